@@ -1,0 +1,3 @@
+from goldgate.cli.main import main
+
+main()

@@ -1,0 +1,82 @@
+"""Applies checks to a response, and turns their outcomes into a case's score."""
+
+from collections.abc import Sequence
+from typing import cast
+
+from goldgate.checks.base import Check, CheckError, Context, Finding, Resources
+from goldgate.evidence.case_score import case_score
+from goldgate.evidence.exact import exact
+from goldgate.phrasing import shorten
+from goldgate.records.cases import Case, CheckSpec
+from goldgate.records.responses import Response
+from goldgate.records.results import CheckOutcome
+
+EMPTY_ANSWER = "the answer is empty"
+
+
+def as_checks(specs: Sequence[CheckSpec]) -> Sequence[Check]:
+    """The loader builds every spec as its check's own class."""
+    return cast("Sequence[Check]", specs)
+
+
+def all_checks(case: Case) -> list[Check]:
+    return [check for part in (*case.turns, case) for check in as_checks(part.checks)]
+
+
+def apply_check(check: Check, response: Response, context: Context, turn: int | None = None) -> CheckOutcome:
+    try:
+        finding = check.evaluate(response, context)
+    except Exception as error:
+        raise _as_check_error(check, error) from error
+    return _outcome(check, finding, turn)
+
+
+async def apply_slow_check(
+    check: Check, response: Response, context: Context, resources: Resources, turn: int | None = None
+) -> CheckOutcome:
+    try:
+        finding = await check.evaluate_slowly(response, context, resources)
+    except Exception as error:
+        raise _as_check_error(check, error) from error
+    return _outcome(check, finding, turn)
+
+
+def is_unwanted_silence(checks: Sequence[Check], response: Response) -> bool:
+    return response.is_empty and not any(check.expects_empty() and not check.negate for check in checks)
+
+
+def score_answer(case: Case, response: Response) -> tuple[float, list[CheckOutcome]]:
+    """Scores one response with the case's quick checks, outside any run. Raises CheckError."""
+    checks = [check for check in as_checks(case.checks) if not check.is_slow()]
+    outcomes = [apply_check(check, response, Context(case, case.input)) for check in checks]
+    score = None if is_unwanted_silence(checks, response) else case_score(outcomes)
+    return score or 0.0, outcomes
+
+
+def _outcome(check: Check, finding: Finding, turn: int | None) -> CheckOutcome:
+    score = float(finding.score)
+    if not 0.0 <= score <= 1.0:
+        raise CheckError(f"{check.kind}: gave the score {score}, which is not between 0 and 1")
+    passed = score == 1.0 if finding.passed is None else finding.passed
+    if check.negate:
+        score, passed = _negated(score, finding.passed)
+    reason = finding.observed
+    if not passed:
+        reason = f"expected the answer {'not ' if check.negate else ''}{check.expectation()}; {reason}"
+    required = check.required or (check.always_required and not check.negate)
+    return CheckOutcome(
+        check.kind, score, passed, reason, turn, finding.advisory, finding.judge, check.weight, required
+    )
+
+
+def _negated(score: float, passed: bool | None) -> tuple[float, bool]:
+    """Half of the forbidden things found is half a failure, not a pass."""
+    if passed is not None:
+        return float(not passed), not passed
+    return float(1 - exact(score)), score == 0.0
+
+
+def _as_check_error(check: Check, error: Exception) -> CheckError:
+    if isinstance(error, CheckError):
+        return CheckError(f"{check.kind}: {error}", error.judge)
+    return CheckError(f"{check.kind}: {type(error).__name__}: {shorten(str(error), 500)}")

@@ -1,0 +1,80 @@
+"""The entry point: finds the command, and maps every ending to its exit code."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+
+import click
+
+from goldgate.errors import ExitCode, GoldgateError, did_you_mean
+from goldgate.version import __version__
+
+_COMMANDS = Path(__file__).with_name("commands")
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        # `import` is a keyword, so its module ends in an underscore.
+        return sorted(path.stem.rstrip("_") for path in _COMMANDS.glob("[a-z]*.py"))
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in (names := self.list_commands(ctx)):
+            if ctx.resilient_parsing:
+                return None
+            raise click.UsageError(f'No command is named "{cmd_name}".{did_you_mean(cmd_name, names)}', ctx)
+        module = "import_" if cmd_name == "import" else cmd_name
+        command: click.Command = import_module(f"goldgate.cli.commands.{module}").command
+        return command
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(__version__, prog_name="goldgate")
+def goldgate() -> None:
+    """Decide whether an LLM product may ship.
+
+    Exit codes: 0 pass, 1 fail, 2 inconclusive, 3 bad usage or input, 4 a bug in goldgate.
+    """
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    sys.exit(exit_code_of(sys.argv[1:]))
+
+
+def exit_code_of(arguments: Sequence[str]) -> int:
+    """Runs one command. A command returns its exit code, or None for success."""
+    try:
+        code = goldgate.main(list(arguments), prog_name="goldgate", standalone_mode=False)
+        sys.stdout.flush()
+    except click.ClickException as error:
+        error.show()
+        return ExitCode.BAD_INPUT
+    except GoldgateError as error:
+        _complain(str(error))
+        return error.exit_code
+    except (click.Abort, KeyboardInterrupt):
+        _complain("interrupted")
+        return ExitCode.INCONCLUSIVE
+    except OSError as error:
+        _complain(f"{error.filename or 'output'}: {error.strerror or error}")
+        # Python would try the failed flush again at exit, and end with a code of its own.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return ExitCode.INCONCLUSIVE
+    except Exception:
+        import traceback
+
+        _complain(f"this is a bug in goldgate {__version__}. Please report it.\n{traceback.format_exc()}")
+        return ExitCode.BUG
+    return int(code or ExitCode.PASS)
+
+
+def _complain(message: str) -> None:
+    from goldgate.phrasing import printable
+    from goldgate.redaction import redact
+
+    print(f"goldgate: {printable(redact(message))}", file=sys.stderr)

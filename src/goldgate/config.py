@@ -1,0 +1,182 @@
+"""goldgate.toml. Nothing needs one: without it, the working directory is the project."""
+
+import re
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+import msgspec
+from msgspec import Meta, Struct, field
+
+from goldgate.errors import InputError, did_you_mean
+from goldgate.records.policy import Override, Points, Policy, Posture, Quarantine, Share, SuitePolicy
+
+CONFIG_NAME = "goldgate.toml"
+
+Count = Annotated[int, Meta(ge=1)]
+Positive = Annotated[float, Meta(gt=0, le=1e9)]
+Table = dict[str, Any]
+T = TypeVar("T")
+
+
+class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """Base of every table that users type: an unknown key is an error."""
+
+
+class RunSettings(Settings, frozen=True):
+    repeats: Count = 1
+    concurrency: Count = 8
+    timeout: Positive = 60.0
+    retries: Annotated[int, Meta(ge=0, le=20)] = 2
+    max_cost: Positive | None = None
+    rate: Positive | None = None
+    """Calls a second."""
+    cache: bool = False
+
+
+class PolicySettings(Settings, frozen=True):
+    threshold: Share | None = None
+    case_threshold: Share | None = None
+    tolerance: Points = 1.0
+    min_coverage: Share = 1.0
+    max_age_hours: Positive = 26.0
+    min_kappa: Share = 0.6
+
+
+class SuiteSettings(Settings, frozen=True):
+    path: str
+    target: str | None = None
+    threshold: Share | None = None
+    case_threshold: Share | None = None
+    tolerance: Points | None = None
+    min_coverage: Share | None = None
+    repeats: Count | None = None
+    gating: bool | None = None
+
+    @property
+    def name(self) -> str:
+        return Path(self.path.removeprefix("builtin:")).stem
+
+
+class ConfigFile(Settings, frozen=True):
+    project: str | None = None
+    posture: Posture = "gating"
+    target: str | None = None
+    """The target of suites that name none."""
+    targets: dict[str, Table] = field(default_factory=dict)
+    suites: tuple[SuiteSettings, ...] = ()
+    policy: PolicySettings = PolicySettings()
+    run: RunSettings = RunSettings()
+    quarantine: tuple[Quarantine, ...] = ()
+    override: tuple[Override, ...] = ()
+    # Each of these tables is validated by the feature that reads it.
+    judges: dict[str, Table] = field(default_factory=dict)
+    prices: dict[str, Table] = field(default_factory=dict)
+    verify: Table = field(default_factory=dict)
+    canary: Table = field(default_factory=dict)
+    benchmark: Table = field(default_factory=dict)
+    hub: Table = field(default_factory=dict)
+
+
+class Config(Struct, frozen=True):
+    root: Path
+    """Holds goldgate.toml, baselines/ and .goldgate/."""
+    file: ConfigFile = ConfigFile()
+
+    @property
+    def project(self) -> str:
+        return self.file.project or self.root.name or "default"
+
+    @property
+    def state_dir(self) -> Path:
+        return self.root / ".goldgate"
+
+    def make_state_dir(self, *parts: str) -> Path:
+        """A folder under .goldgate/, which ignores itself in git."""
+        folder = self.state_dir.joinpath(*parts)
+        folder.mkdir(parents=True, exist_ok=True)
+        ignore = self.state_dir / ".gitignore"
+        if not ignore.exists():
+            ignore.write_text("*\n", encoding="utf-8")
+        return folder
+
+    def suite(self, name: str) -> SuiteSettings | None:
+        return next((suite for suite in self.file.suites if suite.name == name), None)
+
+    def source(self, path: str) -> str:
+        """A suite path from the configuration or a run, usable from the working directory."""
+        if path.startswith("builtin:") or self.root == Path.cwd():
+            return path
+        return str(self.root / path)
+
+    @property
+    def policy(self) -> Policy:
+        file = self.file
+        return Policy(
+            posture=file.posture,
+            tolerance=file.policy.tolerance,
+            min_coverage=file.policy.min_coverage,
+            max_age_hours=file.policy.max_age_hours,
+            min_kappa=file.policy.min_kappa,
+            suites={s.name: SuitePolicy(s.gating, s.tolerance, s.min_coverage) for s in file.suites},
+            quarantines=file.quarantine,
+            overrides=file.override,
+        )
+
+
+def load_config(start: Path | None = None) -> Config:
+    """The nearest goldgate.toml from `start` upward, looking no further than the repository's top."""
+    start = (start or Path.cwd()).resolve()
+    for folder in (start, *start.parents):
+        if (folder / CONFIG_NAME).is_file():
+            return Config(folder, _read(folder / CONFIG_NAME))
+        if (folder / ".git").exists():
+            break
+    return Config(start)
+
+
+def read_table(table: Any, shape: type[T], place: str) -> T:
+    """`table` as `shape`, or an error that names `place`, the key at fault and the likely fix."""
+    try:
+        return msgspec.convert(table, shape)
+    except msgspec.ValidationError as error:
+        message = str(error).replace("`$.", "`")
+        unknown = re.search(r"unknown field `(.*?)`", message)
+        hint = did_you_mean(unknown[1], _keys_within(shape)) if unknown else ""
+        if "threshold" in message and "<= 1" in message:
+            hint = " Thresholds run from 0 to 1: write 0.85 for 85 points."
+        raise InputError(f"{place}: {message}.{hint}") from error
+
+
+def _keys_within(shape: Any) -> set[str]:
+    """Every key of `shape` and of the tables inside it."""
+    schemas = msgspec.json.schema_components([shape], schema_hook=lambda _: {"type": "string"})[1]
+    return {key for schema in schemas.values() for key in schema.get("properties", ())}
+
+
+def _read(path: Path) -> ConfigFile:
+    import tomllib
+
+    from goldgate.decoding import read_text
+
+    try:
+        table = tomllib.loads(read_text(path))
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{path}: not valid TOML: {error}.") from error
+    if isinstance(suites := table.get("suites"), list):
+        table["suites"] = [{"path": suite} if isinstance(suite, str) else suite for suite in suites]
+    elif isinstance(suites, dict):
+        raise InputError(f'{path}: write each suite as [[suites]] with path = "FILE" under it.')
+    file = read_table(table, ConfigFile, str(path))
+    _check_references(file, path)
+    return file
+
+
+def _check_references(file: ConfigFile, path: Path) -> None:
+    for target in (file.target, *(suite.target for suite in file.suites)):
+        if target is not None and target not in file.targets:
+            hint = did_you_mean(target, file.targets) or f" Add a [targets.{target}] table."
+            raise InputError(f'{path}: no target is named "{target}".{hint}')
+    names = [suite.name for suite in file.suites]
+    for name in names:
+        if names.count(name) > 1:
+            raise InputError(f'{path}: two suites are named "{name}". Rename one of the files.')

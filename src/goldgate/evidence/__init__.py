@@ -1,0 +1,1 @@
+"""Totals, statistics, the gate and caveats. Pure: no clock, network or disk."""

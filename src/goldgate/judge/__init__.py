@@ -1,0 +1,1 @@
+"""Judges: models that answer typed questions about a text."""

@@ -1,0 +1,11 @@
+"""Sizes beyond which goldgate refuses input instead of cutting it. docs/suites.md lists them."""
+
+MIB = 1024 * 1024
+
+MAX_LINE_BYTES = 16 * MIB
+"""One line of a suite or of recorded answers."""
+MAX_DOCUMENT_BYTES = 256 * MIB
+"""A file that must be parsed whole: JSON, YAML, xlsx."""
+MAX_RESPONSE_BYTES = 16 * MIB
+MAX_NESTING = 100
+PATTERN_SECONDS = 1.0

@@ -1,0 +1,56 @@
+"""Figures and users' text, worded the same way wherever they are shown."""
+
+import re
+from collections.abc import Collection
+from itertools import islice
+from typing import Any
+
+from goldgate.records.responses import as_text
+from goldgate.redaction import redact
+
+# Control codes, line separators, direction overrides, and what XML or UTF-8 cannot hold.
+_UNPRINTABLE = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+
+
+def printable(text: str) -> str:
+    """Spells out the characters that a terminal or an XML parser would act on. Keeps newlines and tabs."""
+    if text.isprintable():
+        return text
+    return re.sub(_UNPRINTABLE, lambda found: found[0].encode("unicode_escape").decode(), text)
+
+
+def one_line(text: str) -> str:
+    return printable(text).replace("\n", "\\n").replace("\t", "\\t")
+
+
+def shorten(text: str, limit: int) -> str:
+    """Says how much it leaves out. Redacts first, since half a secret would no longer be recognised."""
+    text = redact(text)
+    return text if len(text) <= limit else f"{text[:limit]}… ({len(text):,} characters)"
+
+
+def quote(value: Any, limit: int = 120) -> str:
+    """A value for use inside a sentence: text in quotes, anything else as JSON."""
+    if isinstance(value, str):
+        return f'"{one_line(shorten(value, limit))}"'
+    return "null" if value is None else one_line(shorten(as_text(value), limit))
+
+
+def listed(items: Collection[str], limit: int = 10) -> str:
+    shown = ", ".join(islice(items, limit))
+    return shown if len(items) <= limit else f"{shown} and {len(items) - limit:,} more"
+
+
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def points(share: float | None, why_not: str = "nothing was scored") -> str:
+    """A 0..1 figure as people see it. Rounding never shows a perfect score that was not reached."""
+    if share is None:
+        return f"unavailable ({why_not})"
+    return f"{min(share, 0.9999) * 100 if share < 1 else share * 100:.2f}"
+
+
+def percent(share: float) -> str:
+    return f"{min(share, 0.999) * 100 if share < 1 else share * 100:.1f}".removesuffix(".0") + "%"

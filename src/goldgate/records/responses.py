@@ -1,0 +1,110 @@
+"""What a target is asked and what it answers."""
+
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Struct
+
+from goldgate.records.cases import Case
+from goldgate.records.hashes import content_hash
+
+
+class ToolCall(Struct, frozen=True, omit_defaults=True, gc=False):
+    name: str
+    arguments: Any = None
+    """Parsed JSON, or the raw text where a model's arguments were not JSON."""
+    id: str | None = None
+
+
+class Passage(Struct, frozen=True, omit_defaults=True, gc=False):
+    text: str = ""
+    id: str | None = None
+
+
+class Usage(Struct, frozen=True, omit_defaults=True, gc=False):
+    """Token counts. Cached tokens are part of the input, and reasoning tokens part of the output."""
+
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    cache_read_tokens: int | None = None
+    cache_write_tokens: int | None = None
+    reasoning_tokens: int | None = None
+
+
+class Response(Struct, frozen=True, omit_defaults=True, gc=False):
+    """One shape for every target. Return it from a function to report more than the answer."""
+
+    answer: Any = ""
+    """Text or any JSON value."""
+    reasoning: str | None = None
+    tool_calls: tuple[ToolCall, ...] | None = None
+    """None when the target does not report calls, which is not the same as making none."""
+    passages: tuple[Passage, ...] | None = None
+    usage: Usage | None = None
+    cost_usd: float | None = None
+    finish_reason: str | None = None
+    model: str | None = None
+    """The model that served the request."""
+    fingerprint: str | None = None
+    refused: bool = False
+    """The provider marked the reply as a refusal, or blocked it by policy."""
+    first_token_ms: float | None = None
+    extras: dict[str, Any] | None = None
+    """Provider data needed later: log probabilities, or signed blocks to send back on the next turn."""
+
+    @property
+    def text(self) -> str:
+        """The answer as text; a structured answer as JSON."""
+        return as_text(self.answer)
+
+    @property
+    def is_empty(self) -> bool:
+        """No text, value or tool call. 0, false and [] are values."""
+        answer = self.answer
+        if isinstance(answer, str):
+            return not (self.tool_calls or self.refused or answer.strip(_INVISIBLE))
+        return answer is None and not (self.tool_calls or self.refused)
+
+
+class Message(Struct, frozen=True, omit_defaults=True, gc=False):
+    role: Literal["user", "assistant", "tool"]
+    content: Any = ""
+    tool_calls: tuple[ToolCall, ...] = ()
+    answers_call: ToolCall | None = None
+    """On a tool message, the call whose result `content` is."""
+    extras: dict[str, Any] | None = None
+    """On an assistant message, the `extras` of the response that it repeats."""
+
+
+class Request(Struct, frozen=True, gc=False):
+    """One call to a target."""
+
+    case: Case
+    input: Any
+    """The newest user input."""
+    repeat: int = 0
+    messages: tuple[Message, ...] = ()
+    """The whole conversation, `input` included. Empty for a case with no turns and no stubbed tools."""
+    turn: int = 0
+    seed: int | None = None
+    """The suite's seed, for providers that take one."""
+    run_id: str = ""
+
+    @property
+    def conversation_id(self) -> str:
+        """The same on every turn of one case and repeat, and on no other."""
+        return content_hash((self.run_id, self.case.id, self.repeat))
+
+
+def as_text(value: Any) -> str:
+    if isinstance(value, str):
+        return value
+    if value is None:
+        return ""
+    return msgspec.json.format(msgspec.json.encode(value), indent=0).decode()
+
+
+_INVISIBLE = (
+    " \t\n\r\v\f\0\x1c\x1d\x1e\x1f\x85\xa0\xad\u1680\u2028\u2029\u202f\u205f\u2060\u3000\ufeff"
+    + "".join(map(chr, range(0x2000, 0x2010)))
+)

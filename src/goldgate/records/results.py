@@ -1,0 +1,115 @@
+"""What became of one case and repeat."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from goldgate.records.hashes import content_hash
+from goldgate.records.responses import Response, Usage
+
+ErrorCategory = Literal[
+    "schema",
+    "transport",
+    "authentication",
+    "rate_limit",
+    "timeout",
+    "billing",
+    "truncated",
+    "blocked",
+    "target",
+    "missing",
+    "check",
+    "not_run",
+]
+
+
+class Error(Struct, frozen=True, gc=False):
+    category: ErrorCategory
+    message: str
+
+
+class Attempt(Struct, frozen=True, omit_defaults=True, gc=False):
+    """One call to a target, whether it answered, failed or came too late."""
+
+    latency_ms: float | None = None
+    usage: Usage | None = None
+    cost_usd: float | None = None
+    error: Error | None = None
+    first_token_ms: float | None = None
+    cached: bool = False
+    """A replay from the cache: left out of latency and cost."""
+    late: bool = False
+
+
+class JudgeRecord(Struct, frozen=True, omit_defaults=True, gc=False):
+    """Who gave a judged outcome, so that people's labels can be paired with it."""
+
+    model: str
+    rubric: str
+    rubric_hash: str
+    probability: float | None = None
+    self_reported: bool = False
+    kappa: float | None = None
+    """Of the calibration in force when the verdict was given."""
+    attempts: tuple[Attempt, ...] = ()
+
+
+class CheckOutcome(Struct, frozen=True, omit_defaults=True, gc=False):
+    kind: str
+    score: float
+    passed: bool
+    reason: str
+    turn: int | None = None
+    advisory: bool = False
+    """Recorded and shown, but no part of any score: the verdict of an uncalibrated judge."""
+    judge: JudgeRecord | None = None
+    weight: float = 1.0
+    required: bool = False
+    """Its failure makes the case score 0."""
+
+
+class _Result(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="type", gc=False):
+    """Carries what totals need to know of its case, so that a run can be judged without its suite."""
+
+    id: str
+    index: int = 0
+    """The case's place in its suite. It orders reports and never identifies a case."""
+    repeat: int = 0
+    generation: int = 0
+    """Rises when a case and repeat is run again. The highest counts; all keep their cost."""
+    case_hash: str = ""
+    weight: float = 1.0
+    tags: tuple[str, ...] = ()
+    category: str | None = None
+    critical: bool = False
+    threshold: float | None = None
+    input: Any = None
+    prompt_hash: str = ""
+    response: Response | None = None
+    response_hash: str | None = None
+    turns: tuple[Response, ...] = ()
+    """The reply to each scripted turn before the last."""
+    checks: tuple[CheckOutcome, ...] = ()
+    latency_ms: float | None = None
+    """Of the calls that answered. None for replays and for recorded answers that give none."""
+    attempts: tuple[Attempt, ...] = ()
+
+
+class Scored(_Result, frozen=True, kw_only=True, tag="scored"):
+    score: float
+    note: str | None = None
+    """Why the score is not the mean of the checks, or the reason that another runner gave."""
+
+
+class Errored(_Result, frozen=True, kw_only=True, tag="error"):
+    error: Error
+
+
+Result = Scored | Errored
+
+
+def answer_hash(response: Response) -> str:
+    """Identifies what was said and called, apart from timing, usage and call ids."""
+    if not response.tool_calls:
+        return content_hash(response.answer)
+    return content_hash([response.answer, [(call.name, call.arguments) for call in response.tool_calls]])

@@ -1,0 +1,118 @@
+"""The first and last lines of a run file, and the baseline made from a run."""
+
+from datetime import datetime
+from typing import Any, Literal
+
+from msgspec import Struct, field
+
+from goldgate.records.cases import SuiteMeta
+from goldgate.records.results import Errored, Scored
+
+RUN_SCHEMA = "goldgate.run/v1"
+BASELINE_SCHEMA = "goldgate.baseline/v1"
+
+Purpose = Literal["release", "load", "compare", "shadow", "benchmark", "probe"]
+
+
+class TargetInfo(Struct, frozen=True, omit_defaults=True):
+    kind: str
+    """python, command, answers, model, http, external, or a plugin's own."""
+    name: str
+    """For people: `bot:answer`, the command line, `openai:gpt-4o`, a URL. Never a secret."""
+    settings: dict[str, Any] = field(default_factory=dict)
+    """Whatever else changes the answers: parameters, prompt hashes, names of variables."""
+
+
+class Shard(Struct, frozen=True):
+    number: int
+    """From 1 to `count`."""
+    count: int
+
+
+class Selection(Struct, frozen=True, omit_defaults=True):
+    """The filter of a partial run."""
+
+    ids: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+    shard: Shard | None = None
+
+
+class RunHeader(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="type", tag="header"):
+    schema: str
+    id: str
+    project: str
+    suite: str
+    suite_hash: str
+    suite_source: str | None = None
+    """The suite's path from the project's root, or `builtin:NAME`."""
+    suite_meta: SuiteMeta = SuiteMeta()
+    target: TargetInfo
+    target_arguments: tuple[str, ...] = ()
+    """The flags that name this target again on the command line."""
+    revision: str | None
+    started_at: datetime
+    case_count: int
+    total_weight: float
+    critical_count: int = 0
+    repeats: int = 1
+    threshold: float | None = None
+    case_threshold: float | None = None
+    selection: Selection | None = None
+    purpose: Purpose = "release"
+    """Only release runs reach `gate` and `promote`."""
+    rescored_from: str | None = None
+    answered_at: datetime | None = None
+    """When the answers were given, where that was before this run: a rescore, a merge or an import."""
+    check_versions: dict[str, int] = field(default_factory=dict)
+    goldgate_version: str = ""
+
+    @property
+    def planned(self) -> int:
+        return self.case_count * self.repeats
+
+    @property
+    def partial(self) -> bool:
+        return self.selection is not None
+
+    @property
+    def evidence_time(self) -> datetime:
+        """Rescoring old answers does not make them fresh."""
+        return self.answered_at or self.started_at
+
+    @property
+    def recency(self) -> tuple[datetime, datetime, str]:
+        """Sorts runs from the oldest evidence to the newest."""
+        return self.evidence_time, self.started_at, self.id
+
+
+class RunFooter(Struct, frozen=True, omit_defaults=True, tag_field="type", tag="footer"):
+    """A run is finished when its last line is a footer. `--resume` appends after an earlier one."""
+
+    finished_at: datetime
+    stopped: str | None = None
+    """Why the remaining cases were marked `not_run`."""
+    cost_is_lower_bound: bool = False
+
+
+RunLine = RunHeader | Scored | Errored | RunFooter
+
+
+class BaselineCase(Struct, frozen=True, omit_defaults=True, gc=False):
+    score: float
+    weight: float = 1.0
+    hash: str = ""
+    repeats: tuple[float, ...] = ()
+    """The score of each repeat, where there was more than one."""
+
+
+class Baseline(Struct, frozen=True, kw_only=True):
+    schema: str
+    suite: str
+    suite_hash: str
+    score: float
+    run_id: str
+    revision: str | None
+    target: TargetInfo
+    promoted_at: datetime
+    check_versions: dict[str, int] = field(default_factory=dict)
+    cases: dict[str, BaselineCase]

@@ -1,0 +1,1 @@
+"""Renderers of a verdict. They calculate nothing."""

@@ -1,0 +1,1 @@
+"""Targets: whatever answers a case."""

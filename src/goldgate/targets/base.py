@@ -1,0 +1,86 @@
+"""What every target is."""
+
+import asyncio
+from time import perf_counter
+from typing import Any, Self
+
+from goldgate.config import Config
+from goldgate.records.responses import Request, Response
+from goldgate.records.results import Error, ErrorCategory
+from goldgate.records.runs import TargetInfo
+
+
+class TargetError(Exception):
+    """A call gave no answer."""
+
+    def __init__(
+        self,
+        category: ErrorCategory,
+        message: str,
+        *,
+        retryable: bool = False,
+        retry_after_s: float | None = None,
+        stops_run: bool = False,
+        response: Response | None = None,
+    ) -> None:
+        """`stops_run` marks a set-up fault that every other case would meet too; billing and
+        authentication always are. `response` is whatever did arrive: its usage and cost still count.
+        """
+        super().__init__(message)
+        self.error = Error(category, message)
+        self.retryable = retryable
+        self.retry_after_s = retry_after_s
+        self.stops_run = stops_run or category in ("billing", "authentication")
+        self.response = response
+        self.latency_ms: float | None = None
+
+
+class Target:
+    """A subclass sets `info` and implements `answer`. The runner owns retries and concurrency."""
+
+    info: TargetInfo
+    queue_depth = 0
+    """Calls that may wait inside a target which itself keeps to the concurrency given to `open`."""
+
+    @classmethod
+    def from_table(cls, table: dict[str, Any], config: Config, place: str) -> Self:
+        """Builds the target from its table in goldgate.toml. Raises InputError naming `place`."""
+        raise NotImplementedError
+
+    async def open(self, concurrency: int, timeout_s: float) -> None:
+        """Starts processes or sessions. Raises InputError if no case could be answered."""
+
+    async def close(self) -> None:
+        """Ends everything that `open` and `answer` started. The target may be opened again."""
+
+    async def answer(self, request: Request) -> Response:
+        """Raises TargetError when there is no answer."""
+        raise NotImplementedError
+
+    async def timed_answer(self, request: Request, timeout_s: float) -> tuple[Response, float | None]:
+        """The answer and its latency in ms. Override it only where the target can time a call better."""
+        started = perf_counter()
+        try:
+            async with asyncio.timeout(timeout_s) as limit:
+                response = await self.answer(request)
+        except Exception as error:
+            failure = timed_out(timeout_s) if limit.expired() else _as_target_error(error)
+            failure.latency_ms = elapsed_ms(started)
+            raise failure from None
+        return response, elapsed_ms(started)
+
+    def cache_key(self, request: Request) -> Any:
+        """Everything, as JSON, that could change the answer. None when answers may not be cached."""
+        return None
+
+
+def timed_out(timeout_s: float) -> TargetError:
+    return TargetError("timeout", f"no answer within {timeout_s:g} s; raise --timeout if that is too short")
+
+
+def elapsed_ms(started: float) -> float:
+    return round((perf_counter() - started) * 1000, 3)
+
+
+def _as_target_error(error: Exception) -> TargetError:
+    return error if isinstance(error, TargetError) else TargetError("target", f"{type(error).__name__}: {error}")

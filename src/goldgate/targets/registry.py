@@ -1,0 +1,41 @@
+"""Builds a target from its table: the key that is present says which kind it is."""
+
+from typing import Any
+
+from goldgate.config import CONFIG_NAME, Config
+from goldgate.errors import InputError, did_you_mean
+from goldgate.plugins import Registry
+from goldgate.targets.base import Target
+
+_BUILT_IN = {
+    "python": "function:FunctionTarget",
+    "cmd": "command:CommandTarget",
+    "answers": "recorded:RecordedTarget",
+    "model": "model:ModelTarget",
+    "url": "app:AppTarget",
+}
+_REGISTRY = Registry("goldgate.targets", _BUILT_IN)
+
+
+def build_target(table: dict[str, Any], config: Config, place: str) -> Target:
+    """A plugin's table names it with `kind`, which is not passed on."""
+    keys = [str(table["kind"])] if "kind" in table else [key for key in _BUILT_IN if key in table]
+    if len(keys) != 1:
+        found = f"has {' and '.join(keys)}" if keys else "names no target"
+        raise InputError(f"{place}: {found}. Give exactly one of: {', '.join(_BUILT_IN)}.")
+    target_class = _REGISTRY.load(keys[0], Target)
+    if target_class is None:
+        hint = did_you_mean(keys[0], _REGISTRY.names()) or " Install the package that provides it."
+        raise InputError(f'{place}: no kind of target is named "{keys[0]}".{hint}')
+    return target_class.from_table({k: v for k, v in table.items() if k != "kind"}, config, place)
+
+
+def configured_table(name: str, config: Config) -> dict[str, Any]:
+    if name not in config.file.targets:
+        hint = did_you_mean(name, config.file.targets) or f" Add [targets.{name}] to {CONFIG_NAME}."
+        raise InputError(f'No target is named "{name}".{hint}')
+    return config.file.targets[name]
+
+
+def configured_target(name: str, config: Config) -> Target:
+    return build_target(configured_table(name, config), config, f"{CONFIG_NAME} [targets.{name}]")
