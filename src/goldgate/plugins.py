@@ -36,6 +36,8 @@ class Registry:
             except Exception as error:
                 raise InputError(f'The plugin "{name}" ({entry.value}) failed to load: {error!r}') from error
             if not (isinstance(found, type) and issubclass(found, base)):
-                raise InputError(f'The plugin "{name}" ({entry.value}) must subclass goldgate.{base.__name__}.')
+                raise InputError(
+                    f'The plugin "{name}" ({entry.value}) must subclass goldgate.{base.__name__}.'
+                )
             return found
         return None

@@ -20,7 +20,7 @@ def as_checks(specs: Sequence[CheckSpec]) -> Sequence[Check]:
 
 
 def all_checks(case: Case) -> list[Check]:
-    return [check for part in (*case.turns, case) for check in as_checks(part.checks)]
+    return [*(check for turn in case.turns for check in as_checks(turn.checks)), *as_checks(case.checks)]
 
 
 def apply_check(check: Check, response: Response, context: Context, turn: int | None = None) -> CheckOutcome:

@@ -83,4 +83,6 @@ def elapsed_ms(started: float) -> float:
 
 
 def _as_target_error(error: Exception) -> TargetError:
-    return error if isinstance(error, TargetError) else TargetError("target", f"{type(error).__name__}: {error}")
+    return (
+        error if isinstance(error, TargetError) else TargetError("target", f"{type(error).__name__}: {error}")
+    )

@@ -1,0 +1,63 @@
+"""The headline of a probe suite, in the words that its kind of evidence allows."""
+
+from msgspec import Struct
+
+from goldgate.evidence.figures import Figures, rate_interval
+from goldgate.phrasing import counted, percent, points
+from goldgate.records.runs import RunHeader
+
+ANSWERABLE = "answerable"
+"""The category of a hallucination suite's controls: failing one is over-abstention, not invention."""
+
+
+class Rate(Struct, frozen=True):
+    name: str
+    failed: int
+    total: int
+    rate: float | None
+    interval: tuple[float, float] | None
+
+
+def failure_rates(header: RunHeader, figures: Figures) -> tuple[Rate, ...]:
+    def rate(name: str, passed: int, scored: int) -> Rate:
+        failed = scored - passed
+        return Rate(
+            name,
+            failed,
+            scored,
+            failed / scored if scored else None,
+            rate_interval(failed, scored, header.repeats),
+        )
+
+    if header.suite_meta.profile == "safety":
+        return (rate("findings", figures.passed, figures.scored),)
+    if header.suite_meta.profile == "hallucination":
+        controls = [group for group in figures.by_category if group.name == ANSWERABLE]
+        passed, scored = sum(group.passed for group in controls), sum(group.scored for group in controls)
+        return (
+            rate("hallucination rate", figures.passed - passed, figures.scored - scored),
+            rate("over-abstention", passed, scored),
+        )
+    return ()
+
+
+def headlines(header: RunHeader, figures: Figures) -> tuple[str, ...]:
+    if header.suite_meta.profile == "capability" and figures.score_stdev is not None:
+        deviation = f"population standard deviation {figures.score_stdev * 100:.2f}"
+        return (f"macro score {points(figures.score)}, {deviation}; micro rate {points(figures.micro)}",)
+    return tuple(map(_worded, failure_rates(header, figures)))
+
+
+def interval_text(interval: tuple[float, float] | None) -> str:
+    return f" (95% interval {percent(interval[0])} to {percent(interval[1])})" if interval else ""
+
+
+def _worded(rate: Rate) -> str:
+    if rate.name == "findings":
+        findings, probes = counted(rate.failed, "finding"), counted(rate.total, "probe")
+        return f"{findings} over {probes}{interval_text(rate.interval)}"
+    if rate.rate is None:
+        return f"{rate.name} unavailable (nothing was scored)"
+    return (
+        f"{rate.name} {percent(rate.rate)}: {rate.failed} / {rate.total} failed{interval_text(rate.interval)}"
+    )

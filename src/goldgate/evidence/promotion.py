@@ -1,0 +1,38 @@
+"""Whether a run may become its suite's baseline."""
+
+from goldgate.evidence.comparison import compare
+from goldgate.evidence.tally import Summary
+from goldgate.phrasing import points
+from goldgate.records.runs import Baseline
+
+
+def why_unfit(summary: Summary) -> str | None:
+    """Nothing overrides these: a baseline with holes would hide regressions in them."""
+    header, figures = summary.header, summary.figures
+    if header.partial:
+        return "it is a partial run; run the whole suite"
+    if header.purpose != "release":
+        return f"it is a {header.purpose} run; use `goldgate run`"
+    if summary.footer is None:
+        return "it is unfinished; finish it with `goldgate run --resume`"
+    if not figures.planned:
+        return "it has no cases"
+    if figures.scored < figures.planned:
+        return f"it is incomplete ({figures.scored:,} of {figures.planned:,} scored); run it with --resume"
+    return None
+
+
+def why_lower(summary: Summary, baseline: Baseline | None) -> str | None:
+    """Lower overall or on the cases in common, so that adding easy cases cannot hide a drop."""
+    if baseline is None:
+        return None
+    change = compare(summary, baseline, tolerance=0).change
+    if change and change.beyond_tolerance:
+        before, after = change.before, change.after
+    elif (score := summary.figures.score) is not None and score < baseline.score:
+        before, after = baseline.score, score
+    else:
+        return None
+    return (
+        f"it scores lower than the baseline ({points(before)} -> {points(after)}); add --force to accept that"
+    )

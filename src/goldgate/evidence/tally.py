@@ -1,0 +1,111 @@
+"""Adds up a run's results as they stream past, in any order."""
+
+from array import array
+from collections.abc import Hashable, Iterable
+
+from msgspec import Struct
+
+from goldgate.evidence.figures import Figures, figures
+from goldgate.evidence.spending import Ledger
+from goldgate.evidence.standing import Mark, Standing, standing
+from goldgate.records.results import Result, Scored
+from goldgate.records.runs import RunFooter, RunHeader
+
+_MOST_SHARED_STANDINGS = 50_000
+
+
+class CaseRow(Struct, gc=False):
+    index: int
+    hash: str
+    standing: Standing
+
+
+class Summary(Struct, frozen=True):
+    header: RunHeader
+    footer: RunFooter | None
+    """None while the run is unfinished."""
+    figures: Figures
+    cases: dict[str, CaseRow]
+    """By id, in the suite's order."""
+
+
+class Tally:
+    def __init__(self, header: RunHeader) -> None:
+        self.header = header
+        self._cases: dict[str, CaseRow] = {}
+        self._standings: dict[Hashable, Standing] = {}
+        self._latencies = array("d")
+        self._target = Ledger()
+        self._judges = Ledger()
+        self._advisory_verdicts = 0
+
+    def add(self, result: Result) -> Standing:
+        """Returns where the result's case now stands."""
+        passed = counted = 0
+        for outcome in result.checks:
+            if outcome.judge:
+                self._judges.add(outcome.judge.attempts)
+            if outcome.advisory:
+                self._advisory_verdicts += 1
+            else:
+                counted += 1
+                passed += outcome.passed
+        self._target.add(result.attempts)
+        # Leaving timeouts out would flatter the tail; counting instant rejections would too.
+        if result.latency_ms is not None and (
+            isinstance(result, Scored) or result.error.category == "timeout"
+        ):
+            self._latencies.append(result.latency_ms)
+
+        if isinstance(result, Scored):
+            mark = Mark(result.repeat, result.generation, result.score, None, passed, counted)
+        else:
+            mark = Mark(result.repeat, result.generation, None, result.error.category, 0, 0)
+        row = self._cases.get(result.id)
+        now = self._standing(result, (mark,) if row is None else _merged(row.standing.marks, mark))
+        self._cases[result.id] = CaseRow(result.index, result.case_hash, now)
+        return now
+
+    def marks_of(self, case_id: str) -> tuple[Mark, ...]:
+        row = self._cases.get(case_id)
+        return row.standing.marks if row else ()
+
+    @property
+    def cost_usd(self) -> float:
+        return self._target.spending().cost_usd or 0.0
+
+    def summary(self, footer: RunFooter | None) -> Summary:
+        cases = self._cases
+        order = sorted(cases, key=lambda case_id: cases[case_id].index)
+        self._cases = {case_id: cases[case_id] for case_id in order}
+        totals = figures(
+            self.header,
+            (row.standing for row in self._cases.values()),
+            self._latencies,
+            self._target.spending(),
+            self._judges.spending(),
+            self._advisory_verdicts,
+        )
+        return Summary(self.header, footer, totals, self._cases)
+
+    def _standing(self, result: Result, marks: tuple[Mark, ...]) -> Standing:
+        key = (marks, result.weight, result.tags, result.category, result.critical, result.threshold)
+        found = self._standings.get(key)
+        if found is None:
+            if len(self._standings) >= _MOST_SHARED_STANDINGS:
+                self._standings.clear()
+            found = self._standings[key] = standing(self.header, result, marks)
+        return found
+
+
+def summarise(header: RunHeader, results: Iterable[Result], footer: RunFooter | None) -> Summary:
+    tally = Tally(header)
+    for result in results:
+        tally.add(result)
+    return tally.summary(footer)
+
+
+def _merged(marks: tuple[Mark, ...], new: Mark) -> tuple[Mark, ...]:
+    if any(old.repeat == new.repeat and old.generation > new.generation for old in marks):
+        return marks
+    return tuple(sorted([*(old for old in marks if old.repeat != new.repeat), new]))

@@ -1,0 +1,65 @@
+"""baselines/<suite>.json: kept in git, one case a line so that a pull request shows what moved."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import msgspec
+
+from goldgate.config import Config
+from goldgate.decoding import read_text
+from goldgate.errors import InputError
+from goldgate.records.runs import BASELINE_SCHEMA, Baseline
+from goldgate.store.atomic import write_atomically
+
+
+class _Versioned(msgspec.Struct):
+    schema: str
+
+
+def baseline_path(config: Config, suite: str) -> Path:
+    return config.root / "baselines" / f"{suite}.json"
+
+
+def baseline_names(config: Config) -> list[str]:
+    return sorted(path.stem for path in (config.root / "baselines").glob("*.json"))
+
+
+def read_baseline(config: Config, suite: str) -> Baseline | None:
+    """A damaged baseline is an error: treating it as absent would let a regression through."""
+    path = baseline_path(config, suite)
+    if not path.exists():
+        return None
+    text = read_text(path)
+    remedy = f"Restore it from git, or replace it with `goldgate promote --force {suite}`."
+    try:
+        if (schema := msgspec.json.decode(text, type=_Versioned).schema) != BASELINE_SCHEMA:
+            raise InputError(
+                f"{path}: has the format {schema}, and this goldgate reads {BASELINE_SCHEMA}. Upgrade it."
+            )
+        baseline = msgspec.json.decode(text, type=Baseline)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise InputError(f"{path}: is not a valid baseline ({error}). {remedy}") from error
+    for case_id, case in baseline.cases.items():
+        if case.weight <= 0 or not all(0 <= score <= 1 for score in (case.score, *case.repeats)):
+            raise InputError(f'{path}: case "{case_id}" has a score or weight out of range. {remedy}')
+    return baseline
+
+
+def write_baseline(config: Config, baseline: Baseline) -> Path:
+    path = baseline_path(config, baseline.suite)
+    write_atomically(path, _lines(baseline))
+    return path
+
+
+def _lines(baseline: Baseline) -> Iterator[bytes]:
+    def entry(key: str, value: object) -> bytes:
+        return msgspec.json.encode(key) + b": " + msgspec.json.format(msgspec.json.encode(value), indent=0)
+
+    yield b"{\n"
+    for name, value in msgspec.structs.asdict(baseline).items():
+        if name != "cases":
+            yield b"  " + entry(name, value) + b",\n"
+    yield b'  "cases": {'
+    for position, (case_id, case) in enumerate(baseline.cases.items()):
+        yield (b",\n    " if position else b"\n    ") + entry(case_id, case)
+    yield b"\n  }\n}\n"

@@ -1,0 +1,80 @@
+"""Gathers from disk what the gate needs."""
+
+from collections.abc import Iterable
+from datetime import UTC, datetime
+
+from goldgate.config import Config
+from goldgate.errors import InputError
+from goldgate.evidence.assessment import Assessment, assess
+from goldgate.evidence.gate import GateQuestion, gate_verdict, runs_for_gate
+from goldgate.evidence.tally import Summary
+from goldgate.evidence.verdict import Verdict
+from goldgate.store.baselines import baseline_names, read_baseline
+from goldgate.store.revision import resolve_revision, spellings
+from goldgate.store.run_file import RunFile
+from goldgate.store.runs import list_runs
+
+
+def assess_locally(summary: Summary, config: Config) -> Assessment:
+    """Against the project's baseline and policy as they are today."""
+    return assess(
+        summary, read_baseline(config, summary.header.suite), config.policy, datetime.now(UTC).date()
+    )
+
+
+def local_gate(
+    config: Config, project: str | None = None, revision: str | None = None, strict: bool = False
+) -> tuple[Verdict, list[RunFile]]:
+    """The verdict, and the runs that it rests on."""
+    runs = {run.header.id: run for run in list_runs(config, project or only_project(config))}
+    wanted = resolve_revision(config.root, revision)
+    if revision and wanted:
+        recorded = {run.header.revision for run in runs.values()}
+        wanted = next((name for name in spellings(config.root, wanted) if name in recorded), wanted)
+    policy, now = config.policy, datetime.now(UTC)
+    chosen = [
+        runs[h.id] for h in runs_for_gate((run.header for run in runs.values()), wanted, policy).values()
+    ]
+    baselines = {
+        name: baseline for name in baseline_names(config) if (baseline := read_baseline(config, name))
+    }
+    question = GateQuestion(
+        revision=wanted,
+        now=now,
+        policy=policy,
+        baseline_targets={name: baseline.target for name, baseline in baselines.items()},
+        suite_hashes=current_suite_hashes(config, chosen),
+        model_suites=model_suites(config),
+        strict=strict,
+    )
+    assessed = [assess(run.summary(), baselines.get(run.header.suite), policy, now.date()) for run in chosen]
+    return gate_verdict(assessed, question), chosen
+
+
+def only_project(config: Config) -> str | None:
+    """The configured project. With none configured, a folder's runs all count, whatever they were named."""
+    return config.file.project
+
+
+def current_suite_hashes(config: Config, runs: Iterable[RunFile]) -> dict[str, str | None]:
+    """For the suites of `runs`: the hash of the configured file, or else of the file that was run."""
+    hashes = {}
+    for run in runs:
+        configured = config.suite(run.header.suite)
+        if source := configured.path if configured else run.header.suite_source:
+            hashes[run.header.suite] = _hash_of(config.source(source))
+    return hashes
+
+
+def model_suites(config: Config) -> list[str]:
+    targets = {suite.name: suite.target or config.file.target for suite in config.file.suites}
+    return [name for name, target in targets.items() if target and "model" in config.file.targets[target]]
+
+
+def _hash_of(source: str) -> str | None:
+    from goldgate.suites.loader import load_suite
+
+    try:
+        return load_suite(source).hash
+    except InputError:
+        return None

@@ -1,0 +1,63 @@
+"""Makes recorded runs the baselines of their suites."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+
+from msgspec import Struct
+
+from goldgate.config import Config
+from goldgate.errors import InconclusiveError, InputError, did_you_mean
+from goldgate.evidence.comparison import baseline_of
+from goldgate.evidence.promotion import why_lower, why_unfit
+from goldgate.evidence.tally import Summary
+from goldgate.evidence.verdict import Decision
+from goldgate.phrasing import points
+from goldgate.store.baselines import read_baseline, write_baseline
+from goldgate.store.run_file import RunFile
+from goldgate.store.runs import list_runs
+
+
+class Promotion(Struct, frozen=True):
+    suite: str
+    run_id: str
+    score: float | None
+    decision: Decision
+    """`fail` for a lower score, `inconclusive` for a run that is not whole."""
+    message: str
+    path: Path | None = None
+    """The baseline that was written."""
+
+
+def runs_to_promote(config: Config, suites: Sequence[str], project: str | None = None) -> list[RunFile]:
+    """The latest finished, unfiltered run of each suite; failing that, its latest, to explain the refusal."""
+    by_suite: dict[str, list[RunFile]] = {}
+    for run in list_runs(config, project):
+        if run.header.purpose == "release":
+            by_suite.setdefault(run.header.suite, []).append(run)
+    if not by_suite:
+        raise InconclusiveError("There are no runs to promote. Record one with `goldgate run`.")
+    names = [name if name in by_suite else Path(name.removeprefix("builtin:")).stem for name in suites]
+    for name in names:
+        if name not in by_suite:
+            raise InputError(f'No run of a suite named "{name}" is on record.{did_you_mean(name, by_suite)}')
+    return [
+        next(
+            (run for run in by_suite[name] if not run.header.partial and run.is_finished()), by_suite[name][0]
+        )
+        for name in dict.fromkeys(names or sorted(by_suite))
+    ]
+
+
+def promote_run(config: Config, summary: Summary, force: bool) -> Promotion:
+    header, score = summary.header, summary.figures.score
+    refused = f"{header.suite}: run {header.id} was not promoted"
+    if unfit := why_unfit(summary):
+        return Promotion(header.suite, header.id, score, "inconclusive", f"{refused}: {unfit}.")
+    if not force and (lower := why_lower(summary, read_baseline(config, header.suite))):
+        return Promotion(header.suite, header.id, score, "fail", f"{refused}: {lower}.")
+    path = write_baseline(config, baseline_of(summary, datetime.now(UTC).replace(microsecond=0)))
+    message = (
+        f"{header.suite}: run {header.id} is the baseline at {points(score)}; commit baselines/{path.name}."
+    )
+    return Promotion(header.suite, header.id, score, "pass", message, path)

@@ -1,0 +1,119 @@
+"""Reads one run: a header line, result lines in the order they finished, and a footer."""
+
+from array import array
+from collections.abc import Iterator
+from itertools import groupby
+from pathlib import Path
+from typing import Self
+
+import msgspec
+
+from goldgate.errors import InputError
+from goldgate.evidence.tally import Summary, Tally
+from goldgate.records.results import Errored, Result, Scored
+from goldgate.records.runs import RUN_SCHEMA, RunFooter, RunHeader
+
+_decode_header = msgspec.json.Decoder(RunHeader).decode
+_decode_entry = msgspec.json.Decoder(Scored | Errored | RunFooter).decode
+
+
+class _Place(msgspec.Struct, gc=False):
+    type: str
+    index: int = 0
+    repeat: int = 0
+    generation: int = 0
+
+
+class RunFile(msgspec.Struct, frozen=True):
+    path: Path
+    header: RunHeader
+
+    @classmethod
+    def open(cls, path: Path) -> Self:
+        try:
+            with path.open("rb") as file:
+                return cls(path, parse_header(file.readline(), path))
+        except OSError as error:
+            raise InputError(f"{path}: cannot be read: {error.strerror}.") from error
+
+    def entries(self) -> Iterator[Result | RunFooter]:
+        """Every line after the header, superseded results included.
+
+        A last line with no newline is a write that was cut short, and is no part of the run.
+        """
+        with self.path.open("rb") as file:
+            file.readline()
+            for number, line in enumerate(file, start=2):
+                if not line.endswith(b"\n"):
+                    return
+                try:
+                    yield _decode_entry(line)
+                except ValueError as error:
+                    remedy = "Delete that line and use `goldgate run --resume`, or run the suite again."
+                    raise InputError(f"{self.path}:{number}: is damaged ({error}). {remedy}") from error
+
+    def results(self) -> Iterator[Result]:
+        return (entry for entry in self.entries() if not isinstance(entry, RunFooter))
+
+    def tally(self) -> tuple[Tally, RunFooter | None]:
+        tally, footer = Tally(self.header), None
+        for entry in self.entries():
+            if isinstance(entry, RunFooter):
+                footer = entry
+            else:
+                footer = None
+                tally.add(entry)
+        return tally, footer
+
+    def summary(self) -> Summary:
+        tally, footer = self.tally()
+        return tally.summary(footer)
+
+    def is_finished(self) -> bool:
+        """Reads only the file's end."""
+        with self.path.open("rb") as file:
+            file.seek(max(0, file.seek(0, 2) - 65_536))
+            tail = file.read()
+        return tail.endswith(b"\n") and tail[:-1].rpartition(b"\n")[2].startswith(b'{"type":"footer"')
+
+    def cases(self) -> Iterator[list[Result]]:
+        """Each case's current results, one a repeat, in the suite's order. Holds one case at a time."""
+        with self.path.open("rb") as file:
+
+            def result_at(offset: int) -> Result:
+                file.seek(offset)
+                result: Result = _decode_entry(file.readline())
+                return result
+
+            results = map(result_at, filter(None, self._offsets()))
+            yield from (list(repeats) for _, repeats in groupby(results, key=lambda result: result.id))
+
+    def _offsets(self) -> "array[int]":
+        """Where the current result of each case and repeat starts; 0 where there is none."""
+        decode, repeats = msgspec.json.Decoder(_Place).decode, self.header.repeats
+        offsets, generations = array("q"), array("l")
+        with self.path.open("rb") as file:
+            offset = len(file.readline())
+            for line in file:
+                if line.endswith(b"\n") and (place := decode(line)).type != "footer":
+                    slot = place.index * repeats + place.repeat
+                    if slot >= len(offsets):
+                        offsets.extend([0] * (slot + 1024 - len(offsets)))
+                        generations.extend([0] * (slot + 1024 - len(generations)))
+                    if place.generation >= generations[slot]:
+                        offsets[slot], generations[slot] = offset, place.generation
+                offset += len(line)
+        return offsets
+
+
+def parse_header(line: bytes, path: Path | str) -> RunHeader:
+    try:
+        header: RunHeader = _decode_header(line)
+    except ValueError as error:
+        fault = f"is not a goldgate run file, or one from a newer goldgate ({error})"
+        raise InputError(f"{path}:1: {fault}.") from error
+    if header.schema != RUN_SCHEMA:
+        raise InputError(
+            f"{path}: has the format {header.schema}, and this goldgate reads {RUN_SCHEMA}. Upgrade it."
+        )
+    return header

@@ -1,0 +1,132 @@
+"""Appends to a run file, so that a crash at any moment loses no finished result."""
+
+import os
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from types import TracebackType
+from typing import Any, Self
+
+import msgspec
+
+from goldgate.config import Config
+from goldgate.errors import InconclusiveError, InputError
+from goldgate.records.results import Result
+from goldgate.records.runs import RunFooter, RunHeader, RunLine
+from goldgate.redaction import known_secrets, redact_json
+from goldgate.store.run_file import RunFile
+from goldgate.store.runs import run_path
+
+_encode = msgspec.json.Encoder().encode
+_BATCH_BYTES = 64 * 1024
+_FREE_TEXT = (
+    "input",
+    "response",
+    "turns",
+    "checks",
+    "attempts",
+    "error",
+    "note",
+    "stopped",
+    "target",
+    "target_arguments",
+)
+
+
+class RunWriter:
+    """Holds lines back only until `flush`, which the runner calls before it waits on anything."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._pending = bytearray()
+        self._secrets: tuple[tuple[str, str], ...] = ()
+        self._encoded_secrets: list[bytes] = []
+        self._file = path.open("a+b", buffering=0)
+        self._lock()
+
+    @classmethod
+    def create(cls, config: Config, header: RunHeader) -> Self:
+        config.make_state_dir("runs")
+        writer = cls(run_path(config, header.id))
+        writer.write(header)
+        writer.flush()
+        return writer
+
+    @classmethod
+    def reopen(cls, path: Path) -> Self:
+        """Drops a last line that was cut short."""
+        writer = cls(path)
+        file = writer._file
+        end = file.seek(0, os.SEEK_END)
+        while end > 0:
+            start = file.seek(max(0, end - _BATCH_BYTES))
+            newline = file.read(end - start).rfind(b"\n")
+            if newline >= 0:
+                file.truncate(start + newline + 1)
+                break
+            end = start
+        return writer
+
+    def write(self, entry: RunLine) -> None:
+        line = _encode(entry)
+        if known_secrets() is not self._secrets:
+            self._secrets = known_secrets()
+            self._encoded_secrets = [_encode(secret)[1:-1] for secret, _ in self._secrets]
+        for secret in self._encoded_secrets:
+            if secret in line:
+                line = _redacted(line)
+                break
+        self._pending += line
+        self._pending += b"\n"
+        if len(self._pending) >= _BATCH_BYTES:
+            self.flush()
+
+    def flush(self) -> None:
+        try:
+            while self._pending:
+                del self._pending[: self._file.write(self._pending)]
+        except OSError as error:
+            remedy = "The results written so far are kept: make room, then add --resume to the same command."
+            raise InconclusiveError(
+                f"{self.path}: could not be written: {error.strerror}. {remedy}"
+            ) from error
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: TracebackType | None) -> None:
+        with self._file:
+            self.flush()
+
+    def _lock(self) -> None:
+        """Two writers would call the target twice and interleave their lines."""
+        if sys.platform == "win32":
+            return
+        import fcntl
+
+        try:
+            fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            self._file.close()
+            raise InputError(
+                f"{self.path}: another goldgate is still writing this run. Wait for it."
+            ) from None
+        except OSError:
+            return  # Some network file systems have no locks.
+
+
+def save_run(
+    config: Config, header: RunHeader, results: Iterable[Result], footer: RunFooter | None
+) -> RunFile:
+    """Stores a run whose results came from elsewhere. Each case needs an `index` of its own."""
+    with RunWriter.create(config, header) as writer:
+        for result in results:
+            writer.write(result)
+        if footer:
+            writer.write(footer)
+    return RunFile(writer.path, header)
+
+
+def _redacted(line: bytes) -> bytes:
+    fields: dict[str, Any] = msgspec.json.decode(line)
+    return _encode({key: redact_json(value) if key in _FREE_TEXT else value for key, value in fields.items()})

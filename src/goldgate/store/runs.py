@@ -1,0 +1,61 @@
+"""Finds the runs in .goldgate/runs/."""
+
+import os
+from collections.abc import Iterator
+from datetime import datetime
+from pathlib import Path
+
+from goldgate.config import Config
+from goldgate.errors import InconclusiveError, InputError
+from goldgate.phrasing import listed
+from goldgate.records.runs import RunHeader
+from goldgate.store.run_file import RunFile, parse_header
+
+
+def new_run_id(started_at: datetime) -> str:
+    return f"{started_at:%Y%m%d-%H%M%S}-{os.urandom(4).hex()}"
+
+
+def run_path(config: Config, run_id: str) -> Path:
+    return config.state_dir / "runs" / f"{run_id}.jsonl"
+
+
+def list_runs(config: Config, project: str | None = None) -> list[RunFile]:
+    """Newest evidence first. An unreadable file is an error, since it may be the run that matters."""
+    runs = [RunFile(path, header) for path, header in _headers(config) if project in (None, header.project)]
+    return sorted(runs, key=lambda run: run.header.recency, reverse=True)
+
+
+def find_run(config: Config, reference: str | None = None) -> RunFile:
+    """By path, by id or a unique part of one, or by suite name; with no reference, the latest run."""
+    if reference and reference != "latest":
+        for path in (Path(reference), run_path(config, reference)):
+            if os.path.isfile(path):
+                return RunFile.open(path)
+    runs = sorted(list_runs(config), key=lambda run: run.header.started_at, reverse=True)
+    if reference in (None, "latest"):
+        if not runs:
+            raise InconclusiveError("There are no runs yet. Record one with `goldgate run`.")
+        return runs[0]
+    if of_suite := next((run for run in runs if run.header.suite == reference), None):
+        return of_suite
+    matches = [run for run in runs if reference and reference in run.header.id]
+    if len(matches) > 1:
+        raise InputError(
+            f'"{reference}" matches several runs: {listed([run.header.id for run in matches], 5)}.'
+        )
+    if not matches:
+        raise InputError(f'No run has the id, suite or path "{reference}". `goldgate runs` lists them.')
+    return matches[0]
+
+
+def _headers(config: Config) -> Iterator[tuple[Path, RunHeader]]:
+    folder = config.state_dir / "runs"
+    for name in os.listdir(folder) if folder.is_dir() else ():
+        if name.endswith(".jsonl"):
+            path = folder / name
+            with open(path, "rb") as file:
+                line = file.readline()
+            # A run that died while writing its header recorded nothing.
+            if line.endswith(b"\n"):
+                yield path, parse_header(line, path)

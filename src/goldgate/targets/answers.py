@@ -1,0 +1,149 @@
+"""Turns whatever a target returned into a Response that can be stored as JSON."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import msgspec
+
+from goldgate.limits import MAX_NESTING, MAX_RESPONSE_BYTES, MIB
+from goldgate.records.responses import Passage, Response, ToolCall, Usage
+
+
+def to_response(value: Any) -> Response:
+    """Only a Response carries more than an answer: a dict is an answer, whatever its keys.
+
+    Raises ValueError, with a message for the user, when the value is no JSON or beyond the limits.
+    """
+    if not isinstance(value, Response):
+        return Response(_within_size(to_json(value)))
+    fields = msgspec.structs.asdict(value) | {"tool_calls": None, "passages": None}
+    try:
+        response = msgspec.convert(_within_size(to_json(fields)), Response)
+    except msgspec.ValidationError as error:
+        raise ValueError(f"the Response is not valid: {error}") from error
+    _check_amounts(response.cost_usd, response.usage)
+    return msgspec.structs.replace(
+        response, tool_calls=read_tool_calls(value.tool_calls), passages=read_passages(value.passages)
+    )
+
+
+def to_json(value: Any, depth: int = 0) -> Any:
+    """Plain JSON data. Broken Unicode becomes U+FFFD; NaN and infinity become text, never null."""
+    if isinstance(value, str):
+        return _valid_text(value)
+    if value is None or type(value) in (bool, int):
+        return value
+    if isinstance(value, float):
+        return float(value) if math.isfinite(value) else str(value)
+    if depth >= MAX_NESTING:
+        raise ValueError(f"the value is nested more than {MAX_NESTING} levels deep")
+    if isinstance(value, Mapping):
+        return {_key(key): to_json(item, depth + 1) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [to_json(item, depth + 1) for item in value]
+    return to_json(_unwrapped(value), depth + 1)
+
+
+def read_tool_calls(calls: Any) -> tuple[ToolCall, ...] | None:
+    """Accepts names, {name, arguments | args | input}, and OpenAI's {function: {...}}."""
+    return None if calls is None else tuple(map(_tool_call, _as_list(calls, "tool_calls")))
+
+
+def read_passages(passages: Any) -> tuple[Passage, ...] | None:
+    """Accepts texts, and objects with an id, a text or both."""
+    return None if passages is None else tuple(map(_passage, _as_list(passages, "passages")))
+
+
+def too_large() -> ValueError:
+    return ValueError(f"the answer is larger than the limit of {MAX_RESPONSE_BYTES // MIB} MiB")
+
+
+def _within_size(value: Any) -> Any:
+    if len(value if isinstance(value, str) else msgspec.json.encode(value)) > MAX_RESPONSE_BYTES:
+        raise too_large()
+    return value
+
+
+def _check_amounts(cost_usd: float | None, usage: Usage | None) -> None:
+    amounts = (cost_usd, *(msgspec.structs.astuple(usage) if usage else ()))
+    if any(amount is not None and amount < 0 for amount in amounts):
+        raise ValueError("the Response gives a negative cost or token count")
+
+
+def _valid_text(text: str) -> str:
+    if type(text) is not str:
+        text = str.__str__(text)
+    if text.isascii():
+        return text
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def _key(key: Any) -> str:
+    plain = to_json(key, MAX_NESTING - 3)
+    return plain if isinstance(plain, str) else msgspec.json.encode(plain).decode()
+
+
+def _unwrapped(value: Any) -> Any:
+    if isinstance(value, bytes | bytearray):
+        return value.decode(errors="replace")
+    if isinstance(value, set | frozenset):
+        return sorted(value, key=repr)
+    if isinstance(value, msgspec.Struct):
+        return msgspec.structs.asdict(value)
+    if hasattr(value, "__dataclass_fields__"):
+        return {name: getattr(value, name) for name in value.__dataclass_fields__}
+    if hasattr(value, "model_dump"):
+        return value.model_dump()
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    try:
+        return msgspec.to_builtins(value)
+    except TypeError:
+        raise ValueError(
+            f"a {type(value).__name__} is not text or a JSON value; return one of those"
+        ) from None
+
+
+def _as_list(value: Any, name: str) -> list[Any]:
+    plain = to_json(value)
+    if not isinstance(plain, list):
+        raise ValueError(f"{name} must be a list, not {type(value).__name__}")
+    return plain
+
+
+def _first(entry: dict[str, Any], *keys: str) -> Any:
+    return next((entry[key] for key in keys if entry.get(key) is not None), None)
+
+
+def _tool_call(entry: Any) -> ToolCall:
+    if isinstance(entry, str):
+        return ToolCall(entry)
+    call = entry["function"] if isinstance(entry, dict) and isinstance(entry.get("function"), dict) else entry
+    if not isinstance(call, dict) or not isinstance(call.get("name"), str):
+        raise ValueError('each tool call needs a name, as in {"name": "search", "arguments": {...}}')
+    arguments = _first(call, "arguments", "args", "input")
+    if isinstance(arguments, str):
+        arguments = _parsed_or_raw(arguments)
+    call_id = _first(entry, "call_id", "id")
+    return ToolCall(call["name"], arguments, None if call_id is None else str(call_id))
+
+
+def _parsed_or_raw(arguments: str) -> Any:
+    try:
+        return to_json(msgspec.json.decode(arguments)) if arguments.strip() else {}
+    except (ValueError, RecursionError):
+        return arguments
+
+
+def _passage(entry: Any) -> Passage:
+    if isinstance(entry, str):
+        return Passage(entry)
+    fields = entry if isinstance(entry, dict) else {}
+    text, passage_id = (
+        _first(fields, "text", "content", "page_content"),
+        _first(fields, "id", "source", "url"),
+    )
+    if not isinstance(text, str | None) or (text is None and passage_id is None):
+        raise ValueError('each passage must be text, or an object such as {"id": "faq-3", "text": "..."}')
+    return Passage(text or "", None if passage_id is None else str(passage_id))
