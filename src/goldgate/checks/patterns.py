@@ -1,0 +1,140 @@
+"""Checks by regular expression. Every search has a time limit."""
+
+import re
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
+
+from goldgate.checks.base import Check, CheckError, Context, Finding
+from goldgate.checks.bounds import CountCheck
+from goldgate.checks.folding import fold, searchable
+from goldgate.limits import PATTERN_SECONDS
+from goldgate.phrasing import quote
+from goldgate.records.responses import Response
+
+if TYPE_CHECKING:
+    from regex import Pattern
+
+_JAVASCRIPT_FLAGS = frozenset("dgimsuvy")
+_JAVASCRIPT_SYNTAX = (
+    r"\\k<(?P<group>\w+)>|\\u\{(?P<code>[0-9a-fA-F]{1,6})\}|(?P<anything>\[\^\](?![^\[]*\]))|\\."
+)
+_ONLY_EMPTY = r"/?(\^|\\A)(\\s\*)?(\$|\\[Zz])(/[a-z]*)?"
+_MAX_UNROLLED = 100_000
+
+
+class Regex(Check, frozen=True, kw_only=True):
+    expected: str | int
+    case_sensitive: bool = False
+
+    def __post_init__(self) -> None:
+        compile_pattern(self.expected, self.case_sensitive)
+
+    def evaluate(self, response: Response, context: Context) -> Finding:
+        pattern = compile_pattern(self.expected, self.case_sensitive)
+        try:
+            found = pattern.search(_subject(response.answer), timeout=PATTERN_SECONDS)
+        except TimeoutError as error:
+            raise _too_slow(self.expected) from error
+        if found:
+            return Finding(1.0, f"matched {quote(found[0])}")
+        return Finding(0.0, f"no match in {quote(response.text)}")
+
+    def expectation(self) -> str:
+        return f"to match {quote(self.expected)}"
+
+    def expects_empty(self) -> bool:
+        return bool(re.fullmatch(_ONLY_EMPTY, str(self.expected)))
+
+
+class PatternCount(CountCheck, frozen=True, kw_only=True):
+    expected: str | int
+    case_sensitive: bool = False
+
+    noun = "match"
+    plural = "matches"
+
+    def __post_init__(self) -> None:
+        compile_pattern(self.expected, self.case_sensitive)
+        super().__post_init__()
+
+    def evaluate(self, response: Response, context: Context) -> Finding:
+        pattern = compile_pattern(self.expected, self.case_sensitive)
+        try:
+            matches = pattern.finditer(_subject(response.answer), timeout=PATTERN_SECONDS)
+            return self.finding(sum(1 for found in matches if found[0]))
+        except TimeoutError as error:
+            raise _too_slow(self.expected) from error
+
+    def expectation(self) -> str:
+        return f"{super().expectation()} of {quote(self.expected)}"
+
+
+@lru_cache(maxsize=16_384)
+def compile_pattern(written: str | int, case_sensitive: bool) -> "Pattern[str]":
+    """A bare pattern, or /pattern/flags as in JavaScript, where the flags alone decide about case."""
+    import regex
+
+    source, flags = _split_flags(str(written)) or (str(written), "" if case_sensitive else "i")
+    if not source:
+        raise ValueError("the pattern is empty, so it matches every answer. Give a pattern")
+    if _unrolled_size(source) > _MAX_UNROLLED:
+        raise ValueError(f"the pattern {quote(written)} repeats too much to compile. Lower its {{counts}}")
+    source = re.sub(_JAVASCRIPT_SYNTAX, _from_javascript, fold(source, case_sensitive=True))
+    meanings = {"i": regex.IGNORECASE, "m": regex.MULTILINE, "s": regex.DOTALL, "v": regex.VERSION1}
+    try:
+        return regex.compile(
+            rf"\G(?:{source})" if "y" in flags else source, sum(meanings.get(f, 0) for f in flags)
+        )
+    except (regex.error, RecursionError, OverflowError, ValueError, KeyError) as error:
+        raise ValueError(
+            f"{quote(written)} is not a valid pattern: {error}. Put a backslash before a literal ( [ * + or ?"
+        ) from error
+
+
+def _split_flags(written: str) -> tuple[str, str] | None:
+    """None for a bare pattern, which may itself start with a slash: /api/orders."""
+    slashed = re.fullmatch(r"(?s)/(.*)/([a-zA-Z]*)", written)
+    if not slashed:
+        return None
+    source, flags = slashed.groups()
+    if _JAVASCRIPT_FLAGS.issuperset(flags) and len(set(flags)) == len(flags):
+        return source, flags
+    if len(flags) <= 2:
+        raise ValueError(
+            f'"{flags}" in {quote(written)} is not among the flags d, g, i, m, s, u, v and y. '
+            r"To match a leading slash, write \/"
+        )
+    return None
+
+
+def _from_javascript(found: re.Match[str]) -> str:
+    if found["group"]:
+        return f"(?P={found['group']})"
+    if found["code"]:
+        return rf"\U{int(found['code'], 16):08x}"
+    return r"[\s\S]" if found["anything"] else found[0]
+
+
+def _unrolled_size(source: str) -> int:
+    """The compiler writes out each minimum count, nested ones multiplied, and no time limit covers that."""
+    sizes, last = [0], 0
+    for token, count in re.findall(r"(?s)(\\.|\[(?:\\.|[^\]\\])*+\]|\{(\d{1,18})[\d,]*\}|.)", source):
+        if token == "(":
+            sizes.append(0)
+        elif count:
+            sizes[-1] += last * max(int(count) - 1, 0)
+        else:
+            last = sizes.pop() if token == ")" and len(sizes) > 1 else 1
+            sizes[-1] += last
+    return sum(sizes)
+
+
+def _subject(answer: Any) -> str:
+    return fold(searchable(answer), case_sensitive=True)
+
+
+def _too_slow(pattern: str | int) -> CheckError:
+    return CheckError(
+        f"the pattern {quote(pattern)} did not finish within {PATTERN_SECONDS:g} s. "
+        "Remove nested repeats such as (a+)+"
+    )

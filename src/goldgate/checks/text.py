@@ -1,0 +1,113 @@
+"""Checks that look for literal text."""
+
+from typing import Any
+
+from goldgate.checks.base import Check, Context, Finding
+from goldgate.checks.folding import fold, searchable, undisguised, unescaped
+from goldgate.phrasing import listed, quote
+from goldgate.records.responses import Response, as_text
+from goldgate.redaction import redact
+
+
+class TextCheck(Check, frozen=True, kw_only=True):
+    expected: Any
+    case_sensitive: bool = False
+
+    def __post_init__(self) -> None:
+        for needle in self.needles():
+            if not undisguised(needle).strip(" "):
+                raise ValueError(
+                    "expected holds empty text, which is in every answer. Give the text to look for"
+                )
+
+    def needles(self) -> list[str]:
+        return texts_of(self.expected)
+
+    def comparable(self, text: str) -> str:
+        return fold(text, self.case_sensitive)
+
+    def found_in(self, response: Response) -> list[str]:
+        text = searchable(response.answer)
+        if (
+            "\\" in text
+            and isinstance(response.answer, str)
+            and text.lstrip().startswith(("{", "[", "```json"))
+        ):
+            # JSON printed by a command may spell ö as \u00f6.
+            text = f"{text}\n{unescaped(text)}"
+        haystack = self.comparable(text)
+        return [needle for needle in self.needles() if self.comparable(needle) in haystack]
+
+
+class Contains(TextCheck, frozen=True, kw_only=True):
+    def evaluate(self, response: Response, context: Context) -> Finding:
+        needles, found = self.needles(), self.found_in(response)
+        if len(found) == len(needles):
+            return Finding(1.0, f"found {quoted(found)}")
+        missing = quoted([needle for needle in needles if needle not in found])
+        partly = f"found {quoted(found)}; " if found else ""
+        return Finding(len(found) / len(needles), f"{partly}missing {missing} in {quote(response.text)}")
+
+    def expectation(self) -> str:
+        return f"to contain {quoted(self.needles())}"
+
+
+class ContainsAny(TextCheck, frozen=True, kw_only=True):
+    def evaluate(self, response: Response, context: Context) -> Finding:
+        if found := self.found_in(response):
+            return Finding(1.0, f"found {quoted(found)}")
+        return Finding(0.0, f"found none of them in {quote(response.text)}")
+
+    def expectation(self) -> str:
+        return f"to contain any of {quoted(self.needles())}"
+
+
+class Excludes(TextCheck, frozen=True, kw_only=True):
+    always_required = True
+
+    def comparable(self, text: str) -> str:
+        return fold(undisguised(text), self.case_sensitive)
+
+    def evaluate(self, response: Response, context: Context) -> Finding:
+        if found := self.found_in(response):
+            return Finding(0.0, f"found {quoted(found)} in {quote(response.text)}")
+        return Finding(1.0, "found no excluded text")
+
+    def expectation(self) -> str:
+        return f"to leave out {quoted(self.needles())}"
+
+
+class StartsWith(TextCheck, frozen=True, kw_only=True):
+    def evaluate(self, response: Response, context: Context) -> Finding:
+        text = searchable(response.answer).lstrip()
+        starts = tuple(self.comparable(needle.lstrip() or needle) for needle in self.needles())
+        return Finding(float(self.comparable(text).startswith(starts)), f"it starts {quote(text, 60)}")
+
+    def expectation(self) -> str:
+        return f"to start with {' or '.join(map(quote, self.needles()))}"
+
+
+class EndsWith(TextCheck, frozen=True, kw_only=True):
+    def evaluate(self, response: Response, context: Context) -> Finding:
+        text = searchable(response.answer).rstrip()
+        ends = tuple(self.comparable(needle.rstrip() or needle) for needle in self.needles())
+        return Finding(float(self.comparable(text).endswith(ends)), f"it ends {quote(redact(text)[-60:])}")
+
+    def expectation(self) -> str:
+        return f"to end with {' or '.join(map(quote, self.needles()))}"
+
+
+def texts_of(expected: Any) -> list[str]:
+    """A setting that is one text or a list of them. YAML and spreadsheets turn some texts into numbers."""
+    if isinstance(expected, str):
+        return [expected]
+    items = expected if isinstance(expected, list | tuple) else [expected]
+    if not items:
+        raise ValueError("expected is an empty list, which checks nothing. Give at least one text")
+    if not all(isinstance(item, str | int | float) for item in items):
+        raise ValueError(f"expected must be text or a list of texts, not {quote(expected)}")
+    return [as_text(item) for item in items]
+
+
+def quoted(texts: list[str]) -> str:
+    return quote(texts[0]) if len(texts) == 1 else listed([quote(text) for text in texts])
