@@ -1,0 +1,160 @@
+"""Finds a number or name that stands where the source has another, though both occur in it."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from goldgate.checks.grounding.source import Source, name_spans
+from goldgate.checks.grounding.terms import Kind, Term, unit_keys
+from goldgate.checks.grounding.vocabulary import CONJUNCTIONS, Language
+
+_LONG_COPY = 10
+"""This many terms in a row were copied, whatever the rest of the claim does."""
+
+
+class Span(NamedTuple):
+    """A number or a whole name, in its sentence."""
+
+    sentence: Sequence[Term]
+    start: int
+    end: int
+
+    @property
+    def terms(self) -> Sequence[Term]:
+        return self.sentence[self.start : self.end]
+
+    @property
+    def kind(self) -> Kind:
+        return self.sentence[self.start].kind
+
+    @property
+    def keys(self) -> set[str]:
+        return {term.key for term in self.terms}
+
+    @property
+    def text(self) -> str:
+        return self.terms[0].text + "".join(term.gap + term.text for term in self.terms[1:])
+
+    def unit(self, language: Language) -> Term | None:
+        following = self.sentence[self.end : self.end + 1]
+        is_unit = following and following[0].key in unit_keys(language) and not following[0].gap.strip(" -")
+        return following[0] if self.kind is Kind.NUMBER and is_unit else None
+
+
+def facts_in(terms: Sequence[Term]) -> list[Span]:
+    numbers = [(place, place + 1) for place, term in enumerate(terms) if term.kind is Kind.NUMBER]
+    return [Span(terms, start, end) for start, end in sorted([*numbers, *name_spans(terms)])]
+
+
+def mentions(fact: Span, source: Source) -> Iterator[tuple[int, Span]]:
+    """Where the source has all of `fact`, and with no other unit."""
+    keys, unit = fact.keys, fact.unit(source.language)
+    for place in min((source.places.get(key, []) for key in sorted(keys)), key=len):
+        sentence = source.sentences[place]
+        if not keys <= sentence.keys:
+            continue
+        for start, term in enumerate(sentence.terms):
+            if term.key != fact.terms[0].key:
+                continue
+            end = start + 1
+            while end < len(sentence.terms) and sentence.terms[end].key in keys - {term.key}:
+                end += 1
+            found = Span(sentence.terms, start, end)
+            their_unit = found.unit(source.language)
+            if unit is None or their_unit is None or unit.key == their_unit.key:
+                yield place, found
+
+
+def shared_context(one: Span, other: Span, exchanged: frozenset[str] = frozenset()) -> int:
+    """How many terms in a row, on both sides, are the same around the two. `exchanged` keys are all alike."""
+    count = 0
+    for step, mine, theirs in ((-1, one.start - 1, other.start - 1), (1, one.end, other.end)):
+        while 0 <= mine < len(one.sentence) and 0 <= theirs < len(other.sentence):
+            keys = {one.sentence[mine].key, other.sentence[theirs].key}
+            if len(keys) > 1 and not keys <= exchanged:
+                break
+            count, mine, theirs = count + 1, mine + step, theirs + step
+    return count
+
+
+def displaced_by(fact: Span, source: Source) -> Span | None:
+    """What the source has in the place of `fact`, unless it also has `fact` in as fitting a place."""
+    rest = {term.key for term in fact.sentence if term.is_content} - fact.keys
+    rivals = [
+        (
+            len(rest & source.sentences[place].keys),
+            shared_context(fact, rival, _both(fact, rival)),
+            place,
+            rival,
+        )
+        for place in source.ranked(rest, 5)
+        for rival in facts_in(source.sentences[place].terms)
+        if rival.kind is fact.kind and _fills_same_slot(fact, rival, source)
+    ]
+    if not rivals:
+        return None
+    fit, context, place, rival = max(rivals, key=lambda found: found[:2])
+    if fit * 2 < len(rest) or (fact.kind is Kind.NAME and _same_bearer(fact, rival, source)):
+        return None
+    unexplained = _nearby_keys(fact) - source.sentences[place].keys
+    is_copy = context >= min(_LONG_COPY, 0.8 * (len(fact.sentence) - len(fact.terms)))
+    for own_place, own in mentions(fact, source):
+        own_keys = source.sentences[own_place].keys
+        if unexplained & own_keys:
+            return None
+        # Where both fit alike, as in one sentence, only a copy shows which belongs: a paraphrase may reorder.
+        if len((rest - rival.keys) & own_keys) >= fit - len(rest & rival.keys) and (
+            not is_copy or shared_context(fact, own) >= context or _listed_together(own, rival)
+        ):
+            return None
+    return rival
+
+
+def _both(fact: Span, rival: Span) -> frozenset[str]:
+    return frozenset(fact.keys | rival.keys)
+
+
+def _fills_same_slot(fact: Span, rival: Span, source: Source) -> bool:
+    if fact.keys == rival.keys:
+        return False
+    context = shared_context(fact, rival)
+    if fact.kind is Kind.NUMBER:
+        is_certain = fact.terms[0].certain and rival.terms[0].certain
+        if is_certain and _is_year(fact) and _is_year(rival):
+            return True
+        return context >= (1 if is_certain and _is_year(fact) == _is_year(rival) else 3)
+    surely_names = [any(map(source.is_name, span.terms)) or len(span.terms) > 1 for span in (fact, rival)]
+    if all(surely_names):
+        return context >= 2
+    doubtful = [span for span, is_name in zip((fact, rival), surely_names, strict=True) if not is_name]
+    if any(span.keys <= source.plain_words or span.text.endswith(("ly", "ing")) for span in doubtful):
+        return False
+    # "Customers" for "Shoppers" is a paraphrase.
+    are_plurals = len(doubtful) == 2 and all(span.text.endswith(("s", "en")) for span in doubtful)
+    return context >= 3 and not are_plurals
+
+
+def _is_year(span: Span) -> bool:
+    return len(span.text) == 4 and span.text.isdigit() and span.text[:2] in ("16", "17", "18", "19", "20")
+
+
+def _same_bearer(fact: Span, rival: Span, source: Source) -> bool:
+    """Whether one shortens the other, or both shorten a name in the source, as Maria and Lopez do."""
+    if fact.keys <= rival.keys or rival.keys <= fact.keys and any(mentions(fact, source)):
+        return True
+    both = fact.keys | rival.keys
+    places = source.places.get(rival.terms[-1].key, [])
+    return any(both <= name.keys for place in places for name in facts_in(source.sentences[place].terms))
+
+
+def _nearby_keys(fact: Span) -> set[str]:
+    before = [term.key for term in fact.sentence[: fact.start] if term.is_content]
+    after = [term.key for term in fact.sentence[fact.end :] if term.is_content]
+    return {*before[-3:], *after[:3]} - fact.keys
+
+
+def _listed_together(one: Span, other: Span) -> bool:
+    """The order of "Alice, Bob and Carol" says nothing."""
+    if one.sentence is not other.sentence:
+        return False
+    between = one.sentence[min(one.end, other.end) : max(one.start, other.start)]
+    return all(term.kind is one.kind or term.text.lower() in CONJUNCTIONS for term in between)

@@ -1,0 +1,195 @@
+"""Reads a sentence as terms: words, numbers and names, each with a key that ignores its spelling."""
+
+import re
+import unicodedata
+from enum import Enum, auto
+from functools import cache, lru_cache
+
+import snowballstemmer
+from msgspec import Struct
+from msgspec.structs import replace
+
+from goldgate.checks.grounding import numbers
+from goldgate.checks.grounding.vocabulary import ENGLISH, GERMAN, MONTHS, TITLES, UNITS, Language
+
+
+class Kind(Enum):
+    FUNCTION = auto()
+    NEGATION = auto()
+    WORD = auto()
+    NUMBER = auto()
+    NAME = auto()
+
+
+class Term(Struct, frozen=True, gc=False):
+    text: str
+    key: str
+    kind: Kind
+    certain: bool = True
+    """False where an ordinary word looks the same: "one", a sentence's first word, a German noun."""
+    alias: str | None = None
+    """The key of a second reading."""
+    gap: str = " "
+    """The spaces and punctuation before it."""
+
+    @property
+    def is_content(self) -> bool:
+        return self.kind is not Kind.FUNCTION and self.kind is not Kind.NEGATION
+
+
+_TYPOGRAPHY = str.maketrans("’‘`´‐‑−", "''''---", "\xad\u200b\u200c\u200d\u2060\ufeff*")
+_REWRITES = tuple(
+    (re.compile(pattern, re.IGNORECASE), replacement)
+    for pattern, replacement in (
+        (r"\b(?:ca ?n't|cannot)\b", "can not"),
+        (r"\bwo ?n't\b", "will not"),
+        (r"n't\b", " not"),
+        (r"(?<![\d'])' ?(?:s|re|ve|ll|d|m)\b", ""),
+        (r"\bnot (?:only|just)\b|\bnicht nur\b|\bno\.(?= ?\d)|\be\.g\.|\bi\.e\.|\bz\. ?b\.", ""),
+        (r"\bper cent\b", "percent"),
+        (r"\bno (?:more|later) than\b", "up to"),
+    )
+)
+_CURRENCIES = frozenset({"$", "€", "£", "usd", "eur", "gbp"})
+_UNSPACED_SCRIPTS = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
+_LETTER = rf"[^\W\d_{_UNSPACED_SCRIPTS}]"
+_WORD = rf"""
+    (?:{_LETTER}\.){{2,}}
+  | {_LETTER}(?:{_LETTER}|\d|[\u0300-\u036f\u0900-\u0963]|'(?={_LETTER}))*(?:\.(?:js|net|com|org|io|ai|de|py)\b|\+\+|\#)?
+  | [%$€£{_UNSPACED_SCRIPTS}]
+"""
+_GERMAN_DETERMINER = re.compile(
+    r"d(?:er|ie|as|e[nms])|(?:k?ein|sein|ihr|unser|dies|jed|all)(?:e[nmrs]?)?|[iv]o?m|[ai]ns|am|zu[mr]|beim|pro"
+)
+_GERMAN_NOUN_ENDING = re.compile(r"(?:ung|heit|keit|schaft|tion|tät|nis)(?:en|se)?\Z")
+_MONTH_NAMES = frozenset(month for months in MONTHS.values() for month in months.lower().split())
+_LONGEST_STEMMED = 60
+
+
+def language_of(*texts: str) -> Language:
+    """German if its function words outnumber the English ones; any other language is read as English."""
+    words = [word for text in texts for word in re.findall(r"\w+", text.lower())]
+    german = sum(word in GERMAN.function_words for word in words)
+    return GERMAN if german > sum(word in ENGLISH.function_words for word in words) else ENGLISH
+
+
+def read_terms(sentence: str, language: Language) -> list[Term]:
+    text = numbers.spell_dates(unicodedata.normalize("NFKC", sentence.translate(_TYPOGRAPHY)), language)
+    for pattern, replacement in _REWRITES:
+        text = pattern.sub(replacement, text)
+    terms: list[Term] = []
+    end = 0
+    for token in _tokens(language).finditer(text):
+        gap, end = text[end : token.start()], token.end()
+        if token.lastgroup == "word":
+            terms.append(_word(token[0], gap, terms, language))
+        else:
+            _add_number(token, gap, terms, language)
+    return _settled(terms, sentence, language)
+
+
+@lru_cache(maxsize=100_000)
+def word_key(word: str, language: Language) -> str:
+    word = word.lower()
+    word = language.same_as.get(word, word)
+    if word.endswith("."):
+        return word.replace(".", "")
+    if not word.isalpha() or len(word) > _LONGEST_STEMMED:
+        return word.removesuffix(".js") + "js" if word.endswith(".js") else word
+    if language is GERMAN:
+        # The stemmer leaves participles and the past tense apart from the verb: gekauft, kaufte, kaufen.
+        word = re.sub(r"^(an|ab|auf|aus|ein|zu|vor|zurück)?ge(?=.{3,}(?:t|en)$)", r"\1", word)
+    stem: str = snowballstemmer.stemmer(language.name).stemWord(word)
+    if language is GERMAN:
+        stem = re.sub(r"(?<=.{3})e?t$", "", stem)
+    return "".join(c for c in unicodedata.normalize("NFD", stem) if not "\u0300" <= c <= "\u036f")
+
+
+@cache
+def unit_keys(language: Language) -> frozenset[str]:
+    return frozenset(word_key(unit, language) for unit in UNITS)
+
+
+@cache
+def _tokens(language: Language) -> re.Pattern[str]:
+    in_words = numbers.IN_GERMAN_WORDS if language is GERMAN else numbers.IN_ENGLISH_WORDS
+    return re.compile(
+        rf"(?P<time>{numbers.TIME})|(?P<digits>{numbers.IN_DIGITS})|(?P<spelled>(?-x:{in_words}))|(?P<word>{_WORD})",
+        re.VERBOSE | re.IGNORECASE,
+    )
+
+
+def _add_number(token: re.Match[str], gap: str, terms: list[Term], language: Language) -> None:
+    text = token[0]
+    if text.lower() == "second" and terms and terms[-1].kind is Kind.NUMBER:
+        terms.append(Term(text, word_key(text, language), Kind.WORD, gap=gap))
+        return
+    if token.lastgroup == "time":
+        key, alias = numbers.keys_of_time(text)
+    elif token.lastgroup == "digits":
+        key, alias = numbers.keys_of_digits(text, language)
+    else:
+        key, alias = numbers.key_of_words(text), None
+    number = Term(text, key, Kind.NUMBER, text.lower() not in ("one", "first", "second"), alias, gap)
+    follows_number = len(terms) > 1 and terms[-2].kind is Kind.NUMBER and not terms[-1].gap.strip()
+    if terms and terms[-1].text.lower() in _CURRENCIES and not gap.strip() and not (follows_number and gap):
+        # "$5" reads as "5 dollars".
+        currency = terms.pop()
+        terms += [replace(number, gap=currency.gap), replace(currency, gap=" ")]
+    else:
+        terms.append(number)
+
+
+def _word(text: str, gap: str, before: list[Term], language: Language) -> Term:
+    lower = text.lower()
+    key = word_key(text, language)
+    opens = not before or any(mark in gap for mark in ':"“„(|!?.')
+    is_acronym = len(text) > 1 and text.isupper()
+    if lower in language.negations:
+        return Term(text, lower, Kind.NEGATION, gap=gap)
+    is_month = lower in _MONTH_NAMES and text[0].isupper() and not opens
+    if lower in language.function_words and not is_month and text not in ("US", "IT", "WHO"):
+        return Term(text, key, Kind.FUNCTION, gap=gap)
+    if key in unit_keys(language) or lower in language.same_as and not is_month or lower == "i":
+        return Term(text, key, Kind.WORD, gap=gap)
+    if is_acronym or is_month or not text[1:].islower() and any(c.isupper() or c.isdigit() for c in text[1:]):
+        return Term(text, key, Kind.NAME, gap=gap)
+    if not text[0].isupper():
+        return Term(text, key, Kind.WORD, gap=gap)
+    if before and before[-1].text.lower() in TITLES:
+        return Term(text, key, Kind.NAME, gap=gap)
+    if language is GERMAN and _is_german_noun(lower, before):
+        return Term(text, key, Kind.WORD, gap=gap)
+    return Term(text, key, Kind.NAME, certain=language is not GERMAN and not opens, gap=gap)
+
+
+def _is_german_noun(word: str, before: list[Term]) -> bool:
+    """Every German noun has a capital, but a name seldom has an article, an adjective or a count."""
+    if _GERMAN_NOUN_ENDING.search(word):
+        return True
+    for term in reversed(before[-3:]):
+        if term.kind is Kind.NUMBER or _GERMAN_DETERMINER.fullmatch(term.text.lower()):
+            return True
+        if not (term.text.islower() and term.text.endswith(("e", "en", "er", "es", "em"))):
+            break
+    return False
+
+
+def _settled(terms: list[Term], sentence: str, language: Language) -> list[Term]:
+    """Decides what needs the following term, or the whole sentence."""
+    plain = [term for term in terms if term.kind is Kind.FUNCTION or term.kind is Kind.WORD]
+    is_shouted = sentence.isupper() and len(terms) > 2 and bool(plain)
+    for place, term in enumerate(terms):
+        following = terms[place + 1] if place + 1 < len(terms) else None
+        counts_unit = following is not None and following.key in unit_keys(language)
+        lower = term.text.lower()
+        if counts_unit and lower in ("a", "an", "ein", "eine", "einen", "einem", "einer", "eines"):
+            terms[place] = replace(term, alias="1")
+        elif counts_unit and lower == "one":
+            terms[place] = replace(term, certain=True)
+        elif place == 0 and lower in ("no", "nein") and (following is None or following.gap.strip()):
+            # "No, it opens at nine" answers a question and denies nothing after it.
+            terms[place] = replace(term, kind=Kind.FUNCTION)
+        elif is_shouted and term.kind is Kind.NAME:
+            terms[place] = replace(term, certain=False)
+    return terms
