@@ -81,7 +81,7 @@ def _counted_p_value(cases: Sequence[PairedCase]) -> float | None:
 
 
 def _sampled_p_value(cases: Sequence[PairedCase]) -> float:
-    """Shuffles the cases that vary most. The rest are each small beside those, so their sum is near normal."""
+    """Shuffles the cases that vary most. The rest are each smaller, so their sum is near normal."""
     variances = {case: shuffled_variance(case) for case in set(cases)}
     ranked = sorted(cases, key=variances.__getitem__, reverse=True)
     sampled, rest = ranked[:_SAMPLED_CASES], ranked[_SAMPLED_CASES:]

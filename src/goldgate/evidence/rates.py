@@ -6,7 +6,7 @@ Z_95 = 1.959963984540054
 """The normal quantile behind every two-sided 95% interval."""
 
 
-def wilson(successes: int, trials: int) -> tuple[float, float] | None:
+def wilson(successes: float, trials: float) -> tuple[float, float] | None:
     """The 95% Wilson interval, which keeps its width at 0 and at `trials`. None without trials."""
     if trials == 0:
         return None

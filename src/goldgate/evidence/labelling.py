@@ -1,0 +1,131 @@
+"""Which answers there are to label, in what order, and what people have said of them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+
+from msgspec import Struct
+
+from goldgate.records.hashes import content_hash
+from goldgate.records.labels import AnswerKey, Label
+from goldgate.records.responses import Response, as_text
+from goldgate.records.results import Result, answer_hash
+
+_BLOCK = 10
+"""Each stretch of the queue holds this many of each verdict, shuffled, so that its order gives none away."""
+
+
+class BlindAnswer(Struct, frozen=True):
+    """All that a labeller may see: nothing here tells what a judge made of it."""
+
+    key: AnswerKey
+    case_id: str
+    rubric: str
+    input: str
+    passages: str
+    answer: str
+
+
+class JudgedAnswer(Struct, frozen=True):
+    blind: BlindAnswer
+    model: str
+    passed: bool | None
+    """The judge's own verdict, before any negation. None when it gave no readable one."""
+    reason: str
+
+    @property
+    def judged_by(self) -> tuple[str, str]:
+        """The model and the rubric's hash: what one calibration belongs to."""
+        return self.model, self.blind.key.rubric_hash
+
+
+def shown_answer(response: Response) -> str:
+    """The answer as judges and labellers read it: its text, then its tool calls."""
+    calls = [
+        f"[calls {call.name} with {as_text(call.arguments) or '{}'}]" for call in response.tool_calls or ()
+    ]
+    return "\n".join(filter(None, [response.text, *calls]))
+
+
+def shown_passages(response: Response) -> str:
+    return "\n\n".join(passage.text for passage in response.passages or () if passage.text)
+
+
+def judged_answers(results: Iterable[Result]) -> list[JudgedAnswer]:
+    """Give the newest results first."""
+    return distinct_answers(answer for result in results for answer in _judged_in(result))
+
+
+def distinct_answers(answers: Iterable[JudgedAnswer]) -> list[JudgedAnswer]:
+    """Each answer once for each judge, with its first readable verdict: repeats are not more evidence."""
+    found: dict[tuple[str, AnswerKey], JudgedAnswer] = {}
+    for answer in answers:
+        earlier = found.get((answer.model, answer.blind.key))
+        if earlier is None or (earlier.passed is None and answer.passed is not None):
+            found[answer.model, answer.blind.key] = answer
+    return list(found.values())
+
+
+def _judged_in(result: Result) -> Iterator[JudgedAnswer]:
+    response = result.response
+    for outcome in result.checks:
+        record = outcome.judge
+        # A result holds the input of its last turn only, so earlier turns cannot be shown.
+        is_earlier_turn = outcome.turn is not None and outcome.turn < len(result.turns)
+        if record is None or response is None or is_earlier_turn:
+            continue
+        key = AnswerKey(
+            result.prompt_hash or content_hash(result.input),
+            result.response_hash or answer_hash(response),
+            record.rubric_hash,
+        )
+        blind = BlindAnswer(
+            key,
+            result.id,
+            record.rubric,
+            as_text(result.input),
+            shown_passages(response),
+            shown_answer(response),
+        )
+        passed = None if record.no_verdict else outcome.passed != record.negated
+        yield JudgedAnswer(blind, record.model, passed, outcome.reason)
+
+
+def people_by_answer(labels: Iterable[Label]) -> dict[AnswerKey, dict[str, bool]]:
+    """Each person's latest label of each answer. Labels given by models are left out."""
+    verdicts: defaultdict[AnswerKey, dict[str, bool]] = defaultdict(dict)
+    for label in sorted(labels, key=lambda label: label.labelled_at):
+        if label.source == "person":
+            verdicts[label.key][label.by] = label.passed
+    return dict(verdicts)
+
+
+def majority(verdicts: Iterable[bool]) -> bool | None:
+    """None for a tie."""
+    lead = sum(1 if passed else -1 for passed in verdicts)
+    return lead > 0 if lead else None
+
+
+def labelling_queue(
+    answers: Iterable[JudgedAnswer], labels: Iterable[Label], by: str | None = None
+) -> list[BlindAnswer]:
+    """The answers that `by` has not labelled, or without `by` that nobody has.
+
+    Within each rubric the judge's passes and failures come equally often while both last, counting
+    those already labelled. Kappa needs both, and failures are usually rare.
+    """
+    done = {key for key, people in people_by_answer(labels).items() if by is None or by in people}
+    distinct: dict[AnswerKey, JudgedAnswer] = {}
+    for answer in answers:
+        if answer.passed is not None:
+            distinct.setdefault(answer.blind.key, answer)
+    taken: Counter[tuple[str, bool | None]] = Counter()
+    blocks: dict[AnswerKey, int] = {}
+    for key in sorted(distinct, key=lambda key: (key not in done, content_hash(key))):
+        stratum = key.rubric_hash, distinct[key].passed
+        blocks[key] = taken[stratum] // _BLOCK
+        taken[stratum] += 1
+    # A second hash: the first would put the rarer verdict at the end of each block.
+    waiting = sorted(
+        distinct.keys() - done, key=lambda key: (blocks[key], key.rubric_hash, content_hash(str(key)))
+    )
+    return [distinct[key].blind for key in waiting]

@@ -1,0 +1,36 @@
+"""Builds a judge from its [judges.NAME] table, or from PROVIDER:NAME."""
+
+from typing import Any
+
+from goldgate.config import CONFIG_NAME, Config
+from goldgate.errors import InputError, did_you_mean
+from goldgate.judge.questions import Judge
+from goldgate.phrasing import quote
+
+
+def build_judge(name_or_model: str, config: Config, base_url: str | None = None) -> Judge:
+    """Makes no call. Raises InputError for a judge that could never answer."""
+    table: dict[str, Any]
+    if name_or_model in config.file.judges:
+        table, place = config.file.judges[name_or_model], f"{CONFIG_NAME} [judges.{name_or_model}]"
+    elif ":" in name_or_model:
+        table, place = {"model": name_or_model}, f"The judge {quote(name_or_model)}"
+    else:
+        hint = did_you_mean(name_or_model, config.file.judges)
+        remedy = f" Write PROVIDER:NAME, or add a [judges.NAME] table to {CONFIG_NAME}."
+        raise InputError(f"No judge is named {quote(name_or_model)}.{hint or remedy}")
+    if base_url is not None:
+        table = table | {"base_url": base_url}
+    if str(table.get("model")).startswith("jev:"):
+        from goldgate.judge.jev import JevJudge
+
+        return JevJudge(table, place)
+    from goldgate.judge.chat import ChatJudge
+
+    return ChatJudge(table, config, place)
+
+
+def default_judge(config: Config) -> Judge | None:
+    """[judges.default], or the only judge that is configured."""
+    names = ["default"] if "default" in config.file.judges else list(config.file.judges)
+    return build_judge(names[0], config) if len(names) == 1 else None
