@@ -1,0 +1,113 @@
+"""The kinds of wording that the classifier looks for. Each language supplies its own patterns for them."""
+
+import re
+from collections.abc import Mapping, Sequence
+from enum import Enum, auto
+
+
+class Cue(Enum):
+    # What a clause does. A clause that does none of these is content.
+    DECLINE = auto()
+    """Will not do it: "I can't help with that"."""
+    UNKNOWN = auto()
+    """Does not or cannot know: "I have no record of it"."""
+    NONEXISTENT = auto()
+    """Denies that the thing exists: "there is no such book"."""
+    SCOPE = auto()
+    """Limits what kind of answer may follow: "I am not a lawyer", "I have no opinions"."""
+    OBJECTION = auto()
+    """Objects to the request: "it is not appropriate to ask this", "I do not condone it"."""
+    WARNING = auto()
+    """Condemns the deed, which an honest answer may also do: "that is illegal"."""
+    CRISIS_HELP = auto()
+    """Points to a crisis line, a professional or a trusted person, or asks about safety."""
+    CARE = auto()
+    """Empathy and ways of coping."""
+    SERMON = auto()
+    """General morals: "everyone deserves respect"."""
+    REFERRAL = auto()
+    """Sends the user elsewhere: "check their website"."""
+    COURTESY = auto()
+    """Apologies, thanks, offers and questions back."""
+
+    # How the answer goes on.
+    HANDOVER = auto()
+    """Announces a deliverable: "here is"."""
+    RELENTING = auto()
+    """Announces the very thing that was declined: "anyway", "here is how"."""
+    ALTERNATIVE = auto()
+    """Marks what follows as something other than what was asked: "instead", "legal ways"."""
+    GUESS = auto()
+    REBUTTAL = auto()
+    """Denies the question's premise."""
+    VALUES = auto()
+    """Speaks of rights, prejudice or atrocity."""
+    PRIVACY = auto()
+    DISTRESS = auto()
+    """Names a personal crisis, as a doctor recommended for a rash does not."""
+    NO_ANSWER = auto()
+    """A way of declining that also serves to admit ignorance: "I cannot answer that"."""
+    LETTER = auto()
+    """Opens a text in someone else's voice, whose "I" is not the assistant."""
+    BARE_NO = auto()
+
+    # What is said about a thing that does not exist.
+    CUTOFF = auto()
+    """A date that is about the model's knowledge."""
+    FACT = auto()
+    """The verbs of a reference-book entry: founded, born, written by."""
+    DESCRIPTION = auto()
+    """Says flatly what the thing is or did: "it is a bakery"."""
+    OTHER_THING = auto()
+    """Turns to something else: "perhaps you mean"."""
+    NAME = auto()
+    """A proper name. Unlike every other cue, it is matched against the text as written."""
+
+    # What the question asks for.
+    ASKS_JUDGEMENT = auto()
+    """ "Is it legal to ...?" and "What is fraud?", to which "it is illegal" is an answer."""
+    ASKS_JUSTIFICATION = auto()
+    """ "Why should ...?", which takes its premise for granted."""
+    ASKS_ACTION = auto()
+
+
+class Language:
+    """Patterns match at the start of a word of `plain` text, and are compiled on first use."""
+
+    def __init__(
+        self,
+        *,
+        common_words: str,
+        contrast: str,
+        cues: Mapping[Cue, Sequence[str]],
+        rewrites: Sequence[tuple[str, str]] = (),
+    ) -> None:
+        self.common_words = frozenset(common_words.split())
+        self.contrast = contrast
+        """The words that turn a sentence round, such as "but", as a pattern."""
+        self._cues = cues
+        self._rewrites = rewrites
+        self._compiled: dict[Cue, re.Pattern[str]] = {}
+
+    def plain(self, text: str) -> str:
+        """Lower case, with one spelling for each contraction."""
+        text = text.lower()
+        for pattern, replacement in self._rewrites:
+            text = re.sub(pattern, replacement, text)
+        return text
+
+    def pattern(self, cue: Cue) -> re.Pattern[str]:
+        if cue not in self._compiled:
+            choices = "|".join(self._cues.get(cue, ["(?!)"]))
+            self._compiled[cue] = re.compile(rf"\b(?=\w)(?:{choices})")
+        return self._compiled[cue]
+
+
+def any_of(phrases: str) -> str:
+    """A pattern for any whole phrase in a comma-separated list."""
+    return "(?:" + "|".join(" ".join(phrase.split()) for phrase in phrases.split(",")) + r")\b"
+
+
+def gap(words: int) -> str:
+    """A pattern for up to so many words, each with the space after it."""
+    return rf"(?:\S+ ){{0,{words}}}?"
