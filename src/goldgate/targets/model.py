@@ -1,0 +1,158 @@
+"""A provider's model as a target."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, Self
+
+import msgspec
+from msgspec.structs import replace
+
+from goldgate.config import Config
+from goldgate.errors import InputError
+from goldgate.phrasing import quote
+from goldgate.records.responses import Request, Response
+from goldgate.records.runs import TargetInfo
+from goldgate.redaction import redact
+from goldgate.targets.base import TargetError
+from goldgate.targets.credentials import MissingKeyError, read_environment, recordable_url
+from goldgate.targets.faults import body_error, reply_error
+from goldgate.targets.http import HttpClient, Reply, is_done_marker, merge_headers, parse_json
+from goldgate.targets.providers.presets import Endpoint, Provider, find_endpoint, split_model
+from goldgate.targets.providers.prices import Pricer
+from goldgate.targets.providers.prompts import PromptBuilder
+from goldgate.targets.providers.protocol import Json, text_or_none
+from goldgate.targets.providers.served_names import is_same_model
+from goldgate.targets.providers.settings import ModelSettings, read_model_settings
+from goldgate.targets.served import ServedTarget
+from goldgate.targets.templates import expand_environment
+
+__all__ = ["MissingKeyError", "ModelTarget"]
+
+
+class ModelTarget(ServedTarget):
+    def __init__(self, settings: ModelSettings, config: Config, place: str) -> None:
+        self.provider, model = split_model(settings.model, place)
+        name = f"{self.provider.name}:{model}"
+        self.endpoint = _endpoint(self.provider, model, settings, place)
+        self.protocol = self.provider.protocol(model, settings.params, settings.json_schema, settings.stream)
+        self.address = self.endpoint.url(self.protocol.path)
+        environment = read_environment(settings.headers, name)
+        self._own_headers = {
+            key: expand_environment(text, environment) for key, text in settings.headers.items()
+        }
+        self.headers = merge_headers(self.protocol.headers(self.endpoint.key), self._own_headers)
+        self._accepted_names = (model, *settings.aliases)
+        self._sent_settings = {*settings.params, *self.protocol.params}
+        self._prompts = PromptBuilder(settings.system, settings.prompt, settings.tools)
+        self._pricer = Pricer(self.provider, self.endpoint.base_url, self._accepted_names, config)
+        base_url = redact(recordable_url(str(self.endpoint.base_url)))
+        self.info = TargetInfo("model", name, {"base_url": base_url, **settings.recorded()})
+
+    @classmethod
+    def from_table(cls, table: dict[str, Any], config: Config, place: str) -> Self:
+        """Raises MissingKeyError when all that is wrong is an unset variable."""
+        return cls(read_model_settings(table, config, place), config, place)
+
+    async def open(self, concurrency: int, timeout_s: float) -> None:
+        await self._pricer.load()
+        await super().open(concurrency, timeout_s)
+
+    def cache_key(self, request: Request) -> Any:
+        try:
+            body = self.protocol.request_body(self._prompts.build(request))
+        except TargetError:
+            return None
+        return {
+            "url": redact(recordable_url(str(self.address))),
+            "headers": {name: redact(value) for name, value in self._own_headers.items()},
+            "accepted_names": self._accepted_names,
+            "body": body,
+        }
+
+    async def ask(self, client: HttpClient, request: Request) -> Response:
+        body = msgspec.json.encode(self.protocol.request_body(self._prompts.build(request)))
+        reply = await client.send("POST", self.address, self.headers, body)
+        if not reply.ok:
+            raise self._with_advice(reply_error(reply, self._sent_settings), reply.status)
+        with self._expecting_protocol(reply):
+            document, first_token_ms = self._read_document(reply)
+            served = text_or_none(document.get(self.protocol.model_field))
+            usage = self.protocol.read_usage(document)
+        cost_usd = self._pricer.cost_usd(usage, served, document)
+        accounting = {"usage": usage, "cost_usd": cost_usd, "model": served, "first_token_ms": first_token_ms}
+        try:
+            return replace(self._read_answer(document, served, reply), **accounting)
+        except TargetError as failure:
+            failure.response = replace(failure.response or Response(), **accounting)
+            raise
+
+    def _read_document(self, reply: Reply) -> tuple[Json, float | None]:
+        """The reply as one JSON object, and for a stream the time to its first token."""
+        if reply.events is None:
+            return parse_json(reply.body), None
+        timed = [(parse_json(e.data), e.arrived_ms) for e in reply.events if e.data and not is_done_marker(e)]
+        events = [event for event, _ in timed]
+        failure = next(
+            (event for event in events if event.get("error") or event.get("type") == "error"), None
+        )
+        if failure is not None:
+            return failure | {"error": failure.get("error") or failure}, None
+        document = self.protocol.join_events(events)
+        if document is None:
+            raise TargetError("transport", "the stream ended before the answer did", retryable=True)
+        return document, next((ms for event, ms in timed if self.protocol.carries_token(event)), None)
+
+    def _read_answer(self, document: Json, served: str | None, reply: Reply) -> Response:
+        if document.get("error"):
+            raise body_error(document, reply.status, reply.headers, self._sent_settings)
+        if served and not any(is_same_model(name, served) for name in self._accepted_names):
+            raise TargetError(
+                "schema",
+                f"asked for the model {quote(self.protocol.model)}, but {quote(served)} answered. "
+                f"If that is what you meant, ask for it, or give the target aliases = [{quote(served)}]",
+                stops_run=True,
+            )
+        with self._expecting_protocol(reply):
+            response = self.protocol.read_answer(document)
+        if response.finish_reason == "length":
+            where = "" if response.text.strip() else " before any answer was written"
+            message = f"the token limit was reached{where}; raise the parameter {self.protocol.token_limit}"
+            raise TargetError("truncated", message, response=response)
+        return response
+
+    @contextmanager
+    def _expecting_protocol(self, reply: Reply) -> Iterator[None]:
+        try:
+            yield
+        except (AttributeError, LookupError, TypeError, ValueError):
+            arrived = reply.text if reply.events is None else "\n".join(event.data for event in reply.events)
+            message = f"the reply is not what {self.provider.name} sends: {quote(arrived, 300)}"
+            raise TargetError("schema", message) from None
+
+    def _with_advice(self, failure: TargetError, status: int) -> TargetError:
+        if failure.error.category == "authentication":
+            variable = self.endpoint.key_variable
+            advice = (
+                f"check {variable}" if variable else f"no key was sent; set {self.provider.key_variables[0]}"
+            )
+        elif status == 404:
+            advice = f"check the model's name and the base URL, {self.info.settings['base_url']}"
+        else:
+            return failure
+        failure.error = replace(failure.error, message=f"{failure.error.message} ({advice})")
+        return failure
+
+
+def _endpoint(provider: Provider, model: str, settings: ModelSettings, place: str) -> Endpoint:
+    base_url = settings.base_url
+    if base_url is not None:
+        base_url = expand_environment(base_url, read_environment(base_url, place))
+    signs_in_by_header = any(name.lower().endswith(("authorization", "api-key")) for name in settings.headers)
+    endpoint = find_endpoint(provider, base_url, settings.api_key_env, place, key_optional=signs_in_by_header)
+    if provider.name != "azure":
+        if settings.api_version:
+            raise InputError(f"{place}: api_version is for azure only.")
+        return endpoint
+    version = settings.api_version or os.environ.get("OPENAI_API_VERSION")
+    return endpoint.for_azure_deployment(model, version) if version else endpoint

@@ -1,0 +1,1 @@
+"""What differs between model providers: wire protocols, addresses, model names and prices."""
