@@ -50,9 +50,9 @@ def parse_setting(setting: Any) -> Any:
 def difference(
     expected: Any, actual: Any, *, case_sensitive: bool = True, subset: bool = False, path: str = ""
 ) -> str | None:
-    """The first place where `actual` departs from `expected`, or None. With `subset`, objects may hold more keys.
+    """The first place where `actual` departs from `expected`, or None.
 
-    1 equals 1.0, but true is not 1 and "7" is not 7.
+    1 equals 1.0, but true is not 1 and "7" is not 7. With `subset`, objects may hold more keys.
     """
     if isinstance(expected, dict) and isinstance(actual, dict):
         prefix = f"{path}." if path else ""

@@ -52,9 +52,9 @@ class Number(Check, frozen=True, kw_only=True):
 def _bounds(
     expected: Written, tolerance: Written, relative: Written, decimal_comma: bool
 ) -> tuple[Fraction, Fraction]:
-    centre = _setting("expected", expected, decimal_comma)
-    margin = _setting("tolerance", tolerance, decimal_comma)
-    share = _setting("relative_tolerance", relative, decimal_comma)
+    centre = exact_setting("expected", expected, decimal_comma)
+    margin = exact_setting("tolerance", tolerance, decimal_comma)
+    share = exact_setting("relative_tolerance", relative, decimal_comma)
     if margin < 0 or share < 0:
         raise ValueError("a tolerance cannot be negative. Give the distance allowed on either side")
     if "%" in str(relative):
@@ -67,7 +67,8 @@ def _bounds(
     return centre - margin, centre + margin
 
 
-def _setting(name: str, written: Written, decimal_comma: bool) -> Fraction:
+@lru_cache(maxsize=4096)
+def exact_setting(name: str, written: Written, decimal_comma: bool = False) -> Fraction:
     if isinstance(written, int):
         return Fraction(written)
     if isinstance(written, float):

@@ -1,6 +1,7 @@
 """Checks by regular expression. Every search has a time limit."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +13,7 @@ from goldgate.phrasing import quote
 from goldgate.records.responses import Response
 
 if TYPE_CHECKING:
-    from regex import Pattern
+    from regex import Match, Pattern
 
 _JAVASCRIPT_FLAGS = frozenset("dgimsuvy")
 _JAVASCRIPT_SYNTAX = (
@@ -58,15 +59,23 @@ class PatternCount(CountCheck, frozen=True, kw_only=True):
         super().__post_init__()
 
     def evaluate(self, response: Response, context: Context) -> Finding:
-        pattern = compile_pattern(self.expected, self.case_sensitive)
-        try:
-            matches = pattern.finditer(_subject(response.answer), timeout=PATTERN_SECONDS)
-            return self.finding(sum(1 for found in matches if found[0]))
-        except TimeoutError as error:
-            raise _too_slow(self.expected) from error
+        return self.finding(sum(1 for _ in find_all(self.expected, self.case_sensitive, response)))
 
     def expectation(self) -> str:
         return f"{super().expectation()} of {quote(self.expected)}"
+
+
+def find_all(written: str | int, case_sensitive: bool, response: Response) -> Iterator["Match[str]"]:
+    """The matches that are not empty."""
+    pattern = compile_pattern(written, case_sensitive)
+    try:
+        yield from (
+            found
+            for found in pattern.finditer(_subject(response.answer), timeout=PATTERN_SECONDS)
+            if found[0]
+        )
+    except TimeoutError as error:
+        raise _too_slow(written) from error
 
 
 @lru_cache(maxsize=16_384)

@@ -65,7 +65,7 @@ def _ends_sentence(before: str, stop: str, after: str) -> bool:
     word = found[0].lower() if found else ""
     if _ABBREVIATION.fullmatch(word):
         return False
-    if _INITIALS.fullmatch(word):
+    if _INITIALS.fullmatch(word) and word != "i":
         return word not in ("e.g", "i.e") and bool(_SENTENCE_OPENER.match(after))
     if word in ("etc", "usw", "inc", "ltd", "co", "corp", "jr", "sr", "al"):
         return after[:1].isupper()

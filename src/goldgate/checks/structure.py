@@ -9,7 +9,7 @@ from msgspec import UNSET
 
 from goldgate.checks.base import Check, CheckError, Context, Finding
 from goldgate.checks.json_values import NotJsonError, difference, parse_answer, parse_setting
-from goldgate.checks.text import quoted, texts_of
+from goldgate.checks.text import names_of, quoted
 from goldgate.json_paths import MISSING, lookup, parse_path
 from goldgate.phrasing import listed, one_line, quote, shorten
 from goldgate.records.hashes import canonical_json
@@ -41,25 +41,18 @@ class JsonShape(JsonCheck, frozen=True, kw_only=True):
     expected: Any
 
     def __post_init__(self) -> None:
-        if not self.paths():
-            raise ValueError('expected names no path. Give some, such as "order.id, order.total"')
-        for path in self.paths():
+        for path in names_of(self.expected):
             parse_path(path)
 
-    def paths(self) -> list[str]:
-        if isinstance(self.expected, str):
-            return [path for part in self.expected.split(",") if (path := part.strip())]
-        return texts_of(self.expected)
-
     def inspect(self, value: Any) -> tuple[float, str]:
-        paths = self.paths()
+        paths = names_of(self.expected)
         missing = [path for path in paths if lookup(value, path) is MISSING]
         if not missing:
             return 1.0, "found every path"
         return (len(paths) - len(missing)) / len(paths), f"missing {quoted(missing)} in {quote(value)}"
 
     def expectation(self) -> str:
-        return f"to be JSON with {quoted(self.paths())}"
+        return f"to be JSON with {quoted(names_of(self.expected))}"
 
 
 class JsonPath(JsonCheck, frozen=True, kw_only=True):

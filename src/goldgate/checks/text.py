@@ -109,5 +109,14 @@ def texts_of(expected: Any) -> list[str]:
     return [as_text(item) for item in items]
 
 
+def names_of(expected: Any) -> list[str]:
+    """Like `texts_of`, for names that hold no comma, so that one text may list several."""
+    if not isinstance(expected, str):
+        return texts_of(expected)
+    if names := [name for part in expected.split(",") if (name := part.strip())]:
+        return names
+    raise ValueError("expected is empty, which checks nothing. Give a list, or names separated by commas")
+
+
 def quoted(texts: list[str]) -> str:
     return quote(texts[0]) if len(texts) == 1 else listed([quote(text) for text in texts])
