@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import combinations
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec import Struct
 from msgspec.structs import asdict, replace
@@ -156,7 +156,7 @@ def enforce(result: Result, calibrations: Sequence[Calibration], min_kappa: floa
         return result
     if isinstance(result, Errored) and result.error != UNSCORED:
         return replace(result, checks=checks)
-    shared = asdict(result) | {"checks": checks}
+    shared: dict[str, Any] = asdict(result) | {"checks": checks}
     for own in ("score", "note", "error"):
         shared.pop(own, None)
     score = case_score(checks)
@@ -181,7 +181,8 @@ def _kappa(pairs: Sequence[tuple[object, object]]) -> float | None:
 
 def _reason(pairs: int, classes: Sequence[str], kappa: float | None, min_kappa: float) -> str:
     if pairs < MIN_PAIRS:
-        return f"kappa needs {MIN_PAIRS} pairs and has {pairs}; label {counted(MIN_PAIRS - pairs, 'more answer')}"
+        missing = counted(MIN_PAIRS - pairs, "more answer")
+        return f"kappa needs {MIN_PAIRS} pairs and has {pairs}; label {missing}"
     if kappa is None:
         return (
             f"kappa is undefined, since both sides said {quote(classes[0])} throughout; "

@@ -24,7 +24,7 @@ def build_judge(name_or_model: str, config: Config, base_url: str | None = None)
     if str(table.get("model")).startswith("jev:"):
         from goldgate.judge.jev import JevJudge
 
-        return JevJudge(table, place)
+        return JevJudge(table, config, place)
     from goldgate.judge.chat import ChatJudge
 
     return ChatJudge(table, config, place)

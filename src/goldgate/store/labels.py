@@ -33,7 +33,8 @@ def read_labels(config: Config) -> list[Label]:
         try:
             if (schema := msgspec.json.decode(line, type=_Versioned).schema) != LABEL_SCHEMA:
                 raise InputError(
-                    f"{path}:{number}: has the format {schema}, and this goldgate reads {LABEL_SCHEMA}. Upgrade it."
+                    f"{path}:{number}: has the format {schema}, "
+                    f"and this goldgate reads {LABEL_SCHEMA}. Upgrade it."
                 )
             labels.append(msgspec.json.decode(line, type=Label))
         except (msgspec.DecodeError, RecursionError) as error:

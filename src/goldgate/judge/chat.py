@@ -1,0 +1,153 @@
+"""Any chat model as a judge: one call for each question."""
+
+import asyncio
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from goldgate.config import Config
+from goldgate.errors import InputError
+from goldgate.judge.prompting import fill, unguessable_tag, without_control_tokens
+from goldgate.judge.questions import Answer, Choice, Question, Score, YesNo
+from goldgate.judge.remote import LIMIT_KEYS, RemoteJudge, UnreadableReplyError
+from goldgate.judge.replies import Reply, read_reply, reply_schema, verdict_chances
+from goldgate.records.cases import Case
+from goldgate.records.hashes import content_hash
+from goldgate.records.responses import Request, Response, as_text
+from goldgate.records.results import Attempt
+from goldgate.targets.base import TargetError
+from goldgate.targets.model import ModelTarget
+from goldgate.targets.retries import call_with_retries
+
+_SET_BY_THE_JUDGE = ("system", "system_file", "prompt", "prompt_file", "tools", "json_schema")
+_LOGPROBS = {"logprobs": True, "top_logprobs": 5}
+# Support differs by model, not by provider. Each is asked for until a server's error names it.
+_OPTIONAL_FEATURES = {
+    "logprobs": re.compile(r"logprob", re.IGNORECASE),
+    "schema": re.compile(
+        r"response_?format|json[_ ]?(schema|mode)|output_config|text\.format", re.IGNORECASE
+    ),
+}
+_LEAST_CONFIDENCE = 0.51
+"""A stated verdict outweighs a stated confidence that contradicts it."""
+
+
+class ChatJudge(RemoteJudge):
+    def __init__(self, table: dict[str, Any], config: Config, place: str) -> None:
+        super().__init__(table, config, place)
+        if unwanted := [key for key in _SET_BY_THE_JUDGE if key in table]:
+            raise InputError(
+                f"{place}: a judge cannot have {unwanted[0]}. Put its instructions in the rubric."
+            )
+        self._table = {key: value for key, value in table.items() if key not in LIMIT_KEYS}
+        self._config, self._place = config, place
+        plain = ModelTarget.from_table(self._table, config, place)
+        self._params: dict[str, Any] = table.get("params", {})
+        # Other parameters give other verdicts, so they need a calibration of their own.
+        self.model = plain.info.name + (f"+{content_hash(self._params)[:8]}" if self._params else "")
+        self._features = set(_OPTIONAL_FEATURES)
+        if plain.provider.name == "anthropic" or self._params.get("logprobs") is False:
+            self._features.remove("logprobs")
+        self._targets: dict[tuple[tuple[str, ...], frozenset[str]], ModelTarget] = {}
+        self._opening = asyncio.Lock()
+
+    async def close(self) -> None:
+        while self._targets:
+            await self._targets.popitem()[1].close()
+
+    async def _answers(
+        self, subject: str, questions: Sequence[Question], attempts: list[Attempt]
+    ) -> dict[str, Answer]:
+        subject = without_control_tokens(subject)
+        answers = {}
+        for question in questions:
+            try:
+                answers[question.id] = await self._answer(subject, question, attempts)
+            except UnreadableReplyError as error:
+                if not self._limits.retries:
+                    raise
+                answers[question.id] = await self._answer(subject, question, attempts, error.fault)
+        return answers
+
+    async def _answer(
+        self, subject: str, question: Question, attempts: list[Attempt], earlier_fault: str | None = None
+    ) -> Answer:
+        meanings = _meanings(question)
+        response = await self._call(_request(subject, question, earlier_fault), tuple(meanings), attempts)
+        try:
+            reply = read_reply(response.text, meanings, subject)
+        except ValueError as fault:
+            error = UnreadableReplyError(str(fault), response)
+            error.mark(attempts)
+            raise error from None
+        tokens = (response.extras or {}).get("logprobs", ())
+        return _typed_answer(question, reply, verdict_chances(tokens, meanings, reply.verdict))
+
+    async def _call(self, request: Request, verdicts: tuple[str, ...], attempts: list[Attempt]) -> Response:
+        while True:
+            features = frozenset(self._features)
+            target = await self._target(verdicts, features)
+            try:
+                return await call_with_retries(
+                    target, request, self._limits.timeout, self._limits.retries, attempts
+                )
+            except TargetError as failure:
+                refused = {name for name in features if _is_refusal_of(name, failure)}
+                if not refused:
+                    raise
+                self._features -= refused
+
+    async def _target(self, verdicts: tuple[str, ...], features: frozenset[str]) -> ModelTarget:
+        async with self._opening:
+            if (verdicts, features) not in self._targets:
+                table = dict(self._table)
+                if "logprobs" in features:
+                    table["params"] = _LOGPROBS | self._params
+                if "schema" in features:
+                    table["json_schema"] = reply_schema(verdicts)
+                target = ModelTarget.from_table(table, self._config, self._place)
+                await target.open(self._config.file.run.concurrency, self._limits.timeout)
+                self._targets[verdicts, features] = target
+            return self._targets[verdicts, features]
+
+
+def _is_refusal_of(feature: str, failure: TargetError) -> bool:
+    error = failure.error
+    is_rejection = error.category in ("schema", "authentication") and error.message.startswith("HTTP 4")
+    return is_rejection and _OPTIONAL_FEATURES[feature].search(error.message) is not None
+
+
+def _meanings(question: Question) -> dict[str, str]:
+    """Each verdict that the model may write, and what it stands for."""
+    match question:
+        case YesNo():
+            return {"yes": "the answer to the question is yes", "no": "the answer to the question is no"}
+        case Choice(options=options):
+            return options
+        case Score(levels=levels):
+            return {str(number): level for number, level in enumerate(levels)}
+
+
+def _request(subject: str, question: Question, earlier_fault: str | None) -> Request:
+    meanings = _meanings(question)
+    tag = unguessable_tag("material", subject)
+    system = fill("system", tag=tag, verdicts=as_text(list(meanings)))
+    listing = "\n".join(f'"{verdict}": {meaning}' for verdict, meaning in meanings.items())
+    text = fill("question", tag=tag, subject=subject, instructions=question.instructions, meanings=listing)
+    if earlier_fault:
+        text += "\n\n" + fill("reminder", fault=earlier_fault)
+    return Request(Case(question.id, text, system=system), text)
+
+
+def _typed_answer(question: Question, reply: Reply, chances: dict[str, float] | None) -> Answer:
+    value: float | str
+    if isinstance(question, Choice):
+        value = reply.verdict if chances is None else max(chances, key=chances.__getitem__)
+    elif isinstance(question, Score):
+        value = sum(int(level) * chance for level, chance in (chances or {reply.verdict: 1.0}).items())
+    elif chances is not None:
+        value = chances.get("yes", 0.0)
+    else:
+        confidence = max(reply.confidence, _LEAST_CONFIDENCE)
+        value = confidence if reply.verdict == "yes" else round(1 - confidence, 12)
+    return Answer(value, reply.reason, self_reported=chances is None)
