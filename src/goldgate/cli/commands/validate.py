@@ -1,0 +1,67 @@
+"""goldgate validate: loads suites and calls nothing."""
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from goldgate.cli.output import format_option, print_json, print_text
+from goldgate.errors import ExitCode, InputError, LoadError
+from goldgate.phrasing import counted
+
+if TYPE_CHECKING:
+    from goldgate.suites.suite import Suite
+
+SCHEMA = "goldgate.validation/v1"
+
+
+@click.command("validate")
+@click.argument("sources", metavar="[SUITE]...", nargs=-1)
+@format_option()
+def command(sources: tuple[str, ...], output_format: str) -> ExitCode:
+    """Report every problem in suite files, without calling a target.
+
+    A SUITE is a file, a folder or builtin:NAME. With none, the suites in goldgate.toml are read.
+    """
+    from goldgate.suites.loader import load_suites
+
+    try:
+        suites = load_suites(sources or _configured_sources())
+    except LoadError as error:
+        if output_format == "json":
+            problems = [problem._asdict() for problem in error.problems]
+            print_json({"schema": SCHEMA, "valid": False, "suites": [], "problems": problems})
+        raise
+    has_cases = all(suite.size for suite in suites)
+    if output_format == "json":
+        print_json(
+            {"schema": SCHEMA, "valid": has_cases, "suites": list(map(_facts, suites)), "problems": []}
+        )
+    else:
+        print_text("\n".join(map(_summary, suites)))
+    return ExitCode.PASS if has_cases else ExitCode.INCONCLUSIVE
+
+
+def _configured_sources() -> list[str]:
+    from goldgate.config import CONFIG_NAME, load_config
+
+    config = load_config()
+    if not config.file.suites:
+        raise InputError(f"name a suite to validate, or list suites in {CONFIG_NAME}.")
+    return [config.source(suite.path) for suite in config.file.suites]
+
+
+def _facts(suite: "Suite") -> dict[str, Any]:
+    return {
+        "name": suite.name,
+        "suite_hash": suite.hash,
+        "cases": suite.size,
+        "critical": suite.critical_count,
+        "total_weight": suite.total_weight,
+        "kinds": list(suite.check_versions),
+    }
+
+
+def _summary(suite: "Suite") -> str:
+    if not suite.size:
+        return f"{suite.source}: has no cases, so a run of it would be inconclusive"
+    return f"{suite.source}: valid, {counted(suite.size, 'case')}, hash {suite.hash}"

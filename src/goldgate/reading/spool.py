@@ -1,0 +1,58 @@
+"""A private copy of what was read, so that memory stays flat and later edits to a file change nothing."""
+
+import weakref
+from collections.abc import Iterator
+from io import BytesIO
+from threading import Lock
+from typing import BinaryIO
+
+from goldgate.limits import MIB
+
+_IN_MEMORY_BYTES = 4 * MIB
+_BATCH_BYTES = MIB // 8
+
+
+class Spool:
+    """Lines of bytes: in memory while they are few, and then in a temporary file that has no name."""
+
+    def __init__(self) -> None:
+        self._file: BinaryIO = BytesIO()
+        self._size = 0
+        self._is_at_end = True
+        self._reading = Lock()
+
+    def append(self, line: bytes) -> int:
+        """Adds a line that has no newline in it, and returns its offset."""
+        offset = self._size
+        if not self._is_at_end:
+            self._file.seek(offset)
+            self._is_at_end = True
+        self._size += self._file.write(line + b"\n")
+        if offset <= _IN_MEMORY_BYTES < self._size:
+            self._move_to_disk()
+        return offset
+
+    def line_at(self, offset: int) -> bytes:
+        with self._reading:
+            self._is_at_end = False
+            self._file.seek(offset)
+            return self._file.readline()
+
+    def __iter__(self) -> Iterator[bytes]:
+        offset = 0
+        while offset < self._size:
+            with self._reading:
+                self._is_at_end = False
+                self._file.seek(offset)
+                lines = self._file.readlines(_BATCH_BYTES)
+                offset = self._file.tell()
+            yield from lines
+
+    def _move_to_disk(self) -> None:
+        from tempfile import TemporaryFile
+
+        self._file.seek(0)
+        held = self._file.read()
+        self._file = TemporaryFile()  # noqa: SIM115 - it lives as long as the spool
+        weakref.finalize(self, self._file.close)
+        self._file.write(held)

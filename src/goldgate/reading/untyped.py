@@ -1,0 +1,159 @@
+"""Values whose type the file does not state. Each stays as typed unless its field wants something else."""
+
+import math
+import re
+from collections.abc import Iterator, Mapping
+from functools import cache
+from json import JSONDecodeError
+from typing import Any
+
+import msgspec
+from msgspec import inspect
+
+from goldgate.phrasing import quote
+from goldgate.reading.numbers import AmbiguousNumberError, read_number
+from goldgate.reading.strict_json import RefusedValueError, parse_json, syntax_message
+
+
+class Untyped(str):
+    __slots__ = ()
+
+
+class Cell(Untyped):
+    """A table's cell. It may hold a JSON list or object."""
+
+    __slots__ = ()
+
+
+class Unquoted(Untyped):
+    """A YAML scalar written without quotes."""
+
+    __slots__ = ()
+
+
+NULLS = frozenset({"", "~", "null", "Null", "NULL"})
+
+_CONSTANTS = {"true": True, "True": True, "TRUE": True, "false": False, "False": False, "FALSE": False}
+_JSON_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,99})(?P<fraction>(\.[0-9]+)?([eE][-+]?[0-9]{1,2})?)")
+# Spreadsheets write TRUE and FALSE in the language that they are set to.
+_BOOLEANS = {
+    **dict.fromkeys(("true", "yes", "y", "on", "1", "x", "wahr", "vrai", "verdadero", "vero", "waar"), True),
+    **dict.fromkeys(("false", "no", "n", "off", "0", "falsch", "faux", "falso", "onwaar"), False),
+}
+_FORMS = {
+    inspect.StrType: "text",
+    inspect.BoolType: "boolean",
+    inspect.IntType: "number",
+    inspect.FloatType: "number",
+    inspect.NoneType: "null",
+    inspect.AnyType: "any",
+    inspect.ListType: "list",
+    inspect.VarTupleType: "list",
+    inspect.DictType: "object",
+    inspect.StructType: "object",
+}
+
+
+def settled(value: Any) -> Any:
+    """Plain data. Unquoted YAML is a number, boolean or null only where JSON would read it as one."""
+    if isinstance(value, dict):
+        return {key: settled(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [settled(item) for item in value]
+    if not isinstance(value, Unquoted):
+        return str(value) if isinstance(value, Cell) else value
+    if value in NULLS:
+        return None
+    if number := _JSON_NUMBER.fullmatch(value):
+        return float(value) if number["fraction"] else int(value)
+    return _CONSTANTS.get(value, str(value))
+
+
+def as_typed(value: Any) -> Any:
+    """Like `settled`, but a lone number that would print differently, such as 1.10, stays text."""
+    plain = settled(value)
+    is_number = type(plain) in (int, float)
+    return str(value) if isinstance(value, Unquoted) and is_number and str(plain) != value else plain
+
+
+def structure_in(cell: str) -> Any:
+    """The JSON list or object that a cell holds, or None."""
+    if not cell.lstrip().startswith(("[", "{")):
+        return None
+    try:
+        return parse_json(cell)
+    except JSONDecodeError:
+        return None
+
+
+class FieldReader:
+    """Reads untyped values as the type of their field. What does not fit is left for validation to name."""
+
+    def __init__(self, decimal_mark: str | None) -> None:
+        self.decimal_mark = decimal_mark
+
+    def read_all(
+        self, values: Mapping[str, Any], types: Mapping[str, Any], faults: list[str]
+    ) -> dict[str, Any]:
+        """A value that cannot be read is left out, and explained in `faults`."""
+        fields = {}
+        for key, value in values.items():
+            try:
+                fields[key] = self.read(value, types.get(key, Any))
+            except JSONDecodeError as error:
+                faults.append(f"{quote(key)} is {syntax_message(error)}")
+            except (AmbiguousNumberError, RefusedValueError) as error:
+                faults.append(f"{quote(key)}: {error}")
+        return fields
+
+    def read(self, value: Any, wanted: Any) -> Any:
+        forms = _forms_of(wanted)
+        if "any" in forms:
+            structure = structure_in(value) if isinstance(value, Cell) else None
+            return as_typed(value) if structure is None else structure
+        if isinstance(value, list) and "list of text" in forms:
+            return [str(item) if isinstance(item, str) else settled(item) for item in value]
+        if not isinstance(value, Untyped):
+            return settled(value)
+        if isinstance(value, Unquoted) and value in NULLS and not (value and forms == {"text"}):
+            return None
+        if isinstance(value, Cell) and forms & {"list", "object"}:
+            if "text" not in forms and value.lstrip().startswith(("[", "{")):
+                return parse_json(value)
+            if (structure := structure_in(value)) is not None and _fits(structure, wanted):
+                return structure
+        return self._scalar(str(value), forms)
+
+    def _scalar(self, text: str, forms: frozenset[str]) -> Any:
+        if "boolean" in forms and (word := text.strip().lower()) in _BOOLEANS:
+            return _BOOLEANS[word]
+        if "number" in forms and "text" not in forms:
+            number = read_number(text, self.decimal_mark)
+            if number is not None and math.isfinite(number):
+                return number
+        return text
+
+
+def _fits(value: Any, wanted: Any) -> bool:
+    try:
+        msgspec.convert(value, wanted)
+    except msgspec.ValidationError:
+        return False
+    return True
+
+
+@cache
+def _forms_of(wanted: Any) -> frozenset[str]:
+    return frozenset(_forms(inspect.type_info(wanted)))
+
+
+def _forms(shape: inspect.Type) -> Iterator[str]:
+    if isinstance(shape, inspect.UnionType):
+        for option in shape.types:
+            yield from _forms(option)
+    elif isinstance(shape, inspect.Metadata):
+        yield from _forms(shape.type)
+    else:
+        yield _FORMS.get(type(shape), "text")
+        if isinstance(shape, inspect.CollectionType) and "text" in _forms(shape.item_type):
+            yield "list of text"

@@ -1,0 +1,197 @@
+"""Builds a case from the keys that a user wrote, or says everything that is wrong with them."""
+
+from collections.abc import Collection, Mapping
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from goldgate.checks.base import Check
+from goldgate.phrasing import quote
+from goldgate.records.cases import Case, Turn
+from goldgate.suites.checks import MAX_WEIGHT, NEGATION, bad_weight, build_check, settings_of
+from goldgate.suites.faults import CaseError, field_faults, unknown_key
+
+CASE_KEYS = frozenset(Case.__struct_fields__) - {"hash"} | {"prompt"}
+TURN_KEYS = frozenset({"input", "prompt", "checks"})
+
+_COMMON_KEYS = frozenset({"id", "input", "checks", "weight", "tags", "category", "critical", "metadata"})
+_NO_CHECK = 'has no check, so it could never fail. Add "expected", "kind" or "checks".'
+
+
+class CaseBuilder:
+    def __init__(self, folder: Path | None, allowed_kinds: Collection[str] | None = None) -> None:
+        """Images are read from `folder`; with None, no file is read."""
+        self._folder = folder
+        self.allowed_kinds = allowed_kinds
+
+    def build(self, values: dict[str, Any]) -> Case:
+        """The case, not yet hashed. Raises CaseError."""
+        return self._build_common(values) or self._build_any(values)
+
+    def _build_common(self, values: dict[str, Any]) -> Case | None:
+        """The quick way, for a faultless case in the usual forms. Anything else gives None."""
+        fields = values.copy()
+        if "prompt" in fields and "input" not in fields:
+            fields["input"] = fields.pop("prompt")
+        specs = fields.pop("checks", None)
+        if specs is None and "expected" in fields:
+            specs = [{"kind": fields.pop("kind", None), "expected": fields.pop("expected")}]
+        if not (type(specs) is list and specs and "input" in fields and _COMMON_KEYS.issuperset(fields)):
+            return None
+        try:
+            case = msgspec.convert(fields, Case)
+            checks = tuple([build_check(spec, self.allowed_kinds) for spec in specs])
+        except (msgspec.ValidationError, CaseError):
+            return None
+        return replace(case, checks=checks) if case.id.strip() and 0 < case.weight <= MAX_WEIGHT else None
+
+    def _build_any(self, values: dict[str, Any]) -> Case:
+        faults: list[str] = []
+        fields, inline = self._split(values, CASE_KEYS, faults)
+        checks = self._checks(fields.pop("checks", None), inline, faults)
+        turns = self._turns(fields.pop("turns", ()), faults)
+        if not (faults or checks or any(turn.checks for turn in turns)):
+            faults.append(_NO_CHECK + _misplaced_checks(fields))
+        if turns:
+            if fields.get("input") not in (None, turns[-1].input):
+                faults.append('has both "input" and "turns". Make the input the last of the turns.')
+            fields["input"] = turns[-1].input
+        elif not ("input" in fields or fields.get("vars") or values.get("turns")):
+            faults.append('"input" is missing.')
+        images = self._images(fields.pop("images", ()), faults)
+        _expand_short_forms(fields)
+        try:
+            case = msgspec.convert(fields, Case)
+            faults += _range_faults(case)
+        except msgspec.ValidationError as error:
+            faults += field_faults(fields, Case) or [str(error)]
+        if faults:
+            raise CaseError(*faults)
+        return replace(case, checks=checks, turns=turns, images=images)
+
+    def _split(
+        self, values: Mapping[str, Any], own_keys: frozenset[str], faults: list[str]
+    ) -> tuple[dict[str, Any], dict[str, Any]]:
+        """The keys of the case or turn itself, and those of its inline check. Null means absent."""
+        settings = self._inline_settings(values)
+        fields: dict[str, Any] = {}
+        inline: dict[str, Any] = {}
+        for key, value in values.items():
+            if value is None and key not in ("input", "expected") and (key in own_keys or key == "kind"):
+                continue
+            if key in own_keys and not (key == "threshold" and key in (settings or ())):
+                fields[key] = value
+            elif settings is None or key in settings:
+                inline[key] = value
+            else:
+                known = {*own_keys, *settings, "kind", "expected"}
+                faults.append(unknown_key(key, known, ' Put your own data under "metadata".'))
+        if "prompt" in fields:
+            if fields.get("input") is not None:
+                faults.append('has both "input" and "prompt", which are two names for one thing. Keep one.')
+            fields["input"] = fields.pop("prompt")
+        return fields, inline
+
+    def _inline_settings(self, values: Mapping[str, Any]) -> Collection[str] | None:
+        """The keys that the inline check may have. None when its kind is at fault."""
+        kind = values.get("kind")
+        if kind is None:
+            if "expected" not in values:
+                return ()
+            kind = "python" if callable(values["expected"]) else "equals"
+        if not isinstance(kind, str):
+            return None
+        if self.allowed_kinds is not None and kind.removeprefix(NEGATION) not in self.allowed_kinds:
+            return None
+        return {*settings, "expected"} if (settings := settings_of(kind)) else None
+
+    def _checks(self, specs: Any, inline: dict[str, Any], faults: list[str]) -> tuple[Check, ...]:
+        checks = []
+        for spec in [*([inline] if inline else []), *_as_list(specs)]:
+            try:
+                checks.append(build_check(spec, self.allowed_kinds))
+            except CaseError as error:
+                faults += error.messages
+        return tuple(checks)
+
+    def _turns(self, written: Any, faults: list[str]) -> tuple[Turn, ...]:
+        if not isinstance(written, list | tuple):
+            faults.append('"turns" must be a list, such as [{"input": "Hello"}, {"input": "Bye"}].')
+            return ()
+        turns = []
+        for number, turn in enumerate(written, 1):
+            found: list[str] = []
+            values = turn if isinstance(turn, Mapping) else {"input": turn}
+            fields, inline = self._split(values, TURN_KEYS, found)
+            if "input" not in fields:
+                found.append('"input" is missing.')
+            turns.append(Turn(fields.get("input"), self._checks(fields.get("checks"), inline, found)))
+            faults += [f"turn {number}: {fault}" for fault in found]
+        return tuple(turns)
+
+    def _images(self, sources: Any, faults: list[str]) -> tuple[Any, ...]:
+        images = []
+        for source in _as_list(sources):
+            from goldgate.suites.images import load_image
+
+            try:
+                images.append(load_image(source, self._folder))
+            except CaseError as error:
+                faults += error.messages
+        return tuple(images)
+
+
+def _as_list(value: Any) -> list[Any]:
+    if value is None:
+        return []
+    return list(value) if isinstance(value, list | tuple) else [value]
+
+
+def _expand_short_forms(fields: dict[str, Any]) -> None:
+    for key in ("id", "category"):
+        if type(fields.get(key)) in (int, float):
+            fields[key] = str(fields[key])
+    if isinstance(tags := fields.get("tags"), str):
+        fields["tags"] = [tag.strip() for tag in tags.replace(";", ",").split(",") if tag.strip()]
+    elif isinstance(tags, list):
+        fields["tags"] = [str(tag) if type(tag) is int else tag for tag in tags]
+    if isinstance(tools := fields.get("tools"), list | tuple):
+        fields["tools"] = [_unwrapped(tool) for tool in tools]
+
+
+def _unwrapped(tool: Any) -> Any:
+    """OpenAI writes a tool as {"type": "function", "function": {...}}, or with the type beside its name."""
+    if not isinstance(tool, Mapping):
+        return tool
+    if tool.keys() <= {"type", "function"} and "function" in tool:
+        return tool["function"]
+    return {key: value for key, value in tool.items() if (key, value) != ("type", "function")}
+
+
+def _range_faults(case: Case) -> list[str]:
+    faults = []
+    if not case.id.strip():
+        faults.append('"id" is empty.')
+    if not 0 < case.weight <= MAX_WEIGHT:
+        faults.append(bad_weight(case.weight))
+    if case.threshold is not None and not 0 <= case.threshold <= 1:
+        faults.append(f'"threshold" runs from 0 to 1, not {case.threshold:g}. Write 0.85 for 85 points.')
+    if case.max_steps is not None and case.max_steps < 1:
+        faults.append(f'"max_steps" must be at least 1, not {case.max_steps}.')
+    faults += [
+        f'"references": {unknown_key(key, ("pass", "fail"))}'
+        for key in case.references or ()
+        if key not in ("pass", "fail")
+    ]
+    names = [tool.name for tool in case.tools]
+    faults += [f"two tools are named {quote(name)}." for name in sorted(set(names)) if names.count(name) > 1]
+    return faults
+
+
+def _misplaced_checks(fields: dict[str, Any]) -> str:
+    for key in ("vars", "metadata", "input"):
+        if isinstance(inner := fields.get(key), dict) and inner.keys() & {"checks", "expected", "assert"}:
+            return f' Those inside "{key}" are only data: move them up a level.'
+    return ""
