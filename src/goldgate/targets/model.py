@@ -25,7 +25,7 @@ from goldgate.targets.providers.protocol import Json, text_or_none
 from goldgate.targets.providers.served_names import is_same_model
 from goldgate.targets.providers.settings import ModelSettings, read_model_settings
 from goldgate.targets.served import ServedTarget
-from goldgate.targets.templates import expand_environment
+from goldgate.targets.templates import expand_environment, variable_names
 
 __all__ = ["MissingKeyError", "ModelTarget"]
 
@@ -45,6 +45,7 @@ class ModelTarget(ServedTarget):
         self._accepted_names = (model, *settings.aliases)
         self._sent_settings = {*settings.params, *self.protocol.params}
         self._prompts = PromptBuilder(settings.system, settings.prompt, settings.tools)
+        self.case_variables = variable_names([settings.system, settings.prompt])
         self._pricer = Pricer(self.provider, self.endpoint.base_url, self._accepted_names, config)
         base_url = redact(recordable_url(str(self.endpoint.base_url)))
         self.info = TargetInfo("model", name, {"base_url": base_url, **settings.recorded()})

@@ -8,9 +8,11 @@ from goldgate.targets.http import HttpClient
 
 
 class ServedTarget(Target):
-    """A target behind an HTTP server. A subclass sets `address` and implements `ask`."""
+    """A target behind an HTTP server. A subclass sets two attributes and implements `ask`."""
 
     address: URL
+    case_variables: set[str]
+    """The names that its templates take from each case."""
     _client: HttpClient | None = None
     _has_answered = False
 

@@ -29,9 +29,7 @@ class OpenAIChat(WireProtocol):
         return "chat/completions"
 
     def request_body(self, prompt: Prompt) -> Json:
-        messages = [{"role": "system", "content": prompt.system}] if prompt.system else []
-        messages += [_message(message, images) for message, images in prompt.with_images()]
-        body = {"model": self.model, "messages": messages, **self.params}
+        body = {"model": self.model, "messages": chat_messages(prompt), **self.params}
         if prompt.seed is not None:
             body.setdefault("seed", prompt.seed)
         functions = [protocol.described(t) | {"parameters": protocol.parameters_of(t)} for t in prompt.tools]
@@ -102,6 +100,11 @@ class OpenAIChat(WireProtocol):
 class AzureChat(OpenAIChat):
     def headers(self, key: str | None) -> dict[str, str]:
         return {"api-key": key} if key else {}
+
+
+def chat_messages(prompt: Prompt) -> list[Json]:
+    system = [{"role": "system", "content": prompt.system}] if prompt.system else []
+    return system + [_message(message, images) for message, images in prompt.with_images()]
 
 
 def _message(message: Message, images: Sequence[Image]) -> Json:

@@ -32,6 +32,11 @@ class Provider(NamedTuple):
         return next(filter(is_set, self.key_variables), None)
 
     @property
+    def configured_by(self) -> str:
+        """The variable that a new user sets first."""
+        return self.url_variable if self.self_hosted or not self.default_url else self.key_variables[0]
+
+    @property
     def is_configured(self) -> bool:
         return self.key_variable is not None or is_set(self.url_variable)
 

@@ -55,7 +55,7 @@ class Pricer:
         }
 
     async def load(self) -> None:
-        """The public table is slow to import, so that happens before any call is timed, and only if needed."""
+        """The public table is slow to import, so that is done before any call is timed, if at all."""
         if any(self._own_price(name) is None and self._sellers(name) for name in self._names):
             await asyncio.to_thread(import_module, "genai_prices.data")
 

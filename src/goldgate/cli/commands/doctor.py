@@ -1,0 +1,109 @@
+"""`goldgate doctor`: which providers are configured, and whether targets answer."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import click
+
+from goldgate.cli.output import format_option, print_json, print_text
+from goldgate.errors import ExitCode, InputError
+
+if TYPE_CHECKING:
+    from goldgate.targets.diagnosis import Diagnosis
+
+
+@click.command("doctor")
+@click.option("--model", metavar="PROVIDER:NAME", help="Check this model only.")
+@click.option("--provider", metavar="NAME", help="List this provider's models only, configured or not.")
+@click.option("--target", metavar="NAME", help="Check this target of goldgate.toml only.")
+@click.option("--base-url", metavar="URL", help="The server of --model or --provider.")
+@click.option("--api-key-env", metavar="VARIABLE", help="The variable that holds its key.")
+@click.option("--input", "question", default="Reply with the word OK.", metavar="TEXT", help="What to ask.")
+@click.option("--timeout", type=click.FloatRange(0, 3600, min_open=True), default=30.0, metavar="SECONDS")
+@format_option()
+def command(
+    model: str | None,
+    provider: str | None,
+    target: str | None,
+    base_url: str | None,
+    api_key_env: str | None,
+    question: str,
+    timeout: float,
+    output_format: str,
+) -> ExitCode:
+    """List providers' models and check connections.
+
+    Asks each configured provider for its models, and sends one short case to each model and HTTP target in
+    goldgate.toml. Exits 2 if something failed, or if there was nothing to check.
+    """
+    import asyncio
+
+    from goldgate.config import load_config
+    from goldgate.targets.diagnosis import Doctor
+
+    if sum(choice is not None for choice in (model, provider, target)) > 1:
+        raise InputError("Give only one of --model, --provider and --target.")
+    if (base_url or api_key_env) and not (model or provider):
+        raise InputError("--base-url and --api-key-env need --model PROVIDER:NAME or --provider NAME.")
+    doctor = Doctor(load_config(), question, timeout)
+    if model is not None:
+        examination = doctor.examine_model(model, base_url, api_key_env)
+    elif provider is not None:
+        examination = doctor.examine_provider(provider, base_url, api_key_env)
+    elif target is not None:
+        examination = doctor.examine_target(target)
+    else:
+        examination = doctor.examine_all()
+    diagnosis = asyncio.run(examination)
+    if output_format == "json":
+        print_json(diagnosis)
+    else:
+        print_text("\n\n".join(filter(None, (_providers_text(diagnosis), _checks_text(diagnosis)))))
+    return ExitCode.PASS if diagnosis.ok else ExitCode.INCONCLUSIVE
+
+
+def _providers_text(diagnosis: Diagnosis) -> str:
+    from textwrap import wrap
+
+    from goldgate.phrasing import counted, one_line
+    from goldgate.reports.table import columns
+    from goldgate.targets.providers.presets import PROVIDERS
+
+    lines = []
+    unset = []
+    for provider in diagnosis.providers:
+        if provider.status == "not_configured":
+            unset.append((provider.name, f"set {PROVIDERS[provider.name].configured_by}"))
+            continue
+        key = f"key from {provider.key_variable}" if provider.key_variable else "no key"
+        heading = f"{provider.name} at {provider.base_url} ({key})" if provider.base_url else provider.name
+        if provider.error:
+            lines.append(f"{heading}: no list of models. {provider.error.category}: {provider.error.message}")
+            continue
+        names = provider.models or []
+        lines.append(f"{heading}: {counted(len(names), 'model')}")
+        lines += [f"  {line}" for line in wrap(one_line(", ".join(names)), 98, break_on_hyphens=False)]
+    if unset:
+        lines += ["", "Not configured:", *columns(unset, indent="  ")]
+    return "\n".join(lines).strip()
+
+
+def _checks_text(diagnosis: Diagnosis) -> str:
+    from goldgate.phrasing import quote
+
+    lines = []
+    for check in diagnosis.checks:
+        if check.error:
+            lines.append(f"{check.target}: FAILED. {check.error.category}: {check.error.message}")
+            continue
+        facts = [f"answered {quote(check.answer, 60)}"]
+        if check.latency_ms is not None:
+            facts.append(f"in {check.latency_ms:,.0f} ms")
+        if check.served_model:
+            facts.append(f"as {check.served_model}")
+        cost = "unknown" if check.cost_usd is None else f"${check.cost_usd:.6f}"
+        lines.append(f"{check.target}: ok, {' '.join(facts)}; cost {cost}")
+    if diagnosis.providers and not lines:
+        lines.append("No model was asked. To check one and its key: goldgate doctor --model PROVIDER:NAME")
+    return "\n".join(lines)

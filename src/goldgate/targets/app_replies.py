@@ -1,0 +1,148 @@
+"""Reads an HTTP app's reply, whole or streamed, by the paths that its table gives."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec import Struct
+
+from goldgate.config import Settings
+from goldgate.errors import did_you_mean
+from goldgate.json_paths import MISSING, lookup
+from goldgate.phrasing import listed, quote
+from goldgate.records.responses import Response, as_text
+from goldgate.targets.answers import to_response
+from goldgate.targets.base import TargetError
+from goldgate.targets.faults import body_error
+from goldgate.targets.http import Reply, is_done_marker, parse_json
+from goldgate.targets.sse import Event
+
+TEXT_PARTS = ("answer", "reasoning")
+LIST_PARTS = ("tool_calls", "passages")
+TOKEN_COUNTS = ("input_tokens", "output_tokens")
+PARTS = (*TEXT_PARTS, *LIST_PARTS, *TOKEN_COUNTS, "cost_usd", "finish_reason")
+
+
+class StreamSettings(Settings, frozen=True, omit_defaults=True):
+    event: str | None = None
+    """Only events of this name hold the answer's text."""
+    done: str | None = None
+    """The data or the name of the last event. With it, a stream that stops short is an error."""
+
+    def ends_with(self, event: Event) -> bool:
+        if self.done is None:
+            return is_done_marker(event)
+        return self.done in (event.name, event.data.strip())
+
+
+class ReplyReader(Struct, frozen=True):
+    paths: dict[str, str]
+    """By the names in PARTS. A path that ends in "?" may lead nowhere."""
+    error_path: str
+    stream: StreamSettings
+
+    def read(self, reply: Reply) -> Response:
+        found = self._read_whole(reply) if reply.events is None else self._read_stream(reply.events)
+        counts = {name: found.pop(name) for name in TOKEN_COUNTS if name in found}
+        found |= {name: [] for name in LIST_PARTS if name in self.paths and found.get(name) is None}
+        try:
+            return to_response(Response(**found, usage=counts or None))  # type: ignore[arg-type]
+        except ValueError as error:
+            raise TargetError("schema", f"the reply cannot be read: {error}") from None
+
+    def _read_whole(self, reply: Reply) -> dict[str, Any]:
+        content_type = reply.headers.get("Content-Type", "").lower()
+        if not self.paths and content_type.startswith(("text/plain", "text/markdown")):
+            return {"answer": reply.text}
+        try:
+            document = parse_json(reply.text)
+        except ValueError:
+            raise TargetError("schema", f"the reply is not JSON: {quote(reply.text, 200)}") from None
+        self._raise_any_error(document)
+        found = self._parts_in(document)
+        if "answer" not in self.paths:
+            answer = lookup(document, "answer") if isinstance(document, dict) else document
+            found |= {} if answer is MISSING else {"answer": answer}
+        self._require_parts(found, [document])
+        return found
+
+    def _read_stream(self, events: list[Event]) -> dict[str, Any]:
+        collected: dict[str, list[Any]] = {}
+        documents = []
+        first_token_ms = None
+        for event in events:
+            document = _parsed_or_text(event.data)
+            if event.name == "error":
+                raise body_error(document, otherwise="target")
+            self._raise_any_error(document)
+            documents.append(document)
+            parts = self._parts_in_event(event, document)
+            if first_token_ms is None and any(parts.get(name) for name in TEXT_PARTS):
+                first_token_ms = event.arrived_ms
+            for name, value in parts.items():
+                collected.setdefault(name, []).extend([] if value is None else [value])
+        if not events or (self.stream.done and not self.stream.ends_with(events[-1])):
+            awaited = quote(self.stream.done) if self.stream.done else "any event"
+            raise TargetError("transport", f"the stream ended without {awaited}", retryable=True)
+        found = {name: _joined(name, values) for name, values in collected.items()}
+        self._require_parts(found, documents)
+        return found | {"first_token_ms": first_token_ms}
+
+    def _parts_in_event(self, event: Event, document: Any) -> dict[str, Any]:
+        parts = self._parts_in(document)
+        if self.stream.event not in (None, event.name):
+            parts.pop("answer", None)
+        elif "answer" not in self.paths and not self.stream.ends_with(event):
+            is_text_event = self.stream.event or event.name == "message"
+            if is_text_event and not isinstance(document, dict):
+                parts["answer"] = document if isinstance(document, str) else event.data
+        return parts
+
+    def _parts_in(self, document: Any) -> dict[str, Any]:
+        values = {name: lookup(document, path.removesuffix("?")) for name, path in self.paths.items()}
+        return {name: value for name, value in values.items() if value is not MISSING}
+
+    def _raise_any_error(self, document: Any) -> None:
+        error = lookup(document, self.error_path) if self.error_path else None
+        if error and error is not MISSING:
+            raise body_error(document if error is True else {"error": error}, otherwise="target")
+
+    def _require_parts(self, found: dict[str, Any], documents: list[Any]) -> None:
+        """A mistyped path must not read as an empty answer, or as an agent that called no tool."""
+        for name in ("answer", *LIST_PARTS):
+            path = self.paths.get(name, "answer" if name == "answer" else None)
+            if name in found or path is None or path.endswith("?"):
+                continue
+            if name == "answer" and found.get("tool_calls"):
+                continue
+            fields = dict.fromkeys(field for document in documents for field in _fields(document))
+            hint = did_you_mean(path, fields) or f" Set the target's {name} to the right path."
+            if name != "answer":
+                hint += f' If the app leaves it out when it is empty, write "{path}?".'
+            has = f"its fields are {listed(fields, 20)}" if fields else f"it is {quote(documents[0])}"
+            raise TargetError("schema", f'the reply has nothing at "{path}"; {has}.{hint}', stops_run=True)
+
+
+def _parsed_or_text(data: str) -> Any:
+    try:
+        return parse_json(data)
+    except ValueError:
+        return data
+
+
+def _joined(name: str, values: list[Any]) -> Any:
+    if name in LIST_PARTS:
+        return [item for value in values for item in (value if isinstance(value, list) else [value])]
+    if name in TEXT_PARTS and len(values) != 1:
+        return "".join(map(as_text, values))
+    return values[-1] if values else None
+
+
+def _fields(value: Any, path: str = "", depth: int = 4) -> Iterator[str]:
+    """The path of each leaf, with a list's first item standing for the rest."""
+    if depth and isinstance(value, dict) and value:
+        for key, item in value.items():
+            yield from _fields(item, f"{path}.{key}" if path else key, depth - 1)
+    elif depth and isinstance(value, list) and value and isinstance(value[0], dict):
+        yield from _fields(value[0], f"{path}[0]", depth - 1)
+    elif path:
+        yield path
