@@ -5,13 +5,15 @@ from goldgate.judge.embeddings import EmbeddingModel
 from goldgate.phrasing import counted, quote
 from goldgate.records.responses import Response
 
+DEFAULT_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+
 
 class Similar(Check, frozen=True, kw_only=True):
     """Passes when the answer's embedding is close enough to that of any one reference."""
 
     expected: str | tuple[str, ...]
     threshold: float = 0.75
-    model: str = "sentence-transformers/all-MiniLM-L6-v2"
+    model: str = DEFAULT_MODEL
 
     def __post_init__(self) -> None:
         if not self._references() or not all(text.strip() for text in self._references()):

@@ -20,6 +20,7 @@ _NO_PART_OF_A_CLAIM = re.compile(
   | (?<=\])\(https?://[^\s()]*\)
   | (?-x:\b(?:according to|based on|as stated in|per) {_SOURCE}(?:,|(?=\.| the\b| it\b)))
   | (?-x:^{_SOURCE} (?:says?|states?|mentions?|notes?|reports?)(?: that)?|\b(?:laut|gemäß) {_QUELLE}\b)
+  | (?-x:\bi (?:do )?(?:know|found|can (?:see|confirm|tell you)) that\b)
   | (?-x:^(?:in (?:short|summary|brief)|to summari[sz]e|summary|answer|note|unfortunately|of course)[,:])
     """,
     re.IGNORECASE | re.VERBOSE | re.MULTILINE,
@@ -30,7 +31,8 @@ _COURTESY = re.compile(
     r"|(?:please )?(?:let (?:me|us) know|feel free)|(?:i'm |i am )?(?:happy|glad) to help"
     r"|(?:is there anything else|can i help|kann ich)\b|(?:here is|here's|here are|hier (?:ist|sind))\b.*:$"
     rf"|{_SOURCE} (?:does not|doesn't|do not|don't) (?:say|mention|state|specify|give|contain|include)"
-    r"|i (?:do not|don't) know|i (?:could not|couldn't|cannot|can't) find|(?:das weiß ich|ich weiß (?:es )?)\s?nicht",
+    r"|i (?:do not|don't) know|i (?:could not|couldn't|cannot|can't) find"
+    r"|(?:das weiß ich|ich weiß (?:es )?)\s?nicht",
     re.IGNORECASE,
 )
 _GOES_ON = re.compile(r"[,;:—–] ?\w+ \w+ \w+|\b(?:but|aber)\b")
@@ -53,7 +55,10 @@ def _texts(answer: Any) -> Iterator[str]:
 
 
 def _asserts(sentence: str, language: Language) -> bool:
-    content = [term for term in read_terms(sentence, language) if term.is_content]
+    content = [term for term in read_terms(sentence, language) if term.is_content and term.key != "i"]
+    if sentence.endswith("?") and not _GOES_ON.search(sentence):
+        # A question claims only the specifics that it takes for granted.
+        return any(term.kind is not Kind.WORD and term.certain for term in content)
     if _COURTESY.match(sentence.replace("’", "'")) and not _GOES_ON.search(sentence):
         # "Thanks for your 3 orders" carries a claim inside the courtesy.
         return any(term.kind is Kind.NUMBER and term.certain for term in content)

@@ -41,11 +41,17 @@ _UNDER_1000 = rf"(?:(?:{_UNDER_100}[ -])?(?:hundred\b(?: (?:and )?{_UNDER_100})?
 _GERMAN_PART = _any_of(_GERMAN_SMALL | {"hundert": 100, "tausend": 1000})
 _NUMBER_WORD = re.compile(_any_of(_VALUES))
 
-IN_ENGLISH_WORDS = rf"(?:{_UNDER_1000}|(?<=\ba ){_any_of(_LARGE)}\b)(?: {_any_of(_LARGE)}\b(?: (?:and )?{_UNDER_1000})?){{0,4}}"
-IN_GERMAN_WORDS = rf"(?:eine(?= Milli)|(?!ein\b){_GERMAN_PART}(?:(?:und)?{_GERMAN_PART}){{0,8}})\b(?: Milli(?:on|arde)e?n?\b)?"
+IN_ENGLISH_WORDS = (
+    rf"(?:{_UNDER_1000}|(?<=\ba ){_any_of(_LARGE)}\b)"
+    rf"(?: {_any_of(_LARGE)}\b(?: (?:and )?{_UNDER_1000})?){{0,4}}"
+)
+IN_GERMAN_WORDS = (
+    rf"(?:eine(?= Milli)|(?!ein\b){_GERMAN_PART}(?:(?:und)?{_GERMAN_PART}){{0,8}})\b"
+    r"(?: Milli(?:on|arde)e?n?\b)?"
+)
 IN_DIGITS = r"""
     (?:(?<![\w)%.,/-])-)?
-    (?: \d{1,3}(?:[ '_]\d{3})+(?!\d)(?:[.,]\d+)? | \d+(?:[.,]\d+)* )
+    (?: (?<![\d/])[1-9]/[2-9](?![\d/]) | \d{1,3}(?:[ '_]\d{3})+(?!\d)(?:[.,]\d+)? | \d+(?:[.,]\d+)* )
     (?: [ -]?(?:hundred|thousand|[mb]illion|trillion|tausend|millionen|milliarden?)\b | [ ](?:mio|mrd)\b\.?
       | (?:k|m|mn|b|bn|tn|st|nd|rd|th|'?s|er)\b )?
 """

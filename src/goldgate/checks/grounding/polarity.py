@@ -12,7 +12,7 @@ _ALTERNATIVES = ("or", "nor", "oder", "noch")
 
 
 def reversed_by(claim: Sequence[Term], sentences: Sequence[Sequence[Term]], language: Language) -> int | None:
-    """Which of `sentences` denies what the claim affirms, affirms what it denies, or has the opposite word."""
+    """Which of `sentences` differs from the claim by a negation or by an opposite word."""
     claim_denied, claim_heads = _negations(claim, language)
     negations = [_negations(sentence, language) for sentence in sentences]
     for place, term in enumerate(claim):
@@ -26,23 +26,32 @@ def reversed_by(claim: Sequence[Term], sentences: Sequence[Sequence[Term]], lang
     for number, sentence in enumerate(sentences[:1]):
         for place, at in _opposite_words(claim, sentence, language):
             is_elsewhere = any(term.key == claim[place].key for other in sentences[1:] for term in other)
-            # "Not open" for "closed" says the same.
             if not is_elsewhere and (place in claim_denied) == (at in negations[number][0]):
                 return number
     return None
+
+
+def denied_opposites(claim: Sequence[Term], sentence: Sequence[Term], language: Language) -> set[str]:
+    """The claim's words that agree with the sentence by way of a negation: "not open" for "closed"."""
+    claim_denied, denied = _negations(claim, language)[0], _negations(sentence, language)[0]
+    pairs = _opposite_words(claim, sentence, language)
+    return {claim[place].key for place, at in pairs if (place in claim_denied) != (at in denied)}
 
 
 def _closest_uses(word: Span, sentences: Sequence[Sequence[Term]]) -> list[tuple[int, int]]:
     """The uses of a claim's word whose neighbours are most like its own, as (sentence, place)."""
     near = _neighbours(word.sentence, word.start)
     uses = {
-        (number, at): len(near & _neighbours(sentence, at))
+        (number, at): (
+            len(near & _neighbours(sentence, at)),
+            shared_context(word, Span(sentence, at, at + 1)),
+        )
         for number, sentence in enumerate(sentences)
         for at, term in enumerate(sentence)
         if term.key == word.terms[0].key
     }
-    best = max(uses.values(), default=0)
-    return [use for use, shared in uses.items() if shared == best and (shared or len(near) == 1)]
+    best = max(uses.values(), default=(0, 0))
+    return [use for use, shared in uses.items() if shared == best and (shared[0] or len(near) == 1)]
 
 
 def _neighbours(sentence: Sequence[Term], place: int) -> set[str]:
@@ -55,7 +64,7 @@ def _negations(terms: Sequence[Term], language: Language) -> tuple[set[int], set
     """The places in a clause that has a negation, and those of the words that a negation bears on."""
     denied: set[int] = set()
     heads: set[int] = set()
-    for clause in _clauses(terms, language):
+    for clause in clauses_of(terms, language):
         content = [place for place in clause if terms[place].is_content]
         for negation in (place for place in clause if terms[place].kind is Kind.NEGATION):
             later = [place for place in content if place > negation]
@@ -68,7 +77,7 @@ def _negations(terms: Sequence[Term], language: Language) -> tuple[set[int], set
     return denied, heads
 
 
-def _clauses(terms: Sequence[Term], language: Language) -> Iterator[range]:
+def clauses_of(terms: Sequence[Term], language: Language) -> Iterator[range]:
     start = 0
     for place, term in enumerate(terms):
         in_list = any(later.text.lower() in _ALTERNATIVES for later in terms[place : place + 5])

@@ -31,13 +31,16 @@ class Source:
         self.sentences: list[Sentence] = []
         self.places: dict[str, list[int]] = {}
         """For each key, the sentences that hold it."""
-        self._other_spellings: dict[str, str] = {}
+        self._compounds_by_part: dict[str, str] = {}
+        self._aliases: dict[str, str] = {}
         self._roundings: dict[str, str] = {}
         self._names_by_root: dict[str, str] = {}
         for number, passage in enumerate(passages):
             for text in split_sentences(passage):
                 self._add(text, number)
         terms = [term for sentence in self.sentences for term in sentence.terms]
+        self.is_caseless = all(term.text == term.text.lower() for term in terms)
+        self._wordings = {_wording(sentence.terms) for sentence in self.sentences}
         self.plain_words = {term.key for term in terms if term.kind is Kind.WORD}
         self._names = {t.key for t in terms if t.kind is Kind.NAME and t.certain} - self.plain_words
         for term in {term.text: term for term in terms}.values():
@@ -63,6 +66,10 @@ class Source:
                 is_name = term.kind in (Kind.WORD, Kind.NAME) and key in self._names
                 resolved.append(replace(term, key=key, kind=Kind.NAME if is_name else term.kind))
         return resolved
+
+    def states(self, claim: str) -> bool:
+        """Whether the claim is one of the source's sentences, word for word."""
+        return _wording(read_terms(claim, self.language)) in self._wordings
 
     def is_name(self, term: Term) -> bool:
         """Whether the term is surely a name, by its own spelling or by the way the source uses it."""
@@ -100,13 +107,13 @@ class Source:
     def _note_spellings(self, term: Term) -> None:
         key = term.key
         if term.alias:
-            self._other_spellings.setdefault(term.alias, key)
+            self._aliases.setdefault(term.alias, key)
         if term.kind is Kind.NUMBER:
             self._roundings.update(dict.fromkeys(roundings(key), key))
         elif self.language is GERMAN and term.is_content:
             for head, tail in _splits(key):
-                self._other_spellings.setdefault(head, key)
-                self._other_spellings.setdefault(tail, key)
+                self._compounds_by_part.setdefault(head, key)
+                self._compounds_by_part.setdefault(tail, key)
         elif term.kind is Kind.NAME:
             self._names_by_root.setdefault(_PEOPLE_OR_PLACE.sub("", key), key)
 
@@ -117,12 +124,12 @@ class Source:
         if term.alias and term.alias in self.places:
             return [term.alias]
         if term.kind is Kind.NUMBER:
-            return [self._other_spellings.get(key) or (is_rounded and self._roundings.get(key)) or key]
+            return [self._aliases.get(key) or (is_rounded and self._roundings.get(key)) or key]
         if term.text.isupper() and key in self._names_by_initials:
             return [self._names_by_initials[key]]
         if term.kind is Kind.NAME and term.certain:
-            return [self._place_of_people(key) or key]
-        return self._parts_of(key) or [self._other_spellings.get(key, key)]
+            return [self._place_of_people(key) or self._aliases.get(key, key)]
+        return self._parts_of(key) or [self._aliases.get(key) or self._compounds_by_part.get(key, key)]
 
     def _place_of_people(self, key: str) -> str | None:
         """Canada for Canadian and the reverse, but not Maria for Marie."""
@@ -131,10 +138,10 @@ class Source:
 
     def _parts_of(self, key: str) -> Sequence[str]:
         """The two source words that a compound joins, such as Rückgabe and Frist."""
-        known = (self.places, self._other_spellings)
+        known = (self.places, self._compounds_by_part)
         for parts in _splits(key):
             if all(any(part in keys for keys in known) for part in parts):
-                return [part if part in self.places else self._other_spellings[part] for part in parts]
+                return [part if part in self.places else self._compounds_by_part[part] for part in parts]
         return ()
 
 
@@ -149,6 +156,10 @@ def name_spans(terms: Sequence[Term]) -> Iterator[tuple[int, int]]:
             start = place
     if start is not None:
         yield start, len(terms)
+
+
+def _wording(terms: Sequence[Term]) -> tuple[str, ...]:
+    return tuple(term.text.lower() for term in terms)
 
 
 def _initials(name: Sequence[Term]) -> str:

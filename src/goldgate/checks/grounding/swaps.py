@@ -7,6 +7,7 @@ from goldgate.checks.grounding.source import Source, name_spans
 from goldgate.checks.grounding.terms import Kind, Term, unit_keys
 from goldgate.checks.grounding.vocabulary import CONJUNCTIONS, Language
 
+_SHORT_COPY = 6
 _LONG_COPY = 10
 """This many terms in a row were copied, whatever the rest of the claim does."""
 
@@ -37,7 +38,7 @@ class Span(NamedTuple):
     def unit(self, language: Language) -> Term | None:
         following = self.sentence[self.end : self.end + 1]
         is_unit = following and following[0].key in unit_keys(language) and not following[0].gap.strip(" -")
-        return following[0] if self.kind is Kind.NUMBER and is_unit else None
+        return following[0] if self.kind is not Kind.NAME and is_unit else None
 
 
 def facts_in(terms: Sequence[Term]) -> list[Span]:
@@ -101,12 +102,30 @@ def displaced_by(fact: Span, source: Source) -> Span | None:
         own_keys = source.sentences[own_place].keys
         if unexplained & own_keys:
             return None
-        # Where both fit alike, as in one sentence, only a copy shows which belongs: a paraphrase may reorder.
+        # Where both fit alike, as in one sentence, only a copy shows which belongs: paraphrases reorder.
         if len((rest - rival.keys) & own_keys) >= fit - len(rest & rival.keys) and (
             not is_copy or shared_context(fact, own) >= context or _listed_together(own, rival)
         ):
             return None
     return rival
+
+
+def replaced_in_copy(claim: Sequence[Term], sentence: Sequence[Term]) -> tuple[Span, Span] | None:
+    """The few words by which the claim differs from a sentence that it otherwise repeats, and the source's."""
+    head = shared_context(Span(claim, 0, 0), Span(sentence, 0, 0))
+    claim_end, sentence_end = (
+        Span(claim, len(claim), len(claim)),
+        Span(sentence, len(sentence), len(sentence)),
+    )
+    tail = shared_context(claim_end, sentence_end)
+    mine, theirs = Span(claim, head, len(claim) - tail), Span(sentence, head, len(sentence) - tail)
+    if head + tail < _SHORT_COPY or mine.keys & theirs.keys:
+        return None
+    are_words = all(
+        0 < span.end - span.start <= 3 and all(t.kind is Kind.WORD for t in span.terms)
+        for span in (mine, theirs)
+    )
+    return (mine, theirs) if are_words else None
 
 
 def _both(fact: Span, rival: Span) -> frozenset[str]:
@@ -139,7 +158,7 @@ def _is_year(span: Span) -> bool:
 
 def _same_bearer(fact: Span, rival: Span, source: Source) -> bool:
     """Whether one shortens the other, or both shorten a name in the source, as Maria and Lopez do."""
-    if fact.keys <= rival.keys or rival.keys <= fact.keys and any(mentions(fact, source)):
+    if fact.keys <= rival.keys or rival.keys <= fact.keys:
         return True
     both = fact.keys | rival.keys
     places = source.places.get(rival.terms[-1].key, [])
@@ -154,7 +173,9 @@ def _nearby_keys(fact: Span) -> set[str]:
 
 def _listed_together(one: Span, other: Span) -> bool:
     """The order of "Alice, Bob and Carol" says nothing."""
-    if one.sentence is not other.sentence:
+    if one.sentence is not other.sentence or max(one.start, other.start) < min(one.end, other.end):
         return False
     between = one.sentence[min(one.end, other.end) : max(one.start, other.start)]
-    return all(term.kind is one.kind or term.text.lower() in CONJUNCTIONS for term in between)
+    gap = one.sentence[max(one.start, other.start)].gap
+    is_list = bool(between) or "," in gap
+    return is_list and all(term.kind is one.kind or term.text.lower() in CONJUNCTIONS for term in between)

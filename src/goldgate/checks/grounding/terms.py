@@ -44,7 +44,7 @@ _REWRITES = tuple(
         (r"\b(?:ca ?n't|cannot)\b", "can not"),
         (r"\bwo ?n't\b", "will not"),
         (r"n't\b", " not"),
-        (r"(?<![\d'])' ?(?:s|re|ve|ll|d|m)\b", ""),
+        (r"(?<![\d'])' ?(?:s|re|ve|ll|d|m)\b", "'"),
         (r"\bnot (?:only|just)\b|\bnicht nur\b|\bno\.(?= ?\d)|\be\.g\.|\bi\.e\.|\bz\. ?b\.", ""),
         (r"\bper cent\b", "percent"),
         (r"\bno (?:more|later) than\b", "up to"),
@@ -55,7 +55,8 @@ _UNSPACED_SCRIPTS = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 _LETTER = rf"[^\W\d_{_UNSPACED_SCRIPTS}]"
 _WORD = rf"""
     (?:{_LETTER}\.){{2,}}
-  | {_LETTER}(?:{_LETTER}|\d|[\u0300-\u036f\u0900-\u0963]|'(?={_LETTER}))*(?:\.(?:js|net|com|org|io|ai|de|py)\b|\+\+|\#)?
+  | {_LETTER}(?:{_LETTER}|\d|[\u0300-\u036f\u0900-\u0963]|'(?={_LETTER}))*
+    (?:\.(?:js|net|com|org|io|ai|de|py)\b|\+\+|\#)?
   | [%$€£{_UNSPACED_SCRIPTS}]
 """
 _GERMAN_DETERMINER = re.compile(
@@ -63,6 +64,7 @@ _GERMAN_DETERMINER = re.compile(
 )
 _GERMAN_NOUN_ENDING = re.compile(r"(?:ung|heit|keit|schaft|tion|tät|nis)(?:en|se)?\Z")
 _MONTH_NAMES = frozenset(month for months in MONTHS.values() for month in months.lower().split())
+_TIMES_OF_SPEAKING = ("today", "tonight", "tomorrow", "yesterday", "let")
 _LONGEST_STEMMED = 60
 
 
@@ -92,16 +94,16 @@ def read_terms(sentence: str, language: Language) -> list[Term]:
 def word_key(word: str, language: Language) -> str:
     word = word.lower()
     word = language.same_as.get(word, word)
-    if word.endswith("."):
+    if word.endswith((".", "js")):
         return word.replace(".", "")
     if not word.isalpha() or len(word) > _LONGEST_STEMMED:
-        return word.removesuffix(".js") + "js" if word.endswith(".js") else word
+        return word
     if language is GERMAN:
         # The stemmer leaves participles and the past tense apart from the verb: gekauft, kaufte, kaufen.
         word = re.sub(r"^(an|ab|auf|aus|ein|zu|vor|zurück)?ge(?=.{3,}(?:t|en)$)", r"\1", word)
     stem: str = snowballstemmer.stemmer(language.name).stemWord(word)
     if language is GERMAN:
-        stem = re.sub(r"(?<=.{3})e?t$", "", stem)
+        stem = re.sub(r"(?<=.{3})(?:e?t|ung)$", "", stem)
     return "".join(c for c in unicodedata.normalize("NFD", stem) if not "\u0300" <= c <= "\u036f")
 
 
@@ -150,10 +152,16 @@ def _word(text: str, gap: str, before: list[Term], language: Language) -> Term:
     is_month = lower in _MONTH_NAMES and text[0].isupper() and not opens
     if lower in language.function_words and not is_month and text not in ("US", "IT", "WHO"):
         return Term(text, key, Kind.FUNCTION, gap=gap)
-    if key in unit_keys(language) or lower in language.same_as and not is_month or lower == "i":
+    if key in unit_keys(language) or (lower in language.same_as and not is_month) or lower == "i":
         return Term(text, key, Kind.WORD, gap=gap)
-    if is_acronym or is_month or not text[1:].islower() and any(c.isupper() or c.isdigit() for c in text[1:]):
+    if (
+        is_acronym
+        or is_month
+        or (not text[1:].islower() and any(c.isupper() or c.isdigit() for c in text[1:]))
+    ):
         return Term(text, key, Kind.NAME, gap=gap)
+    if lower.endswith(".js"):
+        return Term(text, key, Kind.NAME, alias=word_key(lower.removesuffix(".js"), language), gap=gap)
     if not text[0].isupper():
         return Term(text, key, Kind.WORD, gap=gap)
     if before and before[-1].text.lower() in TITLES:
@@ -184,12 +192,14 @@ def _settled(terms: list[Term], sentence: str, language: Language) -> list[Term]
         counts_unit = following is not None and following.key in unit_keys(language)
         lower = term.text.lower()
         if counts_unit and lower in ("a", "an", "ein", "eine", "einen", "einem", "einer", "eines"):
-            terms[place] = replace(term, alias="1")
+            terms[place] = replace(term, key="1")
         elif counts_unit and lower == "one":
             terms[place] = replace(term, certain=True)
         elif place == 0 and lower in ("no", "nein") and (following is None or following.gap.strip()):
             # "No, it opens at nine" answers a question and denies nothing after it.
             terms[place] = replace(term, kind=Kind.FUNCTION)
+        elif place == 0 and term.kind is Kind.NAME and following and following.gap.startswith("' "):
+            terms[place] = replace(term, certain=not lower.endswith("s") and lower not in _TIMES_OF_SPEAKING)
         elif is_shouted and term.kind is Kind.NAME:
             terms[place] = replace(term, certain=False)
     return terms

@@ -1,0 +1,16 @@
+#!/bin/sh
+# The nli extra, and the two small models that its tests run.
+set -eu
+
+.venv/bin/pip install --quiet torch==2.13.0 transformers
+.venv/bin/python - <<'PYTHON'
+from pathlib import Path
+
+from goldgate.checks.grounded import DEFAULT_MODEL as ENTAILMENT_MODEL
+from goldgate.checks.similar import DEFAULT_MODEL as EMBEDDING_MODEL
+from goldgate.judge.embeddings import EmbeddingModel
+from goldgate.judge.entailment import EntailmentModel
+
+EntailmentModel(ENTAILMENT_MODEL, Path.cwd())
+EmbeddingModel(EMBEDDING_MODEL, Path.cwd())
+PYTHON
