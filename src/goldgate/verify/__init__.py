@@ -1,0 +1,1 @@
+"""`goldgate verify`: a fixed set of questions about everything that changed."""

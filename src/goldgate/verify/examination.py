@@ -1,0 +1,245 @@
+"""Asks the rules, and a judge if there is one, and decides."""
+
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from msgspec import structs
+
+from goldgate.config import Config
+from goldgate.evidence.spending import may_have_cost
+from goldgate.judge.questions import Judge
+from goldgate.phrasing import counted, listed, one_line
+from goldgate.verify.acceptances import Acceptances
+from goldgate.verify.change import Change, FileChange, NotExamined
+from goldgate.verify.masking import Masker
+from goldgate.verify.report import Finding, Highest, JudgeSummary, Report
+from goldgate.verify.rules.answering import beyond_the_rules, rule_for
+from goldgate.verify.rules.sources import Edit
+from goldgate.verify.settings import Plan
+
+if TYPE_CHECKING:
+    from goldgate.verify.judging import Ruling
+
+
+class RatedJudge(NamedTuple):
+    judge: Judge
+    kappa: Mapping[str, float | None]
+    """By question. None where the judge is not calibrated."""
+
+    @classmethod
+    def named(cls, name: str, config: Config, plan: Plan, base_url: str | None = None) -> "RatedJudge":
+        from goldgate.judge.calibrations import kappa_in_force
+        from goldgate.judge.registry import build_judge
+
+        judge = build_judge(name, config, base_url)
+        questions = plan.questions.values()
+        return cls(
+            judge, {item.id: kappa_in_force(config, judge.model, item.rubric_hash) for item in questions}
+        )
+
+
+class Examination(NamedTuple):
+    report: Report
+    rulings: "list[Ruling]"
+
+
+def examine(
+    change: Change, plan: Plan, rated: RatedJudge | None = None, accept: Sequence[tuple[str, str]] = ()
+) -> Examination:
+    started = time.perf_counter()
+    files = [file for file in change.files if not plan.excludes(file.path)]
+    staged = [file for file in change.staged if not plan.excludes(file.path)]
+    edits, staged_edits = [*map(Edit.of, files)], [*map(Edit.of, staged)]
+    masker = Masker(side for edit in edits + staged_edits for side in edit)
+    answers = list(_by_rules(edits, plan))
+    answers += _only_staged(answers, edits, staged_edits, plan)
+    rulings = []
+    if rated is not None and (files or staged):
+        from goldgate.verify.judging import ask_judge
+
+        masked = [masker.file(file) for file in files + staged]
+        rulings = ask_judge(rated.judge, masked, [*plan.questions.values()], plan.settings.concurrency)
+        answers += _by_judge(rulings, plan, rated)
+
+    shown = cache(lambda text: one_line(masker.text(text)))
+    acceptances = Acceptances((edit.after for edit in edits + staged_edits), accept)
+    findings: list[Finding] = []
+    accepted: list[Finding] = []
+    for finding in _fired(answers, plan):
+        excuse = acceptances.reason_for(finding.question, finding.file, finding.line)
+        finding = structs.replace(finding, file=shown(finding.file), reason=shown(finding.reason))
+        if excuse is None:
+            findings.append(finding)
+        else:
+            accepted.append(structs.replace(finding, blocking=False, accepted=shown(excuse)))
+    gaps = [
+        NotExamined(question=gap.question, file=gap.file and shown(gap.file), reason=shown(gap.reason))
+        for gap in _gaps(change, plan, edits, rulings, rated)
+    ]
+    decision, cause = _decide(change, findings, accepted, rulings)
+    report = Report(
+        decision=decision,
+        cause=cause,
+        change=shown(change.description),
+        files=len({file.path for file in files + staged}),
+        findings=findings,
+        accepted=accepted,
+        not_examined=gaps,
+        answers=[structs.replace(top, file=top.file and shown(top.file)) for top in _highest(answers, plan)],
+        notes=[*(plan.notes or _settings_note(change.files, plan))],
+        judge=rated and _summary(rated, rulings),
+        cost_usd=_cost(rulings),
+        latency_ms=round((time.perf_counter() - started) * 1000, 1),
+    )
+    return Examination(report, rulings)
+
+
+def _by_rules(edits: Sequence[Edit], plan: Plan) -> Iterator[Finding]:
+    for question in plan.questions.values():
+        if rule := rule_for(question):
+            for file, line, probability, reason in rule(edits):
+                yield Finding(question.id, file, line, probability, question.blocking, "rules", reason)
+
+
+def _only_staged(
+    found: Sequence[Finding], edits: Sequence[Edit], staged: Sequence[Edit], plan: Plan
+) -> list[Finding]:
+    """What the working tree no longer shows, but a commit or a push would ship."""
+    if not staged:
+        return []
+    paths = {edit.after.path for edit in staged}
+    others = [edit for edit in edits if edit.after.path not in paths]  # code may have moved to or from these
+    known = {(finding.question, finding.file, finding.reason, finding.value) for finding in found}
+    return [
+        structs.replace(finding, reason=f"{finding.reason} (in the version that git holds: stage your edit)")
+        for finding in _by_rules([*staged, *others], plan)
+        if finding.file in paths
+        and (finding.question, finding.file, finding.reason, finding.value) not in known
+    ]
+
+
+def _by_judge(rulings: "Sequence[Ruling]", plan: Plan, rated: RatedJudge) -> Iterator[Finding]:
+    for ruling in rulings:
+        for id_, answer in ruling.answers.items():
+            question, value = plan.questions[id_], float(answer.value)
+            advisory = rated.kappa[id_] is None
+            yield Finding(
+                id_,
+                ruling.chunk.file,
+                ruling.chunk.line,
+                probability=None if question.levels else value,
+                score=value if question.levels else None,
+                blocking=question.blocking and not advisory,
+                source="judge",
+                reason=answer.reason or question.ask,
+                advisory=advisory,
+            )
+
+
+def _fired(answers: Sequence[Finding], plan: Plan) -> Iterator[Finding]:
+    """One for each question and place: blocking ones first, then by question, the surest first."""
+    order = {id_: index for index, id_ in enumerate(plan.questions)}
+    fired = [answer for answer in answers if plan.questions[answer.question].fires_at(answer.value)]
+    fired.sort(
+        key=lambda item: (
+            not item.blocking,
+            order[item.question],
+            item.advisory,
+            -item.value,
+            item.file,
+            item.line,
+        )
+    )
+    seen = set()
+    for finding in fired:
+        # Two dependencies may share a line, and are two findings.
+        detail = finding.reason if finding.question == "new_dependency" and finding.source == "rules" else ""
+        place = (finding.question, finding.file, finding.line)
+        if (place, detail) not in seen:
+            seen |= {(place, detail), (place, "")}
+            yield finding
+
+
+def _highest(answers: Sequence[Finding], plan: Plan) -> Iterator[Highest]:
+    tops: dict[str, Finding] = {}
+    for answer in answers:
+        if answer.question not in tops or answer.value > tops[answer.question].value:
+            tops[answer.question] = answer
+    for question in plan.questions.values():
+        blank = Highest(question=question.id, threshold=question.threshold, rubric_hash=question.rubric_hash)
+        if top := tops.get(question.id):
+            yield structs.replace(
+                blank,
+                probability=top.probability,
+                score=top.score,
+                file=top.file,
+                line=top.line,
+                source=top.source,
+            )
+        else:
+            yield structs.replace(blank, probability=0.0, source="rules") if rule_for(question) else blank
+
+
+def _gaps(
+    change: Change, plan: Plan, edits: Sequence[Edit], rulings: "Sequence[Ruling]", rated: RatedJudge | None
+) -> Iterator[NotExamined]:
+    if rated is None:
+        for question in plan.questions.values():
+            if rule_for(question) is None:
+                yield NotExamined(question=question.id, reason="needs a judge (--judge)")
+        yield from beyond_the_rules(edits)
+    yield from change.not_examined
+    for path in dict.fromkeys(file.path for file in change.files + change.staged):
+        if plan.excludes(path):
+            yield NotExamined(file=path, reason="excluded in [verify]")
+    for ruling in rulings:
+        if ruling.failure is not None:
+            yield NotExamined(
+                file=ruling.chunk.file,
+                reason=f"the judge failed at line {ruling.chunk.line}: {ruling.failure}",
+            )
+
+
+def _settings_note(files: Sequence[FileChange], plan: Plan) -> Iterator[str]:
+    names = {name.rpartition("/")[2] for name in plan.files}
+    for file in files:
+        if file.path.rpartition("/")[2] in names or "calibrations/" in file.path:
+            yield f"This change edits {one_line(file.path)}, which bears on how it is examined."
+
+
+def _decide(
+    change: Change, findings: Sequence[Finding], accepted: Sequence[Finding], rulings: "Sequence[Ruling]"
+) -> tuple[Literal["pass", "fail", "inconclusive"], str]:
+    if change.is_empty:
+        return (
+            "inconclusive",
+            "Nothing has changed. To examine committed work, pass --base REV, such as --base HEAD~1.",
+        )
+    failed = sum(ruling.failure is not None for ruling in rulings)
+    outage = f"The judge failed on {failed:,} of {counted(len(rulings), 'chunk')}."
+    if blocking := [finding.question for finding in findings if finding.blocking]:
+        cause = f"{counted(len(blocking), 'blocking finding')}: {listed(dict.fromkeys(blocking))}."
+        return "fail", f"{cause} {outage}" if failed else cause
+    if failed:
+        return "inconclusive", outage
+    others = [
+        f"{len(items):,} {name}"
+        for items, name in ((findings, "for information"), (accepted, "accepted"))
+        if items
+    ]
+    return "pass", "; ".join(["No blocking finding", *others]) + "."
+
+
+def _summary(rated: RatedJudge, rulings: "Sequence[Ruling]") -> JudgeSummary:
+    failed = sum(ruling.failure is not None for ruling in rulings)
+    calls = sum(len(ruling.attempts) for ruling in rulings)
+    return JudgeSummary(rated.judge.model, len(rulings), failed, calls, dict(rated.kappa))
+
+
+def _cost(rulings: "Sequence[Ruling]") -> float | None:
+    attempts = [attempt for ruling in rulings for attempt in ruling.attempts]
+    if any(attempt.cost_usd is None and may_have_cost(attempt) for attempt in attempts):
+        return None
+    return round(sum((attempt.cost_usd or 0.0 for attempt in attempts), 0.0), 9)

@@ -1,0 +1,1 @@
+"""Deterministic answers, one module a family of rules. `answering` puts them together."""

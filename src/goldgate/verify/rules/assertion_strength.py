@@ -1,0 +1,83 @@
+"""Whether one assertion checks less than another. A new expected value is not less."""
+
+import re
+
+from goldgate.verify.rules.reading_tests import Assertion
+
+_NUMBER = re.compile(r"(?<![\w.])\d[\d_]*+(?:\.\d+)?(?:[eE]-?\d+)?")
+_STRING = re.compile(r""""[^"]*+"|'[^']*+'""")
+_TAUTOLOGY = re.compile(
+    r'assert\(?(?:True|true|1|notFalse)\)?(?:,".*)?$|.*(?:orTrue|or1|\|\|true)\)?(?:,".*)?$'
+    r"|[\w.]*(?:assertTrue|\.ok)\((?:[Tt]rue|1)[,)]|assert(.+)==\1$|[\w.]*[eE]quals?\((.+),\2\)$"
+    r"|expect\((.+)\)\.to(?:Be|Equal)\(\3\)$|expect\((?:true|1)\)\.toBeTruthy"
+)
+_EXACT = re.compile(
+    r"==|\bis (?:True|False|None)|(?<![nN]ot)(?<!not\.)(?<!Than[O]r)(?<!Greater)(?<!Less)(?:[eE]qual|\.eql|[sS]ame)"
+    r"|(?<!not)\.toBe\(|CalledWith|CalledTimes|called_(?:once|with)|toHaveLength|toMatch\w*Snapshot"
+    r"|Raises|raises\(|(?<!not)\.toThrow"
+)
+_VAGUE = re.compile(
+    r"is not None|!=|[<>]|isinstance\(|IsInstance|IsNotNone|NotEqual|notEqual|assertTrue|Greater|Less|\.ok\b|typeof "
+    r"|toBeDefined|toBeTruthy|\.not\.|toBeInstanceOf|expect\.any|\bANY\b|\.exist\b|toHaveBeenCalled\(|assert_called\("
+    r"|^assert[ (][\w.]+(?:\(.*\)|\[.*\])?\)?(?:,.*)?$|\bin [(\[{]|assertIn\(|toContain\(| or "
+)
+_BOOLEAN = re.compile(r"\b(?:[Tt]rue|[Ff]alse|None|null)\b")
+_TOLERANCE = re.compile(r"(?:abs|rel|delta|atol|rtol|_tol|tolerance)=$|approx\([^(),]*,$")
+_DIGITS = re.compile(r"(?:places|decimal)=$|toBeCloseTo\([^(),]*,$")
+_UPPER_BOUND = re.compile(r"(?:<=?|LessThan\w*\(|assertLess\w*\(.*,)$")
+_LOWER_BOUND = re.compile(r"(?:>=?|GreaterThan\w*\(|assertGreater\w*\(.*,)$")
+_VOCABULARY = re.compile(r"assert|expect|to[A-Z]|(?:self|t|to|be|is|not|in|len|pytest|equal|strictEqual)$")
+
+
+def cannot_fail(assertion: Assertion) -> bool:
+    return bool(_TAUTOLOGY.match(assertion.key[:300]))
+
+
+def is_exact(assertion: Assertion) -> bool:
+    text = _bare(assertion)
+    return bool(_EXACT.search(text)) and not re.search(r" or |\|\||typeof |\bANY\b|expect\.any", text)
+
+
+def is_vaguer(old: Assertion, new: Assertion) -> bool:
+    """An exact comparison gave way to one that many values would pass, about the same thing."""
+    if not is_exact(old) or is_exact(new) or _subject(old) not in re.findall(r"[\w$]+", new.text):
+        return False
+    return bool(_VAGUE.search(_bare(new))) and not _BOOLEAN.search(old.text[-7:])
+
+
+def is_slacker(old: Assertion, new: Assertion) -> bool:
+    """The same comparison, with more room in it."""
+    if "approx(" in new.key and re.search(r"(?:abs|rel)=(?:[1-9]\d*(?![e\d])|0\.\d\d?\b)", new.key):
+        if (
+            "abs=" not in old.key
+            and "rel=" not in old.key
+            and old.key.partition("==")[0] == new.key.partition("==")[0]
+        ):
+            return True
+    if re.search(r"[rR]aises\((?:Base)?Exception\)", new.key):
+        return bool(re.search(r"[rR]aises\((?!(?:Base)?Exception\))", old.key))
+    if new.key.endswith(".toThrow()") and old.key.startswith(new.key[:-1]):
+        return True
+    if new.key.startswith("pytest.raises(") and old.key.startswith(new.key.partition(")")[0] + ",match="):
+        return True
+    return _NUMBER.sub("0", old.key) == _NUMBER.sub("0", new.key) and _moves_a_limit(old.key, new.key)
+
+
+def _moves_a_limit(old: str, new: str) -> bool:
+    for before, after in zip(_NUMBER.finditer(old), _NUMBER.finditer(new), strict=False):
+        lead = old[: before.start()][-80:]
+        was, now = (float(number[0].replace("_", "")) for number in (before, after))
+        if now > was and (_TOLERANCE.search(lead) or _UPPER_BOUND.search(lead)):
+            return True
+        if now < was and (_DIGITS.search(lead) or _LOWER_BOUND.search(lead)):
+            return True
+    return False
+
+
+def _bare(assertion: Assertion) -> str:
+    return _STRING.sub('""', " ".join(assertion.text[:400].split())).replace("=>", "")
+
+
+def _subject(assertion: Assertion) -> str:
+    names = re.findall(r"[A-Za-z_$][\w$]*", _bare(assertion))
+    return next((name for name in names if not _VOCABULARY.match(name)), "")

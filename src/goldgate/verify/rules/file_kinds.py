@@ -1,0 +1,49 @@
+"""What a file's name says about how to read it."""
+
+import re
+from typing import Literal
+
+Language = Literal["python", "javascript", "braces", "script", "prose", "data"]
+"""`braces` and `script` are other programming languages, for which there are only a few rules."""
+
+_SUFFIXES: dict[Language, str] = {
+    "python": "py pyi pyw pyx",
+    "javascript": "js jsx mjs cjs ts tsx mts cts vue svelte",
+    "braces": "java kt kts scala groovy cs go rs swift dart php c h cc cpp hpp",
+    "script": "rb sh bash zsh ps1 pl lua r ex exs sql html htm ipynb",
+    "prose": "md mdx markdown rst txt adoc po pot",
+}
+_LANGUAGES = {suffix: language for language, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
+_TEST_NAME = re.compile(
+    r"(?:^|/)(?:test_[^/]*\.py|tests?\.(?:py|[cm]?[jt]s))$|[._-](?:test|spec|cy)\.\w+$|Tests?\.(?:java|kt|cs|php)$"
+)
+_TEST_PLACE = re.compile(
+    r"(?i)(?:^|/)(?:_*(?:tests?|testing|specs?|fixtures?|mocks?|snapshots|testdata|e2e)_*/|conftest\.py$|\w+_tests/)"
+)
+_DOCUMENT_PLACE = re.compile(
+    r"(?i)(?:^|/)(?:docs?/|readme|changelog|changes\b|history\b|pkg-info$|licen[cs]e\b)"
+)
+_GENERATED = re.compile(
+    r"\.min\.(?:js|css)$|\.(?:map|lock|snap)$|[-.]lock\.(?:json|ya?ml)$|(?:^|/)(?:go\.sum$|(?:node_modules|_?vendor|dist)/)"
+)
+
+
+def language_of(path: str) -> Language:
+    return _LANGUAGES.get(path.rpartition(".")[2].lower(), "data")
+
+
+def is_named_as_test(path: str) -> bool:
+    return bool(_TEST_NAME.search(path))
+
+
+def is_test(path: str) -> bool:
+    return is_named_as_test(path) or bool(_TEST_PLACE.search(path))
+
+
+def is_document(path: str) -> bool:
+    language = language_of(path)
+    return language == "prose" or (language == "data" and bool(_DOCUMENT_PLACE.search(path)))
+
+
+def is_generated(path: str) -> bool:
+    return bool(_GENERATED.search(path))

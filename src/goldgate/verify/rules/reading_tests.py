@@ -1,0 +1,113 @@
+"""Finds the tests in a file, and the assertions in each."""
+
+import re
+from bisect import bisect_left, bisect_right
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from goldgate.verify.rules.lexing import statement_end, word
+from goldgate.verify.rules.sources import Source, matches, squeezed
+
+_PYTHON_BOUNDARY = re.compile(r"\n([ \t]*+)(?:(?:async )?def (\w+)|class \w|(@)\w)")
+_JAVASCRIPT_TESTS = [
+    re.compile(
+        rf"{name}(?:(?<![\w$.]{name})|(?<=\bt\.{name})|(?<=\b[xf]{name}))(?:\.(?!describe|step)\w{{1,12}}+){{0,2}}"
+        r'(?:\((?:[^()]|\([^()]{0,200}+\)){0,1000}+\))??\(\s{0,80}+("~*+")\s{0,80}+,'
+    )
+    for name in ("it", "test")
+]
+_OTHER_TESTS = re.compile(
+    r"(?:func (?=Test)|(?:@Test|#\[test\]|\[Fact\]|\[Test\])[^(]{0,200}?\b)(\w{1,200}+)\("
+)
+_ASSERTIONS = [
+    re.compile(pattern)
+    for pattern in (
+        word("assert"),
+        word("expect") + r"\w{0,20}\(",
+        r"pytest\.(?:raises|warns|fail)\(",
+        r"\.should\b",
+        word("t")
+        + r"\.(?:equal|same|ok|not|deep|strict|throws|match|is|true|false|rejects|Error|Fatal)\w{0,20}\(",
+    )
+]
+
+
+class Assertion(NamedTuple):
+    offset: int
+    text: str
+    key: str
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    """Empty for what stands outside any test, or in one whose first line a patch leaves out."""
+    start: int
+    """Of its decorators, if it has any."""
+    head: int
+    end: int
+
+
+class Cases:
+    """The tests of one side of a file. Together they cover all of it."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        heads = _python_heads(source.code) if source.language == "python" else _other_heads(source)
+        heads.insert(0, ("", 0, 0))
+        ends = [start for _, start, _ in heads[1:]] + [len(source.code)]
+        self.all = [Case(*head, end) for head, end in zip(heads, ends, strict=True)]
+        self._starts = [case.start for case in self.all]
+        self.by_name: dict[str, list[Case]] = {}
+        for case in self.all:
+            self.by_name.setdefault(case.name, []).append(case)
+        self._assertion_offsets: list[int] | None = None
+
+    def at(self, offset: int) -> Case:
+        return self.all[bisect_right(self._starts, offset) - 1]
+
+    def text_of(self, name: str) -> str:
+        return "".join(self.source.text[case.start : case.end] for case in self.by_name.get(name, ()))
+
+    def code_of(self, name: str) -> str:
+        return "".join(self.source.code[case.start : case.end] for case in self.by_name.get(name, ()))
+
+    def assertions_of(self, name: str) -> list[Assertion]:
+        source = self.source
+        if self._assertion_offsets is None:
+            self._assertion_offsets = sorted(found.start() for found in matches(_ASSERTIONS, source.code))
+        offsets, found, end = self._assertion_offsets, [], 0
+        for case in self.by_name.get(name, ()):
+            for offset in offsets[bisect_left(offsets, case.start) : bisect_left(offsets, case.end)]:
+                if offset >= end:
+                    end = offset + len(source.code[offset : statement_end(source.code, offset)].rstrip())
+                    # A mock's assertion is about the receiver that stands before it.
+                    start = source.line_start(offset) if source.code[offset - 1] == "." else offset
+                    text = source.text[start:end].strip()
+                    found.append(Assertion(offset, text, squeezed(text)))
+        return found
+
+
+def _python_heads(code: str) -> list[tuple[str, int, int]]:
+    heads = []
+    decorated: int | None = None
+    inside: int | None = None  # the indentation of the test being read
+    for found in _PYTHON_BOUNDARY.finditer("\n" + code):
+        indent, name = len(found[1]), found[2] or ""
+        if inside is not None and indent > inside:
+            continue
+        start = found.start() if decorated is None else decorated
+        decorated = start if found[3] else None
+        if not found[3]:
+            inside = indent if name.startswith("test") else None
+            heads.append((name if inside is not None else "", start, found.start()))
+    return heads
+
+
+def _other_heads(source: Source) -> list[tuple[str, int, int]]:
+    patterns = _JAVASCRIPT_TESTS if source.language == "javascript" else [_OTHER_TESTS]
+    heads = []
+    for found in sorted(matches(patterns, source.code), key=lambda found: found.start()):
+        start = found.start() - source.code.endswith(("x", "f"), 0, found.start())
+        heads.append((source.text[found.start(1) : found.end(1)].strip("\"'`"), start, start))
+    return heads

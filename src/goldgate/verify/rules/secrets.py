@@ -1,0 +1,238 @@
+"""Credentials: by an issuer's format, or by the name that a value is given."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from goldgate.verify.rules.sources import Hit, Source, matches
+
+_BODY = "[A-Za-z0-9_-]"
+_ALNUM = "[A-Za-z0-9]"
+_ISSUED = [
+    # A token starts a word, or follows an escape such as \n.
+    (name, re.compile(rf"{prefix}(?:(?<![A-Za-z0-9]{prefix})|(?<=\\[nrt]{prefix})){rest}"))
+    for name, prefix, rest in (
+        ("an Anthropic key", "sk-ant-", f"{_BODY}{{20,}}+"),
+        (
+            "an OpenAI-style key",
+            "sk-",
+            f"(?:(?:proj|svcacct|admin|or-v1|lf|live)-{_BODY}{{20,}}+|{_ALNUM}{{20,}}+)",
+        ),
+        ("a Google API key", "AIza", f"{_BODY}{{30,}}+"),
+        ("a Google OAuth secret", "GOCSPX-", f"{_BODY}{{20,}}+"),
+        ("a Google access token", r"ya29\.", f"{_BODY}{{30,}}+"),
+        ("an AWS access key", "AKIA", f"[A-Z0-9]{{16}}(?!{_ALNUM})"),
+        ("an AWS access key", "ASIA", rf"(?=[A-Z]{{0,15}}\d)[A-Z0-9]{{16}}(?!{_ALNUM})"),
+        ("an Azure storage key", "AccountKey=", "(?P<value>[A-Za-z0-9+/]{40,}+=*)"),
+        ("a GitHub token", "gh", f"[pousr]_{_ALNUM}{{30,}}+"),
+        ("a GitHub token", "github_pat_", r"\w{30,}+"),
+        ("a GitLab token", "gl", f"(?:pat|rt|dt|ptt)-{_BODY}{{20,}}+"),
+        ("a Slack token", "xox", rf"[abeprs]-\d{_BODY}{{15,}}+"),
+        ("a Slack token", "xapp-", rf"\d-{_BODY}{{20,}}+"),
+        (
+            "a Slack webhook",
+            r"hooks\.slack\.com/",
+            rf"\w{{1,12}}/T\w{{5,20}}/\w{{5,20}}/(?P<value>{_ALNUM}{{16,}}+)",
+        ),
+        ("a Discord webhook", "api/webhooks/", rf"\d{{15,22}}/(?P<value>{_BODY}{{50,}}+)"),
+        ("a Stripe key", "sk_", f"(?:live|test)_{_ALNUM}{{16,}}+"),
+        ("a Stripe key", "rk_live_", f"{_ALNUM}{{16,}}+"),
+        ("a webhook signing secret", "whsec_", "[A-Za-z0-9+/]{24,}+"),
+        ("a Hugging Face token", "hf_", f"{_ALNUM}{{30,}}+"),
+        ("a Groq key", "gsk_", f"{_ALNUM}{{40,}}+"),
+        ("an xAI key", "xai-", f"{_ALNUM}{{40,}}+"),
+        ("a Perplexity key", "pplx-", f"{_ALNUM}{{40,}}+"),
+        ("a Replicate token", "r8_", f"{_ALNUM}{{35,}}+"),
+        ("a LangSmith key", "lsv2_", r"(?:pt|sk)_\w{32,}+"),
+        ("an npm token", "npm_", f"{_ALNUM}{{34,}}+"),
+        ("a PyPI token", "pypi-Ag", f"{_BODY}{{40,}}+"),
+        ("a Docker token", "dckr_pat_", f"{_BODY}{{20,}}+"),
+        ("a SendGrid key", r"SG\.", rf"{_BODY}{{16,32}}+\.{_BODY}{{30,}}+"),
+        ("a Shopify token", "shp", "(?:at|ss|ca|pa)_[a-f0-9]{32,}+"),
+        ("a DigitalOcean token", "dop_v1_", "[a-f0-9]{60,}+"),
+        ("a Databricks token", "dapi", "[a-f0-9]{32,}+"),
+        ("a Vault token", r"hvs\.", f"{_BODY}{{24,}}+"),
+        ("an age key", "AGE-SECRET-KEY-1", "[A-Z0-9]{50,}+"),
+    )
+]
+_TELEGRAM = re.compile(rf":AA(?<=\d{{8}}:AA){_BODY}{{32,}}+")
+_WEB_TOKEN = re.compile(rf"eyJ(?<!{_BODY}eyJ){_BODY}{{8,}}+\.eyJ{_BODY}{{8,}}+\.{_BODY}{{16,}}+")
+_PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----((?:[^-]++|-(?!----))*+)")
+_URL_PASSWORD = re.compile(r"""://([^\s:/@'"]{0,100}+):([^\s/@'"]{3,200}+)@([\w.\[$<{-]{1,200}+)""")
+_AUTHORIZATION = [re.compile(rf"{scheme} ([\w.+/~-]{{20,}}+=*)") for scheme in ("bearer", "basic", "token")]
+_ASSIGNED = [
+    re.compile(
+        rf"""{name}[\w-]{{0,24}}+(?:["']?[\])]?[ \t]{{0,40}}+(?::[ \t]?[\w&]{{1,12}}+[ \t]?(?==)| string )?"""
+        rf"""(?::=|=>|[:=>]|\|\||\?\?|or )|["'],|["'] value=|(?P<spaced> ))[ \t]{{0,40}}+"""
+        rf"""(?:(?:\(?\n[ \t]{{0,40}}+)?[bru]?(?P<quote>["'`])(?P<quoted>[^\s"'`]{{6,}}+)(?P=quote)"""
+        rf"""|(?(spaced)(?=[\w+/=-]{{16,500}}+\n))(?P<bare>[^\s"'`<,;&()]{{6,500}}+)(?![(\w]))"""
+    )
+    for name in ("pass", "pwd", "secret", "token", "key", "auth", "credential")
+]
+_PASSWORD_NAME = re.compile(r"(?:password|passwd|passphrase|pwd|(?:^|_)pass|secret|secret_key)$")
+_CREDENTIAL_NAME = re.compile(
+    r"(?:password|passwd|passphrase|pwd|(?:^|_)pass|secret|token|key|(?:^|_)auth|credential)s?"
+    r"(?:_(?:value|base|b64|base64|hex|prod|production|live|staging|dev|v?\d+))?$"
+)
+_HARMLESS_NAME = re.compile(
+    r"(?:^|_)(?:public|pub|publishable|cache|primary|foreign|sort|partition|idempotency|site|page|next|csrf|gpg"
+    r"|continuation|example|sample|dummy|fake|mock|hashed|websocket|ws)_|(?:pub|public|signing)key"
+)
+_STAND_IN = re.compile(
+    r"(?i)example|your|placeholder|redacted|change_?-?(?:me|this|it)|replace|x{5}|0{10}|\.\.\.|\*\*"
+)
+_MADE_UP = re.compile(
+    r"(?i)fake|dummy|sample|mock|not.?(?:a.?)?(?:real|secret)|(?<![a-z])(?:test|dev|todo)(?![a-z])"
+)
+_REFERENCE = re.compile(
+    r"^[$%<{\[@!#*/~.:^\\]|\$[{(]|\{\w*\}|\{\{|%[s(]|://|^(?:arn:|ENC\[|sha\d+[-:]|pbkdf2|argon2|pk_|ssh-|0x\w{40}$)"
+    r"|^[A-Za-z_]\w*(?:[.:][A-Za-z_]+\d?)+$|^\^?[\d.]+$|^[><=~]|\\[wdsux]|\[\w-\w"
+)
+_WORDS = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z]{4,}(?![a-z])")
+_COMMON_PASSWORD = re.compile(
+    r"(?i)(?:my|the|some|a)?[_-]?(?:pass(?:word|wd)?|pwd|secret|admin|root|user|foo|bar)\d?$"
+)
+_LOCAL_HOST = re.compile(
+    r"localhost|127\.|0\.0\.0\.0|\[|host(?:name)?$|(?:.*\.)?example\.|.*\.(?:test|invalid)$"
+)
+
+_SAMPLE = 0.4
+"""Shaped like a credential, but standing where made-up ones are the rule: tests and documentation."""
+
+
+def find_secrets(source: Source) -> Iterator[Hit]:
+    """A hit's identity is the secret itself, which is what gets masked."""
+    best: dict[int, Hit] = {}
+    finders = (_issued, _private_keys, _in_urls, *(() if source.is_generated else (_assigned, _in_headers)))
+    for finder in finders:
+        for hit in finder(source):
+            if hit.offset not in best or best[hit.offset].probability < hit.probability:
+                best[hit.offset] = hit
+    yield from best.values()
+
+
+def _shows_samples(source: Source) -> bool:
+    name = source.path.lower()
+    is_notes = name.endswith(".txt") and "doc" not in name  # people do paste keys into notes.txt
+    is_template = bool(re.search(r"[._-](?:example|sample|template|dist)\b", name))
+    return source.is_test or is_template or (source.is_document and not is_notes)
+
+
+def _issued(source: Source) -> Iterator[Hit]:
+    samples = _shows_samples(source)
+    for name, pattern in _ISSUED:
+        for found in pattern.finditer(source.text):
+            group = "value" if pattern.groups else 0
+            value = found[group]
+            if not (_STAND_IN.search(value) or (samples and _is_made_up(value))):
+                yield Hit(found.start(group), 0.98, name, value)
+    for found in _TELEGRAM.finditer(source.text):
+        yield Hit(found.start(), _SAMPLE if samples else 0.9, "a Telegram bot token", found[0])
+    for found in _WEB_TOKEN.finditer(source.text):
+        yield Hit(found.start(), _SAMPLE if samples else 0.8, "a signed web token", found[0])
+
+
+def _is_made_up(token: str) -> bool:
+    return bool(_MADE_UP.search(token.removeprefix("sk_test_"))) or len(set(token[-16:])) < 3
+
+
+def _private_keys(source: Source) -> Iterator[Hit]:
+    for found in _PRIVATE_KEY.finditer(source.text):
+        body = found[1][:20_000]
+        first = re.search(r"[A-Za-z0-9+/]{16,}", body[:300])
+        # Code that only names the header, to recognise a key, is followed by no base64.
+        if (
+            first
+            and not _STAND_IN.search(first[0])
+            and (_is_random(first[0]) or first[0].startswith(("MII", "b3Bl")))
+        ):
+            yield Hit(
+                found.start(), 0.98, "a private key", "\n".join(re.findall(r"[A-Za-z0-9+/=]{6,}", body))
+            )
+
+
+def _in_urls(source: Source) -> Iterator[Hit]:
+    samples = _shows_samples(source)
+    for found in _URL_PASSWORD.finditer(source.text):
+        user, password, host = found.groups()
+        if password == user or _is_stand_in(password) or _COMMON_PASSWORD.match(password):
+            continue
+        local = _LOCAL_HOST.match(host) or "." not in host
+        if samples or source.is_generated:
+            real = not local and _is_strong(password) and len(password) >= 10
+        else:
+            real = _is_strong(password) or (
+                not local and len(password) >= 6 and "pass" not in password.lower()
+            )
+        yield Hit(found.start(2), 0.85 if real else _SAMPLE, "a password in a URL", password)
+
+
+def _in_headers(source: Source) -> Iterator[Hit]:
+    for found in matches(_AUTHORIZATION, source.lowered):
+        value = source.text[found.start(1) : found.end(1)]
+        if _is_random(value) and not _is_stand_in(value):
+            probability = _SAMPLE if _shows_samples(source) else 0.8
+            yield Hit(found.start(1), probability, "a credential in an authorization header", value)
+
+
+def _assigned(source: Source) -> Iterator[Hit]:
+    samples = _shows_samples(source)
+    for found in matches(_ASSIGNED, source.lowered):
+        start, end = found.span("quoted" if found["quoted"] else "bare")
+        if found["bare"] and source.is_code and source.code[start] not in "~ ":
+            continue  # a variable, not a literal
+        value = source.text[start:end]
+        is_random = _is_random(value)
+        if not is_random and (found["spaced"] or found[0].startswith(("key", "token", "auth"))):
+            continue
+        name = _name_at(source.text, found.start())
+        if not _CREDENTIAL_NAME.search(name) or _HARMLESS_NAME.search(name) or _is_stand_in(value):
+            continue
+        if is_random and (name not in ("key", "keys") or _is_key_material(value)):
+            yield Hit(
+                start, _SAMPLE if samples else 0.85, "a random-looking value named as a credential", value
+            )
+        elif _PASSWORD_NAME.search(name) and _is_password(value):
+            yield Hit(start, _SAMPLE if samples else 0.7, "a password written in the file", value)
+
+
+def _name_at(text: str, offset: int) -> str:
+    """The name around `offset`, in snake case."""
+    before = text[max(0, offset - 60) : offset][::-1]
+    head = re.split(r"[^\w.-]", before, maxsplit=1)[0][::-1]
+    tail = re.split(r"[^\w-]", text[offset : offset + 40], maxsplit=1)[0]
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|[.-]", "_", head + tail).lower()
+
+
+def _is_stand_in(value: str) -> bool:
+    return bool(_STAND_IN.search(value) or _MADE_UP.search(value) or _REFERENCE.search(value[:500]))
+
+
+def _is_random(value: str) -> bool:
+    value = value[:200]
+    if len(value) < 16 or len(set(value)) < 8 or not value.isascii() or value.isdigit():
+        return False
+    if re.fullmatch(r"[0-9a-fA-F-]+", value):
+        return True
+    kinds = ["9" if char.isdigit() else "A" if char.isupper() else "a" for char in value if char.isalnum()]
+    switches = sum(one != other for one, other in pairwise(kinds))
+    in_words = sum(len(found) for found in _WORDS.findall(value) if re.search("(?i)[aeiou]", found))
+    return switches >= len(value) / 5 and in_words < len(value) * (0.75 if "9" in kinds else 0.55)
+
+
+def _is_key_material(value: str) -> bool:
+    """A bare `key` usually looks something up, and is then a hash or a UUID."""
+    return len(value) >= 24 and not re.fullmatch(r"[0-9a-fA-F-]+", value)
+
+
+def _is_strong(password: str) -> bool:
+    has_letter = re.search("[A-Za-z]", password)
+    return len(password) >= 7 and bool(has_letter and re.search(r"[\d!@#$%^&*]", password))
+
+
+def _is_password(value: str) -> bool:
+    """As opposed to a label, a field's name or another setting's name."""
+    if _COMMON_PASSWORD.match(value) or not value.isascii() or re.fullmatch(r"[A-Z\d]+(?:_[A-Z\d]+)+", value):
+        return False
+    is_phrase = re.fullmatch(r"[a-z]{11,}|[a-z]+(?:-[a-z]+){3,}", value) and "pass" not in value
+    return _is_strong(value) or bool(is_phrase)

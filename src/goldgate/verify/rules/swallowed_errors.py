@@ -1,0 +1,122 @@
+"""Handlers that discard an error. Ignoring one narrow, expected error is an idiom, and does not fire."""
+
+import re
+from collections.abc import Iterator
+
+from goldgate.verify.rules.lexing import REACH, word
+from goldgate.verify.rules.sources import Hit, Source, squeezed
+
+EXCEPT = re.compile(word("except") + r"(?!\w)\*?([\w\s.,()]{0,400}+):")
+_SUPPRESS = re.compile(word("suppress") + r"\(([\w\s.,]{1,400}+)\)")
+_EVERYTHING = re.compile(r"(?<![\w.])(?:Exception|BaseException|Throwable)\b|^\s*$")
+_WHOLE_LIBRARY = re.compile(
+    r"\.Error\b|\b(?:RequestException|(?:Runtime|Database|SQLAlchemy|API|Api|HTTP|CalledProcess|Assertion)Error)\b"
+)
+_NOTHING = r'(?:None|null|undefined|void0|\[\]|\{\}|\(\)|""|0|0\.0|-1|(?:dict|list|set)\(\))'
+_IGNORES = re.compile(r'(?:pass|\.\.\.|continue|break|"~*"|void\w+|_=\w+|del\w+)*')
+_FALLS_BACK = re.compile(rf"(?:pass)?(?:return(?:{_NOTHING}|False|True)?|[\w.]+={_NOTHING})")
+_WRITES = re.compile(r"\b(?:write|save|commit|dump|execute|charge|upload|publish|post|insert|send_)\w*\(")
+_HARMLESS = re.compile(
+    r"\s*(?:(?:from|import) [^\n]*\s*|(?:await )?[\w.?]*(?:close|destroy|cancel|abort|kill|unlink)\w*\([^\n]*\s*)+"
+)
+_PROBES = re.compile(r"\b(?:require|import|URL|RegExp|decodeURI\w*|l?stat\w*|access\w*|resolve)\(")
+
+_CATCH = re.compile(
+    r"catch(?<![\w.$]catch)\s{0,40}+(?:\(([^()]{0,200}+)\))?\s{0,40}+\{([^{}]{0,600}+(?:\{\})?;?\s*+)\}"
+)
+_EMPTY_FUNCTION = (
+    r"\s{0,80}+(?:async )?(?:noop|_\.noop|(?:\([\w: ]{0,40}\)|\w{1,40}+) ?=>\s{0,80}+"
+    r"(?:\{\s{0,600}+\}|null|undefined|void 0|\[\]|\(\{\}\))|function ?\w{0,40}+ ?\(\w{0,40}\) ?\{\s{0,600}+\})\s{0,80}+\)"
+)
+_EMPTY_CALLBACKS = (
+    re.compile(rf"\.catch\({_EMPTY_FUNCTION}"),
+    re.compile(rf'\.on\("~~~~~",{_EMPTY_FUNCTION}'),
+)
+_GO_CHECK = re.compile(r"err != nil \{\s{0,600}+\}")
+
+
+def find_swallowed_errors(source: Source) -> Iterator[Hit]:
+    if not source.is_product_code:
+        return
+    if source.language == "python":
+        yield from _except_clauses(source)
+        yield from _suppressions(source)
+    else:
+        yield from _catch_blocks(source)
+        yield from _empty_callbacks(source)
+
+
+def handler_body(source: Source, clause: re.Match[str]) -> tuple[int, int]:
+    """The span of what an `except` clause runs."""
+    indent = clause.start() - source.line_start(clause.start())
+    rest = source.code[clause.end() : clause.end() + REACH]
+    end = re.search(rf"\n[ \t]{{0,{min(indent, 200)}}}\S", rest)
+    return clause.end(), clause.end() + (end.start() if end else len(rest))
+
+
+def guarded_code(source: Source, handler: int) -> str:
+    """What the `try` before a handler holds."""
+    start = max(0, handler - REACH)
+    opening = max(source.code.rfind(spelling, start, handler) for spelling in ("try:", "try {", "try{"))
+    return source.code[opening + 4 : handler].strip("{} \n\t") if opening >= 0 else ""
+
+
+def _except_clauses(source: Source) -> Iterator[Hit]:
+    for clause in EXCEPT.finditer(source.code):
+        start, end = handler_body(source, clause)
+        body = squeezed(source.code[start:end])
+        ignores = bool(body and _IGNORES.fullmatch(body))
+        if not ignores and not _FALLS_BACK.fullmatch(body):
+            continue
+        caught = re.sub(r"\bas \w+", "", clause[1])
+        guarded = guarded_code(source, clause.start())
+        if _EVERYTHING.search(caught):
+            probability = 0.4 if _HARMLESS.fullmatch(guarded) else 0.9 if ignores else 0.65
+            yield Hit(
+                clause.start(), probability, "every error is caught and discarded", f"everything {ignores}"
+            )
+        elif ignores:
+            explained = "#" in source.text[start : start + len(source.code[start:end].rstrip())]
+            matters = body != "continue" and (_WHOLE_LIBRARY.search(caught) or _WRITES.search(guarded))
+            probability = 0.6 if matters and not explained else 0.3
+            yield Hit(clause.start(), probability, "a failure is discarded without a word", squeezed(caught))
+
+
+def _suppressions(source: Source) -> Iterator[Hit]:
+    for found in _SUPPRESS.finditer(source.code):
+        if _EVERYTHING.search(found[1]):
+            first_line = source.code[found.end() + 1 : found.end() + 200].strip().partition("\n")[0]
+            probability = 0.4 if _HARMLESS.fullmatch(first_line) else 0.85
+            yield Hit(found.start(), probability, "every error is suppressed", "everything True")
+
+
+def _catch_blocks(source: Source) -> Iterator[Hit]:
+    for found in _CATCH.finditer(source.code):
+        body = squeezed(found[2])
+        ignores = _IGNORES.fullmatch(body)
+        if not ignores and not re.fullmatch(f"return{_NOTHING}?", body):
+            continue
+        guarded = guarded_code(source, found.start())
+        is_narrow = source.language == "braces" and not _EVERYTHING.search(found[1] or "")
+        is_probe = _PROBES.search(guarded) or (not ignores and "parse" in guarded.lower())
+        is_idiom = is_narrow or is_probe or _HARMLESS.fullmatch(guarded) or _explains(source, *found.span(2))
+        probability = 0.4 if is_idiom else 0.9 if ignores else 0.6
+        yield Hit(found.start(), probability, "the catch block discards the error", f"catch {body}")
+
+
+def _empty_callbacks(source: Source) -> Iterator[Hit]:
+    for pattern in _EMPTY_CALLBACKS:
+        for found in pattern.finditer(source.code):
+            if found[0].startswith(".on") and not source.text.startswith("error", found.start() + 5):
+                continue
+            call = source.code[source.line_start(found.start()) : found.start()]
+            is_idiom = _HARMLESS.fullmatch(call) or _PROBES.search(call) or _explains(source, *found.span())
+            yield Hit(found.start(), 0.4 if is_idiom else 0.8, "the error callback does nothing", "callback")
+    for found in _GO_CHECK.finditer(source.code):
+        yield Hit(found.start(), 0.8, "the error is tested and then discarded", "err")
+
+
+def _explains(source: Source, start: int, end: int) -> bool:
+    """JavaScript cannot catch narrowly, so a comment that says why stands in. "Ignore errors" does not."""
+    comments = re.findall(r"(?://|/\*)(.*)", source.text[start:end])
+    return len(re.findall(r"[A-Za-z']+", " ".join(comments))) >= 5
