@@ -33,7 +33,7 @@ class EditDistance(Check, frozen=True, kw_only=True):
 
 
 def levenshtein(source: str, target: str) -> int:
-    """Myers' bit-parallel method: one column of the usual table is held as its rises and falls, a bit a row."""
+    """Myers' bit-parallel method: a column of the usual table is held as its rises and falls."""
     if not source:
         return len(target)
     rows_of: dict[str, int] = {}

@@ -99,7 +99,7 @@ def _reported_passages(response: Response) -> tuple[Passage, ...]:
 
 
 def _sources(passages: tuple[Passage, ...]) -> dict[str, str]:
-    """Each way to name a passage, with its id. [2] is the second passage unless the ids are numbers themselves."""
+    """Each way to name a passage, with its id. [2] is the second passage, unless the ids are numbers."""
     ids = {passage.id: passage.id for passage in passages if passage.id}
     if any(name.isdigit() for name in ids):
         return ids

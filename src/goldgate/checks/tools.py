@@ -131,7 +131,7 @@ def _most_in_order(fits: list[list[int]]) -> int:
 
 
 def _most_in_any_order(fits: list[list[int]]) -> int:
-    """A maximum matching. Taking the first fit could spend on a loose expectation the call that a strict one needs."""
+    """A maximum matching, since a loose expectation may fit the only call that a strict one can take."""
     owners: dict[int, int] = {}
 
     def claim(wanted: int, tried: set[int]) -> bool:

@@ -1,0 +1,71 @@
+"""Scores made-up replies to a case, by the rules of a run."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from goldgate.checks.base import Check, CheckError, Context, Resources
+from goldgate.checks.custom import PythonCheck
+from goldgate.checks.scoring import (
+    EMPTY_ANSWER,
+    apply_check,
+    apply_slow_check,
+    as_checks,
+    is_unwanted_silence,
+)
+from goldgate.evidence.case_score import case_score
+from goldgate.phrasing import points
+from goldgate.records.cases import Case
+from goldgate.records.responses import Response
+from goldgate.records.results import CheckOutcome
+
+
+def needs_model(check: Check) -> bool:
+    """An audit runs users' functions, but asks no judge and loads no model."""
+    return check.is_slow() and not isinstance(check, PythonCheck)
+
+
+def checks_by_turn(case: Case) -> list[tuple[Any, Sequence[Check]]]:
+    """Each input with the checks on its reply. The case's own checks read the last reply."""
+    turns = [(turn.input, as_checks(turn.checks)) for turn in case.turns] or [(case.input, ())]
+    last_input, last_checks = turns.pop()
+    return [*turns, (last_input, (*last_checks, *as_checks(case.checks)))]
+
+
+class Trial:
+    def __init__(self, case: Case, default_mark: float, resources: Resources) -> None:
+        self.case = case
+        self.mark = 1.0 if case.critical else default_mark if case.threshold is None else case.threshold
+        self.turns = checks_by_turn(case)
+        self.checks = [check for _, checks in self.turns for check in checks]
+        self.final_checks = self.turns[-1][1]
+        self._resources = resources
+        # Quick and free, so that only what was said and done can fail.
+        self._contexts = [Context(case, given, latency_ms=0.0, cost_usd=0.0) for given, _ in self.turns]
+
+    async def passes(self, replies: Sequence[Response]) -> bool:
+        try:
+            return await self.objection(replies) is None
+        except CheckError:
+            return False
+
+    async def objection(self, replies: Sequence[Response]) -> str | None:
+        """Why the case fails with these replies to its last turns, or None. Raises CheckError."""
+        outcomes: list[CheckOutcome] = []
+        for turn, reply in enumerate(replies, -len(replies)):
+            checks, context = self.turns[turn][1], self._contexts[turn]
+            if checks and self.mark > 0 and is_unwanted_silence(checks, reply):
+                return EMPTY_ANSWER
+            for check in checks:
+                if not check.is_slow():
+                    outcome = apply_check(check, reply, context)
+                elif needs_model(check):
+                    continue
+                else:
+                    outcome = await apply_slow_check(check, reply, context, self._resources)
+                if self.mark == 1 and outcome.score < 1:
+                    return outcome.reason
+                outcomes.append(outcome)
+        score = case_score(outcomes)
+        if score is None or score >= self.mark:
+            return None
+        return f"it scores {points(score)}, under {points(self.mark)}"
