@@ -1,1 +1,54 @@
-"""goldgate"""
+"""Decide whether an LLM product may ship. The names in `__all__` are the whole public API."""
+
+from typing import TYPE_CHECKING
+
+from goldgate.version import __version__
+
+if TYPE_CHECKING:
+    from goldgate.api import Evaluation, gate, promote, run, run_async
+    from goldgate.checks.base import Check, CheckError, Context, Finding
+    from goldgate.errors import GoldgateError, InconclusiveError, InputError
+    from goldgate.records.cases import Case
+    from goldgate.records.responses import Passage, Request, Response, ToolCall, Usage
+    from goldgate.targets.base import Target, TargetError
+
+__all__ = [
+    "Case",
+    "Check",
+    "CheckError",
+    "Context",
+    "Evaluation",
+    "Finding",
+    "GoldgateError",
+    "InconclusiveError",
+    "InputError",
+    "Passage",
+    "Request",
+    "Response",
+    "Target",
+    "TargetError",
+    "ToolCall",
+    "Usage",
+    "__version__",
+    "gate",
+    "promote",
+    "run",
+    "run_async",
+]
+
+# Searched in this order, lightest first, so that importing Response does not load the runner.
+_HOMES = ("errors", "records.cases", "records.responses", "checks.base", "targets.base", "api")
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        from importlib import import_module
+
+        for home in _HOMES if name in __all__ else ():
+            if found := getattr(import_module(f"goldgate.{home}"), name, None):
+                globals()[name] = found
+                return found
+        raise AttributeError(f"module 'goldgate' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -19,10 +19,14 @@ def load_function(reference: str, root: Path) -> Callable[..., Any]:
     try:
         found: Any = _import(module_name, root)
     except (Exception, SystemExit) as error:
-        raise InputError(f"{reference}: importing {module_name} from {root} failed: {describe(error)}") from error
+        raise InputError(
+            f"{reference}: importing {module_name} from {root} failed: {describe(error)}"
+        ) from error
     for name in attributes.split("."):
         if not hasattr(found, name):
-            raise InputError(f'{reference}: {module_name} has no "{attributes}".{did_you_mean(name, dir(found))}')
+            raise InputError(
+                f'{reference}: {module_name} has no "{attributes}".{did_you_mean(name, dir(found))}'
+            )
         found = getattr(found, name)
     if not callable(found):
         raise InputError(f"{reference}: is a {type(found).__name__}, not a function.")

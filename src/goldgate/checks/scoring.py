@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import cast
 
+from msgspec.structs import replace
+
 from goldgate.checks.base import Check, CheckError, Context, Finding, Resources
 from goldgate.evidence.case_score import case_score
 from goldgate.evidence.exact import exact
@@ -48,7 +50,9 @@ def is_unwanted_silence(checks: Sequence[Check], response: Response) -> bool:
 def score_answer(case: Case, response: Response) -> tuple[float, list[CheckOutcome]]:
     """Scores one response with the case's quick checks, outside any run. Raises CheckError."""
     checks = [check for check in as_checks(case.checks) if not check.is_slow()]
-    outcomes = [apply_check(check, response, Context(case, case.input)) for check in checks]
+    outcomes = [
+        apply_check(check, response, Context(case, case.input, steps=response.steps)) for check in checks
+    ]
     score = None if is_unwanted_silence(checks, response) else case_score(outcomes)
     return score or 0.0, outcomes
 
@@ -60,12 +64,13 @@ def _outcome(check: Check, finding: Finding, turn: int | None) -> CheckOutcome:
     passed = score == 1.0 if finding.passed is None else finding.passed
     if check.negate:
         score, passed = _negated(score, finding.passed)
+    judge = replace(finding.judge, negated=True) if finding.judge and check.negate else finding.judge
     reason = finding.observed
     if not passed:
         reason = f"expected the answer {'not ' if check.negate else ''}{check.expectation()}; {reason}"
     required = check.required or (check.always_required and not check.negate)
     return CheckOutcome(
-        check.kind, score, passed, reason, turn, finding.advisory, finding.judge, check.weight, required
+        check.kind, score, passed, reason, turn, finding.advisory, judge, check.weight, required
     )
 
 

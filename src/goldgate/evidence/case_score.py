@@ -9,14 +9,19 @@ from goldgate.records.results import CheckOutcome
 
 def case_score(outcomes: Sequence[CheckOutcome]) -> float | None:
     """The mean of the outcomes that count, 0 if a required one failed, None if none counts."""
-    counted = []
+    plain: list[tuple[float, float]] = []
+    judged: list[tuple[float, float]] = []
     for outcome in outcomes:
         if outcome.advisory:
             continue
         if outcome.required and not outcome.passed:
             return 0.0
-        counted.append((outcome.score, outcome.weight))
-    return _mean(tuple(counted))
+        (judged if outcome.judge else plain).append((outcome.score, outcome.weight))
+    score = _mean(tuple(plain))
+    if not judged:
+        return score
+    # A judge can only take away.
+    return min(mean for mean in (score, _mean((*plain, *judged))) if mean is not None)
 
 
 @lru_cache(maxsize=4096)

@@ -12,6 +12,7 @@ from goldgate.records.results import Attempt
 
 class Spending(Struct, frozen=True):
     calls: int
+    failed_calls: int
     replays: int
     cost_usd: float | None
     """Of the calls that have a price. None when none has."""
@@ -32,7 +33,7 @@ def may_have_cost(attempt: Attempt) -> bool:
 
 class Ledger:
     def __init__(self) -> None:
-        self._calls = self._replays = self._unpriced = 0
+        self._calls = self._failed = self._replays = self._unpriced = 0
         self._costs = array("d")
         self._inputs = array("d")
         self._outputs = array("d")
@@ -44,6 +45,7 @@ class Ledger:
                 self._replays += 1
                 continue
             self._calls += 1
+            self._failed += attempt.error is not None
             if attempt.cost_usd is not None:
                 self._costs.append(attempt.cost_usd)
             elif may_have_cost(attempt):
@@ -59,6 +61,7 @@ class Ledger:
     def spending(self) -> Spending:
         return Spending(
             calls=self._calls,
+            failed_calls=self._failed,
             replays=self._replays,
             cost_usd=math.fsum(self._costs) if self._costs else None,
             unpriced_calls=self._unpriced,

@@ -47,11 +47,17 @@ def pass_mark(header: RunHeader, result: Result) -> float:
     return 1.0
 
 
+def score_and_status(scores: tuple[float, ...], needed: float) -> tuple[float | None, Status]:
+    if not scores:
+        return None, "error"
+    score = mean(scores)
+    return score, "passed" if score >= needed else "failed"
+
+
 def standing(header: RunHeader, result: Result, marks: tuple[Mark, ...]) -> Standing:
     scores = tuple(mark.score for mark in marks if mark.score is not None)
-    score = mean(scores) if scores else None
     needed = pass_mark(header, result)
-    status: Status = "error" if score is None else "passed" if score >= needed else "failed"
+    score, status = score_and_status(scores, needed)
     return Standing(
         result.weight, result.tags, result.category, result.critical, needed, marks, scores, score, status
     )

@@ -1,7 +1,7 @@
 """Adds up a run's results as they stream past, in any order."""
 
 from array import array
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
 
 from msgspec import Struct
 
@@ -66,13 +66,12 @@ class Tally:
         self._cases[result.id] = CaseRow(result.index, result.case_hash, now)
         return now
 
+    def standings(self) -> Iterator[Standing]:
+        return (row.standing for row in self._cases.values())
+
     def marks_of(self, case_id: str) -> tuple[Mark, ...]:
         row = self._cases.get(case_id)
         return row.standing.marks if row else ()
-
-    @property
-    def cost_usd(self) -> float:
-        return self._target.spending().cost_usd or 0.0
 
     def summary(self, footer: RunFooter | None) -> Summary:
         cases = self._cases
@@ -80,7 +79,7 @@ class Tally:
         self._cases = {case_id: cases[case_id] for case_id in order}
         totals = figures(
             self.header,
-            (row.standing for row in self._cases.values()),
+            self.standings(),
             self._latencies,
             self._target.spending(),
             self._judges.spending(),

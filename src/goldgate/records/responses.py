@@ -49,6 +49,8 @@ class Response(Struct, frozen=True, omit_defaults=True, gc=False):
     refused: bool = False
     """The provider marked the reply as a refusal, or blocked it by policy."""
     first_token_ms: float | None = None
+    steps: int = 1
+    """Model calls that an agent made to reach this answer."""
     extras: dict[str, Any] | None = None
     """Provider data needed later: log probabilities, or signed blocks to send back on the next turn."""
 

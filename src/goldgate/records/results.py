@@ -39,6 +39,7 @@ class Attempt(Struct, frozen=True, omit_defaults=True, gc=False):
     cached: bool = False
     """A replay from the cache: left out of latency and cost."""
     late: bool = False
+    turn: int = 0
 
 
 class JudgeRecord(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -52,6 +53,9 @@ class JudgeRecord(Struct, frozen=True, omit_defaults=True, gc=False):
     kappa: float | None = None
     """Of the calibration in force when the verdict was given."""
     attempts: tuple[Attempt, ...] = ()
+    negated: bool = False
+    """The outcome is the opposite of the judge's own verdict."""
+    no_verdict: bool = False
 
 
 class CheckOutcome(Struct, frozen=True, omit_defaults=True, gc=False):

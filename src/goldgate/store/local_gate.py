@@ -12,7 +12,7 @@ from goldgate.evidence.verdict import Verdict
 from goldgate.store.baselines import baseline_names, read_baseline
 from goldgate.store.revision import resolve_revision, spellings
 from goldgate.store.run_file import RunFile
-from goldgate.store.runs import list_runs
+from goldgate.store.runs import project_runs
 
 
 def assess_locally(summary: Summary, config: Config) -> Assessment:
@@ -26,7 +26,7 @@ def local_gate(
     config: Config, project: str | None = None, revision: str | None = None, strict: bool = False
 ) -> tuple[Verdict, list[RunFile]]:
     """The verdict, and the runs that it rests on."""
-    runs = {run.header.id: run for run in list_runs(config, project or only_project(config))}
+    runs = {run.header.id: run for run in project_runs(config, project)}
     wanted = resolve_revision(config.root, revision)
     if revision and wanted:
         recorded = {run.header.revision for run in runs.values()}
@@ -49,11 +49,6 @@ def local_gate(
     )
     assessed = [assess(run.summary(), baselines.get(run.header.suite), policy, now.date()) for run in chosen]
     return gate_verdict(assessed, question), chosen
-
-
-def only_project(config: Config) -> str | None:
-    """The configured project. With none configured, a folder's runs all count, whatever they were named."""
-    return config.file.project
 
 
 def current_suite_hashes(config: Config, runs: Iterable[RunFile]) -> dict[str, str | None]:

@@ -15,7 +15,7 @@ from goldgate.evidence.verdict import Decision
 from goldgate.phrasing import points
 from goldgate.store.baselines import read_baseline, write_baseline
 from goldgate.store.run_file import RunFile
-from goldgate.store.runs import list_runs
+from goldgate.store.runs import project_runs
 
 
 class Promotion(Struct, frozen=True):
@@ -25,14 +25,14 @@ class Promotion(Struct, frozen=True):
     decision: Decision
     """`fail` for a lower score, `inconclusive` for a run that is not whole."""
     message: str
-    path: Path | None = None
+    path: str | None = None
     """The baseline that was written."""
 
 
 def runs_to_promote(config: Config, suites: Sequence[str], project: str | None = None) -> list[RunFile]:
     """The latest finished, unfiltered run of each suite; failing that, its latest, to explain the refusal."""
     by_suite: dict[str, list[RunFile]] = {}
-    for run in list_runs(config, project):
+    for run in project_runs(config, project):
         if run.header.purpose == "release":
             by_suite.setdefault(run.header.suite, []).append(run)
     if not by_suite:
@@ -56,8 +56,7 @@ def promote_run(config: Config, summary: Summary, force: bool) -> Promotion:
         return Promotion(header.suite, header.id, score, "inconclusive", f"{refused}: {unfit}.")
     if not force and (lower := why_lower(summary, read_baseline(config, header.suite))):
         return Promotion(header.suite, header.id, score, "fail", f"{refused}: {lower}.")
-    path = write_baseline(config, baseline_of(summary, datetime.now(UTC).replace(microsecond=0)))
-    message = (
-        f"{header.suite}: run {header.id} is the baseline at {points(score)}; commit baselines/{path.name}."
-    )
+    written = write_baseline(config, baseline_of(summary, datetime.now(UTC).replace(microsecond=0)))
+    path = written.relative_to(config.root).as_posix()
+    message = f"{header.suite}: run {header.id} is the baseline at {points(score)}; commit {path}."
     return Promotion(header.suite, header.id, score, "pass", message, path)

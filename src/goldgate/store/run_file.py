@@ -1,7 +1,7 @@
 """Reads one run: a header line, result lines in the order they finished, and a footer."""
 
 from array import array
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import groupby
 from pathlib import Path
 from typing import Self
@@ -19,6 +19,7 @@ _decode_entry = msgspec.json.Decoder(Scored | Errored | RunFooter).decode
 
 class _Place(msgspec.Struct, gc=False):
     type: str
+    id: str = ""
     index: int = 0
     repeat: int = 0
     generation: int = 0
@@ -88,6 +89,21 @@ class RunFile(msgspec.Struct, frozen=True):
             results = map(result_at, filter(None, self._offsets()))
             yield from (list(repeats) for _, repeats in groupby(results, key=lambda result: result.id))
 
+    def cases_named(self, ids: Collection[str]) -> dict[str, list[Result]]:
+        """The current results of a few cases, far quicker than `cases` on a large run."""
+        decode = msgspec.json.Decoder(_Place).decode
+        found: dict[str, dict[int, Result]] = {case_id: {} for case_id in ids}
+        with self.path.open("rb") as file:
+            file.readline()
+            for line in file if ids else ():
+                if line.endswith(b"\n") and (repeats := found.get(decode(line).id)) is not None:
+                    result = _decode_entry(line)
+                    if result.generation >= repeats.get(result.repeat, result).generation:
+                        repeats[result.repeat] = result
+        return {
+            case_id: [repeats[n] for n in sorted(repeats)] for case_id, repeats in found.items() if repeats
+        }
+
     def _offsets(self) -> "array[int]":
         """Where the current result of each case and repeat starts; 0 where there is none."""
         decode, repeats = msgspec.json.Decoder(_Place).decode, self.header.repeats
@@ -104,6 +120,14 @@ class RunFile(msgspec.Struct, frozen=True):
                         offsets[slot], generations[slot] = offset, place.generation
                 offset += len(line)
         return offsets
+
+
+def is_run_file(path: Path | str) -> bool:
+    try:
+        with open(path, "rb") as file:
+            return file.read(64).startswith(b'{"type":"header"')
+    except OSError:
+        return False
 
 
 def parse_header(line: bytes, path: Path | str) -> RunHeader:

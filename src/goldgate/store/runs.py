@@ -26,6 +26,17 @@ def list_runs(config: Config, project: str | None = None) -> list[RunFile]:
     return sorted(runs, key=lambda run: run.header.recency, reverse=True)
 
 
+def project_runs(config: Config, project: str | None) -> list[RunFile]:
+    """The runs of the named or configured project; with neither, of the only project that has any."""
+    runs = list_runs(config, project or config.file.project)
+    names = sorted({run.header.project for run in runs})
+    if len(names) > 1 and config.project not in names:
+        raise InputError(
+            f"This folder has runs of several projects ({listed(names)}). Name one with --project."
+        )
+    return runs if len(names) <= 1 else [run for run in runs if run.header.project == config.project]
+
+
 def find_run(config: Config, reference: str | None = None) -> RunFile:
     """By path, by id or a unique part of one, or by suite name; with no reference, the latest run."""
     if reference and reference != "latest":

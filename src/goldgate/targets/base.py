@@ -21,16 +21,20 @@ class TargetError(Exception):
         retryable: bool = False,
         retry_after_s: float | None = None,
         stops_run: bool = False,
+        interrupted: bool = False,
         response: Response | None = None,
     ) -> None:
         """`stops_run` marks a set-up fault that every other case would meet too; billing and
-        authentication always are. `response` is whatever did arrive: its usage and cost still count.
+        authentication always are. An `interrupted` call may have been ended through another call's fault,
+        and is made again without using up a retry. `response` is whatever did arrive: its usage and
+        cost still count.
         """
         super().__init__(message)
         self.error = Error(category, message)
         self.retryable = retryable
         self.retry_after_s = retry_after_s
         self.stops_run = stops_run or category in ("billing", "authentication")
+        self.interrupted = interrupted
         self.response = response
         self.latency_ms: float | None = None
 
@@ -67,7 +71,13 @@ class Target:
             failure = timed_out(timeout_s) if limit.expired() else _as_target_error(error)
             failure.latency_ms = elapsed_ms(started)
             raise failure from None
-        return response, elapsed_ms(started)
+        latency_ms = elapsed_ms(started)
+        # A target that blocks the loop, or swallows its cancellation, outlasts the limit and still returns.
+        if latency_ms > timeout_s * 1000:
+            late = timed_out(timeout_s)
+            late.response, late.latency_ms = response, latency_ms
+            raise late
+        return response, latency_ms
 
     def cache_key(self, request: Request) -> Any:
         """Everything, as JSON, that could change the answer. None when answers may not be cached."""

@@ -8,7 +8,7 @@ from goldgate.plugins import Registry
 from goldgate.targets.base import Target
 
 _BUILT_IN = {
-    "python": "function:FunctionTarget",
+    "python": "function.target:FunctionTarget",
     "cmd": "command:CommandTarget",
     "answers": "recorded:RecordedTarget",
     "model": "model:ModelTarget",

@@ -40,12 +40,14 @@ async def call_with_retries(
             response = split_reasoning(response)
         except TargetError as error:
             failure, response, latency_ms = error, error.response, latency_ms or error.latency_ms
-        attempts.append(_attempt(response, latency_ms, failure.error if failure else None))
+        attempts.append(_attempt(response, latency_ms, failure.error if failure else None, request.turn))
         if throttle:
             throttle.settle(attempts[-1])
         if failure is None:
             assert response is not None
             return response
+        if failure.interrupted:
+            continue
         # A server that asks for a longer wait would hold the whole run; --resume is the way back.
         too_long = (failure.retry_after_s or 0) > min(timeout_s, _LONGEST_RETRY_AFTER_S)
         if failures >= retries or too_long or failure.stops_run or not failure.retryable:
@@ -54,10 +56,10 @@ async def call_with_retries(
         failures += 1
 
 
-def _attempt(response: Response | None, latency_ms: float | None, error: Error | None) -> Attempt:
+def _attempt(response: Response | None, latency_ms: float | None, error: Error | None, turn: int) -> Attempt:
     if response is None:
-        return Attempt(latency_ms, error=error)
-    return Attempt(latency_ms, response.usage, response.cost_usd, error, response.first_token_ms)
+        return Attempt(latency_ms, error=error, turn=turn)
+    return Attempt(latency_ms, response.usage, response.cost_usd, error, response.first_token_ms, turn=turn)
 
 
 def _delay_s(failure: TargetError, earlier_failures: int) -> float:

@@ -1,0 +1,34 @@
+from pathlib import Path
+
+import click
+
+from goldgate.cli import options
+from goldgate.cli.reporting import deliver, report_options
+from goldgate.config import load_config
+
+
+@click.command("gate")
+@options.project
+@options.revision
+@click.option(
+    "--strict", is_flag=True, help="Uncompared suites, changed cases and drops within noise cannot pass."
+)
+@options.tolerance
+@options.min_coverage
+@report_options
+def command(
+    project: str | None,
+    revision: str | None,
+    strict: bool,
+    tolerance: float | None,
+    min_coverage: float | None,
+    output_format: str,
+    report_files: tuple[Path, ...],
+) -> int:
+    """Judge the recorded runs of one revision. Calls no target."""
+    from goldgate.reports.report import Report
+    from goldgate.store.local_gate import local_gate
+
+    config = options.with_policy_flags(load_config(), tolerance=tolerance, min_coverage=min_coverage)
+    verdict, runs = local_gate(config, project, revision, strict)
+    return deliver(Report(verdict, {run.header.id: run for run in runs}), output_format, report_files)

@@ -1,0 +1,37 @@
+import click
+
+from goldgate.cli import options
+from goldgate.cli.output import format_option, print_json, print_text, tell
+from goldgate.config import load_config
+from goldgate.errors import ExitCode
+
+
+@click.command("promote")
+@click.argument("suites", metavar="[SUITE_NAME]...", nargs=-1)
+@click.option("--run", "run_id", metavar="RUN", help="Promote this run instead of the latest.")
+@click.option("--force", is_flag=True, help="Accept a lower score than the baseline's.")
+@options.project
+@format_option()
+def command(
+    suites: tuple[str, ...], run_id: str | None, force: bool, project: str | None, output_format: str
+) -> int:
+    """Make each suite's latest finished run its baseline.
+
+    Exits 1 if a run scores lower than its baseline, and 2 if one is partial or incomplete.
+    """
+    from goldgate.evidence.verdict import gravest
+    from goldgate.store.promote import promote_run, runs_to_promote
+    from goldgate.store.runs import find_run
+
+    if run_id and suites:
+        raise click.UsageError("Give suite names or --run, not both.")
+    config = load_config()
+    runs = [find_run(config, run_id)] if run_id else runs_to_promote(config, suites, project)
+    promotions = [promote_run(config, run.summary(), force) for run in runs]
+    decision = gravest(promotion.decision for promotion in promotions)
+    if output_format == "json":
+        print_json({"schema": "goldgate.promotions/v1", "decision": decision, "promotions": promotions})
+    else:
+        for promotion in promotions:
+            (print_text if promotion.path else tell)(promotion.message)
+    return ExitCode[decision.upper()]

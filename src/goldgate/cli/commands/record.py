@@ -1,0 +1,64 @@
+import sys
+from pathlib import Path
+
+import click
+import msgspec
+
+from goldgate.cli import options
+from goldgate.cli.output import format_option, tell
+from goldgate.cli.reporting import reserve_stdout
+from goldgate.cli.target_options import TargetChoice, target_options
+from goldgate.config import load_config
+from goldgate.errors import ExitCode, InputError
+from goldgate.phrasing import counted
+
+
+@click.command("record")
+@click.argument("source", metavar="INPUTS", type=click.Path(exists=True, dir_okay=False, allow_dash=True))
+@target_options
+@click.option(
+    "-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="The suite to write [stdout]."
+)
+@click.option("--force", is_flag=True, help="Replace the suite if it exists.")
+@options.repeats
+@options.concurrency
+@options.timeout
+@format_option()
+def command(
+    source: str,
+    choice: TargetChoice,
+    output: Path | None,
+    force: bool,
+    output_format: str,
+    **limits: float | None,
+) -> int:
+    """Write a golden suite from what the target answers now.
+
+    INPUTS holds one input a line (.txt), JSON values, or a table with an `input` column. An input whose
+    answer is an error, is empty or differs between --repeats is left out, and the exit code is then 2.
+    """
+    from goldgate.runner.recording import read_inputs, record
+    from goldgate.suites.writing import write_suite
+
+    if output and output.exists() and not force:
+        raise InputError(
+            f"{output}: exists, and may hold reviewed cases. Choose another name or add --force."
+        )
+    config = load_config()
+    inputs = read_inputs(source, sys.stdin.buffer.read() if source == "-" else Path(source).read_bytes())
+    settings = msgspec.structs.replace(config.file.run, **{k: v for k, v in limits.items() if v is not None})
+    with reserve_stdout() as out:
+        cases, left_out = record(source, inputs, choice.for_suite(config).build(config), config, settings)
+        if output and cases:
+            write_suite(output, cases)
+        if output_format == "json":
+            report = {"schema": "goldgate.record/v1", "cases": cases, "left_out": left_out}
+            print(msgspec.json.encode(report).decode(), file=out)
+        elif not output:
+            out.write(msgspec.json.Encoder().encode_lines(cases).decode())
+    for case_id, why in left_out.items():
+        tell(f"{case_id} was left out: {why}")
+    tell(
+        f"Recorded {counted(len(cases), 'case')}. Review them: they say what the target does, not what it should do."
+    )
+    return ExitCode.INCONCLUSIVE if left_out else ExitCode.PASS

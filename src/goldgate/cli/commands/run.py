@@ -1,0 +1,82 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from goldgate.cli import options
+from goldgate.cli.reporting import deliver, report_options, reserve_stdout
+from goldgate.cli.target_options import target_options
+from goldgate.config import load_config
+
+_SETTINGS = (
+    "project",
+    "threshold",
+    "case_threshold",
+    "repeats",
+    "concurrency",
+    "timeout",
+    "retries",
+    "max_cost",
+    "rate",
+    "cache",
+)
+
+
+@click.command("run")
+@click.argument("sources", metavar="[SUITE]...", nargs=-1, type=click.Path())
+@target_options
+@options.threshold
+@options.case_threshold
+@options.tolerance
+@options.min_coverage
+@options.repeats
+@options.concurrency
+@options.timeout
+@click.option("--retries", type=click.IntRange(0, 20), metavar="N", help="After a failure that may pass [2].")
+@click.option("--max-cost", type=options.POSITIVE, metavar="USD", help="Stop before spending more than this.")
+@click.option("--rate", type=options.POSITIVE, metavar="N", help="Start at most this many calls a second.")
+@click.option(
+    "--cache/--no-cache", default=None, help="Replay a model's earlier answers to the same request."
+)
+@click.option("--id", "ids", metavar="ID", multiple=True, help="Run only this case. Makes the run partial.")
+@click.option("--tag", "tags", metavar="TAG", multiple=True, help="Run only cases with this tag.")
+@click.option("--failed-in", metavar="RUN", help="Run only the cases that failed or errored in that run.")
+@click.option(
+    "--flipped-in", metavar="RUN", help="Run only the cases that fell below the baseline in that run."
+)
+@click.option("--shard", metavar="I/N", help="Run every Nth case, starting at the Ith; see `goldgate merge`.")
+@click.option(
+    "--resume",
+    metavar="[RUN]",
+    is_flag=False,
+    flag_value="latest",
+    help="Call only what is missing or errored.",
+)
+@options.project
+@options.revision
+@report_options
+def command(
+    output_format: str,
+    report_files: tuple[Path, ...],
+    tolerance: float | None,
+    min_coverage: float | None,
+    resume: str | None,
+    **typed: Any,
+) -> int:
+    """Run suites against a target and give a verdict.
+
+    With no SUITE, runs every suite in goldgate.toml. With neither a threshold nor a baseline, every case
+    must pass.
+    """
+    from goldgate.cli.running import Order, carry_out, prepare
+
+    config = options.with_policy_flags(load_config(), tolerance=tolerance, min_coverage=min_coverage)
+    order = Order(settings={name: typed.pop(name) for name in _SETTINGS}, **typed)
+    out = reserve_stdout()
+    if resume:
+        from goldgate.cli.resuming import prepare_resumed
+
+        steps = prepare_resumed(order, config, resume)
+    else:
+        steps = prepare(order, config)
+    return deliver(carry_out(steps, config), output_format, report_files, out)

@@ -1,0 +1,60 @@
+"""Flags that several commands share."""
+
+import math
+from typing import Any
+
+import click
+from msgspec.structs import replace
+
+from goldgate.config import Config
+
+
+class _Number(click.FloatRange):
+    """Click's own range lets NaN through, and nothing is ever under a threshold of NaN."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if self.max == 1 and isinstance(value, str) and value.removesuffix("%").isdigit():
+            whole = int(value.removesuffix("%"))
+            if whole > 1 or value.endswith("%"):
+                self.fail(f"it runs from 0 to 1; write {whole / 100:g} for {whole} points.", param, ctx)
+        number = super().convert(value, param, ctx)
+        if not math.isfinite(number):
+            self.fail(f"{value} is not a finite number.", param, ctx)
+        return number
+
+
+SHARE = _Number(0, 1)
+POINTS = _Number(0, 100)
+POSITIVE = _Number(0, 1e9, min_open=True)
+COUNT = click.IntRange(1, 100_000)
+
+threshold = click.option(
+    "--threshold", type=SHARE, metavar="0..1", help="The score that the suite must reach."
+)
+case_threshold = click.option(
+    "--case-threshold",
+    type=SHARE,
+    metavar="0..1",
+    help="The score at which a case passes [the threshold, or 1].",
+)
+tolerance = click.option(
+    "--tolerance", type=POINTS, metavar="POINTS", help="How far a score may fall below its baseline [1]."
+)
+min_coverage = click.option(
+    "--min-coverage", type=SHARE, metavar="0..1", help="The share of cases that must be scored [1]."
+)
+repeats = click.option("--repeats", type=COUNT, metavar="N", help="Run each case this many times [1].")
+concurrency = click.option(
+    "--concurrency", type=click.IntRange(1, 4096), metavar="N", help="Calls at once [8]."
+)
+timeout = click.option("--timeout", type=POSITIVE, metavar="SECONDS", help="The time limit of one call [60].")
+project = click.option("--project", metavar="NAME", help="The product's name [the folder's].")
+revision = click.option("--revision", metavar="REV", help="The code's revision [git's HEAD and its changes].")
+
+
+def with_policy_flags(config: Config, **flags: float | None) -> Config:
+    """A flag beats both the project's policy and each suite's own."""
+    given = {name: value for name, value in flags.items() if value is not None}
+    file = config.file
+    suites = tuple(replace(suite, **given) for suite in file.suites)
+    return replace(config, file=replace(file, policy=replace(file.policy, **given), suites=suites))

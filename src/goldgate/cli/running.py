@@ -1,0 +1,120 @@
+"""The work of `goldgate run`, apart from its flags so that --help need not load the runner."""
+
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from msgspec import Struct
+
+from goldgate.cli.progress import progress_bar
+from goldgate.cli.target_options import TargetChoice
+from goldgate.config import CONFIG_NAME, Config
+from goldgate.errors import InconclusiveError, InputError
+from goldgate.evidence.gate import run_verdict
+from goldgate.evidence.tally import Tally
+from goldgate.reports.report import Report
+from goldgate.runner.blocking import run_blocking
+from goldgate.runner.engine import Dispatcher, throttle_for
+from goldgate.runner.execution import RecordedRun, engine_for, execute
+from goldgate.runner.lanes import Sink
+from goldgate.runner.plan import Plan, make_plan
+from goldgate.runner.selecting import ids_from_run, parse_shard, select
+from goldgate.store.baselines import read_baseline
+from goldgate.store.local_gate import assess_locally
+from goldgate.store.revision import resolve_revision
+from goldgate.store.run_file import RunFile
+from goldgate.suites.loader import load_suites
+from goldgate.targets.base import Target
+
+
+class Order(Struct, frozen=True, kw_only=True):
+    """What was typed."""
+
+    sources: tuple[str, ...]
+    choice: TargetChoice
+    revision: str | None = None
+    ids: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+    failed_in: str | None = None
+    flipped_in: str | None = None
+    shard: str | None = None
+    settings: dict[str, Any] = {}
+    """Keyword arguments for `make_plan`."""
+
+
+class Step(Struct, frozen=True):
+    plan: Plan
+    target: Target
+    choice: TargetChoice
+    resumed: RunFile | None = None
+
+
+def prepare(order: Order, config: Config) -> list[Step]:
+    """Finds every fault in the input before any target is called."""
+    sources = order.sources or tuple(config.source(suite.path) for suite in config.file.suites)
+    if not sources:
+        raise InputError(
+            f"No suite is named. Give a file, list [[suites]] in {CONFIG_NAME}, or try `goldgate init`."
+        )
+    ids = order.ids
+    for reference, flipped in ((order.failed_in, False), (order.flipped_in, True)):
+        ids += ids_from_run(config, reference, flipped) if reference else ()
+    suites, selection = select(load_suites(sources), ids, order.tags, parse_shard(order.shard))
+    revision = resolve_revision(config.root, order.revision)
+    targets: dict[TargetChoice, Target] = {}
+    steps = []
+    for suite in suites:
+        read_baseline(config, suite.name)
+        choice = order.choice.for_suite(config, suite.name)
+        if choice not in targets:
+            targets[choice] = choice.build(config)
+        target = targets[choice]
+        plan = make_plan(
+            suite,
+            target.info,
+            config,
+            revision=revision,
+            target_arguments=choice.arguments,
+            selection=selection,
+            **order.settings,
+        )
+        steps.append(Step(plan, target, choice))
+    return steps
+
+
+def carry_out(steps: Sequence[Step], config: Config) -> Report:
+    current: list[RunFile] = []
+
+    @contextmanager
+    def watcher(file: RunFile, tally: Tally) -> Iterator[Sink | None]:
+        current.append(file)
+        with progress_bar(tally) as count:
+            yield count
+
+    async def run_all() -> list[RecordedRun]:
+        # One budget and one rate cover all the suites.
+        throttle = throttle_for(steps[0].plan.settings)
+        runs = []
+        for step in steps:
+            dispatcher: Dispatcher = engine_for(step.plan, step.target, config, throttle)
+            runs.append(await execute(step.plan, dispatcher, config, resumed=step.resumed, watcher=watcher))
+        return runs
+
+    # The loaded suites live to the end; scanning them again and again is most of a large run's GC time.
+    gc.freeze()
+    try:
+        runs = run_blocking(run_all())
+    except KeyboardInterrupt:
+        kept = (
+            f" Its finished results are in run {current[-1].header.id}; add --resume to go on."
+            if current
+            else ""
+        )
+        raise InconclusiveError(f"The run was interrupted.{kept}") from None
+    return report_of(runs, config)
+
+
+def report_of(runs: Sequence[RecordedRun], config: Config) -> Report:
+    verdict = run_verdict([assess_locally(run.summary, config) for run in runs])
+    return Report(verdict, {run.file.header.id: run.file for run in runs})

@@ -1,0 +1,139 @@
+"""A run's figures in words, shared by the reports that people read."""
+
+from collections.abc import Iterator
+
+from goldgate.evidence.assessment import Assessment
+from goldgate.evidence.comparison import Comparison
+from goldgate.evidence.figures import Figures, Group
+from goldgate.evidence.noise import Noise
+from goldgate.evidence.profiles import headlines, interval_text
+from goldgate.evidence.spending import Spending
+from goldgate.evidence.spread import Spread
+from goldgate.phrasing import counted, listed, percent, points
+from goldgate.redaction import redact
+
+Fact = tuple[str, str]
+
+
+def facts(run: Assessment) -> list[Fact]:
+    header, figures = run.header, run.figures
+    found = [("Result", line) for line in headlines(header, figures)]
+    found += _scores(run)
+    if run.comparison:
+        found += _against_baseline(run.comparison)
+    if figures.reliability:
+        rates = (
+            f"pass@{r.k} {percent(r.pass_at_k)}, pass^{r.k} {percent(r.pass_all_k)}"
+            for r in figures.reliability[-1:]
+        )
+        found.append(
+            ("Repeats", f"{header.repeats} a case; {'; '.join(rates)}; flaky: {listed(run.flaky) or 'none'}")
+        )
+    found.append(("Latency", spread_text(figures.latency_ms, "ms") or "unavailable (no call was timed)"))
+    found += _usage(figures.spending)
+    if figures.judge_spending.calls:
+        found.append(("Judge cost", cost_text(figures.judge_spending)))
+    if run.footer and run.footer.stopped:
+        found.append(("Stopped early", redact(run.footer.stopped)))
+    found.append(("Target", header.target.name))
+    found.append(("Run", f"{header.id} at {revision_text(header.revision)}"))
+    return found
+
+
+def group_tables(figures: Figures) -> Iterator[list[tuple[str, ...]]]:
+    """A table of categories and one of tags, each with its heading row, weakest first."""
+    for title, groups in (("Category", figures.by_category), ("Tag", figures.by_tag)):
+        if groups:
+            yield [(title, "Score", "Passed", "Failed", "Errors"), *map(_group_row, groups)]
+
+
+def revision_text(revision: str | None) -> str:
+    if revision is None:
+        return "an unknown revision"
+    commit, plus, changes = revision.partition("+")
+    return commit[:12] + plus + changes if len(commit) in (40, 64) else revision
+
+
+def spread_text(spread: Spread | None, unit: str) -> str | None:
+    if spread is None:
+        return None
+    p50, p95, p99, mean, sd = map(_amount, (spread.p50, spread.p95, spread.p99, spread.mean, spread.stdev))
+    quartiles = " / ".join(map(_amount, (spread.q1, spread.median, spread.q3)))
+    rest = f"mean {mean}, sd {sd}, quartiles {quartiles}, n = {spread.n:,}"
+    return f"p50 {p50}, p95 {p95}, p99 {p99} {unit} ({rest})"
+
+
+def cost_text(spending: Spending) -> str:
+    if spending.cost_usd is None:
+        return f"unavailable ({'no call reported a price' if spending.calls else 'no call was made'})"
+    cost = f"${spending.cost_usd:,.2f}" if spending.cost_usd >= 1 else f"${spending.cost_usd:.6f}"
+    return (
+        f"at least {cost} ({counted(spending.unpriced_calls, 'call')} unpriced)"
+        if spending.unpriced_calls
+        else cost
+    )
+
+
+def _scores(run: Assessment) -> Iterator[Fact]:
+    figures, threshold = run.figures, run.header.threshold
+    beside = "" if threshold is None else f", threshold {points(threshold)}"
+    coverage = "unavailable (no cases)" if figures.coverage is None else percent(figures.coverage)
+    yield "Score", f"{points(figures.score)} at {coverage} coverage{beside}"
+    failed, errors = figures.scored - figures.passed, counted(figures.errors, "error")
+    kinds = ", ".join(f"{count:,} {category}" for category, count in figures.errors_by_category.items())
+    errors += f" ({kinds})" if kinds else ""
+    yield "Results", f"{figures.passed:,} passed, {failed:,} failed, {errors}, {figures.planned:,} planned"
+    if figures.pass_rate is not None:
+        checks = "" if figures.micro is None else f"; {percent(figures.micro)} of checks passed"
+        yield "Pass rate", f"{percent(figures.pass_rate)}{interval_text(figures.pass_rate_interval)}{checks}"
+
+
+def _against_baseline(comparison: Comparison) -> Iterator[Fact]:
+    if change := comparison.change:
+        moved = f"{points(change.before)} -> {points(change.after)} ({change.delta * 100:+.2f})"
+        yield (
+            "Baseline",
+            f"{moved} over {counted(change.cases, 'case')}, measured on {comparison.baseline_target}",
+        )
+        if change.noise:
+            yield "Noise", _noise_text(change.noise)
+    lists = {"Better": comparison.fixed, "Added": comparison.added, "Edited": comparison.edited}
+    for label, ids in (lists | {"Removed": comparison.removed}).items():
+        if ids:
+            yield label, listed(ids)
+
+
+def _noise_text(noise: Noise) -> str:
+    low, high = noise.interval
+    parts = [f"the difference lies in {low * 100:+.2f} to {high * 100:+.2f} (95%), p = {noise.p_value:.2g}"]
+    if noise.detectable_drop is None:
+        parts.append("no drop could have been detected with so few repeats")
+    else:
+        parts.append(f"smallest detectable drop {noise.detectable_drop * 100:.2f} points")
+    if noise.repeats_needed is not None:
+        parts.append(f"this drop, or one of the tolerance, needs {counted(noise.repeats_needed, 'repeat')}")
+    return "; ".join(parts)
+
+
+def _usage(spending: Spending) -> Iterator[Fact]:
+    if first_token := spread_text(spending.first_token_ms, "ms"):
+        yield "First token", first_token
+    for label, total, per_call in (
+        ("Tokens in", spending.input_tokens, spending.input_tokens_per_call),
+        ("Tokens out", spending.output_tokens, spending.output_tokens_per_call),
+    ):
+        if total is not None:
+            yield label, f"{total:,}; {spread_text(per_call, 'a call')}"
+    if spending.failed_calls or spending.replays:
+        replays = f"; {counted(spending.replays, 'replay')} from the cache" if spending.replays else ""
+        yield "Calls", f"{spending.calls:,} made, {spending.failed_calls:,} failed{replays}"
+    yield "Cost", cost_text(spending)
+
+
+def _group_row(group: Group) -> tuple[str, ...]:
+    counts = (group.passed, group.scored - group.passed, group.errors)
+    return (group.name, points(group.score, "unscored"), *(f"{count:,}" for count in counts))
+
+
+def _amount(number: float) -> str:
+    return f"{number:,.0f}" if number >= 100 else f"{number:.3g}"

@@ -1,0 +1,132 @@
+"""goldgate.report/v1. It holds no clock, id or path: equal cases, responses and policy give equal bytes."""
+
+from collections.abc import Iterator
+from hashlib import sha256
+from itertools import islice
+from typing import Any
+
+import msgspec
+
+from goldgate.evidence.assessment import Assessment
+from goldgate.evidence.comparison import Comparison
+from goldgate.evidence.profiles import failure_rates, headlines
+from goldgate.evidence.verdict import SuiteVerdict
+from goldgate.redaction import redact
+from goldgate.reports.report import Report
+
+REPORT_SCHEMA = "goldgate.report/v1"
+
+_encode = msgspec.json.Encoder().encode
+_CASES_A_PIECE = 500
+
+
+class SuiteReport(msgspec.Struct, frozen=True, kw_only=True):
+    """A suite with no usable run has only its first five fields; the rest are then null or empty."""
+
+    name: str
+    decision: str
+    state: str
+    gating: bool
+    causes: list[str]
+    suite_hash: str | None = None
+    score: float | None = None
+    micro: float | None = None
+    pass_rate: float | None = None
+    coverage: float | None = None
+    threshold: float | None = None
+    baseline: float | None = None
+    planned: int | None = None
+    scored: int | None = None
+    passed: int | None = None
+    errors: int | None = None
+    repeats: int | None = None
+    partial: bool | None = None
+    stopped: str | None = None
+    score_stdev: float | None = None
+    pass_rate_interval: tuple[float, float] | None = None
+    errors_by_category: dict[str, int] = {}
+    by_tag: tuple[Any, ...] = ()
+    by_category: tuple[Any, ...] = ()
+    headlines: tuple[str, ...] = ()
+    rates: tuple[Any, ...] = ()
+    reliability: tuple[Any, ...] = ()
+    flaky: tuple[str, ...] = ()
+    quarantined: tuple[str, ...] = ()
+    comparison: dict[str, Any] | None = None
+
+
+def render(report: Report) -> Iterator[str]:
+    """One case a line, streamed, so the digest comes last."""
+    digest = sha256()
+    for piece in _body(report):
+        digest.update(piece)
+        yield piece.decode()
+    caveats = _encode([caveat.text for caveat in report.verdict.caveats]).decode()
+    yield f',\n"caveats":{caveats},\n"digest":"{digest.hexdigest()}"}}\n'
+
+
+def _body(report: Report) -> Iterator[bytes]:
+    verdict = report.verdict
+    yield (
+        _unclosed({"schema": REPORT_SCHEMA, "decision": verdict.decision, "cause": verdict.cause})
+        + b',\n"suites":['
+    )
+    for position, suite in enumerate(verdict.suites):
+        yield (b",\n" if position else b"\n") + _unclosed(_suite_report(suite)) + b',"cases":['
+        cases = map(_encode, report.cases(suite.assessment)) if suite.assessment else iter(())
+        separator = b"\n"
+        while batch := list(islice(cases, _CASES_A_PIECE)):
+            yield separator + b",\n".join(batch)
+            separator = b",\n"
+        yield b"]}"
+    yield b"]"
+
+
+def _unclosed(value: Any) -> bytes:
+    return _encode(_rounded(msgspec.to_builtins(value)))[:-1]
+
+
+def _rounded(value: Any) -> Any:
+    if isinstance(value, float):
+        return round(value, 6)
+    if isinstance(value, dict):
+        return {key: _rounded(item) for key, item in value.items()}
+    return [_rounded(item) for item in value] if isinstance(value, list | tuple) else value
+
+
+def _suite_report(suite: SuiteVerdict) -> SuiteReport:
+    return SuiteReport(
+        name=suite.name,
+        decision=suite.decision,
+        state=suite.state,
+        gating=suite.counts,
+        causes=[cause.text for cause in suite.causes],
+        **(_measured(suite.assessment) if suite.assessment else {}),
+    )
+
+
+def _measured(run: Assessment) -> dict[str, Any]:
+    header, figures, comparison = run.header, run.figures, run.comparison
+    totals = {k: v for k, v in msgspec.structs.asdict(figures).items() if k in SuiteReport.__struct_fields__}
+    return totals | {
+        "suite_hash": header.suite_hash,
+        "threshold": header.threshold,
+        "baseline": comparison.baseline_score if comparison else None,
+        "repeats": header.repeats,
+        "partial": header.partial,
+        "stopped": redact(run.footer.stopped) if run.footer and run.footer.stopped else None,
+        "headlines": headlines(header, figures),
+        "rates": failure_rates(header, figures),
+        "flaky": run.flaky,
+        "quarantined": tuple(entry.case for entry in run.quarantined),
+        "comparison": _comparison(comparison) if comparison else None,
+    }
+
+
+def _comparison(comparison: Comparison) -> dict[str, Any]:
+    change = {
+        name: getattr(comparison.change, name, None)
+        for name in ("before", "after", "delta", "cases", "noise")
+    }
+    lists = {name: getattr(comparison, name) for name in ("broken", "fixed", "added", "edited", "removed")}
+    return change | {"tolerance_points": comparison.tolerance} | lists

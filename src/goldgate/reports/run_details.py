@@ -1,0 +1,118 @@
+"""Stored runs as `runs` and `show` print them, with the ids, times and latencies that reports leave out."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import msgspec
+
+from goldgate.evidence.tally import Summary
+from goldgate.phrasing import one_line, percent, points, printable, quote
+from goldgate.records.responses import Response, as_text
+from goldgate.records.results import Attempt, Errored, Result
+from goldgate.records.runs import RunHeader
+from goldgate.reports.case_view import case_view
+from goldgate.reports.facts import revision_text
+
+
+def run_state(summary: Summary) -> str:
+    header = summary.header
+    marks = {
+        "unfinished": summary.footer is None,
+        "partial": header.partial,
+        "rescored": header.rescored_from,
+        header.purpose: header.purpose != "release",
+    }
+    return ", ".join(name for name, applies in marks.items() if applies) or "finished"
+
+
+def run_entry(summary: Summary) -> dict[str, Any]:
+    header, figures = summary.header, summary.figures
+    return (
+        {
+            name: getattr(header, name)
+            for name in ("id", "project", "suite", "suite_hash", "target", "revision")
+        }
+        | {name: getattr(header, name) for name in ("started_at", "purpose", "partial", "rescored_from")}
+        | {"finished": summary.footer is not None}
+        | {
+            name: getattr(figures, name)
+            for name in ("score", "coverage", "planned", "scored", "passed", "errors")
+        }
+    )
+
+
+def run_rows(summaries: Iterable[Summary]) -> Iterator[tuple[str, ...]]:
+    yield "Run", "Started (UTC)", "Suite", "Score", "Coverage", "State", "Revision", "Target"
+    for summary in summaries:
+        header, figures = summary.header, summary.figures
+        yield (
+            header.id,
+            f"{header.started_at:%Y-%m-%d %H:%M}",
+            header.suite,
+            points(figures.score, "unscored"),
+            percent(figures.coverage or 0),
+            run_state(summary),
+            revision_text(header.revision) if header.revision else "unknown",
+            header.target.name,
+        )
+
+
+def case_row(header: RunHeader, results: Sequence[Result]) -> tuple[str, ...]:
+    case = case_view(header, results)
+    times = [result.latency_ms for result in results if result.latency_ms is not None]
+    latency = f"{max(times):,.1f} ms" if times else "untimed"
+    detail = quote(case.response, 80) if case.status == "passed" else case.reason
+    return case.id, case.status, "" if case.score is None else points(case.score), latency, detail
+
+
+def case_lines(header: RunHeader, results: Sequence[Result]) -> Iterator[str]:
+    """Everything stored about one case, uncut."""
+    case = case_view(header, results)
+    yield f"{one_line(case.id)}: {case.status}, score {points(case.score, 'error')}, weight {case.weight:g}"
+    yield from _block("input", results[0].input)
+    for result in results:
+        if header.repeats > 1:
+            yield f"repeat {result.repeat + 1}"
+        for response in (*result.turns, *filter(None, [result.response])):
+            yield from _response_lines(response)
+        if isinstance(result, Errored):
+            yield from _block(f"error ({result.error.category})", result.error.message)
+        for check in result.checks:
+            word = ("passed" if check.passed else "FAILED") + (", advisory" if check.advisory else "")
+            yield f"  check {check.kind}: {word}, {points(check.score)}: {one_line(check.reason)}"
+        yield from (
+            f"  attempt {n}: {_attempt_text(attempt)}" for n, attempt in enumerate(result.attempts, 1)
+        )
+
+
+def _response_lines(response: Response) -> Iterator[str]:
+    for name, value in msgspec.structs.asdict(response).items():
+        if name == "answer" or (
+            value and name in ("reasoning", "tool_calls", "passages", "model", "finish_reason")
+        ):
+            yield from _block(name.replace("_", " "), value)
+
+
+def _block(label: str, value: Any) -> Iterator[str]:
+    first, *rest = printable(as_text(value)).split("\n")
+    yield f"  {label}: {first}"
+    yield from (f"    | {line}" for line in rest)
+
+
+def _attempt_text(attempt: Attempt) -> str:
+    parts: list[str] = [
+        "replayed from the cache"
+        if attempt.cached
+        else attempt.error.category
+        if attempt.error
+        else "answered"
+    ]
+    if attempt.late:
+        parts.append("late")
+    if attempt.latency_ms is not None:
+        parts.append(f"{attempt.latency_ms:,.1f} ms")
+    if attempt.usage:
+        parts.append(f"tokens {as_text(attempt.usage)}")
+    if attempt.cost_usd is not None:
+        parts.append(f"${attempt.cost_usd:.6f}")
+    return ", ".join(parts)

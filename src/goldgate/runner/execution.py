@@ -1,0 +1,108 @@
+"""Carries out a plan, and records each result as it finishes."""
+
+import asyncio
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, nullcontext
+from datetime import UTC, datetime
+
+from msgspec import Struct
+
+from goldgate.config import Config
+from goldgate.evidence.tally import Summary, Tally
+from goldgate.records.results import Result
+from goldgate.records.runs import RunFooter
+from goldgate.runner.engine import Dispatcher, Engine
+from goldgate.runner.jobs import Job
+from goldgate.runner.lanes import Sink
+from goldgate.runner.plan import Plan
+from goldgate.runner.throttle import RateAndBudget
+from goldgate.store.run_file import RunFile
+from goldgate.store.run_writer import RunWriter
+from goldgate.targets.base import Target
+
+Watcher = Callable[[RunFile, Tally], AbstractContextManager[Sink | None]]
+"""Entered once the run file exists, with the results it already holds. May give a sink for new ones."""
+
+
+class RecordedRun(Struct, frozen=True):
+    file: RunFile
+    summary: Summary
+
+
+def engine_for(plan: Plan, target: Target, config: Config, throttle: RateAndBudget | None = None) -> Engine:
+    return Engine(
+        target,
+        config,
+        plan.settings,
+        slow_cases=(case for _, case in plan.cases()) if plan.suite.has_slow_checks else None,
+        seed=plan.suite.meta.seed,
+        run_id=plan.header.id,
+        throttle=throttle,
+    )
+
+
+async def execute(
+    plan: Plan,
+    dispatcher: Dispatcher,
+    config: Config,
+    *,
+    resumed: RunFile | None = None,
+    watcher: Watcher | None = None,
+) -> RecordedRun:
+    """With `resumed`, runs only what that file lacks or holds as an error, and appends to it."""
+    # The target starts first, so that one which cannot start leaves no run behind.
+    async with dispatcher:
+        with RunWriter.reopen(resumed.path) if resumed else RunWriter.create(config, plan.header) as writer:
+            file = resumed or RunFile(writer.path, plan.header)
+            tally, last_footer = file.tally()
+            # Calls that were in flight when a run was killed left no record, but may have been billed.
+            lost_calls = resumed is not None and (last_footer is None or last_footer.cost_is_lower_bound)
+            with watcher(file, tally) if watcher else nullcontext() as notify:
+                await _record(dispatcher, _jobs(plan, tally if resumed else None), writer, tally, notify)
+                footer = RunFooter(
+                    datetime.now(UTC), dispatcher.stopped, dispatcher.cost_is_lower_bound or lost_calls
+                )
+                writer.write(footer)
+                writer.flush()
+    return RecordedRun(file, tally.summary(footer))
+
+
+async def _record(
+    dispatcher: Dispatcher, jobs: Iterator[Job], writer: RunWriter, tally: Tally, notify: Sink | None
+) -> None:
+    unwritten = asyncio.Event()
+
+    def sink(result: Result) -> None:
+        writer.write(result)
+        tally.add(result)
+        unwritten.set()
+        if notify:
+            notify(result)
+
+    async def keep_flushing() -> None:
+        """Results that finish in one turn of the loop share one write."""
+        while True:
+            await unwritten.wait()
+            unwritten.clear()
+            writer.flush()
+
+    tasks = [asyncio.create_task(work) for work in (keep_flushing(), dispatcher.run(jobs, sink))]
+    try:
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        for task in done:
+            task.result()
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+
+
+def _jobs(plan: Plan, earlier: Tally | None) -> Iterator[Job]:
+    repeats = range(plan.header.repeats)
+    for index, case in plan.cases():
+        marks = {mark.repeat: mark for mark in earlier.marks_of(case.id)} if earlier else None
+        for repeat in repeats:
+            if not marks or repeat not in marks:
+                yield Job(case, index, repeat)
+            elif marks[repeat].error:
+                yield Job(case, index, repeat, marks[repeat].generation + 1)

@@ -1,0 +1,72 @@
+"""One case and repeat to be run, and the result records made of it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec import Struct
+
+from goldgate.records.cases import Case
+from goldgate.records.hashes import content_hash
+from goldgate.records.responses import Response
+from goldgate.records.results import Attempt, CheckOutcome, Error, Errored, Result, Scored, answer_hash
+
+
+class Job(Struct, frozen=True, gc=False):
+    case: Case
+    index: int
+    repeat: int = 0
+    generation: int = 0
+
+
+def prompt_hash(case: Case) -> str:
+    """Covers what the target is given, and nothing about how its answer is checked."""
+    if not (case.system or case.vars or case.images or case.turns or case.tools or case.tool_results):
+        return content_hash(case.input)
+    turns = [turn.input for turn in case.turns]
+    return content_hash(
+        [case.input, case.system, case.vars, case.images, turns, case.tools, case.tool_results]
+    )
+
+
+def result_of(
+    job: Job,
+    outcome: float | Error,
+    replies: Sequence[Response] = (),
+    attempts: Sequence[Attempt] = (),
+    checks: Sequence[CheckOutcome] = (),
+    note: str | None = None,
+) -> Result:
+    """`replies` holds one response a turn."""
+    case = job.case
+    response = replies[-1] if replies else None
+    shared: dict[str, Any] = {
+        "id": case.id,
+        "index": job.index,
+        "repeat": job.repeat,
+        "generation": job.generation,
+        "case_hash": case.hash,
+        "weight": case.weight,
+        "tags": case.tags,
+        "category": case.category,
+        "critical": case.critical,
+        "threshold": case.threshold,
+        "input": case.vars if case.input is None else case.input,
+        "prompt_hash": prompt_hash(case),
+        "response": response,
+        "response_hash": None if response is None else answer_hash(response),
+        "turns": tuple(replies[:-1]),
+        "checks": tuple(checks),
+        "latency_ms": latency_of(attempts),
+        "attempts": tuple(attempts),
+    }
+    if isinstance(outcome, Error):
+        return Errored(error=outcome, **shared)
+    return Scored(score=outcome, note=note, **shared)
+
+
+def latency_of(attempts: Sequence[Attempt]) -> float | None:
+    """Of the calls that answered, and of the last one however it ended. None if any was a replay."""
+    if len(attempts) == 1:
+        return attempts[0].latency_ms
+    times = [attempt.latency_ms for attempt in attempts if attempt.error is None or attempt is attempts[-1]]
+    return None if not times or None in times else round(sum(filter(None, times)), 3)

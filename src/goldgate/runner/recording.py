@@ -1,0 +1,94 @@
+"""Makes a golden suite from what a target answers today."""
+
+from itertools import groupby
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgspec
+
+from goldgate.config import Config, RunSettings
+from goldgate.decoding import decode
+from goldgate.errors import InputError, LoadError, Problem
+from goldgate.reading.rows import name_of, read_rows
+from goldgate.records.results import Errored, Result
+from goldgate.redaction import redact_json
+from goldgate.runner.evaluate import evaluate
+from goldgate.suites.loader import suite_from_rows
+from goldgate.targets.answers import to_json
+from goldgate.targets.base import Target
+
+Row = dict[str, Any]
+
+_KEPT_KEYS = ("id", "input", "prompt", "weight", "tags", "category", "critical", "metadata", "system", "vars")
+
+
+class Recording(NamedTuple):
+    cases: list[Row]
+    left_out: dict[str, str]
+    """Why, by case id."""
+
+
+def read_inputs(source: str, data: bytes) -> list[Row]:
+    """Lines of text, JSON values, or rows of a table. An object with `input` may also give an id and tags."""
+    suffix = Path(source).suffix.lower()
+    if suffix in (".csv", ".tsv", ".xlsx", ".yaml", ".yml"):
+        values: list[Any] = [row.values for row in read_rows(source)]
+    else:
+        values = _values(decode(data, name_of(source)), name_of(source), suffix)
+    if not values:
+        raise InputError(f"{name_of(source)}: holds no inputs. Write one a line.")
+    rows = [_as_case(value) for value in values]
+    width = len(str(len(rows)))
+    return [{"id": f"case-{number:0{width}}"} | row for number, row in enumerate(rows, 1)]
+
+
+def record(name: str, inputs: list[Row], target: Target, config: Config, settings: RunSettings) -> Recording:
+    """An answer is golden only if it is one, and the same on every repeat."""
+    suite = suite_from_rows(name, [row | {"kind": "equals", "expected": ""} for row in inputs])
+    results = evaluate(suite, target, config, settings)
+    recording = Recording([], {})
+    for row, (case_id, group) in zip(inputs, groupby(results, key=lambda result: result.id), strict=True):
+        repeats = list(group)
+        if fault := _fault(repeats):
+            recording.left_out[case_id] = fault
+        elif response := repeats[0].response:
+            recording.cases.append(row | {"expected": response.answer})
+    return recording
+
+
+def _fault(repeats: list[Result]) -> str | None:
+    for result in repeats:
+        if isinstance(result, Errored):
+            return f"{result.error.category}: {result.error.message}"
+        if result.response is None or result.response.answer is None or not result.response.text.strip():
+            return "the answer is empty"
+        if redact_json(result.response.answer) != result.response.answer:
+            return "the answer holds a secret from the environment"
+    return "the answer differs between repeats" if len({r.response_hash for r in repeats}) > 1 else None
+
+
+def _values(text: str, name: str, suffix: str) -> list[Any]:
+    lines = [
+        (number, line.removesuffix("\r")) for number, line in enumerate(text.split("\n"), 1) if line.strip()
+    ]
+    if suffix == ".json":
+        document = _parsed(text, name, None)
+        return document if isinstance(document, list) else [document]
+    if suffix in (".jsonl", ".ndjson") or (suffix != ".txt" and text.lstrip().startswith("{")):
+        return [_parsed(line, name, number) for number, line in lines]
+    return [line for _, line in lines]
+
+
+def _parsed(text: str, name: str, line: int | None) -> Any:
+    try:
+        return to_json(msgspec.json.decode(text))
+    except (ValueError, RecursionError) as error:
+        raise LoadError(
+            [Problem(name, line, f"{error}. For plain lines of text, use a .txt file.")]
+        ) from error
+
+
+def _as_case(value: Any) -> Row:
+    if isinstance(value, dict) and value.keys() & {"input", "prompt"}:
+        return {key: item for key, item in value.items() if key in _KEPT_KEYS}
+    return {"input": value}

@@ -1,0 +1,115 @@
+"""A command that reads the input on stdin and answers on stdout."""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any, Literal, Self
+
+import msgspec
+
+from goldgate.config import Config, Settings, read_table
+from goldgate.errors import InputError
+from goldgate.limits import MAX_RESPONSE_BYTES
+from goldgate.records.responses import Request, Response, as_text
+from goldgate.records.runs import TargetInfo
+from goldgate.redaction import redact
+from goldgate.targets.answers import too_large
+from goldgate.targets.base import Target, TargetError
+from goldgate.targets.function_input import function_input
+from goldgate.targets.processes import Child, utf8_environment
+
+_STDERR_KEPT_BYTES = 64 * 1024
+_STDERR_SHOWN_CHARACTERS = 2000
+
+
+class _Table(Settings, frozen=True):
+    cmd: str | list[str]
+    output: Literal["text", "record"] = "text"
+    """A record is one JSON object in the form of a recorded answer, which can carry tool calls and cost."""
+
+
+class _Invocation(Child):
+    def __init__(self) -> None:
+        super().__init__()
+        self.stdout = bytearray()
+        self.stderr = bytearray()
+
+    def pipe_data_received(self, fd: int, data: bytes) -> None:
+        if fd == 2:
+            self.stderr += data
+            del self.stderr[:-_STDERR_KEPT_BYTES]
+        elif len(self.stdout) <= MAX_RESPONSE_BYTES:
+            self.stdout += data
+        else:
+            self.kill()
+
+
+class CommandTarget(Target):
+    def __init__(self, table: _Table, folder: Path) -> None:
+        self._table = table
+        self._folder = folder
+        self._environment = utf8_environment()
+        self._command = _runnable(table.cmd, folder)
+        self.info = TargetInfo("command", table.cmd if isinstance(table.cmd, str) else shlex.join(table.cmd))
+
+    @classmethod
+    def from_table(cls, table: dict[str, Any], config: Config, place: str) -> Self:
+        return cls(read_table(table, _Table, place), config.root)
+
+    async def answer(self, request: Request) -> Response:
+        child = _Invocation()
+        try:
+            await child.start(self._command, self._folder, self._environment, subprocess.PIPE)
+            given = function_input(request)
+            child.stdin.write(("null" if given is None else as_text(given)).encode())
+            child.stdin.close()
+            await child.ended.wait()
+        finally:
+            await child.stop()
+        if len(child.stdout) > MAX_RESPONSE_BYTES:
+            raise TargetError("target", str(too_large()))
+        if child.ending:
+            said = redact(child.stderr.decode(errors="replace")).strip()
+            tail = said if len(said) <= _STDERR_SHOWN_CHARACTERS else "…" + said[-_STDERR_SHOWN_CHARACTERS:]
+            raise TargetError("target", f"the command {child.ending}" + (f": {tail}" if tail else ""))
+        text = child.stdout.decode("utf-8-sig", errors="replace").removesuffix("\n").removesuffix("\r")
+        return Response(text) if self._table.output == "text" else _from_record(text)
+
+
+def _from_record(text: str) -> Response:
+    from goldgate.targets.recorded import response_from_record
+
+    try:
+        return response_from_record(msgspec.json.decode(text, type=dict))
+    except (ValueError, RecursionError, InputError) as error:
+        raise TargetError(
+            "schema", f'the command must print a record such as {{"answer": "..."}}: {error}'
+        ) from error
+
+
+def _runnable(command: str | list[str], folder: Path) -> str | list[str]:
+    """Words to run directly, or the text itself where it needs a shell. Case data never enters either."""
+    if isinstance(command, str) and (
+        sys.platform == "win32" or re.search(r"[|&;<>()$`*?~#\[\n]|^\s*\w+=", command)
+    ):
+        return command
+    try:
+        words = shlex.split(command) if isinstance(command, str) else command
+    except ValueError as error:
+        raise InputError(f"The command {command} cannot be read: {error}. Check its quotes.") from error
+    if not words:
+        raise InputError("The command is empty. Give one that reads stdin and answers on stdout.")
+    if shutil.which(str(folder / words[0]) if os.sep in words[0] else words[0]):
+        return words
+    if isinstance(command, str) and _is_shell_builtin(words[0]):
+        return command
+    raise InputError(f'The command\'s program "{words[0]}" was not found, or is not executable.')
+
+
+def _is_shell_builtin(word: str) -> bool:
+    lookup = subprocess.run(["/bin/sh", "-c", 'command -v -- "$1"', "sh", word], capture_output=True)
+    return os.sep not in word and lookup.returncode == 0

@@ -1,0 +1,128 @@
+"""goldgate's end of one worker process."""
+
+import asyncio
+import sys
+from pathlib import Path
+from typing import Any, Literal, NamedTuple, Self
+
+import msgspec
+
+from goldgate.errors import InputError
+from goldgate.targets.function.messages import Reply
+from goldgate.targets.processes import Child, utf8_environment
+
+_encode = msgspec.json.Encoder().encode
+_decode = msgspec.json.Decoder(Reply).decode_lines
+_SILENCE_GRACE_S = 0.5
+_SHORTEST_IMPORT_LIMIT_S = 300.0
+
+LossCause = Literal["not started", "crashed", "stuck"]
+
+
+class Lost(NamedTuple):
+    """The worker ended before it answered a call."""
+
+    cause: LossCause
+    alone: bool = False
+    """No other call was running, so this one is to blame."""
+    ending: str = ""
+
+
+class Connection(Child):
+    def __init__(self, concurrency: int, timeout_s: float) -> None:
+        super().__init__()
+        self.usable = True
+        self._concurrency = concurrency
+        self._timeout_s = timeout_s
+        self._greeting: asyncio.Future[Reply | None] = self._loop.create_future()
+        self._waiting: dict[int, asyncio.Future[Reply | Lost]] = {}
+        self._numbers = 0
+        self._outgoing = bytearray()
+        self._incoming = bytearray()
+        self._last_heard = 0.0
+        self._cause: LossCause = "crashed"
+
+    @classmethod
+    async def to(cls, reference: str, folder: Path, concurrency: int, timeout_s: float) -> Self:
+        """Raises InputError if the function cannot be imported."""
+        connection = cls(concurrency, timeout_s)
+        worker = [sys.executable, "-P", "-u", "-m", "goldgate.targets.function.worker"]
+        limit_s = max(timeout_s, _SHORTEST_IMPORT_LIMIT_S)
+        try:
+            command = [*worker, reference, str(concurrency), str(timeout_s)]
+            await connection.start(command, folder, utf8_environment(), stderr=None)
+            await asyncio.wait([connection._greeting], timeout=limit_s)
+            if not connection._greeting.done():
+                raise InputError(f"{reference}: the import did not finish within {limit_s:g} s.")
+            if (greeting := connection._greeting.result()) is None:
+                raise InputError(f"{reference}: Python {connection.ending or 'exited'} while importing it.")
+            if greeting.event == "unloadable":
+                raise InputError(greeting.message)
+        except BaseException:
+            await connection.stop()
+            raise
+        connection._listen()
+        return connection
+
+    def call(self, argument: Any) -> "asyncio.Future[Reply | Lost]":
+        if not self._outgoing:
+            self._loop.call_soon(self._send)
+        self._numbers += 1
+        self._outgoing += _encode((self._numbers, argument))
+        self._outgoing += b"\n"
+        reply = self._waiting[self._numbers] = self._loop.create_future()
+        return reply
+
+    async def idle(self) -> None:
+        if self._waiting:
+            await asyncio.wait(self._waiting.values())
+
+    def pipe_data_received(self, fd: int, data: bytes) -> None:
+        self._last_heard = self._loop.time()
+        whole, newline, rest = data.rpartition(b"\n")
+        if not newline:
+            self._incoming += rest
+            return
+        lines, self._incoming = self._incoming + whole, bytearray(rest)
+        try:
+            replies = _decode(lines)
+        except ValueError:
+            # Only a start-up hook of the user's Python, or a forked child, can write anything else here.
+            self._end("crashed")
+            return
+        for reply in replies:
+            if waiting := self._waiting.pop(reply.number, None):
+                if not waiting.done():
+                    waiting.set_result(reply)
+            elif reply.event == "retired":
+                self._end("not started")
+            elif reply.event != "alive" and not self._greeting.done():
+                self._greeting.set_result(reply)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        super().connection_lost(exc)
+        self.usable = False
+        if not self._greeting.done():
+            self._greeting.set_result(None)
+        running = Lost(self._cause, min(len(self._waiting), self._concurrency) == 1, self.ending or "exited")
+        for position, waiting in enumerate(self._waiting.values()):
+            if not waiting.done():
+                waiting.set_result(running if position < self._concurrency else Lost("not started"))
+        self._waiting.clear()
+
+    def _send(self) -> None:
+        if not self.stdin.is_closing():
+            self.stdin.write(bytes(self._outgoing))
+        self._outgoing.clear()
+
+    def _listen(self) -> None:
+        patience_s = self._last_heard + self._timeout_s + _SILENCE_GRACE_S - self._loop.time()
+        if patience_s <= 0:
+            self._end("stuck")
+        elif self.usable:
+            self._loop.call_later(patience_s, self._listen)
+
+    def _end(self, cause: LossCause) -> None:
+        if self.usable:
+            self.usable, self._cause = False, cause
+            self.kill()

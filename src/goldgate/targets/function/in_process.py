@@ -1,0 +1,72 @@
+"""A function object given to the library. It runs in the caller's process, so a hang cannot be ended."""
+
+import asyncio
+import contextvars
+import threading
+from concurrent.futures import Future
+from copy import deepcopy
+from queue import SimpleQueue
+from typing import Any
+
+from goldgate.phrasing import shorten
+from goldgate.records.responses import Request, Response
+from goldgate.records.runs import TargetInfo
+from goldgate.targets.base import Target, TargetError
+from goldgate.targets.function.calling import Function, call_async, call_sync, is_async
+from goldgate.targets.function_input import function_input
+from goldgate.user_code import describe
+
+_Work = tuple[contextvars.Context, Any, "Future[Response]"]
+
+
+class InProcessTarget(Target):
+    def __init__(self, function: Function) -> None:
+        named: Any = function if hasattr(function, "__qualname__") else type(function)
+        self.info = TargetInfo("python", f"{named.__module__}:{named.__qualname__}")
+        self._function = function
+        self._is_async = is_async(function)
+
+    async def open(self, concurrency: int, timeout_s: float) -> None:
+        self._work: SimpleQueue[_Work | None] = SimpleQueue()
+        self._idle_threads = threading.Semaphore(0)
+
+    async def close(self) -> None:
+        self._work.put(None)
+
+    async def answer(self, request: Request) -> Response:
+        # A function that edits its input must not change the case for the checks or the next repeat.
+        argument = deepcopy(function_input(request))
+        if not self._is_async:
+            return await asyncio.wrap_future(self._submit(argument))
+        await asyncio.sleep(0)  # Lets finished results reach the disk before a function that blocks.
+        try:
+            return await call_async(self._function, argument)
+        except (Exception, SystemExit) as error:
+            raise _crash(error) from error
+
+    def _submit(self, argument: Any) -> "Future[Response]":
+        # Not ThreadPoolExecutor: it joins its threads at exit, and a hung one would block that for ever.
+        if not self._idle_threads.acquire(blocking=False):
+            threading.Thread(target=self._serve, args=(self._work, self._idle_threads), daemon=True).start()
+        outcome: Future[Response] = Future()
+        self._work.put((contextvars.copy_context(), argument, outcome))
+        return outcome
+
+    def _serve(self, work: "SimpleQueue[_Work | None]", idle: threading.Semaphore) -> None:
+        for context, argument, outcome in iter(work.get, None):
+            if not outcome.set_running_or_notify_cancel():
+                idle.release()
+                continue
+            try:
+                response = context.run(call_sync, self._function, argument)
+            except BaseException as error:
+                idle.release()
+                outcome.set_exception(_crash(error))
+            else:
+                idle.release()
+                outcome.set_result(response)
+        work.put(None)
+
+
+def _crash(error: BaseException) -> TargetError:
+    return TargetError("target", shorten(describe(error), 2000))

@@ -1,0 +1,189 @@
+"""The process that runs a user's function: python -m ... REFERENCE CONCURRENCY TIMEOUT_S."""
+
+import os
+import sys
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from queue import SimpleQueue
+from time import perf_counter, sleep
+from typing import Any, BinaryIO
+
+import msgspec
+
+from goldgate.errors import InputError
+from goldgate.records.responses import Response
+from goldgate.targets.function.calling import Function, call_async, call_sync, is_async
+from goldgate.targets.function.messages import Event, Reply
+from goldgate.targets.process_tree import end_tree
+from goldgate.user_code import describe, load_function
+
+Call = tuple[int, Any]
+
+_TICK_S = 0.02
+_encode = msgspec.json.Encoder().encode
+
+
+class Timekeeper:
+    """Starts, times and reports calls. After a timeout it starts no more, as only a new process is clean."""
+
+    def __init__(self, replies: BinaryIO, timeout_s: float) -> None:
+        self._replies = replies
+        self._timeout_s = timeout_s
+        self._lock = threading.Lock()
+        self._started: dict[int, float] = {}
+        self._retiring = False
+        self._last_tick = self._last_stall = perf_counter()
+
+    def send(self, reply: Reply) -> None:
+        self._replies.write(_encode(reply) + b"\n")
+        self._replies.flush()
+
+    def ready(self) -> None:
+        self._last_tick = perf_counter()
+        self.send(Reply("ready"))
+
+    def begin(self, number: int) -> bool:
+        with self._lock:
+            if not self._retiring:
+                self._started[number] = perf_counter()
+            return not self._retiring
+
+    def finish(self, number: int, outcome: Response | BaseException) -> None:
+        now = perf_counter()
+        with self._lock:
+            if number not in self._started:
+                return
+            if now - self._started[number] > self._timeout_s:
+                self._expire(number, now)
+            elif isinstance(outcome, Response):
+                self._report("answered", number, now, outcome)
+            else:
+                self._report("raised", number, now, None, _valid_text(describe(outcome)))
+
+    def tick(self) -> None:
+        with self._lock:
+            now = perf_counter()
+            for number in [n for n, started in self._started.items() if now - started > self._timeout_s]:
+                self._expire(number, now)
+            self._note_stall(now)
+            self._last_tick = now
+            self.send(Reply("retired" if self._retiring and not self._started else "alive"))
+
+    def _note_stall(self, now: float) -> None:
+        if now - self._last_tick > self._timeout_s / 2 + _TICK_S:
+            self._last_stall = now
+
+    def _expire(self, number: int, now: float) -> None:
+        self._retiring = True
+        self._note_stall(now)
+        self._report("stalled" if self._last_stall > self._started[number] else "timeout", number, now)
+
+    def _report(
+        self, event: Event, number: int, now: float, response: Response | None = None, message: str = ""
+    ) -> None:
+        self.send(Reply(event, number, round((now - self._started.pop(number)) * 1000, 3), response, message))
+
+
+def serve_sync(function: Function, calls: "SimpleQueue[Call]", keeper: Timekeeper, concurrency: int) -> None:
+    taking = threading.Lock()
+
+    def lane() -> None:
+        while True:
+            # Calls must begin in the order sent: that is how goldgate knows which ones a crash hit.
+            with taking:
+                number, argument = calls.get()
+                if not keeper.begin(number):
+                    continue
+            try:
+                keeper.finish(number, call_sync(function, argument))
+            except BaseException as error:
+                keeper.finish(number, error)
+
+    def watch() -> None:
+        while True:
+            sleep(_TICK_S)
+            keeper.tick()
+
+    for task in (watch, *[lane] * (concurrency - 1)):
+        _in_background(task)
+    # With a concurrency of 1, the function stays on the thread that imported it.
+    lane()
+
+
+def serve_async(function: Function, calls: "SimpleQueue[Call]", keeper: Timekeeper, concurrency: int) -> None:
+    import asyncio
+
+    async def lane(waiting: "asyncio.Queue[Call]") -> None:
+        while True:
+            number, argument = await waiting.get()
+            if keeper.begin(number):
+                try:
+                    keeper.finish(number, await call_async(function, argument))
+                except BaseException as error:
+                    keeper.finish(number, error)
+            # A function that never waits must not starve the heartbeat.
+            await asyncio.sleep(0)
+
+    async def serve() -> None:
+        loop, waiting = asyncio.get_running_loop(), asyncio.Queue[Call]()
+
+        def forward() -> None:
+            while True:
+                loop.call_soon_threadsafe(waiting.put_nowait, calls.get())
+
+        _in_background(forward)
+        async with asyncio.TaskGroup() as lanes:
+            for _ in range(concurrency):
+                lanes.create_task(lane(waiting))
+            # Ticks come from the loop, so that a blocked loop shows as silence.
+            while True:
+                await asyncio.sleep(_TICK_S)
+                keeper.tick()
+
+    asyncio.run(serve())
+
+
+def _read_calls(requests: BinaryIO, calls: "SimpleQueue[Call]") -> None:
+    decode = msgspec.json.Decoder(Call).decode
+    try:
+        for line in requests:
+            calls.put(decode(line))
+    finally:
+        # goldgate is done, or was killed. Either way, nothing started here may outlive it.
+        end_tree(os.getpid())
+
+
+def _private_pipes() -> tuple[BinaryIO, BinaryIO]:
+    """Takes stdin and stdout for goldgate. The function reads nothing, and what it prints goes to stderr."""
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    return requests, replies
+
+
+def _in_background(task: Callable[[], None]) -> None:
+    threading.Thread(target=task, daemon=True).start()
+
+
+def _valid_text(text: str) -> str:
+    return text.encode(errors="replace").decode()
+
+
+def main() -> None:
+    reference, concurrency, timeout_s = sys.argv[1], int(sys.argv[2]), float(sys.argv[3])
+    sys.argv[:] = [reference]
+    requests, replies = _private_pipes()
+    keeper, calls = Timekeeper(replies, timeout_s), SimpleQueue[Call]()
+    _in_background(lambda: _read_calls(requests, calls))
+    try:
+        function = load_function(reference, Path.cwd())
+    except InputError as error:
+        keeper.send(Reply("unloadable", message=_valid_text(str(error))))
+        os._exit(0)
+    keeper.ready()
+    (serve_async if is_async(function) else serve_sync)(function, calls, keeper, concurrency)
+
+
+if __name__ == "__main__":
+    main()

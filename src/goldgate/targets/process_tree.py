@@ -1,0 +1,34 @@
+"""Ends a process and everything that it started."""
+
+import os
+import signal
+import sys
+from contextlib import suppress
+
+
+def end_tree(leader: int) -> None:
+    """`leader` must lead its own process group."""
+    if sys.platform == "win32":
+        import subprocess
+
+        subprocess.run(["taskkill", "/F", "/T", "/PID", str(leader)], capture_output=True)
+        return
+    for pid in _descendants(leader):
+        with suppress(OSError):
+            os.kill(pid, signal.SIGKILL)
+    with suppress(OSError):
+        os.killpg(leader, signal.SIGKILL)
+
+
+def _descendants(pid: int) -> list[int]:
+    """Finds the ones that left the group too, where Linux lists them."""
+    found, waiting = [], [pid]
+    while waiting:
+        parent = waiting.pop()
+        with suppress(OSError):
+            for thread in os.listdir(f"/proc/{parent}/task"):
+                with suppress(OSError), open(f"/proc/{parent}/task/{thread}/children", "rb") as file:
+                    children = [int(child) for child in file.read().split()]
+                    found += children
+                    waiting += children
+    return found
