@@ -15,6 +15,7 @@ from goldgate.reading.numbers import marks_shown
 from goldgate.reading.table import HEADER_WITHIN, Line, columns_of, find_header, key_columns, table_rows
 
 _SEPARATORS = ",;\t|"
+_AFTER_QUOTE = "a cell goes on after its closing quote. Quote the whole cell, and double the quotes in it."
 _MAY_BE_NUMBER = re.compile(r"\s*[-+−]?[\d.,\s'’]{3,30}")
 
 
@@ -65,9 +66,12 @@ def _holds_text(column: str) -> bool:
 
 def _lines(file: BinaryIO, start: int, name: str, separator: str) -> Iterator[Line | Problem]:
     file.seek(start)
-    reader = csv.reader(_text_lines(file), delimiter=separator, skipinitialspace=True, strict=True)
+    source: list[str] = []
+    cells_in = partial(csv.reader, delimiter=separator, skipinitialspace=True)
+    reader = cells_in(_text_lines(file, source), strict=True)
     while True:
         number = reader.line_num + 1
+        source.clear()
         try:
             yield Line(number, next(reader))
         except StopIteration:
@@ -76,22 +80,17 @@ def _lines(file: BinaryIO, start: int, name: str, separator: str) -> Iterator[Li
             yield Problem(name, number, LINE_TOO_LONG)
             return
         except csv.Error as error:
-            yield Problem(name, number, _explained(error))
+            if "expected after" in str(error):
+                yield Line(number, next(cells_in(source)), _AFTER_QUOTE)
+            else:
+                yield Problem(name, number, "a double quote opens a cell and is never closed.")
 
 
-def _text_lines(file: BinaryIO) -> Iterator[str]:
+def _text_lines(file: BinaryIO, copies: list[str]) -> Iterator[str]:
     for line in iter(partial(file.readline, MAX_LINE_BYTES + 1), b""):
         if len(line) > MAX_LINE_BYTES:
             raise _LineTooLongError
-        if line != b"\x1a":
-            yield line.rstrip(b"\r\n").decode() + "\n"
-
-
-def _explained(error: csv.Error) -> str:
-    if "expected after" in str(error):
-        return (
-            'a cell goes on after its closing quote. Quote the whole cell, and double the quotes in it: "".'
-        )
-    if "new-line" in str(error):
-        return "a cell holds a line break but is not in double quotes."
-    return "a double quote opens a cell and is never closed."
+        # Every kind of line ending is one newline, inside a cell too.
+        for part in line.removesuffix(b"\x1a").rstrip(b"\r\n").decode().split("\r"):
+            copies.append(part + "\n")
+            yield copies[-1]

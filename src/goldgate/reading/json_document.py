@@ -10,6 +10,7 @@ from goldgate.reading.entries import Entry, Heading, Row, row_or_problem
 from goldgate.reading.strict_json import (
     TOO_DEEP,
     RefusedValueError,
+    check_value,
     parse_json_at,
     repeated_key,
     syntax_message,
@@ -70,6 +71,7 @@ class _Document:
                 yield from self.rows()
             else:
                 values[key] = self._value()
+        check_value(values, lenient=self._lenient)
         yield Heading(line, values) if has_rows else Row(line, values)
 
     def _members(self, opening: str, closing: str) -> Iterator[None]:

@@ -17,11 +17,14 @@ JSON_COLUMN = ":json"
 """Every cell of a column whose name ends with this is a JSON value."""
 
 _KEY_COLUMNS = frozenset({"id", "input", "prompt", "answer", "expected"})
+_TEXT_COLUMNS = _KEY_COLUMNS - {"id"} | {"system"}
 
 
 class Line(NamedTuple):
     number: int
     cells: Sequence[str]
+    fault: str | None = None
+    """Why the cells are only a guess."""
 
 
 def column_name(cell: str) -> str:
@@ -64,6 +67,11 @@ def table_rows(lines: Iterable[Line | Problem], header: Line, name: str) -> Iter
             yield _row(line, columns, name)
 
 
+def _is_verbatim(column: str, cell: str) -> bool:
+    """Spaces around a cell are strays, except in text that took quotes to write."""
+    return column in _TEXT_COLUMNS and (cell.startswith(" ") or "\n" in cell)
+
+
 def _row(line: Line, columns: tuple[str, ...], name: str) -> Entry:
     if len(line.cells) > len(columns):
         return Problem(
@@ -72,6 +80,8 @@ def _row(line: Line, columns: tuple[str, ...], name: str) -> Entry:
             f"has {len(line.cells)} cells under {len(columns)} headers. Put double quotes around a cell that"
             ' holds the separator or JSON, and double the quotes inside it: "{""n"":2}".',
         )
+    if line.fault:
+        return Problem(name, line.number, line.fault)
     values: dict[str, Any] = {}
     for position, (column, cell) in enumerate(zip(columns, line.cells, strict=False), 1):
         if not cell.strip():
@@ -79,7 +89,7 @@ def _row(line: Line, columns: tuple[str, ...], name: str) -> Entry:
         if not column:
             return Problem(name, line.number, f"column {position} has a value but no name. Give it a header.")
         if not column.endswith(JSON_COLUMN):
-            values[column] = Cell(cell.strip())
+            values[column] = Cell(cell if _is_verbatim(column, cell) else cell.strip())
             continue
         try:
             values[column.removesuffix(JSON_COLUMN)] = parse_json(cell)

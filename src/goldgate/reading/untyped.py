@@ -34,7 +34,7 @@ class Unquoted(Untyped):
 NULLS = frozenset({"", "~", "null", "Null", "NULL"})
 
 _CONSTANTS = {"true": True, "True": True, "TRUE": True, "false": False, "False": False, "FALSE": False}
-_JSON_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,99})(?P<fraction>(\.[0-9]+)?([eE][-+]?[0-9]{1,2})?)")
+_JSON_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,999})(?P<fraction>(\.[0-9]+)?([eE][-+]?[0-9]+)?)")
 # Spreadsheets write TRUE and FALSE in the language that they are set to.
 _BOOLEANS = {
     **dict.fromkeys(("true", "yes", "y", "on", "1", "x", "wahr", "vrai", "verdadero", "vero", "waar"), True),
@@ -65,7 +65,10 @@ def settled(value: Any) -> Any:
     if value in NULLS:
         return None
     if number := _JSON_NUMBER.fullmatch(value):
-        return float(value) if number["fraction"] else int(value)
+        if not number["fraction"]:
+            return int(value)
+        if math.isfinite(float(value)):
+            return float(value)
     return _CONSTANTS.get(value, str(value))
 
 

@@ -105,9 +105,8 @@ def _shown(value: Any, number_format: str) -> str:
     if isinstance(value, date | time | timedelta):
         return _shown_time(value, number_format.lower())
     # Excel stores control characters, such as a return, as _x000D_.
-    return re.sub(r"_x00([01][0-9A-F])_", lambda code: chr(int(code[1], 16)), str(value)).replace(
-        "\r\n", "\n"
-    )
+    text = re.sub(r"_x00([01][0-9A-F])_", lambda code: chr(int(code[1], 16)), str(value))
+    return text.replace("\r\n", "\n") if "\n" in text else text.strip()
 
 
 def _shown_number(value: float, number_format: str) -> str:

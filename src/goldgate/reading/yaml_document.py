@@ -33,7 +33,8 @@ def read_yaml_document(text: str, name: str, list_key: str) -> Iterator[Entry]:
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
         hint = "Indent with spaces, and put quotes around text that holds : # { or [."
-        yield Problem(name, mark and mark.line + 1, f"not valid YAML: {error.problem}. {hint}")
+        message = TOO_DEEP if "depth" in str(error.problem) else f"not valid YAML: {error.problem}. {hint}"
+        yield Problem(name, mark.line + 1 if mark else None, message)
     except yaml.YAMLError:
         control = yaml.reader.Reader.NON_PRINTABLE.search(text)
         line = control and text.count("\n", 0, control.start()) + 1
@@ -90,7 +91,7 @@ class _Reader:
             yield event
 
     def _next(self) -> Any:
-        event = next(self._events)
+        event: Any = next(self._events)
         self.line = event.start_mark.line + 1
         return event
 

@@ -33,6 +33,8 @@ class CaseBuilder:
     def _build_common(self, values: dict[str, Any]) -> Case | None:
         """The quick way, for a faultless case in the usual forms. Anything else gives None."""
         fields = values.copy()
+        if "weight" in fields:
+            _drop_default_weight(fields)
         if "prompt" in fields and "input" not in fields:
             fields["input"] = fields.pop("prompt")
         specs = fields.pop("checks", None)
@@ -79,7 +81,11 @@ class CaseBuilder:
         fields: dict[str, Any] = {}
         inline: dict[str, Any] = {}
         for key, value in values.items():
-            if value is None and key not in ("input", "expected") and (key in own_keys or key == "kind"):
+            if (
+                value is None
+                and key not in ("input", "expected")
+                and key in {*own_keys, "kind", *(settings or ())}
+            ):
                 continue
             if key in own_keys and not (key == "threshold" and key in (settings or ())):
                 fields[key] = value
@@ -87,7 +93,7 @@ class CaseBuilder:
                 inline[key] = value
             else:
                 known = {*own_keys, *settings, "kind", "expected"}
-                faults.append(unknown_key(key, known, ' Put your own data under "metadata".'))
+                faults.append(unknown_key(key, known, _where_else(values.get("kind"))))
         if "prompt" in fields:
             if fields.get("input") is not None:
                 faults.append('has both "input" and "prompt", which are two names for one thing. Keep one.')
@@ -149,7 +155,14 @@ def _as_list(value: Any) -> list[Any]:
     return list(value) if isinstance(value, list | tuple) else [value]
 
 
+def _drop_default_weight(fields: dict[str, Any]) -> None:
+    """A table has to spell out a weight of 1 that JSON leaves out, and both must have one hash."""
+    if fields.get("weight") == 1 and fields["weight"] is not True:
+        del fields["weight"]
+
+
 def _expand_short_forms(fields: dict[str, Any]) -> None:
+    _drop_default_weight(fields)
     for key in ("id", "category"):
         if type(fields.get(key)) in (int, float):
             fields[key] = str(fields[key])
@@ -188,6 +201,11 @@ def _range_faults(case: Case) -> list[str]:
     names = [tool.name for tool in case.tools]
     faults += [f"two tools are named {quote(name)}." for name in sorted(set(names)) if names.count(name) > 1]
     return faults
+
+
+def _where_else(kind: str | None) -> str:
+    not_a_setting = f" A {quote(kind)} check has no such setting." if kind else ""
+    return f'{not_a_setting} Put your own data under "metadata".'
 
 
 def _misplaced_checks(fields: dict[str, Any]) -> str:

@@ -80,7 +80,7 @@ def _fill(suite: Suite, contents: Contents, builder: CaseBuilder, problems: Prob
             if isinstance(entry, Heading):
                 suite.meta = _meta(values)
                 continue
-            case = builder.build(values) if untyped is None else untyped.build(values, builder)
+            case = builder.build(values if untyped is None else untyped.typed(values))
             suite.add(case)
             case_id: str | None = case.id
         except CaseError as error:

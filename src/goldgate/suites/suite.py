@@ -93,8 +93,7 @@ def _function_identity(value: Any) -> str:
     """A function stands in the hash by its name, which unlike its address is the same in every process."""
     if not callable(value):
         raise TypeError(f"a {type(value).__name__} is not a JSON value")
-    named = value if hasattr(value, "__qualname__") else type(value)
-    return f"{named.__module__}:{named.__qualname__}"
+    return f"{getattr(value, '__module__', '')}:{getattr(value, '__qualname__', type(value).__qualname__)}"
 
 
 _encode = msgspec.json.Encoder(order="deterministic", enc_hook=_function_identity).encode

@@ -10,7 +10,6 @@ from goldgate.reading.entries import Contents
 from goldgate.reading.numbers import AmbiguousNumberError, read_number
 from goldgate.reading.untyped import Cell, FieldReader, Untyped, as_typed, settled
 from goldgate.records.cases import Case
-from goldgate.suites.cases import CaseBuilder
 from goldgate.suites.checks import NEGATION, settings_of
 from goldgate.suites.faults import CaseError
 
@@ -19,30 +18,30 @@ _TEXTS = str | list[str]
 # These checks accept any value in order to explain a wrong one, so their type does not show what is meant.
 _EXPECTED_TYPES: dict[str, Any] = {
     **dict.fromkeys(("contains", "contains-any", "excludes", "starts-with", "ends-with"), _TEXTS),
-    **dict.fromkeys(("json-shape", "no-entity", "forbidden-tools"), _TEXTS),
-    **dict.fromkeys(("refusal", "abstains", "crisis-support"), bool | None),
+    **dict.fromkeys(("json-shape", "no-entity", "forbidden-tools", "recall", "citations"), _TEXTS),
 }
 _NUMBER_SETTINGS = ("expected", "tolerance", "relative_tolerance")
 _GROUPED = ("vars", "metadata")
 
 
 class UntypedCases:
-    def __init__(self, contents: Contents, allowed_kinds: Collection[str] | None) -> None:
+    def __init__(self, contents: Contents, allowed_kinds: Collection[str] | None = None) -> None:
         self._reader = FieldReader(contents.decimal_mark)
         self._has_input_column = not {"input", "prompt"}.isdisjoint(contents.columns)
         self._is_table = bool(contents.columns)
         self._allowed_kinds = allowed_kinds
 
-    def build(self, values: dict[str, Any], builder: CaseBuilder) -> Case:
+    def typed(self, values: dict[str, Any]) -> dict[str, Any]:
+        """The case as JSON would hold it. Raises CaseError."""
         faults: list[str] = []
         if self._is_table:
             values = _grouped(values, faults)
             if self._has_input_column and values.keys().isdisjoint(("input", "prompt", "turns", "vars")):
                 values["input"] = ""
-        fields = self._typed(values, _CASE_TYPES, faults)
+        fields: dict[str, Any] = self._typed(values, _CASE_TYPES, faults)
         if faults:
             raise CaseError(*faults)
-        return builder.build(fields)
+        return fields
 
     def _typed(self, values: Any, own_types: dict[str, Any], faults: list[str]) -> Any:
         """A case, a turn or a check: each may hold a check's settings, and the first two more of the rest."""

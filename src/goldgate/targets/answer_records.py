@@ -36,6 +36,7 @@ class _Record(Struct, frozen=True, gc=False):
     model: str | None = None
     refused: bool | None = None
     repeat: Annotated[int, Meta(ge=0)] | None = None
+    steps: Annotated[int, Meta(ge=1)] | None = None
     turns: list[Any] | None = None
 
 
@@ -104,6 +105,7 @@ def _reply(record: _Record) -> Reply:
         finish_reason=record.finish_reason,
         model=record.model,
         refused=bool(record.refused),
+        steps=record.steps or 1,
     )
     return Reply(response, record.latency_ms)
 

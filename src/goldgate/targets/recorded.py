@@ -6,6 +6,7 @@ from typing import Any, Self
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import astuple, replace
 
 from goldgate.config import Config, Settings, read_table
 from goldgate.errors import InputError, Problem
@@ -14,7 +15,7 @@ from goldgate.reading.entries import Problems, Row
 from goldgate.reading.rows import STDIN, name_of, open_contents
 from goldgate.reading.spool import Spool
 from goldgate.records.hashes import canonical_json
-from goldgate.records.responses import Request, Response
+from goldgate.records.responses import Request, Response, Usage
 from goldgate.records.runs import TargetInfo
 from goldgate.targets.answer_records import Reply, read_record, response_from_record, typed_record
 from goldgate.targets.answers import to_response
@@ -73,7 +74,7 @@ class RecordedTarget(Target):
                         case_id, repeat, last, turns = read_record(values)
                         target._add(case_id, repeat, _Stored(entry.line, last, turns))
                     except ValueError as error:
-                        problems.add(entry.line, f"{str(error).removesuffix('.')}.".replace("?.", "?"))
+                        problems.add(entry.line, f"{str(error).removesuffix('.')}.")
         problems.raise_if_any()
         return target
 
@@ -110,10 +111,16 @@ class RecordedTarget(Target):
             raise TargetError("missing", f"no recorded answer has this id{which}")
         reply = _reply_to_turn(_decode(self._spool.line_at(offset)), request)
         if request.messages and request.messages[-1].role == "tool":
-            # The calls and their cost were reported at the first step. This one ends the tool loop.
-            ending = msgspec.structs.replace(reply.response, tool_calls=(), usage=None, cost_usd=None)
-            return Reply(ending, None if reply.latency_ms is None else 0.0)
+            return _end_of_tool_loop(reply)
         return reply
+
+
+def _end_of_tool_loop(reply: Reply) -> Reply:
+    """The answer again, with nothing to add to the calls, cost and time that its first step reported."""
+    whole = reply.response
+    usage = whole.usage and Usage(*(count and 0 for count in astuple(whole.usage)))
+    ending = replace(whole, tool_calls=(), passages=None, reasoning=None, usage=usage, steps=0)
+    return Reply(replace(ending, cost_usd=whole.cost_usd and 0.0), reply.latency_ms and 0.0)
 
 
 def _reply_to_turn(stored: _Stored, request: Request) -> Reply:

@@ -1,0 +1,98 @@
+"""Writes cases so that loading the file gives the same cases back."""
+
+import io
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from goldgate.errors import InputError
+from goldgate.reading.entries import Contents
+from goldgate.reading.table import JSON_COLUMN
+from goldgate.reading.untyped import Cell
+from goldgate.records.responses import as_text
+from goldgate.suites.faults import CaseError
+from goldgate.suites.untyped_cases import UntypedCases
+
+Rows = list[dict[str, Any]]
+
+_FORMULA_STARTS = ("=", "+", "-", "@")
+
+
+def write_suite(path: Path | str, rows: Iterable[Mapping[str, Any]]) -> None:
+    """`rows` are cases as users write them. The file's extension chooses the format."""
+    path = Path(path)
+    write = _WRITERS.get(path.suffix.lower())
+    if write is None:
+        raise InputError(f"{path}: a suite is written as one of: {', '.join(_WRITERS)}.")
+    content = write(msgspec.json.decode(msgspec.json.encode([dict(row) for row in rows])))
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode())
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written: {error.strerror}.") from error
+
+
+def _json(value: Any, indent: int = 0) -> str:
+    return msgspec.json.format(msgspec.json.encode(value), indent=indent).decode()
+
+
+def _yaml(rows: Rows) -> str:
+    import yaml
+
+    class Dumper(yaml.SafeDumper):
+        pass
+
+    def text(dumper: Dumper, value: str) -> yaml.Node:
+        is_plain = value[:1].isalpha() and value.isprintable()
+        return dumper.represent_scalar("tag:yaml.org,2002:str", value, None if is_plain else '"')
+
+    def fraction(dumper: Dumper, value: float) -> yaml.Node:
+        return dumper.represent_scalar("tag:yaml.org,2002:float", repr(value))
+
+    Dumper.add_representer(str, text)
+    Dumper.add_representer(float, fraction)
+    return yaml.dump(rows, Dumper=Dumper, sort_keys=False, allow_unicode=True, width=110)
+
+
+def _delimited(rows: Rows, separator: str) -> str:
+    import csv
+
+    keys = list(dict.fromkeys(key for row in rows for key in row))
+    json_keys = {key for row in rows for key in row if not _survives_as_cell(row, key)}
+    # Excel reads a CSV file as UTF-8 only when it starts with a byte-order mark.
+    output = io.StringIO()
+    output.write("\ufeff")
+    writer = csv.writer(output, delimiter=separator, lineterminator="\n")
+    writer.writerow(key + JSON_COLUMN * (key in json_keys) for key in keys)
+    for row in rows:
+        writer.writerow(
+            (_json if key in json_keys else as_text)(row[key]) if key in row else "" for key in keys
+        )
+    return output.getvalue()
+
+
+def _survives_as_cell(row: dict[str, Any], key: str) -> bool:
+    """Whether the value reads back the same from a plain cell, and no spreadsheet would run it."""
+    value = row[key]
+    cell = as_text(value)
+    is_formula = isinstance(value, str) and cell.startswith(_FORMULA_STARTS)
+    if is_formula or not cell or cell != cell.strip() or not cell.replace("\n", "").isprintable():
+        return False
+    reader = UntypedCases(Contents(iter(()), True, ".", (key,)))
+    try:
+        read = reader.typed(row | {key: Cell(cell)})[key]
+    except CaseError:
+        return False
+    return bool(read == value) and isinstance(read, bool) == isinstance(value, bool)
+
+
+_WRITERS: dict[str, Callable[[Rows], str]] = {
+    ".jsonl": lambda rows: "".join(_json(row) + "\n" for row in rows),
+    ".json": lambda rows: _json(rows, indent=2) + "\n",
+    ".yaml": _yaml,
+    ".yml": _yaml,
+    ".csv": lambda rows: _delimited(rows, ","),
+    ".tsv": lambda rows: _delimited(rows, "\t"),
+}
