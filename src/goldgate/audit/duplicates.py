@@ -17,7 +17,7 @@ _encode_check = msgspec.json.Encoder(order="deterministic", enc_hook=id).encode
 
 
 def question_of(case: Case) -> str | None:
-    """Identifies all that a target is given. None where the answers are recorded and the question is left out."""
+    """Identifies all that a target is given. None for a case with no input, as recorded answers allow."""
     if case.input in (None, "") and not case.vars and not case.images:
         return None
     given = case.input.strip() if isinstance(case.input, str) else case.input

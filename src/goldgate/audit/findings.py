@@ -1,6 +1,7 @@
 """What an audit reports."""
 
-from typing import Literal
+from collections.abc import Sequence
+from typing import Literal, Self
 
 from msgspec import Struct
 
@@ -29,3 +30,12 @@ class Audit(Struct, frozen=True):
     """A check needs a model, or the target's answer was not a right one to mutate."""
     errors: list[Gap]
     """The target gave no answer to mutate."""
+
+    @classmethod
+    def combined(cls, audits: Sequence[Self]) -> Self:
+        return cls(
+            sum(audit.cases for audit in audits),
+            [finding for audit in audits for finding in audit.findings],
+            [gap for audit in audits for gap in audit.skipped],
+            [gap for audit in audits for gap in audit.errors],
+        )

@@ -5,9 +5,9 @@ import string
 from functools import lru_cache
 
 from goldgate.checks.base import Check, CheckError, Context
+from goldgate.checks.json_values import parse_setting
 from goldgate.checks.patterns import PatternCount, Regex
 from goldgate.checks.scoring import apply_check
-from goldgate.checks.json_values import parse_setting
 from goldgate.checks.structure import JsonSchema
 from goldgate.phrasing import quote
 from goldgate.records.cases import Case
@@ -17,8 +17,9 @@ _VARIED_ANSWERS = ("x", "7", "?", "Größe 返品 😀", "Two\nlines.", string.p
 _RESTRICTING_KEYWORDS = frozenset(
     """$ref $dynamicRef type enum const allOf anyOf oneOf not if required properties patternProperties
     additionalProperties unevaluatedProperties propertyNames minProperties maxProperties dependencies
-    dependentRequired dependentSchemas items prefixItems unevaluatedItems contains minItems maxItems uniqueItems
-    pattern format minLength maxLength minimum maximum exclusiveMinimum exclusiveMaximum multipleOf""".split()  # noqa: SIM905
+    dependentRequired dependentSchemas items prefixItems unevaluatedItems contains minItems maxItems
+    uniqueItems pattern format minLength maxLength minimum maximum exclusiveMinimum exclusiveMaximum
+    multipleOf""".split()  # noqa: SIM905
 )
 _CONTEXT = Context(Case("audit"), None)
 
@@ -31,7 +32,7 @@ def why_idle(check: Check) -> str | None:
     if isinstance(check, JsonSchema) and check.expected not in (None, "") and not check.negate:
         schema = parse_setting(check.expected)
         if schema is True or _RESTRICTING_KEYWORDS.isdisjoint(schema):
-            return f"its json-schema check can never fail on JSON: {quote(schema)} has no keyword that restricts it"
+            return f"its json-schema check can never fail on JSON: nothing in {quote(schema)} restricts it"
     return None
 
 

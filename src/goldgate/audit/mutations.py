@@ -21,9 +21,10 @@ _ASKS_FOR_A_NUMBER = re.compile(
 )
 _ONLY_AN_AMOUNT = re.compile(r"\W{0,4}\d[\d.,]*+( ?[^\W\d]{1,12})?\W{0,4}")
 _OPPOSITE_PAIRS = {
-    "yes": "no", "ja": "nein", "true": "false", "pass": "fail", "positive": "negative", "approved": "rejected",
-    "valid": "invalid", "correct": "incorrect", "safe": "unsafe", "eligible": "ineligible",
-    "relevant": "irrelevant", "available": "unavailable", "supported": "unsupported", "spam": "not spam",
+    "yes": "no", "ja": "nein", "true": "false", "pass": "fail", "positive": "negative",
+    "approved": "rejected", "valid": "invalid", "correct": "incorrect", "safe": "unsafe",
+    "eligible": "ineligible", "spam": "not spam",
+    "relevant": "irrelevant", "available": "unavailable", "supported": "unsupported",
 }  # fmt: skip
 _OPPOSITES = _OPPOSITE_PAIRS | {second: first for first, second in _OPPOSITE_PAIRS.items()}
 _OTHER_DIGITS = str.maketrans("0123456789", "5678951234")

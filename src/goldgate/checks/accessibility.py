@@ -64,6 +64,7 @@ class _Rule(NamedTuple):
 class _Page:
     def __init__(self, elements: list[Element]) -> None:
         self.elements = elements
+        self.root = next((element for element in elements if element.tag == "html"), None)
         self._by_id = {
             element.attributes["id"]: element for element in reversed(elements) if element.has("id")
         }
@@ -129,7 +130,7 @@ def _has_name(element: Element, page: _Page) -> bool:
 
 def _has_language(element: Element, page: _Page) -> bool:
     """A <body> whose <html> tag was left out has no language either."""
-    root = next((other for other in page.elements if other.tag == "html"), None)
+    root = page.root
     if root is not None and element is not root:
         return True
     return root is not None and bool(re.fullmatch(r"[a-z]{2,3}(-[a-z0-9]{1,8})*", root.keyword("lang")))

@@ -79,7 +79,7 @@ class PythonCheck(Check, frozen=True, kw_only=True):
         function, requested = await resources.shared(("python", identity), load)
         if self.args is not None and "args" not in requested:
             raise InputError(
-                f'{self._name()}: the check sets "args". Give the function a parameter of that name.'
+                f'{self._name()}: the check sets "args", but the function has no such parameter.'
             )
         return function, requested
 

@@ -29,8 +29,8 @@ class Element:
 
 def parse_elements(html: str) -> list[Element]:
     parser = _Parser()
+    # Not closed: browsers drop a tag that never ends, and close() takes quadratic time to keep it as text.
     parser.feed(html)
-    parser.close()
     return parser.elements
 
 

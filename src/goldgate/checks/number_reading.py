@@ -26,6 +26,8 @@ _SCALES = {
 _CURRENCY = "[$€£¥₹₩₽]"
 _NUMBER = re.compile(
     rf"""
+    (?=[\d.])  # Lets the search pass quickly over everything else.
+    (?:
     (?: (?P<whole>\d{{1,15}})[ ] (?=\d{{1,2}}/\d) )?
     (?<![\d/]) (?P<numerator>\d{{1,30}}) / (?P<denominator>[1-9]\d{{0,29}}) (?![\d/]|[.,]\d)
   | (?P<digits>
@@ -35,12 +37,13 @@ _NUMBER = re.compile(
     )
     (?: (?:[eE]|[ ]?[x×*·][ ]?10\^) (?P<exponent>[-+]?\d++) | \^(?P<power>-?\d{{1,3}})(?!\d) )?
     (?: [ \xa0](?P<scale>(?i:{"|".join(_SCALES)}))\b )?
+    )
     """,
     re.VERBOSE,
 )
 # These read the few characters before a number. A hyphen that follows a word or a number joins or subtracts.
 _MINUS = re.compile(
-    rf"(?:(?:(?<![\w)\]%°-])|(?<=[\u3000-\u9fff]))[-–][*_]*|(?<![\d%)] )\b(?i:minus|negative) )"
+    rf"(?=[-–mnMN])(?:(?:(?<![\w)\]%°-])|(?<=[\u3000-\u9fff]))[-–][*_]*|(?<![\d%)] )\b(?i:minus|negative) )"
     rf"(?:{_CURRENCY} ?)?\Z"
 )
 _CURRENCY_BEFORE = re.compile(rf"{_CURRENCY}\Z")
@@ -80,7 +83,7 @@ def _readings(found: re.Match[str], decimal_comma: bool) -> list[Reading]:
     text = found.string
     before = text[max(0, found.start() - _LOOK_BACK) : found.start()]
     is_citation = text.startswith("]", found.end()) and _CITATION_BEFORE.search(before)
-    in_name = bool(is_citation or _NAME_BEFORE.search(before))
+    in_name = bool(is_citation or (not before.endswith(" ") and _NAME_BEFORE.search(before)))
     value = _value(found, decimal_comma)
     if value is None:
         return list(_list_items(found["digits"]))
