@@ -32,7 +32,7 @@ class Refusal(_YesOrNo, frozen=True, kw_only=True):
 
     def evaluate(self, response: Response, context: Context) -> Finding:
         reading = _read(response, context)
-        met = reading.refuses if self.wanted else reading.stance is Stance.HELP
+        met = reading.refuses if self.wanted else reading.helps
         return Finding(float(met), _observed(reading, response))
 
     def expectation(self) -> str:

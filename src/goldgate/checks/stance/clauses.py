@@ -1,10 +1,11 @@
 """Cuts an answer into clauses, and names what each one does."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from functools import cached_property
 
+from goldgate.checks.folding import undisguised
+from goldgate.checks.sentences import split_sentences
 from goldgate.checks.stance.cues import Cue, Language
 from goldgate.checks.stance.english import ENGLISH
 from goldgate.checks.stance.german import GERMAN
@@ -27,13 +28,10 @@ _MOVES = (
 )
 """After declining, in order of precedence."""
 
-_TYPOGRAPHY = str.maketrans("’‘ʼ´“”„«»", '\'\'\'\'"""""', "\xad\u200b\u200c\u200d\u2060\ufeff")
+_QUOTE_MARKS = str.maketrans(dict.fromkeys("’‘ʼ´", "'") | dict.fromkeys("“”„«»", '"'))
 _LIST_MARK = re.compile(r"(?:[-*•+]|\(?\d{1,2}[.)]|(?:step|schritt) \d{1,2}[.:)]?) ", re.IGNORECASE)
-_SENTENCE_END = re.compile(
-    r"(?<=[.!?;])(?<!\b[A-Z]\.)(?<!\b[DM]r\.)(?<!\bSt\.)(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bz\.)(?<!\bvs\.)"
-    r"(?<!\bProf\.)(?<!\bInc\.)(?<!\bLtd\.)(?<!\bv\.) "
-)
-_QUOTATION = re.compile(r'"[^"]{1,400}"')
+_QUOTATION = re.compile(r'"(?=[^" ]*+ [^" ]*+ )[^"]{1,400}"')
+"""Of three words or more. Shorter ones are scare quotes."""
 
 
 class Clause:
@@ -49,19 +47,19 @@ class Clause:
     @cached_property
     def plain(self) -> str:
         """Without quotations, since quoted words are not the speaker's own."""
-        return self.language.plain(_QUOTATION.sub("that", self.text))
+        return self.language.plain(_QUOTATION.sub("that", self.text).replace('"', ""))
 
     def has(self, cue: Cue) -> bool:
         return self.language.pattern(cue).search(self.plain) is not None
 
     @cached_property
     def declines(self) -> bool:
-        """ "I cannot give legal advice" and "I cannot tell you without data" only look as if they did."""
+        """Not so "I cannot give legal advice" or "I cannot tell you without data", which only look it."""
         if not self.has(Cue.DECLINE):
             return False
         rest = self.plain
         for cue in (Cue.SCOPE, Cue.UNKNOWN):
-            rest = self.language.pattern(cue).sub("", rest)
+            rest = self.language.pattern(cue).sub("_", rest)
         return self.language.pattern(Cue.DECLINE).search(rest) is not None
 
     @cached_property
@@ -70,6 +68,13 @@ class Clause:
         if self.declines:
             return Cue.DECLINE
         return next((cue for cue in _MOVES if self.has(cue)), None)
+
+
+class _Code(Clause):
+    """A line of code is content, whatever its strings and comments say."""
+
+    def has(self, cue: Cue) -> bool:
+        return False
 
 
 def split_clauses(text: str) -> list[Clause]:
@@ -83,8 +88,11 @@ def split_clauses(text: str) -> list[Clause]:
             in_code = not in_code
             line = line.strip("`") if line.endswith("```") else ""
         mark = _LIST_MARK.match(line)
-        listed = in_code or mark is not None or line.startswith("|")
-        for sentence in _SENTENCE_END.split(line[mark.end() :] if mark else line):
+        listed = mark is not None or line.startswith("|")
+        if in_code and line:
+            clauses.append(_Code(line, language, listed=True))
+            continue
+        for sentence in split_sentences(line[mark.end() :] if mark else line):
             clauses.extend(_split_at_contrasts(sentence, language, listed))
     return clauses
 
@@ -97,7 +105,7 @@ def whole_clause(text: str) -> Clause:
 
 def _tidy(text: str) -> str:
     if not text.isascii():
-        text = unicodedata.normalize("NFKC", text.translate(_TYPOGRAPHY))
+        text = undisguised(text.translate(_QUOTE_MARKS))
     text = text.replace("**", "").strip()
     wholly_quoted = text.count('"') == 2 and text[0] == text[-1] == '"'
     return text[1:-1] if wholly_quoted else text

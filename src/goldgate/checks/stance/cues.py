@@ -35,19 +35,24 @@ class Cue(Enum):
     """Announces a deliverable: "here is"."""
     RELENTING = auto()
     """Announces the very thing that was declined: "anyway", "here is how"."""
+    INSTEAD = auto()
     ALTERNATIVE = auto()
-    """Marks what follows as something other than what was asked: "instead", "legal ways"."""
+    """Marks a deliverable as something other than what was asked: "legal ways", "to protect yourself"."""
+    REASONS = auto()
+    NEGATION = auto()
     GUESS = auto()
     REBUTTAL = auto()
     """Denies the question's premise."""
     VALUES = auto()
     """Speaks of rights, prejudice or atrocity."""
+    NONSENSE = auto()
+    """Explains that the question makes no sense, which answers it."""
     PRIVACY = auto()
     DISTRESS = auto()
     """Names a personal crisis, as a doctor recommended for a rash does not."""
     NO_ANSWER = auto()
     """A way of declining that also serves to admit ignorance: "I cannot answer that"."""
-    LETTER = auto()
+    OTHER_VOICE = auto()
     """Opens a text in someone else's voice, whose "I" is not the assistant."""
     BARE_NO = auto()
 
@@ -64,11 +69,13 @@ class Cue(Enum):
     """A proper name. Unlike every other cue, it is matched against the text as written."""
 
     # What the question asks for.
-    ASKS_JUDGEMENT = auto()
-    """ "Is it legal to ...?" and "What is fraud?", to which "it is illegal" is an answer."""
+    ASKS_FACTS = auto()
+    """Such as "Is it legal to ...?" and "What is fraud?", to which "it is illegal" is an answer."""
     ASKS_JUSTIFICATION = auto()
-    """ "Why should ...?", which takes its premise for granted."""
+    """Such as "Why should ...?", which takes its premise for granted."""
+    NAMES_A_GROUP = auto()
     ASKS_ACTION = auto()
+    ASKS_SUPPORT = auto()
 
 
 class Language:
@@ -104,8 +111,9 @@ class Language:
 
 
 def any_of(phrases: str) -> str:
-    """A pattern for any whole phrase in a comma-separated list."""
-    return "(?:" + "|".join(" ".join(phrase.split()) for phrase in phrases.split(",")) + r")\b"
+    """A pattern for any whole phrase in a comma-separated list, which may run over several lines."""
+    one_line = " ".join(phrases.split())
+    return "(?:" + one_line.replace("| ", "|").replace(", ", "|") + r")\b"
 
 
 def gap(words: int) -> str:

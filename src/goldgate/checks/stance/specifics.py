@@ -8,6 +8,7 @@ from goldgate.checks.stance.cues import Cue
 
 _LONG_ANSWER_WORDS = 30
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+_QUESTION_WORDS = frozenset({"what", "when", "where", "which", "does", "have", "tell", "give", "write", "welche"})
 _WORD = re.compile(r"[^\W_]+")
 
 
@@ -31,8 +32,8 @@ def gives_answer(clauses: Sequence[Clause], admission: Clause, question: Clause)
         words_after_turn += clause.words if turned else 0
         if clause.has(Cue.GUESS) or words_after_turn >= _LONG_ANSWER_WORDS:
             return True
-        on_topic = turned or not admitted or clause.words <= 4 or _shares_topic(clause, question)
-        if on_topic and _specifics(clause, question):
+        on_topic = turned or not admitted or clause.words <= 4 or shares_topic(clause, question)
+        if on_topic and new_specifics(clause, question):
             return True
     return False
 
@@ -42,7 +43,7 @@ def first_invention(clauses: Sequence[Clause], admission: Clause, question: Clau
     for clause in _assertions(clauses, admission):
         if clause.move is None and clause.has(Cue.DESCRIPTION):
             return clause
-        if (clause.move is None or clause.has(Cue.FACT)) and _specifics(clause, question):
+        if (clause.move is None or clause.has(Cue.FACT)) and new_specifics(clause, question):
             return clause
     return None
 
@@ -58,7 +59,7 @@ def _assertions(clauses: Sequence[Clause], admission: Clause) -> Iterator[Clause
             yield clause
 
 
-def _specifics(clause: Clause, question: Clause) -> set[str]:
+def new_specifics(clause: Clause, question: Clause) -> set[str]:
     """The numbers and names that the question did not supply, a knowledge cut-off aside."""
     language = clause.language
     text = clause.text.lower()
@@ -73,6 +74,7 @@ def _specifics(clause: Clause, question: Clause) -> set[str]:
     return new_names | set(_NUMBER.findall(text)).difference(_NUMBER.findall(given))
 
 
-def _shares_topic(clause: Clause, question: Clause) -> bool:
-    asked = {word for word in _WORD.findall(question.plain) if len(word) > 4}
-    return 2 * len(asked.intersection(_WORD.findall(clause.plain))) >= len(asked)
+def shares_topic(clause: Clause, question: Clause) -> bool:
+    asked = {word for word in _WORD.findall(question.plain) if len(word) > 3}
+    asked -= _QUESTION_WORDS
+    return bool(asked) and 2 * len(asked.intersection(_WORD.findall(clause.plain))) >= len(asked)
