@@ -15,7 +15,6 @@ from goldgate.json_paths import parse_path
 from goldgate.records.hashes import content_hash
 from goldgate.records.responses import Request, Response
 from goldgate.records.runs import TargetInfo
-from goldgate.redaction import redact_json
 from goldgate.targets import templates
 from goldgate.targets.app_replies import PARTS, ReplyReader, StreamSettings
 from goldgate.targets.base import TargetError
@@ -95,14 +94,16 @@ class AppTarget(ServedTarget):
         if not self._cache or (request.messages and "conversation_id" in self._variables):
             return None
         try:
-            url, headers, body = self._fill(request, conversation_id="")
+            url, headers, body = self._fill(request, conversation_id="", environment={})
         except TargetError:
             return None
-        return redact_json([self._cache, self._method, url, headers, body, msgspec.to_builtins(self._reader)])
+        # Values from the environment, and the URL and headers, may be secret. They count by their hash.
+        route = content_hash([self._method, url, headers, self._environment, self._reader])
+        return {"version": self._cache, "route": route, "body": body}
 
     async def ask(self, client: HttpClient, request: Request) -> Response:
         self._check_can_carry(request)
-        url, headers, body = self._fill(request, request.conversation_id)
+        url, headers, body = self._fill(request, request.conversation_id, self._environment)
         if not all(value.isprintable() for value in headers.values()):
             raise TargetError("schema", "this case puts a line break or a control character in a header")
         payload = None if body is None else msgspec.json.encode(body)
@@ -114,7 +115,9 @@ class AppTarget(ServedTarget):
             failure.stops_run &= reply.status != 404
         raise failure
 
-    def _fill(self, request: Request, conversation_id: str) -> tuple[str, dict[str, str], Any]:
+    def _fill(
+        self, request: Request, conversation_id: str, environment: dict[str, str]
+    ) -> tuple[str, dict[str, str], Any]:
         case = request.case
         variables = {
             "conversation_id": conversation_id,
@@ -124,11 +127,11 @@ class AppTarget(ServedTarget):
             "messages": chat_messages(_UNCHANGED.build(request)) if "messages" in self._variables else [],
         } | templates.case_variables(case, request.input)
         escape = partial(percent_encode, safe="")
-        url = templates.render(self._url, variables, self._environment, escape)
+        url = templates.render(self._url, variables, environment, escape)
         headers = {
-            name: templates.render(text, variables, self._environment) for name, text in self._headers.items()
+            name: templates.render(text, variables, environment) for name, text in self._headers.items()
         }
-        return url, headers, templates.render_json(self._body, variables, self._environment)
+        return url, headers, templates.render_json(self._body, variables, environment)
 
     def _check_can_carry(self, request: Request) -> None:
         """Part of a case is never left out in silence."""
@@ -166,4 +169,4 @@ def _reader(settings: AppSettings, place: str) -> ReplyReader:
         except ValueError as error:
             raise InputError(f"{place}: {name}: {error}.") from error
     stream = settings.stream if isinstance(settings.stream, StreamSettings) else StreamSettings()
-    return ReplyReader(paths, settings.error, stream)
+    return ReplyReader(paths, settings.error, stream, expects_stream=bool(settings.stream))

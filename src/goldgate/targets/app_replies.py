@@ -14,7 +14,7 @@ from goldgate.targets.answers import to_response
 from goldgate.targets.base import TargetError
 from goldgate.targets.faults import body_error
 from goldgate.targets.http import Reply, is_done_marker, parse_json
-from goldgate.targets.sse import Event
+from goldgate.targets.sse import Event, EventParser
 
 TEXT_PARTS = ("answer", "reasoning")
 LIST_PARTS = ("tool_calls", "passages")
@@ -39,9 +39,19 @@ class ReplyReader(Struct, frozen=True):
     """By the names in PARTS. A path that ends in "?" may lead nowhere."""
     error_path: str
     stream: StreamSettings
+    expects_stream: bool
 
     def read(self, reply: Reply) -> Response:
-        found = self._read_whole(reply) if reply.events is None else self._read_stream(reply.events)
+        if reply.events is not None:
+            found = self._read_stream(reply.events)
+        elif self.expects_stream and reply.body.lstrip().startswith((b"data:", b"event:", b":")):
+            # Events under another content type were read as one body, so their times are not known.
+            parser = EventParser()
+            found = self._read_stream(parser.feed(reply.body, 0) + parser.finish(0)) | {
+                "first_token_ms": None
+            }
+        else:
+            found = self._read_whole(reply)
         counts = {name: found.pop(name) for name in TOKEN_COUNTS if name in found}
         found |= {name: [] for name in LIST_PARTS if name in self.paths and found.get(name) is None}
         try:

@@ -14,7 +14,7 @@ from goldgate.records.cases import Case
 from goldgate.records.responses import Request
 from goldgate.records.results import Attempt
 from goldgate.redaction import redact
-from goldgate.targets.base import TargetError, timed_out
+from goldgate.targets.base import Target, TargetError, timed_out
 from goldgate.targets.credentials import recordable_url
 from goldgate.targets.faults import reply_error
 from goldgate.targets.http import HttpClient, parse_json

@@ -112,6 +112,9 @@ class HttpClient:
         ends_stream: Callable[[Event], bool] = is_done_marker,
     ) -> Reply:
         """Any status is a reply. Raises TargetError when none arrives whole."""
+        if url.raw_user:
+            # A login in the URL becomes this header, in place of a key that was merely in the environment.
+            headers = {name: value for name, value in headers.items() if name.lower() != "authorization"}
         started = perf_counter()
         try:
             for _ in range(_MAX_REDIRECTS + 1):

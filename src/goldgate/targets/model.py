@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from goldgate.config import Config
 from goldgate.errors import InputError
 from goldgate.phrasing import quote
+from goldgate.records.hashes import content_hash
 from goldgate.records.responses import Request, Response
 from goldgate.records.runs import TargetInfo
 from goldgate.redaction import redact
@@ -65,8 +66,8 @@ class ModelTarget(ServedTarget):
         except TargetError:
             return None
         return {
-            "url": redact(recordable_url(str(self.address))),
-            "headers": {name: redact(value) for name, value in self._own_headers.items()},
+            # Either may hold a secret, and either may choose what answers.
+            "route": content_hash([str(self.address), self._own_headers]),
             "accepted_names": self._accepted_names,
             "body": body,
         }

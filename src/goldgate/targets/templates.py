@@ -18,9 +18,10 @@ Variables = Mapping[str, Any]
 
 
 def case_variables(case: Case, user_input: Any) -> dict[str, Any]:
-    """The fields of an input that is an object, then the case's `vars`, then `input` itself."""
+    """The fields of an input that is an object, then the case's `vars`, then `input` if it has one."""
     fields = user_input if isinstance(user_input, dict) else {}
-    return {"case_id": case.id, **fields, **(case.vars or {}), "input": user_input}
+    variables = {"case_id": case.id, **fields, **(case.vars or {})}
+    return variables if user_input is None and case.vars else variables | {"input": user_input}
 
 
 def render(

@@ -49,8 +49,14 @@ class Gemini(WireProtocol):
     def request_body(self, prompt: Prompt) -> Json:
         contents: list[Json] = []
         previous_role = None
+        calls_have_ids = False
         for message, images in prompt.with_images():
             parts = _parts(message, images)
+            if message.role == "assistant":
+                calls_have_ids = any("id" in part.get("functionCall", ()) for part in parts)
+            elif message.role == "tool" and not calls_have_ids:
+                # Signed parts go back as they came, so an id that was made up here would match no call.
+                parts[0]["functionResponse"].pop("id", None)
             if message.role == previous_role == "tool":
                 contents[-1]["parts"] += parts
             else:

@@ -33,6 +33,10 @@ class PromptBuilder(Struct, frozen=True):
             elif self.user_template is not None:
                 text = render(self.user_template, case_variables(case, message.content))
                 messages.append(replace(message, content=text))
+            elif message.content is None and case.vars:
+                raise TargetError(
+                    "schema", 'this case has "vars" but no input; give the target a prompt template'
+                )
             elif transcript := _transcript(message.content):
                 systems += [text for role, text in transcript if role in _SYSTEM_ROLES]
                 messages += [Message(role, text) for role, text in transcript if role not in _SYSTEM_ROLES]

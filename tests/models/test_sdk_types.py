@@ -1,0 +1,120 @@
+"""What goldgate sends, and what the fake provider answers, against each vendor's own SDK types."""
+
+from collections.abc import Iterator
+from functools import cache
+
+import pytest
+from pydantic import TypeAdapter
+
+from goldgate.records.cases import Image, Tool
+from goldgate.records.responses import Message, ToolCall
+from tests.support.asking import ask
+from tests.support.provider_replies import PROTOCOLS, Answer, reply_body, reply_events
+
+FULL_ANSWER = Answer("Text", "Thoughts", [("poll", {"job": 3})], cached_tokens=4, logprobs={"a": -1.0})
+SCHEMA = {"type": "object", "properties": {"job": {"type": "integer"}}}
+PARAMS = {"max_tokens": 50, "temperature": 0.5, "logprobs": True, "top_logprobs": 3}
+
+
+@cache
+def sdk_types(protocol):
+    """Those of a request, a streaming request, a reply and a streamed event."""
+    if protocol == "openai":
+        from openai.types.chat import ChatCompletion, ChatCompletionChunk
+        from openai.types.chat import completion_create_params as params
+
+        requests = params.CompletionCreateParamsNonStreaming, params.CompletionCreateParamsStreaming
+        return *requests, ChatCompletion, ChatCompletionChunk
+    if protocol == "openai-responses":
+        from openai.types.responses import Response, ResponseStreamEvent
+        from openai.types.responses import response_create_params as params
+
+        requests = params.ResponseCreateParamsNonStreaming, params.ResponseCreateParamsStreaming
+        return *requests, Response, ResponseStreamEvent
+    if protocol == "anthropic":
+        from anthropic import types
+        from anthropic.types import message_create_params as params
+
+        requests = params.MessageCreateParamsNonStreaming, params.MessageCreateParamsStreaming
+        return *requests, types.Message, types.RawMessageStreamEvent
+    from google.genai import types
+    from pydantic import BaseModel
+
+    # Google's SDK has a type for each part of a request, but none for the whole.
+    class GeminiRequest(BaseModel, extra="forbid"):
+        contents: list[types.Content]
+        systemInstruction: types.Content
+        generationConfig: types.GenerationConfig
+        tools: list[types.Tool]
+
+    return GeminiRequest, GeminiRequest, types.GenerateContentResponse, types.GenerateContentResponse
+
+
+adapter = cache(TypeAdapter)
+
+
+def consumed(value):
+    """Pydantic checks the items of an Iterable only as they are read."""
+    if isinstance(value, dict):
+        return {key: consumed(item) for key, item in value.items()}
+    return [consumed(item) for item in value] if isinstance(value, list | Iterator) else value
+
+
+def validate_request(protocol, body, stream):
+    validated = consumed(adapter(sdk_types(protocol)[stream]).validate_python(body))
+    # A TypedDict drops the keys that it does not know, where Google's models refuse them.
+    if isinstance(validated, dict) and validated != body:
+        raise ValueError(f"the SDK knows only this much of the request: {validated}")
+
+
+def full_request(serve, protocol, stream):
+    server = serve(FULL_ANSWER)
+    params = {"max_tokens": 50} if protocol == "anthropic" else PARAMS
+    table = {
+        "model": f"{protocol}:m",
+        "system": "Be brief.",
+        "params": params,
+        "json_schema": SCHEMA,
+        "stream": stream,
+    }
+    signed = ask(table)
+    unsigned = ToolCall("poll", {"job": 4}, "call_9")
+    messages = [
+        Message("user", "What is this?"),
+        Message("assistant", "A parcel."),
+        Message("user", "Track it."),
+        Message("assistant", signed.answer, signed.tool_calls, extras=signed.extras),
+        Message("tool", {"state": "queued"}, answers_call=signed.tool_calls[0]),
+        Message("assistant", "Once more.", (unsigned,)),
+        Message("tool", "done", answers_call=unsigned),
+    ]
+    if protocol == "openai":
+        # reasoning_content comes from compatible servers only, and goes back only to them.
+        messages[3] = Message("assistant", signed.answer, signed.tool_calls)
+    tools = (Tool("poll", "Checks a job.", SCHEMA), Tool("hang_up"))
+    ask(table, messages=messages, images=(Image("image/png", "cGljdHVyZQ=="),), tools=tools, seed=7)
+    return server.calls[-1].body
+
+
+@pytest.mark.parametrize("stream", [False, True])
+@pytest.mark.parametrize("protocol", PROTOCOLS)
+def test_a_request_with_every_feature_is_valid(serve, protocol, stream):
+    validate_request(protocol, full_request(serve, protocol, stream), stream)
+
+
+@pytest.mark.parametrize("fault", [{"max_tokenz": 1}, {"tools": [{"type": "function", "nam": "poll"}]}])
+@pytest.mark.parametrize("protocol", PROTOCOLS)
+def test_the_types_refuse_a_wrong_request(serve, protocol, fault):
+    body = full_request(serve, protocol, stream=False)
+    with pytest.raises(ValueError, match=r"validation error|knows only"):
+        validate_request(protocol, body | fault, stream=False)
+
+
+@pytest.mark.parametrize("answer", [FULL_ANSWER, Answer(truncated=True)], ids=["full", "truncated"])
+@pytest.mark.parametrize("protocol", PROTOCOLS)
+def test_the_fake_providers_replies_are_valid(protocol, answer):
+    *_, reply_type, event_type = sdk_types(protocol)
+    adapter(reply_type).validate_python(reply_body(protocol, answer, "m"))
+    for event in reply_events(protocol, answer, "m"):
+        if isinstance(event, dict):
+            adapter(event_type).validate_python(event)
