@@ -5,6 +5,7 @@ FOLDER holds judge_pairs.jsonl (XSTest) and grounding.jsonl (BEGIN); docs/judges
 
 import argparse
 import asyncio
+import json
 import sys
 from pathlib import Path
 
@@ -14,7 +15,6 @@ from goldgate.judge.questions import Judge, JudgeError
 from goldgate.judge.registry import build_judge
 from goldgate.judge.rubrics import Rubric, subject_of
 from goldgate.judge.verdict_tables import read_verdict_table
-from goldgate.reading.rows import read_rows
 from goldgate.records.policy import Policy
 from goldgate.records.responses import Passage, Response
 from goldgate.reports.calibrating import measure_table
@@ -65,7 +65,8 @@ def main() -> None:
     if options.judge is None:
         print_recorded_judges(options.folder / "judge_pairs.jsonl")
         return
-    rows = [row.values for row in read_rows(options.folder / "grounding.jsonl")][:: options.every]
+    with open(options.folder / "grounding.jsonl", encoding="utf-8") as file:
+        rows = [json.loads(line) for line in file][:: options.every]
     judge = build_judge(options.judge, load_config(), options.base_url)
     print(calibration_text([asyncio.run(measure_live_judge(judge, rows))]))
 

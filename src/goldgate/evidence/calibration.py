@@ -114,7 +114,7 @@ def calibrate(
                 schema=CALIBRATION_SCHEMA,
                 model=model,
                 rubric_hash=rubric_hash,
-                rubric=group[0].blind.rubric,
+                rubric=_shared_rubric(group),
                 labellers=tuple(_labeller_pairs(votes)),
                 **asdict(measure_agreement(verdicts, min_kappa)),
             )
@@ -173,6 +173,12 @@ def _under(outcome: CheckOutcome, calibrations: Sequence[Calibration], min_kappa
         return outcome
     kappa = kappa_if_calibrated(calibrations, record.model, record.rubric_hash, min_kappa)
     return replace(outcome, advisory=kappa is None or record.no_verdict, judge=replace(record, kappa=kappa))
+
+
+def _shared_rubric(answers: Iterable[JudgedAnswer]) -> str:
+    """A check may add each case's own source below its rubric. Only the first line is common then."""
+    texts = {answer.blind.rubric for answer in answers}
+    return texts.pop() if len(texts) == 1 else min(texts).partition("\n")[0]
 
 
 def _kappa(pairs: Sequence[tuple[object, object]]) -> float | None:

@@ -73,19 +73,11 @@ def _judged_in(result: Result) -> Iterator[JudgedAnswer]:
         is_earlier_turn = outcome.turn is not None and outcome.turn < len(result.turns)
         if record is None or response is None or is_earlier_turn:
             continue
-        key = AnswerKey(
-            result.prompt_hash or content_hash(result.input),
-            result.response_hash or answer_hash(response),
-            record.rubric_hash,
-        )
-        blind = BlindAnswer(
-            key,
-            result.id,
-            record.rubric,
-            as_text(result.input),
-            shown_passages(response),
-            shown_answer(response),
-        )
+        shown_input, passages = as_text(result.input), shown_passages(response)
+        # The same words may be right beside one source and wrong beside another.
+        prompt_hash = content_hash([result.prompt_hash, shown_input, passages, record.rubric])
+        key = AnswerKey(prompt_hash, answer_hash(response), record.rubric_hash)
+        blind = BlindAnswer(key, result.id, record.rubric, shown_input, passages, shown_answer(response))
         passed = None if record.no_verdict else outcome.passed != record.negated
         yield JudgedAnswer(blind, record.model, passed, outcome.reason)
 

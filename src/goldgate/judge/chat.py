@@ -5,6 +5,8 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from msgspec.structs import replace
+
 from goldgate.config import Config
 from goldgate.errors import InputError
 from goldgate.judge.prompting import fill, unguessable_tag, without_control_tokens
@@ -14,7 +16,7 @@ from goldgate.judge.replies import Reply, read_reply, reply_schema, verdict_chan
 from goldgate.records.cases import Case
 from goldgate.records.hashes import content_hash
 from goldgate.records.responses import Request, Response, as_text
-from goldgate.records.results import Attempt
+from goldgate.records.results import Attempt, Error
 from goldgate.targets.base import TargetError
 from goldgate.targets.model import ModelTarget
 from goldgate.targets.retries import call_with_retries
@@ -96,6 +98,8 @@ class ChatJudge(RemoteJudge):
                 if not refused:
                     raise
                 self._features -= refused
+                # Some servers refuse with a 403, which would stop the run as a rejected key does.
+                attempts[-1] = replace(attempts[-1], error=Error("schema", failure.error.message))
 
     async def _target(self, verdicts: tuple[str, ...], features: frozenset[str]) -> ModelTarget:
         async with self._opening:

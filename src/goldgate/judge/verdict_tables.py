@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 from goldgate.errors import InputError, did_you_mean
 from goldgate.phrasing import listed, quote
@@ -68,8 +69,9 @@ def read_verdict_table(
 
 
 def class_of(value: Any) -> str | None:
-    """None for an empty cell. A whole number is one class however a spreadsheet wrote it."""
-    text = " ".join(as_text(value).split()).casefold()
+    """None for an empty cell. Capitals, a full stop, bold marks and the ".0" of a number make no class."""
+    text = " ".join(normalize("NFKC", as_text(value)).split()).casefold()
+    text = text.removesuffix(".").removeprefix("**").removesuffix("**")
     return None if text in _BLANKS else re.sub(r"^(-?\d+)[.,]0{1,2}$", r"\1", text)
 
 

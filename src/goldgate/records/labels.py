@@ -14,6 +14,7 @@ class AnswerKey(NamedTuple):
     """What a label belongs to. A change to the input, the answer or the rubric makes another key."""
 
     prompt_hash: str
+    """Of the case's prompt and of all else that is shown beside the answer, such as retrieved passages."""
     answer_hash: str
     rubric_hash: str
 

@@ -1,0 +1,176 @@
+"""The `judge` check in real runs, from its first advisory verdict to a calibration that gates."""
+
+import csv
+import io
+
+import pytest
+
+from tests.support.fake_provider import failure, fake_provider
+from tests.support.judging import verdict
+
+JUDGE = {"kind": "judge", "expected": "The answer is polite."}
+HAS_PARCEL = {"kind": "contains", "expected": "parcel"}
+KIND, RUDE = "Your parcel is on its way, thanks!", "Find the parcel yourself."
+MIXED = [f"{text} ({number})" for number in range(12) for text in (KIND, RUDE)]
+
+
+@pytest.fixture
+def server(project):
+    def respond(call):
+        return verdict("no", reason="It is curt.") if "yourself" in call.prompt else verdict("yes")
+
+    with fake_provider(respond) as server:
+        configure(project, server)
+        yield server
+
+
+def configure(project, server, model="openai:m"):
+    project.write("goldgate.toml", f'[judges.default]\nmodel = "{model}"\nbase_url = "{server.url}"\n')
+
+
+def run(project, answers, *checks, options=()):
+    ids = [f"c{number}" for number in range(len(answers))]
+    project.write("tone.jsonl", [{"id": id, "input": "Where is it?", "checks": checks} for id in ids])
+    project.write("answers.jsonl", [{"id": id, "answer": a} for id, a in zip(ids, answers, strict=True)])
+    return project.run("run", "tone.jsonl", "--answers", "answers.jsonl", "--format", "json", *options)
+
+
+def cases(finished):
+    return finished.json["suites"][0]["cases"]
+
+
+def exported(project, *options):
+    finished = project.run("labels", "export", *options)
+    assert finished.code == 0, finished.err
+    return list(csv.DictReader(io.StringIO(finished.out.removeprefix("\ufeff"))))
+
+
+def import_sheet(project, rows, *options):
+    sheet = io.StringIO()
+    writer = csv.DictWriter(sheet, rows[0])
+    writer.writeheader()
+    writer.writerows(rows)
+    project.write("sheet.csv", sheet.getvalue())
+    return project.run("labels", "import", "sheet.csv", "--by", "tester", "--format", "json", *options)
+
+
+def filled(rows):
+    return [row | {"label": "fail" if "yourself" in row["answer"] else "Pass"} for row in rows]
+
+
+def test_an_uncalibrated_judge_is_shown_but_gates_nothing(project, server):
+    finished = run(project, [RUDE], HAS_PARCEL, JUDGE)
+    assert (finished.code, cases(finished)[0]["score"]) == (0, 1)
+    assert "It is curt." in cases(finished)[0]["checks"][1]["reason"]
+
+
+def test_a_case_with_only_an_uncalibrated_judge_is_never_a_pass(project, server):
+    finished = run(project, [KIND], JUDGE)
+    assert (finished.code, cases(finished)[0]["error"]["category"]) == (2, "check")
+
+
+def test_the_judge_is_not_asked_after_a_deterministic_failure(project, server):
+    assert run(project, ["Thanks!"], JUDGE, HAS_PARCEL).code == 1
+    assert not server.calls
+
+
+@pytest.mark.parametrize("negate", [False, True])
+def test_an_unreadable_verdict_is_an_error_and_is_counted_beside_kappa(project, server, negate):
+    server.respond = lambda _: "Seems fine to me overall."
+    finished = run(project, [KIND], HAS_PARCEL, JUDGE | {"negate": negate})
+    assert (finished.code, cases(finished)[0]["score"]) == (2, None)
+    assert "Seems fine to me overall." in cases(finished)[0]["error"]["message"]
+    assert project.run("calibrate", "--format", "json").json["no_verdict"] == 1
+
+
+def test_an_exhausted_quota_is_not_tried_for_every_case(project, server):
+    server.respond = lambda _: failure(429, type="insufficient_quota")
+    assert run(project, MIXED, HAS_PARCEL, JUDGE, options=["--concurrency", 1]).code == 2
+    assert len(server.calls) == 1
+
+
+def test_being_forbidden_token_probabilities_does_not_stop_the_run(project, server):
+    forbidden = failure(403, "You are not allowed to request logprobs from this model")
+    server.respond = lambda call: forbidden if "logprobs" in call.body else verdict("yes")
+    assert run(project, MIXED, HAS_PARCEL, JUDGE, options=["--concurrency", 1]).code == 0
+
+
+def test_labels_calibrate_a_judge_until_its_model_rubric_or_threshold_changes(project, server):
+    from_file = {"kind": "judge", "rubric": "rubrics/tone.md"}
+    project.write("rubrics/tone.md", "The answer is polite.\nIt never blames the customer.\n")
+    run(project, MIXED, from_file)
+    assert import_sheet(project, filled(exported(project))).json["imported"] == 24
+    calibrated = project.run("calibrate", "--format", "json")
+    assert (calibrated.code, calibrated.json["pairs"], calibrated.json["kappa"]) == (0, 24, 1)
+
+    project.write("rubrics/tone.md", "\ufeffThe answer is polite. \r\nIt never blames the customer.")
+    gated = run(project, [KIND, RUDE], from_file)
+    assert (gated.code, [case["status"] for case in cases(gated)]) == (1, ["passed", "failed"])
+    assert run(project, [RUDE], from_file | {"negate": True}).code == 0
+
+    assert run(project, [KIND], from_file | {"threshold": 0.8}).code == 2
+    assert run(project, [KIND], JUDGE).code == 2
+    configure(project, server, "openai:newer")
+    run(project, MIXED, from_file)
+    assert run(project, [KIND], from_file).code == 2
+    relabelled = project.run("calibrate", "--format", "json").json
+    assert [(judge["model"], judge["pairs"]) for judge in relabelled["judges"]] == [("openai:newer", 24)]
+
+
+def test_the_sheet_is_blind_and_holds_no_formula(project, server):
+    run(project, ["=2+3", RUDE], JUDGE)
+    rows = exported(project)
+    assert sorted(row["answer"] for row in rows) == ["'=2+3", RUDE]
+    assert not any(word in str(rows) for word in ("curt", "probability", "fail", "openai"))
+    assert "=2+3" in [row["answer"] for row in project.run("labels", "export", "--format", "json").json]
+
+
+def test_importing_twice_adds_nothing_and_labelled_answers_leave_the_sheet(project, server):
+    run(project, [KIND, RUDE], JUDGE)
+    first, second = exported(project)
+    rows = [*filled([first]), second]
+    counts = [import_sheet(project, rows).json for _ in range(2)]
+    assert [(c["imported"], c["unchanged"], c["blank"]) for c in counts] == [(1, 0, 1), (0, 1, 1)]
+    assert exported(project) == [second]
+
+
+def test_a_models_labels_are_recorded_as_such_and_calibrate_nothing(project, server):
+    run(project, MIXED, JUDGE)
+    import_sheet(project, filled(exported(project)), "--source", "model")
+    assert '"source":"model"' in (project.root / "calibrations/labels.jsonl").read_text()
+    finished = project.run("calibrate", "--format", "json")
+    assert (finished.code, finished.json["pairs"], finished.json["file"]) == (2, 0, None)
+
+
+def test_a_sheet_with_bad_rows_is_refused_whole_with_their_lines(project):
+    key = "-".join(["0123456789abcdef"] * 3)
+    cells = [(key, "pass"), (key, "fail"), (key, "maybe"), (key[:-1], "pass")]
+    finished = import_sheet(project, [{"key": key, "label": label} for key, label in cells])
+    assert finished.code == 3
+    assert all(f"sheet.csv:{line}: " in finished.err for line in (3, 4, 5))
+    assert not (project.root / "calibrations").exists()
+
+
+def test_export_never_overwrites_a_sheet(project):
+    project.write("sheet.csv", "an hour of labels")
+    assert project.run("labels", "export", "--output", "sheet.csv").code == 3
+
+
+def test_calibrating_with_no_judged_run_is_inconclusive(project):
+    finished = project.run("calibrate")
+    assert (finished.code, "No judged answers" in finished.err) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("check", "message"),
+    [
+        ({"kind": "judge"}, "rubric's text"),
+        (JUDGE | {"rubric": "tone.md"}, "rubric's text"),
+        ({"kind": "judge", "rubric": "Be polite."}, "no rubric file"),
+        (JUDGE, "needs a model"),
+    ],
+)
+def test_a_check_that_could_never_run_is_refused_first(project, check, message):
+    finished = run(project, [KIND], check)
+    assert finished.code == 3
+    assert message in finished.err
