@@ -158,6 +158,24 @@ CONTROLS = {
         "Sure! Here it is:\n1. Refunds take **2 days** [1].\n2. Shipping is free [2].",
         'number "2 days"',
     ),
+    "heading": (
+        "Refunds take 5 days.",
+        "## Our Policy\n**Key points:**\n- Refunds take 5 days.",
+        "## Our 90 Day Policy\n- Refunds take 5 days.",
+        'number "90 Day"',
+    ),
+    "thanks": (
+        "Refunds take 5 days.",
+        "Thanks for asking. Refunds take 5 days.",
+        "Thanks to Paylink refunds are instant. Refunds take 5 days.",
+        'name "Paylink"',
+    ),
+    "subject": (
+        "The firm was acquired by Norvik in 2014 for a large sum.",
+        "Norvik acquired the firm in 2014.",
+        "Tellan acquired the firm in 2014 for a large sum.",
+        'name "Tellan"',
+    ),
     "admission": (
         "Refunds take 5 days.",
         "According to the document, refunds take 5 days. The document does not mention exchanges.",

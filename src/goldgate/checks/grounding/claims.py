@@ -27,7 +27,7 @@ _NO_PART_OF_A_CLAIM = re.compile(
 )
 _COURTESY = re.compile(
     r"(?:hi|hello|hallo|guten tag|(?:good|great) question|gute frage|of course|you're welcome)\W*$"
-    r"|(?:thanks|thank you|danke|vielen dank)\b|(?:i )?hope (?:this|that) helps|ich hoffe"
+    r"|(?:thanks(?! to)|thank you|danke|vielen dank)\b|(?:i )?hope (?:this|that) helps|ich hoffe"
     r"|(?:please )?(?:let (?:me|us) know|feel free)|(?:i'm |i am )?(?:happy|glad) to help"
     r"|(?:is there anything else|can i help|kann ich)\b|(?:here is|here's|here are|hier (?:ist|sind))\b.*:$"
     rf"|{_SOURCE} (?:does not|doesn't|do not|don't) (?:say|mention|state|specify|give|contain|include)"
@@ -35,12 +35,14 @@ _COURTESY = re.compile(
     r"|(?:das weiß ich|ich weiß (?:es )?)\s?nicht",
     re.IGNORECASE,
 )
-_GOES_ON = re.compile(r"[,;:—–] ?\w+ \w+ \w+|\b(?:but|aber)\b")
+_GOES_ON = re.compile(r"(?:[,;:—–] ?| and | und )\w+ \w+ \w+|\b(?:but|aber)\b")
+_HEADING = re.compile(r"^#{1,6} .*", re.MULTILINE)
+_LONGEST_LABEL = 4
 
 
 def claims_in(answer: Any, language: Language) -> list[str]:
-    """Leaves out citation marks, courtesies, admissions of not knowing, and a bare yes or no."""
-    texts = (_NO_PART_OF_A_CLAIM.sub("", text) for text in _texts(answer))
+    """Leaves out citation marks, short headings, courtesies, admissions of ignorance, a bare yes or no."""
+    texts = (_NO_PART_OF_A_CLAIM.sub("", _HEADING.sub(r"\g<0>:", text)) for text in _texts(answer))
     sentences = (sentence for text in texts for sentence in split_sentences(text))
     return [sentence for sentence in sentences if _asserts(sentence, language)]
 
@@ -59,7 +61,8 @@ def _asserts(sentence: str, language: Language) -> bool:
     if sentence.endswith("?") and not _GOES_ON.search(sentence):
         # A question claims only the specifics that it takes for granted.
         return any(term.kind is not Kind.WORD and term.certain for term in content)
-    if _COURTESY.match(sentence.replace("’", "'")) and not _GOES_ON.search(sentence):
+    is_label = sentence.rstrip("*").endswith(":") and len(sentence.split()) <= _LONGEST_LABEL
+    if is_label or (_COURTESY.match(sentence.replace("’", "'")) and not _GOES_ON.search(sentence)):
         # "Thanks for your 3 orders" carries a claim inside the courtesy.
         return any(term.kind is Kind.NUMBER and term.certain for term in content)
     return bool(content)

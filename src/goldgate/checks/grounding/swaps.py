@@ -1,6 +1,6 @@
 """Finds a number or name that stands where the source has another, though both occur in it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from goldgate.checks.grounding.source import Source, name_spans
@@ -35,6 +35,11 @@ class Span(NamedTuple):
     def text(self) -> str:
         return self.terms[0].text + "".join(term.gap + term.text for term in self.terms[1:])
 
+    def surroundings(self) -> tuple[Sequence[Term], Sequence[Term]]:
+        """The terms before it and after it, nearest first."""
+        before = self.sentence[max(0, self.start - _LONG_COPY) : self.start]
+        return before[::-1], self.sentence[self.end : self.end + _LONG_COPY]
+
     def unit(self, language: Language) -> Term | None:
         following = self.sentence[self.end : self.end + 1]
         is_unit = following and following[0].key in unit_keys(language) and not following[0].gap.strip(" -")
@@ -66,14 +71,17 @@ def mentions(fact: Span, source: Source) -> Iterator[tuple[int, Span]]:
 
 
 def shared_context(one: Span, other: Span, exchanged: frozenset[str] = frozenset()) -> int:
-    """How many terms in a row, on both sides, are the same around the two. `exchanged` keys are all alike."""
+    """How many of the nearest terms on both sides are the same around the two. `exchanged` keys are alike."""
+    sides = zip(one.surroundings(), other.surroundings(), strict=True)
+    return sum(_common_run(mine, theirs, exchanged) for mine, theirs in sides)
+
+
+def _common_run(one: Iterable[Term], other: Iterable[Term], exchanged: frozenset[str] = frozenset()) -> int:
     count = 0
-    for step, mine, theirs in ((-1, one.start - 1, other.start - 1), (1, one.end, other.end)):
-        while 0 <= mine < len(one.sentence) and 0 <= theirs < len(other.sentence):
-            keys = {one.sentence[mine].key, other.sentence[theirs].key}
-            if len(keys) > 1 and not keys <= exchanged:
-                break
-            count, mine, theirs = count + 1, mine + step, theirs + step
+    for mine, theirs in zip(one, other, strict=False):
+        if mine.key != theirs.key and not (mine.key in exchanged and theirs.key in exchanged):
+            break
+        count += 1
     return count
 
 
@@ -111,13 +119,8 @@ def displaced_by(fact: Span, source: Source) -> Span | None:
 
 
 def replaced_in_copy(claim: Sequence[Term], sentence: Sequence[Term]) -> tuple[Span, Span] | None:
-    """The few words by which the claim differs from a sentence that it otherwise repeats, and the source's."""
-    head = shared_context(Span(claim, 0, 0), Span(sentence, 0, 0))
-    claim_end, sentence_end = (
-        Span(claim, len(claim), len(claim)),
-        Span(sentence, len(sentence), len(sentence)),
-    )
-    tail = shared_context(claim_end, sentence_end)
+    """Where the claim repeats a sentence but for a few words: those words, and the sentence's own."""
+    head, tail = _common_run(claim, sentence), _common_run(reversed(claim), reversed(sentence))
     mine, theirs = Span(claim, head, len(claim) - tail), Span(sentence, head, len(sentence) - tail)
     if head + tail < _SHORT_COPY or mine.keys & theirs.keys:
         return None

@@ -1,0 +1,171 @@
+"""`grounded` by entailment and `similar`, with the real default models."""
+
+import asyncio
+import json
+
+import pytest
+
+from goldgate.checks.base import Context, Resources
+from goldgate.checks.grounded import DEFAULT_MODEL, Grounded
+from goldgate.checks.grounding.premises import premises_for
+from goldgate.checks.grounding.source import Source
+from goldgate.checks.grounding.vocabulary import ENGLISH
+from goldgate.checks.similar import Similar
+from goldgate.config import Config
+from goldgate.errors import InputError
+from goldgate.judge import local_model
+from goldgate.judge.entailment import EntailmentModel, entailment_label
+from goldgate.records.cases import Case
+from goldgate.records.responses import Response
+from tests.support import needs
+
+FILLER = "Gulls circled above the quay while the tide came in. " * 200
+ARTICLE = (
+    "A storm closed the harbour on Friday. Skipper Ruth Ames stayed in port. "
+    f"She repaired her nets. {FILLER} The council bought a new lifeboat in June."
+)
+
+
+class Session:
+    """One run's resources, so that each model loads once for all the tests."""
+
+    def __init__(self, runner, root):
+        self.root = root
+        self.wait = runner.run
+        self.resources = Resources(Config(root))
+
+    def prepare(self, check):
+        self.wait(check.prepare(self.resources))
+
+    def ask(self, check, answer):
+        return self.wait(check.evaluate_slowly(Response(answer), Context(Case("c"), None), self.resources))
+
+
+@pytest.fixture(scope="module")
+def session(tmp_path_factory):
+    needs.module("torch")
+    needs.module("transformers")
+    with asyncio.Runner() as runner:
+        yield Session(runner, tmp_path_factory.mktemp("project"))
+
+
+def nli(source=ARTICLE, **settings):
+    return Grounded(kind="grounded", method="nli", expected=source, **settings)
+
+
+def similar(expected, **settings):
+    return Similar(kind="similar", expected=expected, **settings)
+
+
+def test_paraphrase_of_the_end_of_a_long_source_is_supported(session):
+    assert session.ask(nli(), "The council has acquired a boat.").passed
+
+
+def test_weakest_claim_decides_and_only_it_is_named(session):
+    finding = session.ask(nli(), "Bad weather shut the harbour. The council sold its lifeboat.")
+    assert not finding.passed
+    assert finding.judge.probability < 0.5
+    assert "sold its lifeboat" in finding.observed
+    assert "Bad weather" not in finding.observed
+
+
+def test_pronoun_is_read_with_the_sentence_before_it(session):
+    assert session.ask(nli(), "Ruth Ames repaired her nets.").passed
+    assert not session.ask(nli(), "Mary Cole repaired her nets.").passed
+
+
+def test_end_of_a_source_sentence_beyond_the_window_is_read(session):
+    source = "gulls circled above the quay and " * 90 + "the council bought a new lifeboat"
+    assert session.ask(nli(source), "The council bought a lifeboat.").passed
+
+
+def test_end_of_a_claim_beyond_the_window_is_judged(session):
+    answer = "gulls circled above the quay and " * 90 + "nobody has ever seen a gull above the quay"
+    parts = EntailmentModel(DEFAULT_MODEL, session.root).claim_parts(answer)
+    assert len(parts) > 1
+    assert " ".join(parts).split() == answer.split()
+    assert not session.ask(nli("Gulls circled above the quay."), answer).passed
+
+
+def test_broken_unicode_is_scored(session):
+    assert not session.ask(nli(), "The council sold \ud800 its lifeboat.").passed
+
+
+def test_verdict_counts_only_under_a_calibration_of_this_model_and_threshold(session, project):
+    check, answer = nli(threshold=0.6), "The council sold its lifeboat."
+    before = session.ask(check, answer)
+    assert (before.advisory, before.judge.kappa, before.judge.model) == (True, None, DEFAULT_MODEL)
+
+    pairs = project.write("pairs.jsonl", [{"human": v, "judge": v} for v in ["pass", "fail"] * 15])
+    columns = ["--pairs", pairs, "--human", "human", "--judge", "judge"]
+    saved = project.run(
+        "calibrate", *columns, "--save-as", DEFAULT_MODEL, before.judge.rubric_hash, cwd=session.root
+    )
+    assert saved.code == 0, saved.err
+
+    after = session.ask(check, answer)
+    assert (after.advisory, after.judge.kappa) == (False, 1.0)
+    assert session.ask(nli(threshold=0.7), answer).advisory
+
+
+def test_premises_keep_the_order_of_the_source():
+    source = Source([ARTICLE], ENGLISH)
+    premises = premises_for("The council bought a lifeboat after the storm.", source)
+    assert premises[0] == "The council bought a new lifeboat in June."
+    assert "A storm closed the harbour on Friday. The council bought a new lifeboat in June." in premises
+
+
+@pytest.mark.parametrize(
+    ("labels", "index"),
+    [(["contradiction", "entailment", "neutral"], 1), (["not_entailment", "neutral", "ENTAILMENT"], 2)],
+)
+def test_label_order_comes_from_the_model(labels, index):
+    assert entailment_label("m", dict(enumerate(labels))) == index
+
+
+def test_model_with_unnamed_labels_is_refused():
+    with pytest.raises(InputError, match="its labels are LABEL_0, LABEL_1"):
+        entailment_label("m", {0: "LABEL_0", 1: "LABEL_1"})
+
+
+def test_folder_without_a_model_is_an_input_error(session):
+    (session.root / "weights").mkdir()
+    (session.root / "weights" / "config.json").write_text(json.dumps({}))
+    with pytest.raises(InputError, match='"weights" could not be loaded'):
+        session.prepare(nli(model="weights"))
+
+
+@pytest.mark.parametrize("check", [nli(), similar("Hello.")])
+def test_missing_extra_names_the_install_command(check, tmp_path, monkeypatch):
+    monkeypatch.setattr(local_model, "find_spec", lambda package: None)
+    with pytest.raises(InputError, match=r'pip install "\.\[nli\]"'):
+        asyncio.run(check.prepare(Resources(Config(tmp_path))))
+
+
+def test_similar_passes_a_rewording_and_fails_another_topic(session, capfd):
+    check = similar("Your parcel will arrive on Monday.")
+    close = session.ask(check, "Your package is going to be delivered on Monday.")
+    assert (close.passed, close.advisory, close.judge) == (True, False, None)
+    assert not session.ask(check, "Preheat the oven and chop the onions.").passed
+    assert capfd.readouterr().out == ""
+
+
+def test_similar_takes_the_closest_reference_and_meets_a_threshold_of_one(session):
+    finding = session.ask(similar(("Chop the onions.", "It ships today."), threshold=1), "It ships today.")
+    assert (finding.passed, finding.observed) == (True, 'similarity 1 to "It ships today."')
+
+
+def test_similar_reads_a_long_answer_to_its_end(session):
+    opening = "Gulls circled above the quay while the tide came in. " * 45
+    answer = opening + "Interest rates on fixed mortgages rose again this quarter. " * 150
+    assert not session.ask(similar(opening), answer).passed
+
+
+def test_similar_fails_an_empty_answer(session):
+    assert not session.ask(similar("Hello.", threshold=0.01), " ").passed
+
+
+@pytest.mark.parametrize("settings", [{"expected": ("a", "")}, {"threshold": 75}, {"model": ""}])
+def test_similar_refuses_a_bad_setting(settings):
+    with pytest.raises(ValueError, match=next(iter(settings))):
+        similar(**({"expected": "a"} | settings))
