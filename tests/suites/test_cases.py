@@ -87,7 +87,7 @@ def test_an_image_is_held_by_content(tmp_path):
         (CASE | {"turns": ["other"]}, 'both "input" and "turns"'),
         (CASE | {"kind": "contians"}, 'Did you mean "contains"?'),
         (CASE | {"kind": ["contains"]}, '"kind" must be text'),
-        (CASE | {"kind": "contains", "tolerance": 1}, 'A "contains" check has no such setting'),
+        (CASE | {"kind": "contains", "tolerance": 1}, 'no setting of "contains"'),
         (CASE | {"kind": "not-contains", "negate": True}, "negated already"),
         (CASE | {"weight": 0}, '"weight" must be above 0'),
         (CASE | {"weight": -1}, '"weight" must be above 0'),

@@ -128,3 +128,17 @@ def test_pasted_text_may_be_in_any_text_format(text):
 def test_pasted_text_reaches_no_code_and_no_file(keys, words):
     with pytest.raises(LoadError, match=words):
         suite_from_text("pasted", f"- {{id: a, input: b, {keys}}}", allowed_kinds={"equals"})
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        '"expected": "x", "expected": "y"',
+        '"expected": {"a": 1, "a": 2}',
+        '"checks": [{"kind": "contains", "expected": "x", "expected": "y"}]',
+        '"expected": "x", "critical": true, "critical": false',
+    ],
+)
+def test_a_repeated_key_is_found_anywhere_in_a_usual_line(tmp_path, keys):
+    [problem] = problems_in(tmp_path, "s.jsonl", f'{{"id": "a", "input": "b", {keys}}}')
+    assert "given twice" in problem

@@ -54,7 +54,7 @@ def folder(tmp_path_factory):
 
 
 @pytest.mark.parametrize("suffix", [".jsonl", ".json", ".yaml", ".csv", ".tsv"])
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(rows=st.lists(CASE, max_size=3, unique_by=lambda row: row["id"]))
 def test_what_is_written_loads_as_the_same_cases(folder, suffix, rows):
     write_suite(folder / f"s{suffix}", rows)

@@ -1,8 +1,8 @@
 """JSON Lines, read one line at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import msgspec
 
@@ -16,19 +16,31 @@ _decode = msgspec.json.Decoder(dict).decode
 _encode = msgspec.json.Encoder().encode
 
 
-def read_json_lines(file: BinaryIO, name: str, lenient: bool) -> Iterator[Entry]:
+Shortcut = Callable[[int, bytes], bool]
+"""Is offered each line with its number, and says whether it has dealt with it."""
+
+
+def is_faithful(line: bytes, decoded: Any) -> bool:
+    """Whether what msgspec made of `line` surely has no repeated key and no nesting beyond the limit."""
+    # msgspec keeps the last of two equal keys, so writing the values back shows a colon missing,
+    # unless the line spells a colon as an escape.
+    return (
+        _encode(decoded).count(b":") == line.count(b":")
+        and line.find(b"\\u003") < 0
+        and (len(line) < 2 * MAX_NESTING or line.count(b"{") + line.count(b"[") <= MAX_NESTING)
+    )
+
+
+def read_json_lines(file: BinaryIO, name: str, lenient: bool, shortcut: Shortcut | None) -> Iterator[Entry]:
     for number, line in enumerate(iter(partial(file.readline, MAX_LINE_BYTES + 1), b""), 1):
         if len(line) > MAX_LINE_BYTES:
             yield Problem(name, number, LINE_TOO_LONG)
             return
+        if shortcut is not None and shortcut(number, line):
+            continue
         try:
             values = _decode(line)
-            # msgspec keeps the last of two equal keys. Writing the values back then shows a colon missing.
-            is_clean = (
-                _encode(values).count(b":") == line.count(b":")
-                and line.find(b"\\u003") < 0
-                and (len(line) < 2 * MAX_NESTING or line.count(b"{") + line.count(b"[") <= MAX_NESTING)
-            )
+            is_clean = is_faithful(line, values)
         except (ValueError, msgspec.DecodeError, RecursionError):
             is_clean = False
         if is_clean:

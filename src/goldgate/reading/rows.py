@@ -11,7 +11,7 @@ from typing import BinaryIO
 from goldgate.decoding import as_utf8, read_whole
 from goldgate.errors import LoadError, Problem, did_you_mean
 from goldgate.reading.entries import Contents, Problems, Row
-from goldgate.reading.json_lines import read_json_lines
+from goldgate.reading.json_lines import Shortcut, read_json_lines
 
 __all__ = ["FORMATS", "STDIN", "Row", "contents_of", "name_of", "open_contents", "read_rows"]
 
@@ -52,7 +52,9 @@ def name_of(path: Path | str) -> str:
 
 
 @contextmanager
-def open_contents(path: Path | str, list_key: str = "rows", *, lenient: bool = False) -> Iterator[Contents]:
+def open_contents(
+    path: Path | str, list_key: str = "rows", *, lenient: bool = False, shortcut: Shortcut | None = None
+) -> Iterator[Contents]:
     """`list_key` holds the rows where a document is a mapping. `lenient` admits NaN and broken Unicode."""
     name = name_of(path)
     with ExitStack() as opened:
@@ -68,10 +70,12 @@ def open_contents(path: Path | str, list_key: str = "rows", *, lenient: bool = F
             copyfileobj(file, copy)
             copy.seek(0)
             file = copy
-        yield contents_of(file, name, list_key, lenient=lenient)
+        yield contents_of(file, name, list_key, lenient=lenient, shortcut=shortcut)
 
 
-def contents_of(file: BinaryIO, name: str, list_key: str, *, lenient: bool = False) -> Contents:
+def contents_of(
+    file: BinaryIO, name: str, list_key: str, *, lenient: bool = False, shortcut: Shortcut | None = None
+) -> Contents:
     """Reads a seekable file in the format that its name gives, or else that its start suggests."""
     form = FORMATS.get(Path(name).suffix.lower())
     start = _peek(file)
@@ -88,7 +92,7 @@ def contents_of(file: BinaryIO, name: str, list_key: str, *, lenient: bool = Fal
         file = BytesIO(read_whole(file, name).replace(b"\r", b"\n"))
     form = _form_of(_peek(file).lstrip(), form, list_key)
     if form == "jsonl":
-        return Contents(read_json_lines(file, name, lenient))
+        return Contents(read_json_lines(file, name, lenient, shortcut))
     if form == "csv":
         from goldgate.reading.delimited import read_delimited
 

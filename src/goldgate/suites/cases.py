@@ -16,7 +16,6 @@ from goldgate.suites.faults import CaseError, field_faults, unknown_key
 CASE_KEYS = frozenset(Case.__struct_fields__) - {"hash"} | {"prompt"}
 TURN_KEYS = frozenset({"input", "prompt", "checks"})
 
-_COMMON_KEYS = frozenset({"id", "input", "checks", "weight", "tags", "category", "critical", "metadata"})
 _NO_CHECK = 'has no check, so it could never fail. Add "expected", "kind" or "checks".'
 
 
@@ -28,28 +27,6 @@ class CaseBuilder:
 
     def build(self, values: dict[str, Any]) -> Case:
         """The case, not yet hashed. Raises CaseError."""
-        return self._build_common(values) or self._build_any(values)
-
-    def _build_common(self, values: dict[str, Any]) -> Case | None:
-        """The quick way, for a faultless case in the usual forms. Anything else gives None."""
-        fields = values.copy()
-        if "weight" in fields:
-            _drop_default_weight(fields)
-        if "prompt" in fields and "input" not in fields:
-            fields["input"] = fields.pop("prompt")
-        specs = fields.pop("checks", None)
-        if specs is None and "expected" in fields:
-            specs = [{"kind": fields.pop("kind", None), "expected": fields.pop("expected")}]
-        if not (type(specs) is list and specs and "input" in fields and _COMMON_KEYS.issuperset(fields)):
-            return None
-        try:
-            case = msgspec.convert(fields, Case)
-            checks = tuple([build_check(spec, self.allowed_kinds) for spec in specs])
-        except (msgspec.ValidationError, CaseError):
-            return None
-        return replace(case, checks=checks) if case.id.strip() and 0 < case.weight <= MAX_WEIGHT else None
-
-    def _build_any(self, values: dict[str, Any]) -> Case:
         faults: list[str] = []
         fields, inline = self._split(values, CASE_KEYS, faults)
         checks = self._checks(fields.pop("checks", None), inline, faults)
@@ -155,14 +132,10 @@ def _as_list(value: Any) -> list[Any]:
     return list(value) if isinstance(value, list | tuple) else [value]
 
 
-def _drop_default_weight(fields: dict[str, Any]) -> None:
-    """A table has to spell out a weight of 1 that JSON leaves out, and both must have one hash."""
+def _expand_short_forms(fields: dict[str, Any]) -> None:
+    # A table spells out a weight of 1 that JSON leaves out, and both must have one hash.
     if fields.get("weight") == 1 and fields["weight"] is not True:
         del fields["weight"]
-
-
-def _expand_short_forms(fields: dict[str, Any]) -> None:
-    _drop_default_weight(fields)
     for key in ("id", "category"):
         if type(fields.get(key)) in (int, float):
             fields[key] = str(fields[key])
@@ -204,7 +177,7 @@ def _range_faults(case: Case) -> list[str]:
 
 
 def _where_else(kind: str | None) -> str:
-    not_a_setting = f" A {quote(kind)} check has no such setting." if kind else ""
+    not_a_setting = f" It is no setting of {quote(kind)}." if kind else ""
     return f'{not_a_setting} Put your own data under "metadata".'
 
 

@@ -1,6 +1,6 @@
 """Loads suites. Every problem is reported at once, with its file and line, before anything runs."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -15,6 +15,7 @@ from goldgate.records.cases import SuiteMeta
 from goldgate.suites.cases import CaseBuilder
 from goldgate.suites.faults import CaseError, field_faults, unknown_key
 from goldgate.suites.suite import Suite
+from goldgate.suites.usual_lines import usual_case
 
 BUILTIN = "builtin:"
 
@@ -25,8 +26,9 @@ def load_suite(source: str | Path) -> Suite:
     """A file, or `builtin:NAME`. Raises LoadError."""
     source = str(source)
     path = _builtin_path(source) if source.startswith(BUILTIN) else Path(source)
-    with open_contents(path, "cases") as contents:
-        return _fill(Suite(path.stem, source), contents, CaseBuilder(path.parent), Problems(source))
+    loading = _Loading(Suite(path.stem, source), CaseBuilder(path.parent))
+    with open_contents(path, "cases", shortcut=loading.take_if_usual) as contents:
+        return loading.finish(contents)
 
 
 def load_suites(sources: Iterable[str | Path]) -> list[Suite]:
@@ -50,50 +52,66 @@ def load_suites(sources: Iterable[str | Path]) -> list[Suite]:
 def suite_from_rows(name: str, rows: Iterable[Mapping[str, Any]]) -> Suite:
     """Cases given in Python, where a function may stand as a check. A problem's line is the row's number."""
     contents = Contents(_python_entries(name, rows))
-    return _fill(Suite(name, None, may_spool=False), contents, CaseBuilder(Path.cwd()), Problems(name))
+    return _Loading(Suite(name, None, may_spool=False), CaseBuilder(Path.cwd())).finish(contents)
 
 
 def suite_from_text(name: str, text: str, *, allowed_kinds: Collection[str]) -> Suite:
     """Pasted text in any text format. Reads no file, and builds no check of another kind."""
     contents = contents_of(BytesIO(text.encode(errors="replace")), name, "cases")
     builder = CaseBuilder(None, allowed_kinds)
-    return _fill(Suite(name, None, may_spool=False), contents, builder, Problems(name))
+    return _Loading(Suite(name, None, may_spool=False), builder).finish(contents)
 
 
 def builtin_names() -> list[str]:
     return sorted(path.stem for path in _suite_files(_BUILTIN_FOLDER))
 
 
-def _fill(suite: Suite, contents: Contents, builder: CaseBuilder, problems: Problems) -> Suite:
-    untyped = None
-    if contents.has_untyped:
-        from goldgate.suites.untyped_cases import UntypedCases
+class _Loading:
+    """Fills one suite, and collects its problems."""
 
-        untyped = UntypedCases(contents, builder.allowed_kinds)
-    first_lines: dict[str, int] = {}
-    for entry in contents.entries:
-        if isinstance(entry, Problem):
-            problems.add(entry.line, entry.message)
-            continue
-        line, values = entry
-        try:
-            if isinstance(entry, Heading):
-                suite.meta = _meta(values)
+    def __init__(self, suite: Suite, builder: CaseBuilder) -> None:
+        self._suite = suite
+        self._builder = builder
+        self._problems = Problems(suite.source or suite.name)
+        self._first_lines: dict[str, int] = {}
+
+    def take_if_usual(self, number: int, line: bytes) -> bool:
+        case = usual_case(line)
+        if case is None:
+            return False
+        self._note_id(number, case.id)
+        self._suite.add(case)
+        return True
+
+    def finish(self, contents: Contents) -> Suite:
+        typed: Callable[[dict[str, Any]], dict[str, Any]] = dict
+        if contents.has_untyped:
+            from goldgate.suites.untyped_cases import UntypedCases
+
+            typed = UntypedCases(contents, self._builder.allowed_kinds).typed
+        for entry in contents.entries:
+            if isinstance(entry, Problem):
+                self._problems.add(entry.line, entry.message)
                 continue
-            case = builder.build(values if untyped is None else untyped.typed(values))
-            suite.add(case)
-            case_id: str | None = case.id
-        except CaseError as error:
-            for message in error.messages:
-                problems.add(line, message)
-            case_id = str(values["id"]) if isinstance(values.get("id"), str | int) else None
-        if case_id in first_lines:
-            first = first_lines[case_id]
-            problems.add(line, f"duplicate id {quote(case_id)}: line {first} has it too. Rename one of them.")
-        elif case_id is not None:
-            first_lines[case_id] = line
-    problems.raise_if_any()
-    return suite
+            try:
+                if isinstance(entry, Heading):
+                    self._suite.meta = _meta(entry.values)
+                else:
+                    self._suite.add(self._builder.build(typed(entry.values)))
+            except CaseError as error:
+                for message in error.messages:
+                    self._problems.add(entry.line, message)
+            if isinstance(case_id := entry.values.get("id"), str | int | float):
+                self._note_id(entry.line, str(case_id))
+        self._problems.raise_if_any()
+        return self._suite
+
+    def _note_id(self, line: int, case_id: str) -> None:
+        if case_id in self._first_lines:
+            first = self._first_lines[case_id]
+            self._problems.add(line, f"duplicate id {quote(case_id)}: line {first} has it too. Rename one.")
+        else:
+            self._first_lines[case_id] = line
 
 
 def _meta(values: dict[str, Any]) -> SuiteMeta:

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import lru_cache
 from hashlib import blake2b
 from typing import Any
 
 import msgspec
-from msgspec.structs import replace
+from msgspec import Raw
+from msgspec.structs import astuple, replace
 
 from goldgate.checks.base import Check
 from goldgate.checks.scoring import all_checks, as_checks
@@ -77,16 +79,32 @@ class Suite:
         return f"<Suite {self.name}: {self.size} cases, {self.hash}>"
 
 
+class _EncodedTurn(Turn, frozen=True):
+    checks: tuple[Raw, ...] = ()  # type: ignore[assignment]
+
+
+class _EncodedCase(Case, frozen=True):
+    """A case whose checks are still JSON: only their kind says which class each is."""
+
+    checks: tuple[Raw, ...] = ()  # type: ignore[assignment]
+    turns: tuple[_EncodedTurn, ...] = ()
+
+
 def restore_case(encoded: bytes) -> Case:
     """A case from its own JSON, with its checks built again."""
-    fields = _decode(encoded)
-    checks = _restore_checks(fields)
-    turns = [Turn(turn["input"], _restore_checks(turn)) for turn in fields.pop("turns", ())]
-    return replace(msgspec.convert(fields, Case), checks=checks, turns=tuple(turns))
+    case = _decode(encoded)
+    turns = tuple(Turn(turn.input, _built(turn.checks)) for turn in case.turns) if case.turns else ()
+    return replace(Case(*astuple(case)), checks=_built(case.checks), turns=turns)
 
 
-def _restore_checks(fields: dict[str, Any]) -> tuple[Check, ...]:
-    return tuple([build_check(spec) for spec in fields.pop("checks", ())])
+def _built(checks: tuple[Raw, ...]) -> tuple[Check, ...]:
+    return tuple(map(_check, map(bytes, checks)))
+
+
+@lru_cache(maxsize=512)
+def _check(encoded: bytes) -> Check:
+    """Checks are frozen and most recur from case to case, so equal ones are built once."""
+    return build_check(msgspec.json.decode(encoded))
 
 
 def _function_identity(value: Any) -> str:
@@ -97,4 +115,4 @@ def _function_identity(value: Any) -> str:
 
 
 _encode = msgspec.json.Encoder(order="deterministic", enc_hook=_function_identity).encode
-_decode = msgspec.json.Decoder().decode
+_decode = msgspec.json.Decoder(_EncodedCase).decode

@@ -12,6 +12,7 @@ from goldgate.config import Config, Settings, read_table
 from goldgate.errors import InputError, Problem
 from goldgate.phrasing import quote
 from goldgate.reading.entries import Problems, Row
+from goldgate.reading.json_lines import is_faithful
 from goldgate.reading.rows import STDIN, name_of, open_contents
 from goldgate.reading.spool import Spool
 from goldgate.records.hashes import canonical_json
@@ -34,7 +35,13 @@ class _Stored(Struct, frozen=True, array_like=True, gc=False):
     turns: tuple[Reply, ...]
 
 
+class _PlainLine(Struct, frozen=True, forbid_unknown_fields=True, gc=False):
+    id: str | int
+    answer: str
+
+
 _decode = msgspec.json.Decoder(_Stored).decode
+_decode_plain = msgspec.json.Decoder(_PlainLine).decode
 
 
 class RecordedTarget(Target):
@@ -62,7 +69,7 @@ class RecordedTarget(Target):
         """Any table format, or "-" for stdin. Raises LoadError with every problem."""
         target = cls()
         problems = Problems(name_of(path))
-        with open_contents(path, "answers", lenient=True) as contents:
+        with open_contents(path, "answers", lenient=True, shortcut=target._take_if_plain) as contents:
             for entry in contents.entries:
                 if isinstance(entry, Problem):
                     problems.add(entry.line, entry.message)
@@ -85,6 +92,17 @@ class RecordedTarget(Target):
         """The time that a look-up takes says nothing about the product, so only a recorded latency counts."""
         reply = self._reply(request)
         return reply.response, reply.latency_ms
+
+    def _take_if_plain(self, number: int, line: bytes) -> bool:
+        """The quick way for the commonest line: a new id and its text."""
+        try:
+            plain = _decode_plain(line)
+            if not is_faithful(line, plain):
+                return False
+            self._add(str(plain.id), None, _Stored(number, Reply(Response(plain.answer)), ()))
+        except (ValueError, msgspec.DecodeError):
+            return False
+        return True
 
     def _add(self, case_id: str, repeat: int | None, stored: _Stored) -> None:
         key = case_id if repeat is None else (case_id, repeat)
