@@ -19,6 +19,7 @@ from tests.support.checking import outcome, score
         ("It is minus 5", "-5"),
         ("12 minus 5", "5"),
         ("x=-2", "-2"),
+        ("x = - 2", "-2"),
         ("10-15 days", "15"),
         ("10–15 days", "15"),
         ("10%-15%", "15"),

@@ -57,7 +57,7 @@ class PythonCheck(Check, frozen=True, kw_only=True):
             value, error = await asyncio.wait_for(asyncio.wrap_future(outcome), self.timeout)
         except TimeoutError:
             raise CheckError(
-                f"{self._name()} did not return within {self.timeout:g} s. Raise its timeout if that is too short"
+                f"{self._name()} did not return within {self.timeout:g} s. Raise its timeout if need be"
             ) from None
         if error is not None:
             raise CheckError(f"{self._name()} raised {shorten(describe(error), _MAX_REASON)}")
@@ -78,9 +78,7 @@ class PythonCheck(Check, frozen=True, kw_only=True):
         identity = self.expected if isinstance(self.expected, str) else id(self.expected)
         function, requested = await resources.shared(("python", identity), load)
         if self.args is not None and "args" not in requested:
-            raise InputError(
-                f'{self._name()}: the check sets "args", but the function has no such parameter.'
-            )
+            raise InputError(f"{self._name()}: add a parameter named args to take the check's args.")
         return function, requested
 
     def _finding(self, value: Any) -> Finding:

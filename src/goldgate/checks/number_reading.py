@@ -28,23 +28,30 @@ _NUMBER = re.compile(
     rf"""
     (?=[\d.])  # Lets the search pass quickly over everything else.
     (?:
-    (?: (?P<whole>\d{{1,15}})[ ] (?=\d{{1,2}}/\d) )?
-    (?<![\d/]) (?P<numerator>\d{{1,30}}) / (?P<denominator>[1-9]\d{{0,29}}) (?![\d/]|[.,]\d)
-  | (?P<digits>
-        [1-9]\d{{0,2}} (?P<gap>[ '’_\xa0\u2009\u202f]) \d{{3}} (?:(?P=gap)\d{{3}})* (?![\d/]) (?:[.,]\d+)?
-      | \d++ (?:[.,]\d++)*+
-      | (?<![\w.,)\]%]) \.\d++
-    )
-    (?: (?:[eE]|[ ]?[x×*·][ ]?10\^) (?P<exponent>[-+]?\d++) | \^(?P<power>-?\d{{1,3}})(?!\d) )?
-    (?: [ \xa0](?P<scale>(?i:{"|".join(_SCALES)}))\b )?
+        (?: (?P<whole>\d{{1,15}})[ ] (?=\d{{1,2}}/\d) )?
+        (?<![\d/]) (?P<numerator>\d{{1,30}}) / (?P<denominator>[1-9]\d{{0,29}}) (?![\d/]|[.,]\d)
+      | (?P<digits>
+            [1-9]\d{{0,2}} (?P<gap>[ '’_\xa0\u2009\u202f]) \d{{3}} (?:(?P=gap)\d{{3}})* (?![\d/]) (?:[.,]\d+)?
+          | \d++ (?:[.,]\d++)*+
+          | (?<![\w.,)\]%]) \.\d++
+        )
+        (?: (?:[eE]|[ ]?[x×*·][ ]?10\^) (?P<exponent>[-+]?\d++) | \^(?P<power>-?\d{{1,3}})(?!\d) )?
+        (?: [ \xa0](?P<scale>(?i:{"|".join(_SCALES)}))\b )?
     )
     """,
     re.VERBOSE,
 )
 # These read the few characters before a number. A hyphen that follows a word or a number joins or subtracts.
 _MINUS = re.compile(
-    rf"(?=[-–mnMN])(?:(?:(?<![\w)\]%°-])|(?<=[\u3000-\u9fff]))[-–][*_]*|(?<![\d%)] )\b(?i:minus|negative) )"
-    rf"(?:{_CURRENCY} ?)?\Z"
+    rf"""
+    (?=[-–mnMN])
+    (?: (?: (?<![\w)\]%°-]) | (?<=[\u3000-\u9fff]) ) [-–] [*_]*  # Chinese and Japanese leave no space.
+      | (?<==[ ]) [-–][ ]
+      | (?<![\d%)][ ]) \b(?i:minus|negative)[ ]
+    )
+    (?:{_CURRENCY}[ ]?)? \Z
+    """,
+    re.VERBOSE,
 )
 _CURRENCY_BEFORE = re.compile(rf"{_CURRENCY}\Z")
 _NAME_BEFORE = re.compile(r"(?:(?<!USD|EUR|GBP|CHF|INR|JPY)(?<!Rs)(?<=[A-Za-z])[-_]?|\^-?)\Z")
