@@ -89,7 +89,7 @@ def test_a_file_is_imported_when_prepared_and_not_when_loaded(run_check, tmp_pat
     [
         ("absent.py:check", {}, "no file absent.py"),
         (lambda answer, gold: True, {}, "gold"),
-        (lambda answer: True, {"args": 1}, '"args"'),
+        (lambda answer: True, {"args": 1}, "parameter named args"),
     ],
 )
 def test_a_function_that_could_never_run_is_bad_input(run_check, function, settings, complaint):
