@@ -151,6 +151,18 @@ def test_a_sheet_with_bad_rows_is_refused_whole_with_their_lines(project):
     assert not (project.root / "calibrations").exists()
 
 
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [("<<<<<<< HEAD", "not a valid label"), ('{"schema":"goldgate.label/v2"}', "Upgrade")],
+)
+def test_damaged_or_newer_stored_labels_are_refused_and_kept(project, line, message):
+    stored = project.write("calibrations/labels.jsonl", f"\n{line}\n")
+    finished = import_sheet(project, [{"key": "-".join(["0123456789abcdef"] * 3), "label": "pass"}])
+    assert (finished.code, stored.read_text()) == (3, f"\n{line}\n")
+    assert "labels.jsonl:2: " in finished.err
+    assert message in finished.err
+
+
 def test_export_never_overwrites_a_sheet(project):
     project.write("sheet.csv", "an hour of labels")
     assert project.run("labels", "export", "--output", "sheet.csv").code == 3

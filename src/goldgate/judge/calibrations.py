@@ -4,20 +4,15 @@ import re
 from functools import lru_cache
 from pathlib import Path
 
-import msgspec
-
 from goldgate.config import Config
 from goldgate.decoding import read_text
 from goldgate.errors import InputError
 from goldgate.evidence.calibration import CALIBRATION_SCHEMA, Calibration, kappa_if_calibrated, kappa_of
 from goldgate.records.hashes import content_hash
+from goldgate.versioned import decode_versioned
 
 _REMEDY = "Restore it from git, or delete it and run `goldgate calibrate`."
 _MAX_PAIRS = 10_000_000
-
-
-class _Versioned(msgspec.Struct):
-    schema: str
 
 
 def calibrations_folder(config: Config) -> Path:
@@ -52,14 +47,9 @@ def _read_all(stamped_paths: tuple[tuple[Path, int, int], ...]) -> tuple[Calibra
 
 
 def _read(path: Path) -> Calibration:
-    text = read_text(path)
     try:
-        if (schema := msgspec.json.decode(text, type=_Versioned).schema) != CALIBRATION_SCHEMA:
-            raise InputError(
-                f"{path}: has the format {schema}, and this goldgate reads {CALIBRATION_SCHEMA}. Upgrade it."
-            )
-        calibration = msgspec.json.decode(text, type=Calibration)
-    except (msgspec.DecodeError, RecursionError) as error:
+        calibration = decode_versioned(read_text(path), Calibration, CALIBRATION_SCHEMA, str(path))
+    except ValueError as error:
         raise InputError(f"{path}: is not a valid calibration ({error}). {_REMEDY}") from error
     if not _adds_up(calibration):
         raise InputError(f"{path}: its pairs and kappa do not follow from its confusion matrix. {_REMEDY}")

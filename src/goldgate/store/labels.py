@@ -7,17 +7,14 @@ import msgspec
 
 from goldgate.config import Config
 from goldgate.decoding import read_text
-from goldgate.errors import InconclusiveError, InputError, LoadError, Problem
+from goldgate.errors import InconclusiveError, LoadError, Problem
 from goldgate.evidence.calibration import Calibration
 from goldgate.evidence.labelling import JudgedAnswer, distinct_answers, judged_answers
 from goldgate.judge.calibrations import calibration_path, calibrations_folder
 from goldgate.records.labels import LABEL_SCHEMA, Label
 from goldgate.store.atomic import write_atomically
 from goldgate.store.runs import find_run, list_runs
-
-
-class _Versioned(msgspec.Struct):
-    schema: str
+from goldgate.versioned import decode_versioned
 
 
 def labels_path(config: Config) -> Path:
@@ -31,13 +28,8 @@ def read_labels(config: Config) -> list[Label]:
         if not line.strip():
             continue
         try:
-            if (schema := msgspec.json.decode(line, type=_Versioned).schema) != LABEL_SCHEMA:
-                raise InputError(
-                    f"{path}:{number}: has the format {schema}, "
-                    f"and this goldgate reads {LABEL_SCHEMA}. Upgrade it."
-                )
-            labels.append(msgspec.json.decode(line, type=Label))
-        except (msgspec.DecodeError, RecursionError) as error:
+            labels.append(decode_versioned(line, Label, LABEL_SCHEMA, f"{path}:{number}"))
+        except ValueError as error:
             problems.append(Problem(str(path), number, f"is not a valid label ({error}). Mend or delete it."))
     if problems:
         raise LoadError(problems)
