@@ -1,0 +1,33 @@
+"""`goldgate evidence`."""
+
+import click
+
+from goldgate.cli.output import format_option, print_json, print_text
+
+
+@click.command("evidence")
+@click.option(
+    "--hub", "url", metavar="[URL]", is_flag=False, flag_value="", help="Ask a hub, not the local runs."
+)
+@click.option("--project", help="Only this project.")
+@format_option()
+def command(url: str | None, project: str | None, output_format: str) -> None:
+    """Print the evidence of the last 30 days, and what it does not cover.
+
+    This reports; `goldgate gate` decides.
+    """
+    from goldgate.cli.evidence_text import evidence_text
+    from goldgate.config import load_config
+    from goldgate.remote.client import HubClient, hub_url
+
+    config = load_config()
+    if url is None:
+        from goldgate.hub.local import local_evidence
+
+        evidence = local_evidence(config, project)
+    else:
+        evidence = HubClient(hub_url(url, config)).evidence(project)
+    if output_format == "json":
+        print_json(evidence)
+    else:
+        print_text(evidence_text(evidence))

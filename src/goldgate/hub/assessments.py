@@ -1,0 +1,150 @@
+"""Assesses each stored run once and keeps the outcome, so that no answer rereads its results."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from datetime import UTC, date, datetime
+from multiprocessing import get_context
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import Struct
+from sqlalchemy import select, update
+
+from goldgate.evidence.assessment import Assessment, assess
+from goldgate.evidence.figures import Figures
+from goldgate.hub.database import Database
+from goldgate.hub.projects import get_project, policy_of
+from goldgate.hub.runs import StoredRun, get_run, summary_of
+from goldgate.hub.tables.projects import promotions
+from goldgate.hub.tables.runs import assessments, runs
+from goldgate.records.hashes import content_hash
+from goldgate.records.policy import Policy
+from goldgate.records.runs import Baseline, TargetInfo
+from goldgate.version import __version__
+
+T = TypeVar("T")
+
+LARGE_RUN = 100_000
+"""A run with more results is totalled in a child process, which gives its memory back."""
+
+# Requests that want the same run wait for one of them instead of all reading it.
+_TURNS = [threading.Lock() for _ in range(16)]
+_LARGE_RUN_TURN = threading.Lock()
+
+
+class BaselineRef(Struct, frozen=True):
+    """A current baseline without its cases."""
+
+    key: int
+    hash: str
+    score: float
+    run_id: str
+    promoted_at: datetime
+    target: TargetInfo
+
+
+class Yardstick(Struct, frozen=True):
+    """What a project's runs are held against at one moment."""
+
+    project: str
+    policy: Policy
+    model_suites: tuple[str, ...]
+    baselines: dict[str, BaselineRef]
+    now: datetime
+
+
+def yardstick_of(database: Database, project: str, now: datetime | None = None) -> Yardstick:
+    found = get_project(database, project)
+    query = select(promotions.c.suite, *(promotions.c[name] for name in BaselineRef.__struct_fields__))
+    with database.reading() as connection:
+        rows = connection.execute(query.where(promotions.c.project == project, promotions.c.current))
+        baselines = {suite: BaselineRef(*fields) for suite, *fields in rows}
+    model_suites = found.policy.model_suites if found.policy else ()
+    return Yardstick(project, policy_of(found), model_suites, baselines, now or datetime.now(UTC))
+
+
+def read_baseline(database: Database, reference: BaselineRef | None) -> Baseline | None:
+    if reference is None:
+        return None
+    query = select(promotions.c.baseline).where(promotions.c.key == reference.key)
+    with database.reading() as connection:
+        baseline: Baseline = connection.scalars(query).one()
+    return baseline
+
+
+def assessment_of(database: Database, run: StoredRun, yardstick: Yardstick) -> Assessment:
+    baseline, policy = yardstick.baselines.get(run.header.suite), yardstick.policy
+    today = yardstick.now.astimezone(UTC).date()
+    # The day matters only through the quarantines that it leaves in force.
+    in_force = [today <= entry.expires for entry in policy.quarantines]
+    inputs = (__version__, run.result_count, run.footer, baseline and baseline.hash, policy, in_force)
+    inputs_hash = content_hash(inputs)
+    if kept := _kept(database, run, inputs_hash):
+        return kept
+    with _TURNS[run.key % len(_TURNS)]:
+        if kept := _kept(database, run, inputs_hash):
+            return kept
+        assessment = within_memory(_assess, database, run, baseline, policy, today)
+        _keep(database, run, inputs_hash, assessment)
+    return assessment
+
+
+def totalled(database: Database, run: StoredRun) -> StoredRun:
+    """The run with its totals up to date."""
+    if run.totalled:
+        return run
+    project = run.header.project
+    assessment_of(database, run, yardstick_of(database, project))
+    return get_run(database, project, run.header.id)
+
+
+def within_memory(work: Callable[..., T], database: Database, run: StoredRun, *arguments: Any) -> T:
+    """Calls `work(database, run, *arguments)`, a module-level function that reads the whole run."""
+    if run.result_count <= LARGE_RUN:
+        return work(database, run, *arguments)
+    with _LARGE_RUN_TURN, ProcessPoolExecutor(1, get_context("spawn")) as child:
+        return child.submit(_reconnected, work, database.location, run, *arguments).result()
+
+
+def _reconnected(work: Callable[..., T], location: str, *arguments: Any) -> T:
+    return work(Database(location), *arguments)
+
+
+def _assess(
+    database: Database, run: StoredRun, baseline: BaselineRef | None, policy: Policy, today: date
+) -> Assessment:
+    return assess(summary_of(database, run), read_baseline(database, baseline), policy, today)
+
+
+def _kept(database: Database, run: StoredRun, inputs_hash: str) -> Assessment | None:
+    same = (assessments.c.run == run.key, assessments.c.inputs_hash == inputs_hash)
+    with database.reading() as connection:
+        text = connection.scalar(select(assessments.c.assessment).where(*same))
+    try:
+        return None if text is None else msgspec.json.decode(text, type=Assessment)
+    except msgspec.ValidationError:
+        return None  # Kept by a build whose Assessment had other fields.
+
+
+def _keep(database: Database, run: StoredRun, inputs_hash: str, assessment: Assessment) -> None:
+    values = {"inputs_hash": inputs_hash, "assessment": msgspec.json.encode(assessment).decode()}
+    unchanged = update(runs).where(runs.c.key == run.key, runs.c.result_count == run.result_count)
+    with database.writing() as connection:
+        if connection.execute(unchanged.values(totalled=True, **_totals(assessment.figures))).rowcount:
+            upsert = database.insert(assessments).values(run=run.key, **values)
+            connection.execute(upsert.on_conflict_do_update(index_elements=["run"], set_=values))
+
+
+def _totals(figures: Figures) -> dict[str, float | None]:
+    spendings = (figures.spending, figures.judge_spending)
+    costs = [spending.cost_usd for spending in spendings if spending.cost_usd is not None]
+    return {
+        "score": figures.score,
+        "scored": figures.scored,
+        "passed": figures.passed,
+        "errors": figures.errors,
+        "cost_usd": sum(costs) if costs else None,
+        "calls": sum(spending.calls for spending in spendings),
+        "unpriced_calls": sum(spending.unpriced_calls for spending in spendings),
+    }

@@ -1,0 +1,66 @@
+"""What this does not cover: the gate's own caveats, and those that only a project's whole record shows."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from goldgate.evidence.caveats import NOT_PRODUCTION, caveats_of
+from goldgate.evidence.verdict import Caveat
+from goldgate.hub.alerts import WINDOW
+from goldgate.hub.evidence.project import ProjectReading
+from goldgate.phrasing import counted, listed
+from goldgate.remote.evidence import Gap, ProjectEvidence
+
+
+def gaps_of(readings: Sequence[ProjectReading]) -> tuple[Gap, ...]:
+    holders: defaultdict[Caveat, list[str]] = defaultdict(list)
+    for reading in readings:
+        found = (*_of_suites(reading.evidence), *caveats_of(reading.verdicts), *_of_project(reading.evidence))
+        for caveat in dict.fromkeys(found):
+            holders[caveat].append(reading.evidence.name)
+    holders.pop(NOT_PRODUCTION, None)
+    gaps = [
+        Gap(
+            code=caveat.code,
+            text=caveat.text if len(names) == len(readings) else f"{listed(names)}: {caveat.text}",
+            projects=tuple(names),
+        )
+        for caveat, names in holders.items()
+    ]
+    if not readings:
+        gaps.append(
+            Gap(code="no_projects", text="No project is shown, so nothing is measured here.", projects=())
+        )
+    return (*gaps, Gap(code=NOT_PRODUCTION.code, text=NOT_PRODUCTION.text, projects=()))
+
+
+def _of_suites(project: ProjectEvidence) -> Iterator[Caveat]:
+    suites = project.suites
+    if not any(suite.run_id for suite in suites):
+        yield Caveat("no_runs", f"No release run is recorded in the last {WINDOW.days} days.")
+    elif unrun := [suite.name for suite in suites if suite.run_id is None]:
+        yield Caveat("no_runs", f"No run of {listed(unrun)} is recorded in the last {WINDOW.days} days.")
+    if stale := [suite.name for suite in suites if suite.state == "stale"]:
+        yield Caveat("stale", f"The latest run of {listed(stale)} is stale: too old for the gate to use.")
+    if apart := [suite.name for suite in suites if suite.other_revision]:
+        text = f"The latest run of {listed(apart)} is of another revision, and is no part of the verdict."
+        yield Caveat("other_revision", text)
+
+
+def _of_project(project: ProjectEvidence) -> Iterator[Caveat]:
+    judge, safety = project.judge, project.safety
+    if judge.status == "uncalibrated":
+        yield Caveat("judge_unlabelled", judge.text)
+    else:
+        labels = counted(judge.human_labels, "human label")
+        yield Caveat("judge_sample", f"The judge's agreement with people is only a sample, of {labels}.")
+    if safety.probes:
+        text = f"Safety was tried with only {counted(safety.probes, 'probe')}; other attacks may succeed."
+        yield Caveat("safety_sample", text)
+    else:
+        yield Caveat("safety_unmeasured", safety.text)
+    if project.cost.cost_usd is None and not project.cost.calls:
+        yield Caveat("cost_unmeasured", project.cost.text)
+    if not project.shadow.records:
+        yield Caveat("no_shadow", project.shadow.text)
+    if not project.canary.records:
+        yield Caveat("no_canary", project.canary.text)

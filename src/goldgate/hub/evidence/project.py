@@ -1,0 +1,85 @@
+"""One project's part of the evidence."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from sqlalchemy import func, select
+
+from goldgate.evidence.gate import gate_verdict
+from goldgate.evidence.verdict import SuiteVerdict, Verdict
+from goldgate.hub.alerts import WINDOW
+from goldgate.hub.assessments import Yardstick, assessment_of, yardstick_of
+from goldgate.hub.database import Database
+from goldgate.hub.evidence import sections
+from goldgate.hub.evidence.posture import posture_of
+from goldgate.hub.evidence.suites import suite_evidence
+from goldgate.hub.gate import latest_runs, question_of, runs_at
+from goldgate.hub.runs import StoredRun, list_runs
+from goldgate.hub.tables.runs import runs
+from goldgate.records.hub import ProjectView
+from goldgate.remote.evidence import ProjectEvidence
+
+
+class ProjectReading(NamedTuple):
+    evidence: ProjectEvidence
+    verdicts: list[SuiteVerdict]
+    """Behind each row of the suite table."""
+    runs: int
+    results: int
+
+
+def read_project(database: Database, project: ProjectView, quotes: bool, now: datetime) -> ProjectReading:
+    yardstick, in_window = yardstick_of(database, project.name, now), runs.c.evidence_time >= now - WINDOW
+    for run in list_runs(database, project.name, runs.c.totalled.is_(False), in_window):
+        assessment_of(database, run, yardstick)
+    latest = latest_runs(database, yardstick, in_window)
+    revision = _current_revision(latest)
+    gated = runs_at(database, yardstick, revision) if latest else {}
+    verdict = _verdict(database, yardstick, revision, list(gated.values()))
+
+    shown, verdicts = latest | gated, {suite.name: suite for suite in verdict.suites}
+    for name in latest.keys() - gated.keys():
+        apart = _verdict(database, yardstick, latest[name].header.revision, [latest[name]])
+        verdicts[name] = next(suite for suite in apart.suites if suite.name == name)
+    rows = [verdicts[name] for name in sorted(verdicts)]
+    assessed = [row.assessment for row in rows if row.assessment]
+
+    summed = (runs.c.result_count, runs.c.cost_usd, runs.c.calls, runs.c.unpriced_calls)
+    totals = select(func.count(), *map(func.sum, summed)).where(runs.c.project == project.name, in_window)
+    with database.reading() as connection:
+        run_count, results, cost_usd, calls, unpriced = connection.execute(totals).one()
+    policy, today = yardstick.policy, now.date()
+    evidence = ProjectEvidence(
+        name=project.name,
+        public=project.public,
+        posture=posture_of(database, project, now),
+        decision=verdict.decision,
+        cause=verdict.cause if latest else f"there are no release runs in the last {WINDOW.days} days.",
+        revision=revision,
+        suites=tuple(
+            suite_evidence(database, yardstick, row, shown.get(row.name), revision, quotes) for row in rows
+        ),
+        quarantines=tuple(entry for entry in policy.quarantines if today <= entry.expires),
+        overrides=tuple(entry for entry in policy.overrides if today <= entry.expires),
+        judge=sections.judge_of(assessed),
+        safety=sections.safety_of(assessed),
+        cost=sections.cost_of(cost_usd, calls or 0, unpriced or 0),
+        shadow=sections.shadow_of(),
+        canary=sections.canary_of(),
+    )
+    return ProjectReading(evidence, rows, run_count, results or 0)
+
+
+def _current_revision(latest: dict[str, StoredRun]) -> str | None:
+    """That of the product's newest run. A try on a bare model names it only where there is nothing else."""
+    headers = [run.header for run in latest.values()]
+    newest = max(headers, key=lambda header: (header.target.kind != "model", header.recency), default=None)
+    return newest.revision if newest else None
+
+
+def _verdict(
+    database: Database, yardstick: Yardstick, revision: str | None, chosen: list[StoredRun]
+) -> Verdict:
+    return gate_verdict(
+        [assessment_of(database, run, yardstick) for run in chosen], question_of(yardstick, revision)
+    )

@@ -1,0 +1,113 @@
+"""A row of the suite table."""
+
+from typing import Any
+
+from sqlalchemy import ColumnElement, func, select
+
+from goldgate.evidence.assessment import Assessment
+from goldgate.evidence.profiles import headlines
+from goldgate.evidence.rules import causes_of
+from goldgate.evidence.verdict import SuiteVerdict
+from goldgate.hub.alerts import WINDOW
+from goldgate.hub.assessments import Yardstick
+from goldgate.hub.database import Database
+from goldgate.hub.runs import StoredRun, results_of_case, share
+from goldgate.hub.tables.projects import promotions
+from goldgate.hub.tables.runs import runs
+from goldgate.phrasing import shorten
+from goldgate.records.responses import as_text
+from goldgate.records.results import Scored
+from goldgate.remote.evidence import Example, SuiteEvidence, TrendPoint
+
+_TREND_POINTS = 30
+_EXAMPLES = 5
+_QUOTED_CHARACTERS = 1_000
+
+
+def suite_evidence(
+    database: Database,
+    yardstick: Yardstick,
+    verdict: SuiteVerdict,
+    run: StoredRun | None,
+    revision: str | None,
+    quotes: bool,
+) -> SuiteEvidence:
+    baseline, assessment = yardstick.baselines.get(verdict.name), verdict.assessment
+    cause = "; ".join(cause.text for cause in verdict.causes) + "."
+    standing: dict[str, Any] = {
+        "name": verdict.name,
+        "gating": verdict.gating,
+        "decision": verdict.decision,
+        "state": verdict.state,
+        "cause": cause,
+        "baseline": baseline.score if baseline else None,
+    }
+    if run is None or assessment is None:
+        return SuiteEvidence(regressed=False, runs=0, trend=(), **standing)
+    header, figures = run.header, assessment.figures
+    change, latency = assessment.comparison and assessment.comparison.change, figures.latency_ms
+    # A line that mixed the product's runs with tries on a bare model would show moves that never happened.
+    alike = (
+        runs.c.project == yardstick.project,
+        runs.c.gateable,
+        runs.c.suite == verdict.name,
+        runs.c.on_model == (header.target.kind == "model"),
+        runs.c.evidence_time >= yardstick.now - WINDOW,
+    )
+    with database.reading() as connection:
+        run_count = connection.scalars(select(func.count()).where(*alike)).one()
+    return SuiteEvidence(
+        regressed=_has_regressed(verdict, assessment),
+        runs=run_count,
+        trend=_trend(database, yardstick.project, alike),
+        run_id=header.id,
+        last_run_at=header.evidence_time,
+        revision=header.revision,
+        other_revision=header.revision != revision,
+        score=figures.score,
+        coverage=figures.coverage,
+        delta=change.delta if change else None,
+        cases=header.case_count,
+        p50_ms=latency.p50 if latency else None,
+        p95_ms=latency.p95 if latency else None,
+        timed=latency.n if latency else 0,
+        headlines=headlines(header, figures),
+        examples=_examples(database, run, assessment) if quotes else (),
+        **standing,
+    )
+
+
+def _has_regressed(verdict: SuiteVerdict, assessment: Assessment) -> bool:
+    """Going stale does not mend a regression."""
+    causes = causes_of([assessment], "gate")[0] if verdict.state == "stale" else verdict.causes
+    return any(cause.state == "regressed" for cause in causes)
+
+
+def _trend(
+    database: Database, project: str, alike: tuple[ColumnElement[bool], ...]
+) -> tuple[TrendPoint, ...]:
+    query = select(runs.c.id, runs.c.evidence_time, runs.c.score, runs.c.scored, runs.c.planned).where(*alike)
+    with database.reading() as connection:
+        rows = connection.execute(query.order_by(runs.c.evidence_time.desc()).limit(_TREND_POINTS)).all()
+        among = (promotions.c.project == project, promotions.c.run_id.in_([row.id for row in rows]))
+        promoted = set(connection.scalars(select(promotions.c.run_id).where(*among)))
+    return tuple(
+        TrendPoint(
+            run_id=run_id, at=at, score=score, coverage=share(scored, planned), promoted=run_id in promoted
+        )
+        for run_id, at, score, scored, planned in reversed(rows)
+    )
+
+
+def _examples(database: Database, run: StoredRun, assessment: Assessment) -> tuple[Example, ...]:
+    examples = []
+    for case_id in assessment.failing[:_EXAMPLES]:
+        scored = [result for result in results_of_case(database, run, case_id) if isinstance(result, Scored)]
+        if worst := min(scored, key=lambda result: result.score, default=None):
+            reasons = worst.note or "; ".join(
+                outcome.reason for outcome in worst.checks if not outcome.passed
+            )
+            texts = (as_text(worst.input), worst.response.text if worst.response else "", reasons)
+            asked, answer, reason = (shorten(text, _QUOTED_CHARACTERS) for text in texts)
+            examples.append(Example(id=case_id, input=asked, answer=answer, reason=reason))
+    return tuple(examples)

@@ -1,0 +1,51 @@
+"""Failures we publish: written entries, kept apart from what the hub measured."""
+
+from sqlalchemy import delete, select
+
+from goldgate.hub.database import Database
+from goldgate.hub.projects import ensure_project
+from goldgate.hub.refusals import NotFoundError
+from goldgate.hub.tables.projects import failures
+from goldgate.hub.tables.runs import runs
+from goldgate.phrasing import quote
+from goldgate.records.hub import Failure, FailureView
+
+
+def put_failure(database: Database, project: str, entry: Failure) -> FailureView:
+    """Replaces the entry with the same id."""
+    values = {"run_id": entry.run_id, "entry": entry}
+    upsert = database.insert(failures).values(project=project, id=entry.id, **values)
+    with database.writing() as connection:
+        ensure_project(database, connection, project)
+        connection.execute(upsert.on_conflict_do_update(index_elements=["project", "id"], set_=values))
+        run = connection.scalar(
+            select(runs.c.key).where(runs.c.project == project, runs.c.id == entry.run_id)
+        )
+    return _view(project, entry, run is not None)
+
+
+def delete_failure(database: Database, project: str, failure_id: str) -> None:
+    removal = delete(failures).where(failures.c.project == project, failures.c.id == failure_id)
+    with database.writing() as connection:
+        if not connection.execute(removal).rowcount:
+            raise NotFoundError(f"No published failure has the id {quote(failure_id)}.")
+
+
+def list_failures(database: Database, project: str) -> list[FailureView]:
+    """Newest first."""
+    linked = (runs.c.project == failures.c.project) & (runs.c.id == failures.c.run_id)
+    query = select(failures.c.entry, runs.c.key).outerjoin(runs, linked).where(failures.c.project == project)
+    with database.reading() as connection:
+        views = [_view(project, entry, run is not None) for entry, run in connection.execute(query)]
+    return sorted(views, key=lambda view: (view.date, view.id), reverse=True)
+
+
+def _view(project: str, entry: Failure, run_is_stored: bool) -> FailureView:
+    if run_is_stored:
+        verification = f"Linked to stored run {entry.run_id}."
+    elif entry.run_id:
+        verification = f"Not hub-verified: it names run {entry.run_id}, which is not stored."
+    else:
+        verification = "Not hub-verified: no stored run is linked."
+    fields = {name: getattr(entry, name) for name in entry.__struct_fields__}
+    return FailureView(project=project, verified=run_is_stored, verification=verification, **fields)

@@ -1,0 +1,112 @@
+"""Gathers from the database what the gate needs, and records each answer."""
+
+from collections.abc import Iterable, Mapping
+
+from msgspec.structs import replace
+from sqlalchemy import ColumnElement, insert, select
+
+from goldgate.evidence.gate import GateQuestion, gate_verdict, runs_for_gate
+from goldgate.evidence.verdict import Cause, Verdict
+from goldgate.hub.assessments import Yardstick, assessment_of, yardstick_of
+from goldgate.hub.database import Database
+from goldgate.hub.runs import StoredRun, newest_runs
+from goldgate.hub.tables.projects import gate_checks
+from goldgate.hub.tables.runs import runs
+from goldgate.records.hub import GateCheckView, GateRequest
+
+_PUSH = "`goldgate push` sends it"
+
+
+def answer_gate(database: Database, project: str, request: GateRequest, asked_by: str) -> Verdict:
+    yardstick = yardstick_of(database, project)
+    chosen = runs_at(database, yardstick, request.revision)
+    objections = _objections(request, yardstick, chosen)
+    question = replace(
+        question_of(yardstick, request.revision),
+        suite_hashes=request.suite_hashes,
+        objections=objections,
+        strict=request.strict,
+    )
+    verdict = gate_verdict([assessment_of(database, run, yardstick) for run in chosen.values()], question)
+    if objections and verdict.decision != "fail":
+        # Even for an advisory or overridden suite: what differs may be the very thing that makes it so.
+        texts = dict.fromkeys(cause.text for cause in objections.values())
+        verdict = replace(verdict, decision="inconclusive", cause="; ".join(texts) + ".")
+    _record(database, yardstick, request, verdict, asked_by)
+    return verdict
+
+
+def question_of(yardstick: Yardstick, revision: str | None) -> GateQuestion:
+    return GateQuestion(
+        revision=revision,
+        now=yardstick.now,
+        policy=yardstick.policy,
+        baseline_targets={suite: baseline.target for suite, baseline in yardstick.baselines.items()},
+        suite_hashes={},
+        model_suites=yardstick.model_suites,
+    )
+
+
+def runs_at(database: Database, yardstick: Yardstick, revision: str | None) -> dict[str, StoredRun]:
+    """By suite, the runs that the gate reads at a revision."""
+    return latest_runs(database, yardstick, runs.c.revision == revision)
+
+
+def latest_runs(
+    database: Database, yardstick: Yardstick, *where: ColumnElement[bool]
+) -> dict[str, StoredRun]:
+    """By suite, the run that the gate would prefer among those that meet `where`, whatever their revision."""
+    candidates = {run.header.id: run for run in newest_runs(database, yardstick.project, *where)}
+    headers = (replace(run.header, revision=None) for run in candidates.values())
+    chosen = runs_for_gate(headers, None, yardstick.policy)
+    return {suite: candidates[header.id] for suite, header in chosen.items()}
+
+
+def list_gate_checks(database: Database, project: str, limit: int, offset: int = 0) -> list[GateCheckView]:
+    """Newest first."""
+    query = select(*(gate_checks.c[name] for name in GateCheckView.__struct_fields__))
+    query = query.where(gate_checks.c.project == project).order_by(gate_checks.c.asked_at.desc())
+    with database.reading() as connection:
+        return [
+            GateCheckView(**row._asdict()) for row in connection.execute(query.limit(limit).offset(offset))
+        ]
+
+
+def _objections(request: GateRequest, yardstick: Yardstick, chosen: Iterable[str]) -> Mapping[str, Cause]:
+    found = {
+        suite: Cause("inconclusive", "no run", f"{suite} has newer results here than on the hub; {_PUSH}")
+        for suite in request.unpushed
+    }
+    if (checkout := request.checkout) is None:
+        return found
+    held = {suite: baseline.hash for suite, baseline in yardstick.baselines.items()}
+    for suite in sorted({*held, *checkout.baseline_hashes}):
+        if suite not in checkout.baseline_hashes:
+            text = f"{suite} has a baseline on the hub but none here; see `goldgate push --prune`"
+            found[suite] = Cause("inconclusive", "baseline differs", text)
+        elif held.get(suite) != checkout.baseline_hashes[suite]:
+            text = f"the baseline of {suite} here differs from the hub's; update the checkout, or {_PUSH}"
+            found[suite] = Cause("inconclusive", "baseline differs", text)
+    if checkout.policy != yardstick.policy:
+        text = f"the policy here differs from the hub's; update the checkout, or {_PUSH}"
+        for suite in {*chosen, *held, *checkout.policy.suites, *yardstick.policy.suites}:
+            found.setdefault(suite, Cause("inconclusive", "baseline differs", text))
+    return found
+
+
+def _record(
+    database: Database, yardstick: Yardstick, request: GateRequest, verdict: Verdict, by: str
+) -> None:
+    compared = any(suite.counts and suite.state != "not compared" for suite in verdict.suites)
+    row = {
+        "project": yardstick.project,
+        "asked_at": yardstick.now,
+        "asked_by": by,
+        "revision": request.revision,
+        "strict": request.strict,
+        "decision": verdict.decision,
+        "could_block": compared or verdict.decision != "pass",
+        "cause": verdict.cause,
+    }
+    with database.writing() as connection:
+        connection.execute(insert(gate_checks), row)

@@ -1,0 +1,138 @@
+"""Brings a project's folder into a hub in the same process, by the same steps as `goldgate push`."""
+
+from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from goldgate.config import CONFIG_NAME, Config, load_config
+from goldgate.errors import InputError
+from goldgate.hub import failures, ingest, projects, promotions
+from goldgate.hub.access.visitor import OPERATOR
+from goldgate.hub.alerts import review_alerts
+from goldgate.hub.assessments import totalled
+from goldgate.hub.database import Database, open_database
+from goldgate.hub.evidence.build import evidence_for
+from goldgate.hub.settings import Hub
+from goldgate.hub.tables.projects import promotions as promotion_rows
+from goldgate.records.hub import (
+    BatchReceipt,
+    Failure,
+    FailureView,
+    Finish,
+    PolicyUpdate,
+    PromotionView,
+    ResultBatch,
+    RunView,
+)
+from goldgate.records.runs import Baseline, RunHeader
+from goldgate.remote.evidence import Evidence
+from goldgate.remote.failure_files import failure_paths
+from goldgate.remote.push import Push, is_checkout, push_folder, run_paths
+from goldgate.remote.upload import RunUpload
+
+Stamps = dict[Path, tuple[int, int]]
+
+
+class DirectDestination:
+    """Leaves the review of alerts to its caller."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def open_run(self, header: RunHeader) -> RunView:
+        return ingest.open_run(self._database, header).view()
+
+    def add_results(self, project: str, run_id: str, batch: ResultBatch) -> BatchReceipt:
+        return ingest.add_results(self._database, project, run_id, batch)
+
+    def finish_run(self, project: str, run_id: str, finish: Finish) -> None:
+        totalled(self._database, ingest.finish_run(self._database, project, run_id, finish))
+
+    def set_policy(self, project: str, declared: PolicyUpdate) -> None:
+        projects.set_policy(self._database, project, declared)
+
+    def baselines(self, project: str) -> list[PromotionView]:
+        return promotions.list_promotions(self._database, project, promotion_rows.c.current)
+
+    def put_baseline(self, project: str, baseline: Baseline) -> None:
+        promotions.put_baseline(self._database, project, baseline, "local folder")
+
+    def retire_baseline(self, project: str, suite: str) -> None:
+        promotions.retire_baseline(self._database, project, suite)
+
+    def failures(self, project: str) -> list[FailureView]:
+        return failures.list_failures(self._database, project)
+
+    def put_failure(self, project: str, entry: Failure) -> None:
+        failures.put_failure(self._database, project, entry)
+
+    def delete_failure(self, project: str, failure_id: str) -> None:
+        failures.delete_failure(self._database, project, failure_id)
+
+
+class FolderWatch:
+    """Keeps a hub up with a folder, reading only the files that have changed."""
+
+    def __init__(self, hub: Hub, root: Path) -> None:
+        self._hub, self._root = hub, root
+        self._destination = DirectDestination(hub.database)
+        self._runs: Stamps = {}
+        self._declarations: Stamps = {}
+        self._uploads: dict[Path, RunUpload] = {}
+        self._projects: set[str] = set()
+
+    def catch_up(self) -> list[str]:
+        """Returns what is wrong with the files that changed since the last call."""
+        folder = Config(self._root)
+        runs = _stamps(run_paths(folder))
+        declarations = _stamps(
+            [self._root / CONFIG_NAME, *self._root.glob("baselines/*"), *failure_paths(folder)]
+        )
+        problems = (
+            [] if (runs, declarations) == (self._runs, self._declarations) else self._send(runs, declarations)
+        )
+        self._runs, self._declarations = runs, declarations
+        return problems
+
+    def _send(self, runs: Stamps, declarations: Stamps) -> list[str]:
+        config, problems = None, []
+        try:
+            config = load_config(self._root)
+        except InputError as error:
+            problems.append(str(error))
+        push = Push(self._destination, config or Config(self._root))
+        changed = push.open_runs([path for path, stamp in runs.items() if self._runs.get(path) != stamp])
+        names = self._projects | {run.header.project for run in changed}
+        if config and is_checkout(config):
+            declaring = {config.project} if config.file.project or not names else names
+            for name in declaring if declarations != self._declarations else declaring - self._projects:
+                push.send_declarations(name, prune=True)
+            names |= declaring
+        for run in changed:
+            push.send_run(self._uploads.setdefault(run.path, RunUpload(self._destination, run)), run.path)
+        for name in names:
+            if projects.find_project(self._hub.database, name):
+                review_alerts(self._hub, name)
+        self._projects = names
+        return problems + push.report.problems
+
+
+def local_evidence(config: Config, project: str | None = None, *, answers: bool = False) -> Evidence:
+    """The evidence of a folder alone. A damaged file is an error: it may be the run that matters."""
+    with TemporaryDirectory() as scratch, closing(open_database(f"{scratch}/evidence.db")) as database:
+        if problems := push_folder(DirectDestination(database), config, project).problems:
+            raise InputError("\n".join(problems))
+        for found in projects.list_projects(database):
+            review_alerts(Hub(database), found.name)
+        return evidence_for(database, OPERATOR, answers=answers, source="local run files")
+
+
+def _stamps(paths: list[Path]) -> Stamps:
+    stamps = {}
+    for path in paths:
+        try:
+            status = path.stat()
+        except OSError:
+            continue
+        stamps[path] = status.st_size, status.st_mtime_ns
+    return stamps

@@ -1,0 +1,1 @@
+"""The client side of a hub. It imports none of the server."""

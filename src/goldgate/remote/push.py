@@ -1,0 +1,141 @@
+"""Sends a project's folder: policy, baselines and published failures, then runs."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from msgspec import Struct, field
+
+from goldgate.config import CONFIG_NAME, Config
+from goldgate.errors import InputError
+from goldgate.records.hashes import content_hash
+from goldgate.records.hub import PolicyUpdate
+from goldgate.remote.client import HubRefusedError
+from goldgate.remote.destination import Destination
+from goldgate.remote.failure_files import failure_paths, read_failure
+from goldgate.remote.upload import RunUpload
+from goldgate.store.baselines import baseline_names, read_baseline
+from goldgate.store.local_gate import model_suites
+from goldgate.store.run_file import RunFile
+
+
+class PushReport(Struct):
+    schema: str = "goldgate.push/v1"
+    projects: list[str] = field(default_factory=list)
+    runs: int = 0
+    """Now wholly on the hub, whether or not they were before."""
+    new_results: int = 0
+    new_baselines: int = 0
+    retired_baselines: int = 0
+    failures: int = 0
+    runs_of_other_projects: int = 0
+    problems: list[str] = field(default_factory=list)
+
+
+def is_checkout(config: Config) -> bool:
+    """Whether the folder says anything about a project, as the empty folder of a deploy job does not."""
+    return any((config.root / name).exists() for name in (CONFIG_NAME, "baselines", ".goldgate/runs"))
+
+
+def run_paths(config: Config) -> list[Path]:
+    return sorted((config.state_dir / "runs").glob("*.jsonl"))
+
+
+def push_folder(
+    destination: Destination,
+    config: Config,
+    project: str | None = None,
+    *,
+    runs_only: bool = False,
+    prune: bool = False,
+) -> PushReport:
+    """A damaged or refused file is reported and holds nothing else back."""
+    push, project = Push(destination, config), project or config.file.project
+    found = push.open_runs(run_paths(config))
+    runs = [run for run in found if project in (None, run.header.project)]
+    push.report.runs_of_other_projects = len(found) - len(runs)
+    push.report.projects = sorted({run.header.project for run in runs}) or [project or config.project]
+    for name in () if runs_only else push.report.projects:
+        push.send_declarations(name, prune=prune)
+    for run in runs:
+        push.send_run(RunUpload(destination, run), run.path)
+    return push.report
+
+
+class Push:
+    def __init__(self, destination: Destination, config: Config) -> None:
+        self.report = PushReport()
+        self._destination, self._config = destination, config
+
+    def open_runs(self, paths: Sequence[Path]) -> list[RunFile]:
+        """Newest first, so that sending old history raises no alert about what is long over."""
+        runs = []
+        for path in paths:
+            with self._noting_problems(path), path.open("rb") as file:
+                # A run that has not finished writing its header has recorded nothing.
+                if file.readline().endswith(b"\n"):
+                    runs.append(RunFile.open(path))
+        return sorted(runs, key=lambda run: run.header.evidence_time.timestamp(), reverse=True)
+
+    def send_run(self, upload: RunUpload, path: Path) -> None:
+        with self._noting_problems(path):
+            self.report.new_results += upload.send()
+            self.report.runs += 1
+
+    def send_declarations(self, project: str, *, prune: bool = False) -> None:
+        """`prune` also withdraws baselines and failures that came from files which are now gone."""
+        config = self._config
+        with self._noting_problems(f"project {project}"):
+            if is_checkout(config):
+                declared = PolicyUpdate(policy=config.policy, model_suites=tuple(model_suites(config)))
+                self._destination.set_policy(project, declared)
+                self._send_baselines(project, prune)
+            self._send_failures(project, prune)
+
+    def _send_baselines(self, project: str, prune: bool) -> None:
+        held = {promotion.suite: promotion for promotion in self._destination.baselines(project)}
+        for suite in baseline_names(self._config):
+            before = held.pop(suite, None)
+            with self._noting_problems(f"baselines/{suite}.json"):
+                baseline = read_baseline(self._config, suite)
+                if baseline and baseline.suite != suite:
+                    raise InputError(
+                        f'is the baseline of "{baseline.suite}". Promote a run of "{suite}" instead.'
+                    )
+                if baseline and not (before and before.hash == content_hash(baseline)):
+                    self._destination.put_baseline(project, baseline)
+                    self.report.new_baselines += 1
+        for suite, promotion in held.items():
+            if prune and promotion.origin == "file":
+                self._destination.retire_baseline(project, suite)
+                self.report.retired_baselines += 1
+
+    def _send_failures(self, project: str, prune: bool) -> None:
+        paths, sent = failure_paths(self._config), set()
+        for path in paths:
+            with self._noting_problems(path):
+                entry = read_failure(path)
+                if entry.id in sent:
+                    raise InputError(f'another file already has the id "{entry.id}". Give this one its own.')
+                self._destination.put_failure(project, entry)
+                sent.add(entry.id)
+        self.report.failures += len(sent)
+        # The id of a file that did not load is unknown, so nothing can be told to be gone.
+        if prune and len(sent) == len(paths):
+            for held in self._destination.failures(project):
+                if held.origin == "file" and held.id not in sent:
+                    self._destination.delete_failure(project, held.id)
+
+    @contextmanager
+    def _noting_problems(self, place: Path | str) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            self.report.problems.append(f"{place}: cannot be read: {error.strerror}.")
+        except InputError as error:
+            if isinstance(error, HubRefusedError) and error.status == 401:
+                raise
+            forbidden = isinstance(error, HubRefusedError) and error.status == 403
+            problem = str(error) if forbidden or str(place) in str(error) else f"{place}: {error}"
+            if problem not in self.report.problems:
+                self.report.problems.append(problem)
