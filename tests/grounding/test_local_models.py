@@ -108,6 +108,12 @@ def test_verdict_counts_only_under_a_calibration_of_this_model_and_threshold(ses
     assert session.ask(nli(threshold=0.7), answer).advisory
 
 
+def test_labellers_are_shown_the_source_but_one_calibration_serves_every_source(session):
+    one, other = (session.ask(nli(source), source).judge for source in ("It rained.", "It snowed."))
+    assert one.rubric.endswith("Source:\nIt rained.")
+    assert one.rubric_hash == other.rubric_hash
+
+
 def test_premises_keep_the_order_of_the_source():
     source = Source([ARTICLE], ENGLISH)
     premises = premises_for("The council bought a lifeboat after the storm.", source)

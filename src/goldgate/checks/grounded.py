@@ -16,7 +16,7 @@ from goldgate.records.results import JudgeRecord
 
 DEFAULT_MODEL = "cross-encoder/nli-deberta-v3-xsmall"
 _DEFAULT_THRESHOLDS = {"lexical": 0.85, "nli": 0.5}
-_RUBRIC = "grounded"
+_RUBRIC = "Everything that the answer claims is supported by the source."
 _NO_CLAIM = "it makes no claim that a source could support"
 _FAULTS_SHOWN = 20
 
@@ -73,7 +73,7 @@ class Grounded(Check, frozen=True, kw_only=True):
             return self.evaluate(response, context)
         probability, observed = await asyncio.to_thread(self._entail, response, await self._judge(resources))
         kappa = self._kappa(resources)
-        record = JudgeRecord(self._model(), _RUBRIC, self._rubric_hash(), probability, kappa=kappa)
+        record = JudgeRecord(self._model(), self._rubric(), self._rubric_hash(), probability, kappa=kappa)
         passed = probability >= self._threshold()
         return Finding(float(passed), observed, passed, advisory=kappa is None, judge=record)
 
@@ -111,8 +111,15 @@ class Grounded(Check, frozen=True, kw_only=True):
     def _model(self) -> str:
         return self.model or DEFAULT_MODEL
 
+    def _rubric(self) -> str:
+        """People who label an answer see this and the retrieved passages, but not the case's settings."""
+        if self.expected is None:
+            return _RUBRIC
+        return "\n".join([_RUBRIC, "", "Source:", *_as_list(self.expected)])
+
     def _rubric_hash(self) -> str:
-        return content_hash([_RUBRIC, self.version, float(self._threshold())])
+        """The same for every source, so that one calibration serves a whole suite."""
+        return content_hash(["grounded", self.version, float(self._threshold())])
 
     def _kappa(self, resources: Resources) -> float | None:
         from goldgate.judge.calibrations import kappa_in_force
