@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs llama.cpp and a 135M-parameter chat model, for the tests that need a real model server.
-# With --vision it adds the model that tests/targets/test_llama_vision.py uses.
+# With --vision it adds the model for the one test of images, which is too slow for CI.
 set -euo pipefail
 
 tools="${GOLDGATE_TOOLS:-.tools}"

@@ -89,10 +89,23 @@ def test_any_json_value_is_an_answer(serve, answer):
     assert ask({"url": serve(Raw({"reply": answer, "error": None})).root, "answer": "reply"}).answer == answer
 
 
-@pytest.mark.parametrize("body", ["Plain", b'"Plain"', {"answer": "Plain"}])
-def test_simple_replies_need_no_path(serve, body):
-    response = ask({"url": serve(Raw(body)).root})
+@pytest.mark.parametrize(
+    "reply",
+    [
+        Raw("Plain"),
+        Raw("Plain", headers={"Content-Type": "text/html"}),
+        Raw(b'"Plain"'),
+        Raw({"answer": "Plain"}),
+    ],
+)
+def test_simple_replies_need_no_path(serve, reply):
+    response = ask({"url": serve(reply).root})
     assert (response.answer, response.tool_calls) == ("Plain", None)
+
+
+def test_a_sign_in_page_is_no_answer(serve):
+    page = Raw("<!doctype html><title>Sign in</title>", headers={"Content-Type": "text/html"})
+    assert error_from({"url": serve(page).root}).error.category == "schema"
 
 
 @pytest.mark.parametrize("paths", [{"answer": "reply"}, {}, {"answer": "text", "tool_calls": "calls"}])

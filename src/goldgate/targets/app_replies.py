@@ -60,8 +60,7 @@ class ReplyReader(Struct, frozen=True):
             raise TargetError("schema", f"the reply cannot be read: {error}") from None
 
     def _read_whole(self, reply: Reply) -> dict[str, Any]:
-        content_type = reply.headers.get("Content-Type", "").lower()
-        if not self.paths and content_type.startswith(("text/plain", "text/markdown")):
+        if not self.paths and _is_plain_text(reply):
             return {"answer": reply.text}
         try:
             document = parse_json(reply.text)
@@ -130,6 +129,14 @@ class ReplyReader(Struct, frozen=True):
                 hint += f' If the app leaves it out when it is empty, write "{path}?".'
             has = f"its fields are {listed(fields, 20)}" if fields else f"it is {quote(documents[0])}"
             raise TargetError("schema", f'the reply has nothing at "{path}"; {has}.{hint}', stops_run=True)
+
+
+def _is_plain_text(reply: Reply) -> bool:
+    """Flask and Express label any string text/html, so that type is text unless it looks like a page."""
+    content_type = reply.headers.get("Content-Type", "").lower()
+    if content_type.startswith(("text/plain", "text/markdown")):
+        return True
+    return content_type.startswith("text/html") and not reply.text.lstrip().startswith(("<", "{"))
 
 
 def _parsed_or_text(data: str) -> Any:

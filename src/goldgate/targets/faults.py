@@ -57,7 +57,7 @@ _STATUSES: dict[int, ErrorCategory] = {
     504: "timeout",
 }
 _OUT_OF_MONEY = re.compile(
-    r"API usage limits|credit balance is too low|prepayment credits|insufficient (credits|balance|quota)"
+    r"API usage limits|credit balance is too low|prepayment credits|insufficient quota"
     r"|quota (is |has been )?exhausted|exceeded your current quota",
     re.IGNORECASE,
 )

@@ -221,9 +221,13 @@ def _proxy_for(url: URL) -> URL | None:
     return check_url(proxy, f"{url.scheme.upper()}_PROXY")
 
 
-def _tls_context() -> ssl.SSLContext:
+def _tls_context() -> ssl.SSLContext | bool:
+    """True stands for aiohttp's own context, which has already paid for loading the system's certificates."""
+    variables_by_path = {os.environ[name]: name for name in _CA_VARIABLES if os.environ.get(name)}
+    if not variables_by_path:
+        return True
     context = ssl.create_default_context()
-    for path, variable in {os.environ[name]: name for name in _CA_VARIABLES if os.environ.get(name)}.items():
+    for path, variable in variables_by_path.items():
         try:
             if os.path.isdir(path):
                 context.load_verify_locations(capath=path)

@@ -112,7 +112,7 @@ class ModelTarget(ServedTarget):
             raise TargetError(
                 "schema",
                 f"asked for the model {quote(self.protocol.model)}, but {quote(served)} answered. "
-                f"If that is what you meant, ask for it, or give the target aliases = [{quote(served)}]",
+                f"If you meant that one, say so with --alias, or aliases = [{quote(served)}] in its table",
                 stops_run=True,
             )
         with self._expecting_protocol(reply):
