@@ -16,12 +16,16 @@ def load_function(reference: str, root: Path) -> Callable[..., Any]:
     module_name, _, attributes = reference.rpartition(":")
     if not module_name or not attributes:
         raise InputError(f'"{reference}" does not name a function. Write module:function, as in bot:answer.')
+    # Cached bytecode is trusted by size and whole seconds, so a quick edit could be measured as the old code.
+    was_off, sys.dont_write_bytecode = sys.dont_write_bytecode, True
     try:
         found: Any = _import(module_name, root)
     except (Exception, SystemExit) as error:
         raise InputError(
             f"{reference}: importing {module_name} from {root} failed: {describe(error)}"
         ) from error
+    finally:
+        sys.dont_write_bytecode = was_off
     for name in attributes.split("."):
         if not hasattr(found, name):
             raise InputError(
@@ -32,6 +36,12 @@ def load_function(reference: str, root: Path) -> Callable[..., Any]:
         raise InputError(f"{reference}: is a {type(found).__name__}, not a function.")
     function: Callable[..., Any] = found
     return function
+
+
+def name_of_function(function: Callable[..., Any]) -> str:
+    """Unlike its address, a function's name is the same in every process."""
+    named: Any = function if hasattr(function, "__qualname__") else type(function)
+    return f"{getattr(named, '__module__', 'builtins')}:{named.__qualname__}"
 
 
 def describe(error: BaseException) -> str:

@@ -18,6 +18,7 @@ from goldgate.reading.spool import Spool
 from goldgate.records.cases import Case, SuiteMeta, Turn
 from goldgate.records.hashes import bytes_hash, canonical_json
 from goldgate.suites.checks import build_check
+from goldgate.user_code import name_of_function
 
 _HELD_BYTES = 4 * MIB
 """Cases are kept as objects up to this much JSON. Those beyond are built again from a spool."""
@@ -108,7 +109,6 @@ def _check(encoded: bytes) -> Check:
 
 
 def _function_identity(value: Any) -> str:
-    """A function stands in the hash by its name, which unlike its address is the same in every process."""
     if not callable(value):
         raise TypeError(f"a {type(value).__name__} is not a JSON value")
     return f"{getattr(value, '__module__', '')}:{getattr(value, '__qualname__', type(value).__qualname__)}"

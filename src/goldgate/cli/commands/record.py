@@ -59,6 +59,6 @@ def command(
     for case_id, why in left_out.items():
         tell(f"{case_id} was left out: {why}")
     tell(
-        f"Recorded {counted(len(cases), 'case')}. Review them: they say what the target does, not what it should do."
+        f"Recorded {counted(len(cases), 'case')}. Review them: the target may be wrong today."
     )
     return ExitCode.INCONCLUSIVE if left_out else ExitCode.PASS

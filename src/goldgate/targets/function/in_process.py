@@ -14,15 +14,14 @@ from goldgate.records.runs import TargetInfo
 from goldgate.targets.base import Target, TargetError
 from goldgate.targets.function.calling import Function, call_async, call_sync, is_async
 from goldgate.targets.function_input import function_input
-from goldgate.user_code import describe
+from goldgate.user_code import describe, name_of_function
 
 _Work = tuple[contextvars.Context, Any, "Future[Response]"]
 
 
 class InProcessTarget(Target):
     def __init__(self, function: Function) -> None:
-        named: Any = function if hasattr(function, "__qualname__") else type(function)
-        self.info = TargetInfo("python", f"{named.__module__}:{named.__qualname__}")
+        self.info = TargetInfo("python", name_of_function(function))
         self._function = function
         self._is_async = is_async(function)
 

@@ -1,0 +1,51 @@
+"""A project that runs as it stands: a configuration, a suite and, if none was named, a target."""
+
+import json
+from pathlib import Path
+from string import Template
+from typing import Any
+
+from goldgate.config import CONFIG_NAME
+
+_TEMPLATES = Path(__file__).with_name("templates")
+
+
+def template(name: str) -> str:
+    return (_TEMPLATES / f"{name}.in").read_text(encoding="utf-8")
+
+
+def starter_files(project: str, target: dict[str, Any] | None) -> dict[str, str]:
+    """By path from the project's root."""
+    table = target or {"python": "golden_target:answer"}
+    lines = "\n".join(f"{key} = {toml_value(value)}" for key, value in table.items())
+    gating = (
+        "gating = true  # A suite run on a model is advisory unless it says this.\n"
+        if "model" in table
+        else ""
+    )
+    config = Template(template(CONFIG_NAME)).substitute(
+        project=toml_value(project), target=lines, gating=gating
+    )
+    files = {CONFIG_NAME: config, "suites/golden.jsonl": template("golden.jsonl")}
+    return files if target else files | {"golden_target.py": template("golden_target.py")}
+
+
+def toml_value(value: Any) -> str:
+    if isinstance(value, dict):
+        return (
+            "{ " + ", ".join(f"{toml_value(key)} = {toml_value(item)}" for key, item in value.items()) + " }"
+        )
+    if isinstance(value, list | tuple):
+        return "[" + ", ".join(map(toml_value, value)) + "]"
+    # TOML's strings, numbers and booleans are JSON's, except that DEL must be escaped.
+    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
+
+
+def write_new_files(root: Path, files: dict[str, str]) -> tuple[list[str], list[str]]:
+    """Never replaces a file. Returns the paths written and the paths kept."""
+    kept = [name for name in files if (root / name).exists()]
+    written = [name for name in files if name not in kept]
+    for name in written:
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_text(files[name], encoding="utf-8", newline="\n")
+    return written, kept

@@ -1,0 +1,93 @@
+import asyncio
+import threading
+
+import pytest
+
+import goldgate
+from tests.support.suites import ECHO, echo_cases
+
+
+@pytest.fixture(autouse=True)
+def inside(project, monkeypatch):
+    monkeypatch.chdir(project.root)
+
+
+async def echo(text):
+    await asyncio.sleep(0)
+    return text
+
+
+def test_every_public_name_exists():
+    assert all(getattr(goldgate, name) for name in goldgate.__all__)
+    assert not hasattr(goldgate, "Engine")
+
+
+def test_the_library_and_the_command_give_the_same_report(project):
+    project.write("s.jsonl", echo_cases("a", "b"))
+    project.write("bot.py", ECHO)
+    printed = project.run("run", "s.jsonl", "--python", "bot:answer", "--format", "json").out
+    for target in (str, echo, "bot:answer", {"cmd": "cat"}):
+        assert goldgate.run(project.root / "s.jsonl", target).render("json") == printed
+
+
+def test_an_evaluation_is_true_only_for_a_pass():
+    failed = goldgate.run(echo_cases("a", "B"), str.upper)
+    assert (bool(failed), failed.exit_code, failed.score, failed.cases[0].status) == (False, 1, 0.5, "failed")
+    assert goldgate.run(echo_cases("a", "B"), str.upper, threshold=0.5)
+
+
+def test_run_works_inside_a_running_loop():
+    async def cell():
+        return goldgate.run(echo_cases("a"), echo)
+
+    assert asyncio.run(cell()).passed
+
+
+def test_the_async_twin_uses_the_callers_loop():
+    async def cell():
+        loop = asyncio.get_running_loop()
+
+        async def same_loop(_):
+            return asyncio.get_running_loop() is loop
+
+        return await goldgate.run_async([{"id": "a", "input": "q", "expected": True}], same_loop)
+
+    assert asyncio.run(cell()).passed
+
+
+def test_a_hung_function_object_costs_one_case():
+    release = threading.Event()
+    evaluation = goldgate.run(
+        echo_cases("hang", "a"), lambda t: release.wait() if t == "hang" else t, timeout=1, concurrency=1
+    )
+    release.set()
+    assert [case.status for case in evaluation.cases] == ["error", "passed"]
+
+
+def test_a_function_that_edits_its_input_does_not_change_the_next_repeat():
+    assert goldgate.run([{"id": "a", "input": [1, 2], "expected": 2}], list.pop, repeats=3)
+
+
+def test_a_function_can_be_a_check():
+    cases = [{"id": "a", "input": "hello", "checks": [lambda answer: answer.isupper()]}]
+    assert (goldgate.run(cases, str.upper).passed, goldgate.run(cases, str.lower).passed) == (True, False)
+
+
+def test_promote_and_gate():
+    goldgate.run(echo_cases("a"), str)
+    assert [path.name for path in goldgate.promote()] == ["suite.json"]
+    goldgate.run(echo_cases("a"), str.upper)
+    assert goldgate.gate().decision == "fail"
+    with pytest.raises(goldgate.InconclusiveError, match="lower"):
+        goldgate.promote()
+
+
+@pytest.mark.parametrize("options", [{"threshold": 85}, {"threshold": float("nan")}, {"concurrency": 0}])
+def test_bad_options_raise_before_any_call(options):
+    with pytest.raises(goldgate.InputError):
+        goldgate.run(echo_cases("a"), pytest.fail, **options)
+
+
+def test_a_misspelt_option_is_not_ignored():
+    with pytest.raises(TypeError, match="treshold"):
+        goldgate.run(echo_cases("a"), str, treshold=0.5)

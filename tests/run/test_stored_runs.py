@@ -1,0 +1,103 @@
+"""init, runs, show, record and rescore."""
+
+import json
+
+import pytest
+
+from tests.support.suites import ECHO, cases_of, echo_cases, statuses, stored_lines
+
+
+@pytest.fixture
+def recorded(project):
+    project.write("s.jsonl", [*echo_cases("a"), {"id": "b", "input": "Bee", "expected": "bee"}])
+    project.write("bot.py", ECHO)
+    project.run("run", "s.jsonl", "--python", "bot:answer", "--revision", "v1")
+    (project.root / "bot.py").unlink()
+    return project
+
+
+def test_init_writes_a_project_that_passes_the_strict_gate(project):
+    assert [project.run(*words.split()).code for words in ("init", "run", "promote", "gate --strict")] == [
+        0
+    ] * 4
+
+
+def test_init_takes_a_target_and_changes_no_existing_file(project):
+    project.write("suites/golden.jsonl", echo_cases("a"))
+    assert project.run("init", "--cmd", 'sh -c "cat"', "--format", "json").json["written"] == [
+        "goldgate.toml"
+    ]
+    assert project.run("run").code == 0
+
+
+def test_runs_lists_scores_beside_coverage(recorded):
+    (entry,) = recorded.run("runs", "--format", "json").json["runs"]
+    assert (entry["suite"], entry["score"], entry["coverage"], entry["revision"]) == ("s", 0.5, 1, "v1")
+    assert entry["id"] in recorded.run("runs").out
+
+
+def test_show_has_the_latencies_that_the_report_leaves_out(recorded):
+    shown = recorded.run("show", stored_lines(recorded)[0]["id"][-6:], "--format", "json").json
+    assert shown["figures"]["latency_ms"]["n"] == 2
+    assert [result["id"] for result in shown["results"]] == ["a", "b"]
+
+
+def test_show_prints_one_case_whole(recorded):
+    assert "answer: Bee" in recorded.run("show", "s", "--id", "b").out
+    assert recorded.run("show", "--id", "absent").code == 3
+
+
+def test_rescore_applies_changed_checks_without_the_target(recorded):
+    first = stored_lines(recorded)[0]
+    recorded.write(
+        "s.jsonl", [*echo_cases("a"), {"id": "b", "input": "Bee", "kind": "contains", "expected": "bee"}]
+    )
+    rescored = recorded.run("rescore")
+    assert rescored.code == 0
+    assert "moved 1 case: b 0.00 -> 100.00" in rescored.err
+    header = stored_lines(recorded)[0]
+    assert (header["rescored_from"], header["answered_at"], header["revision"]) == (
+        first["id"],
+        first["started_at"],
+        "v1",
+    )
+
+
+def test_rescore_never_scores_an_answer_to_another_input(recorded):
+    recorded.write("s.jsonl", [{"id": "a", "input": "changed", "expected": "a"}, *echo_cases("new")])
+    assert statuses(recorded.run("rescore", "s.jsonl", "--format", "json")) == {
+        "a": "missing",
+        "new": "missing",
+    }
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("in.txt", "a\r\n\r\nb\r\n"), ("in.jsonl", '"a"\n{"input": "b"}\n'), ("in.csv", "Input\na\nb\n")],
+)
+def test_record_writes_a_suite_that_catches_a_change(project, name, text):
+    project.write(name, text)
+    project.write("bot.py", "answer = lambda text: {'upper': text.upper()}")
+    assert project.run("record", name, "--python", "bot:answer", "-o", "s.jsonl").code == 0
+    again = project.run("run", "s.jsonl", "--python", "bot:answer", "--format", "json")
+    assert (again.code, [case["response"] for case in cases_of(again).values()]) == (
+        0,
+        [{"upper": "A"}, {"upper": "B"}],
+    )
+    project.write("bot.py", "answer = lambda text: {'upper': text.lower()}")
+    assert project.run("run", "s.jsonl", "--python", "bot:answer").code == 1
+
+
+def test_record_leaves_out_errors_and_unstable_answers(project):
+    project.write(
+        "bot.py", "import os\nanswer = lambda t: {'steady': 'ok', 'random': os.urandom(8).hex()}[t]"
+    )
+    finished = project.run(
+        "record", "-", "--python", "bot:answer", "--repeats", "2", stdin="steady\nrandom\ncrash\n"
+    )
+    assert (finished.code, json.loads(finished.out)["input"]) == (2, "steady")
+    assert "differs between repeats" in finished.err and "KeyError" in finished.err
+
+
+def test_record_does_not_overwrite_a_reviewed_suite(recorded):
+    assert recorded.run("record", "-", "--cmd", "cat", "-o", "s.jsonl", stdin="x").code == 3
