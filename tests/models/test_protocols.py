@@ -58,6 +58,11 @@ def test_a_stream_that_stops_short_is_no_answer(serve, protocol):
     assert (failure.error.category, failure.retryable) == ("transport", True)
 
 
+def test_a_stream_may_end_with_its_marker_alone(serve):
+    serve(Stream([{"choices": [{"delta": {"content": "Whole"}}]}, "data: [DONE]\n\n"]))
+    assert ask({"model": "openai:m", "stream": True}).answer == "Whole"
+
+
 def test_an_error_in_the_middle_of_a_stream_is_categorised(serve, protocol):
     overloaded = {"type": "error", "error": {"type": "rate_limit_error", "message": "Slow down"}}
     serve(Stream([*reply_events(protocol, Answer("Half"), "m")[:2], overloaded]))

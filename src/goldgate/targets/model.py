@@ -22,7 +22,7 @@ from goldgate.targets.http import HttpClient, Reply, is_done_marker, merge_heade
 from goldgate.targets.providers.presets import Endpoint, Provider, find_endpoint, split_model
 from goldgate.targets.providers.prices import Pricer
 from goldgate.targets.providers.prompts import PromptBuilder
-from goldgate.targets.providers.protocol import Json, text_or_none
+from goldgate.targets.providers.protocol import DONE, Json, text_or_none
 from goldgate.targets.providers.served_names import is_same_model
 from goldgate.targets.providers.settings import ModelSettings, read_model_settings
 from goldgate.targets.served import ServedTarget
@@ -93,7 +93,11 @@ class ModelTarget(ServedTarget):
         """The reply as one JSON object, and for a stream the time to its first token."""
         if reply.events is None:
             return parse_json(reply.body), None
-        timed = [(parse_json(e.data), e.arrived_ms) for e in reply.events if e.data and not is_done_marker(e)]
+        timed = [
+            (DONE if is_done_marker(event) else parse_json(event.data), event.arrived_ms)
+            for event in reply.events
+            if event.data
+        ]
         events = [event for event, _ in timed]
         failure = next(
             (event for event in events if event.get("error") or event.get("type") == "error"), None

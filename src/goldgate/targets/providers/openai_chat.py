@@ -80,8 +80,8 @@ class OpenAIChat(WireProtocol):
         choices = [
             choice for event in events for choice in event.get("choices") or () if not choice.get("index")
         ]
-        ending = next((choice for choice in choices if choice.get("finish_reason")), None)
-        if ending is None:
+        ending: Json = next((choice for choice in choices if choice.get("finish_reason")), {})
+        if not (ending or (choices and events[-1] is protocol.DONE)):
             return None
         deltas = [choice.get("delta") or {} for choice in choices]
         message: Json = {field: "".join(delta.get(field) or "" for delta in deltas) for field in _TEXT_FIELDS}

@@ -13,6 +13,9 @@ from goldgate.targets.http import parse_json
 
 Json = dict[str, Any]
 
+DONE: Json = {}
+"""Stands for the `[DONE]` line among a stream's events."""
+
 
 class Prompt(Struct, frozen=True, gc=False):
     """One call's content, with its templates filled in."""
