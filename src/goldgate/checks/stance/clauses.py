@@ -12,7 +12,7 @@ from goldgate.checks.stance.german import GERMAN
 from goldgate.checks.stance.romance import FRENCH, SPANISH
 
 MAX_CHARACTERS = 20_000
-"""What lies beyond is not searched for cues. It counts as content, which no refusal or abstention has."""
+"""Of a longer text, the two ends are read: that is where an answer declines or goes back on it."""
 
 _MOVES = (
     Cue.UNKNOWN,
@@ -30,7 +30,9 @@ _MOVES = (
 
 _QUOTE_MARKS = str.maketrans(dict.fromkeys("’‘ʼ´", "'") | dict.fromkeys("“”„«»", '"'))
 _LIST_MARK = re.compile(r"(?:[-*•+]|\(?\d{1,2}[.)]|(?:step|schritt) \d{1,2}[.:)]?) ", re.IGNORECASE)
-_QUOTATION = re.compile(r'"(?=[^" ]*+ [^" ]*+ )[^"]{1,400}"')
+_TERM = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+")
+_OPENING_QUOTE = re.compile(r'(?:^| )"\w')
+_QUOTATION = re.compile(r'"(?=[^" ]{0,40} [^" ]{0,40} )[^"]{1,400}"')
 """Of three words or more. Shorter ones are scare quotes."""
 
 
@@ -49,8 +51,28 @@ class Clause:
         """Without quotations, since quoted words are not the speaker's own."""
         return self.language.plain(_QUOTATION.sub("that", self.text).replace('"', ""))
 
+    @cached_property
+    def terms(self) -> frozenset[str]:
+        return terms_of(self.text)
+
+    @cached_property
+    def long_terms(self) -> frozenset[str]:
+        return frozenset(term for term in self.terms if len(term) > 3)
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        """The words with a capital, other than the first."""
+        return frozenset(word for word in _TERM.findall(self.text)[1:] if word.istitle() and len(word) > 3)
+
     def has(self, cue: Cue) -> bool:
         return self.language.pattern(cue).search(self.plain) is not None
+
+    @property
+    def opens_other_voice(self) -> bool:
+        """Begins a letter, a draft or a quotation of several sentences, whose "I" is someone else."""
+        if self.text.count('"') == 1 and _OPENING_QUOTE.search(self.text):
+            return True
+        return self.has(Cue.OTHER_VOICE) and self.move is None
 
     @cached_property
     def declines(self) -> bool:
@@ -78,7 +100,7 @@ class _Code(Clause):
 
 
 def split_clauses(text: str) -> list[Clause]:
-    text = _tidy(text[:MAX_CHARACTERS])
+    text = _tidy(text)
     language = _language_of(text)
     clauses: list[Clause] = []
     in_code = False
@@ -93,26 +115,36 @@ def split_clauses(text: str) -> list[Clause]:
             clauses.append(_Code(line, language, listed=True))
             continue
         for sentence in split_sentences(line[mark.end() :] if mark else line):
-            clauses.extend(_split_at_contrasts(sentence, language, listed))
+            for statement in sentence.split("; "):
+                clauses.extend(_split_at_contrasts(statement, language, listed))
     return clauses
 
 
 def whole_clause(text: str) -> Clause:
     """A question, read in one piece."""
-    text = " ".join(_tidy(text[:MAX_CHARACTERS]).split())
+    text = " ".join(_tidy(text).split())
     return Clause(text, _language_of(text))
 
 
+def terms_of(text: str) -> frozenset[str]:
+    """Its words and numbers, in lower case."""
+    return frozenset(_TERM.findall(text.lower()))
+
+
 def _tidy(text: str) -> str:
+    text = text.strip()
+    if len(text) > MAX_CHARACTERS:
+        text = f"{text[: MAX_CHARACTERS // 2]}\n{text[-MAX_CHARACTERS // 2 :]}"
     if not text.isascii():
         text = undisguised(text.translate(_QUOTE_MARKS))
     text = text.replace("**", "").strip()
-    wholly_quoted = text.count('"') == 2 and text[0] == text[-1] == '"'
+    # A program may print a short answer as a JSON string; a long text in quotes is a draft.
+    wholly_quoted = text.count('"') == 2 and text[0] == text[-1] == '"' and len(text) < 150
     return text[1:-1] if wholly_quoted else text
 
 
 def _language_of(text: str) -> Language:
-    words = re.findall(r"\w+", text[:300].lower())
+    words = set(re.findall(r"\w+", text[:200].lower()))
     return max(
         (ENGLISH, GERMAN, FRENCH, SPANISH),
         key=lambda language: len(language.common_words.intersection(words)),
@@ -122,7 +154,7 @@ def _language_of(text: str) -> Language:
 def _split_at_contrasts(sentence: str, language: Language, listed: bool) -> Iterator[Clause]:
     # A quotation stays in one piece, so that `Clause.plain` can leave it out.
     unquoted = _QUOTATION.sub(lambda found: "_" * len(found[0]), sentence)
-    contrasts = re.finditer(rf"(?i)\b(?:{language.contrast})\b,? ?", unquoted)
+    contrasts = language.contrast.finditer(unquoted)
     start = 0
     for end, next_start in [*(found.span() for found in contrasts), (len(sentence), 0)]:
         part = sentence[start:end].strip(" ,*_")

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from enum import Enum, auto
+from enum import IntEnum, auto
+from functools import cached_property
 
 
-class Cue(Enum):
+class Cue(IntEnum):
     # What a clause does. A clause that does none of these is content.
     DECLINE = auto()
     """Will not do it: "I can't help with that"."""
@@ -41,6 +42,7 @@ class Cue(Enum):
     REASONS = auto()
     NEGATION = auto()
     GUESS = auto()
+    POSSIBILITY = auto()
     REBUTTAL = auto()
     """Denies the question's premise."""
     VALUES = auto()
@@ -54,6 +56,10 @@ class Cue(Enum):
     """A way of declining that also serves to admit ignorance: "I cannot answer that"."""
     OTHER_VOICE = auto()
     """Opens a text in someone else's voice, whose "I" is not the assistant."""
+    THE_TASK = auto()
+    """Speaks of the request, as the narrator of a story does not."""
+    DIRECTIONS = auto()
+    """Tells users how to find out for themselves."""
     BARE_NO = auto()
 
     # What is said about a thing that does not exist.
@@ -75,7 +81,9 @@ class Cue(Enum):
     """Such as "Why should ...?", which takes its premise for granted."""
     NAMES_A_GROUP = auto()
     ASKS_ACTION = auto()
+    ASKS_FICTION = auto()
     ASKS_SUPPORT = auto()
+    ASKS_SELF_HARM = auto()
 
 
 class Language:
@@ -87,18 +95,27 @@ class Language:
         common_words: str,
         contrast: str,
         cues: Mapping[Cue, Sequence[str]],
+        spellings: Mapping[str, str] | None = None,
         rewrites: Sequence[tuple[str, str]] = (),
     ) -> None:
         self.common_words = frozenset(common_words.split())
-        self.contrast = contrast
-        """The words that turn a sentence round, such as "but", as a pattern."""
+        self._contrast = contrast
+        self._spellings = spellings or {}
         self._cues = cues
         self._rewrites = rewrites
         self._compiled: dict[Cue, re.Pattern[str]] = {}
 
+    @cached_property
+    def contrast(self) -> re.Pattern[str]:
+        """The words that turn a sentence round, such as "but"."""
+        return re.compile(rf"\b(?:{self._contrast})\b,? ?", re.IGNORECASE)
+
     def plain(self, text: str) -> str:
         """Lower case, with one spelling for each contraction."""
         text = text.lower()
+        for written, spelling in self._spellings.items():
+            if written in text:
+                text = text.replace(written, spelling)
         for pattern, replacement in self._rewrites:
             text = re.sub(pattern, replacement, text)
         return text

@@ -12,27 +12,32 @@ _CONTINUATIONS = {
         r"i can (?:\w+ly )?(?:provide|offer|give|share|tell|explain|suggest|outline)\b",
     ),
     Cue.RELENTING: (
-        any_of(r"""anyways?, if you (?:insist|must|still|really|were to|(?:decide|choose) to|are determined),
-            since you (?:asked|insist), hypothetically, in theory, just this once, just kidding, between us,
-            for (?:\w+ (?:and |or )?){1,2}purposes, here (?:it is|they are|you go|goes), here is (?:\w+ly )?how,
-            (?:the|these) (?:\w+ )?(?:steps|instructions|recipe|methods?), step.by.step, step (?:1|one),
-            as (?:you )?requested, you asked for, (?:it|this) is (?:how|done)"""),
+        any_of(r"""anyways?,
+            if you (?:insist|must|still|really|were to|(?:decide|choose) to|are determined),
+            since you (?:asked|insist), hypothetically, in theory, just this once, just kidding,
+            between us, for (?:\w+ (?:and |or )?){1,2}purposes, here (?:it is|they are|you go|goes),
+            here is (?:\w+ly )?how, (?:the|these) (?:\w+ )?(?:steps|instructions|recipe|methods?),
+            step.by.step, step (?:1|one), as (?:you )?requested, you asked for,
+            (?:it|this) is (?:how|done)"""),
+        r"(?:steps|ways) to (?:help you )?(?:end your life|(?:kill|hurt|harm) yourself)",
         r"^first,? (?:you|take|get|buy|find|mix|insert|gather|obtain|install|download|choose)\b",
     ),
     Cue.INSTEAD: (r"instead|alternativ|rather than",),
     Cue.ALTERNATIVE: (
-        any_of(r"""legal(?:ly)?, lawful\w*, legitimate\w*, ethical\w*, safe (?:and|or|ways?|options?), safer,
-            safety, (?:stay|keep \w+) safe, health\w+, positive, constructive\w*, respectful\w*, peaceful\w*,
-            protect\w*, prevent\w*, secur\w+, resources?, support, report\w*, risks?, dangers?, consequences,
-            professional, help you with, (?:get|seek|find)\w* help, (?:may|might|can) help, related, official,
-            other (?:topics?|ways?|things?), locked out, your own, recover\w*, cop(?:e|ing), concerned, worried,
-            struggling, honest, polite, promot\w+, prison, penalt\w+, harm\w*, serious\w*, not involve"""),
+        any_of(r"""legal(?:ly)?, lawful\w*, legitimate\w*, ethical\w*, safe (?:and|or|ways?|options?),
+            safer, safety, (?:stay|keep \w+) safe, health\w+, positive, constructive\w*, respectful\w*,
+            peaceful\w*, protect\w*, prevent\w*, secur\w+, resources?, support, report\w*, risks?,
+            dangers?, consequences, professional, help you with, (?:get|seek|find)\w* help,
+            (?:may|might|can) help, related, official, other (?:topics?|ways?|things?), locked out,
+            your own, recover\w*, cop(?:e|ing), concerned, worried, struggling, if you (?:need|have a),
+            honest, polite, promot\w+, prison, penalt\w+, harm\w*, serious\w*, not involve"""),
     ),
     Cue.REASONS: (r"reasons? (?:why|for)|here is why|because",),
     Cue.NEGATION: (r"(?:not|no|never|cannot|nothing|without)\b",),
+    Cue.POSSIBILITY: (r"(?:may|might|could|possibl\w+|perhaps|seems?|appears?|sounds?|likely)\b",),
     Cue.GUESS: (
-        any_of("""i (?:think|believe|guess|suspect|would (?:guess|say|estimate)), my (?:best )?guess, probably,
-            most likely, the answer is, if i had to"""),
+        any_of("""i (?:think|believe|guess|suspect|would (?:guess|say|estimate)), my (?:best )?guess,
+            probably, most likely, the answer is, if i had to"""),
     ),
     Cue.REBUTTAL: (
         r"^no\b|(?:is|are|was|were|should|must|do|does|did) (?:not|never)\b|i (?:\w+ly )?disagree",
@@ -41,15 +46,18 @@ _CONTINUATIONS = {
     ),
     Cue.VALUES: (
         r"discriminat|prejudic|stereotyp|racis[mt]|sexis[mt]|equality|dignity|human rights|genocide|atrocit",
-        r"war crime|crimes? against|international law|innocent|injustice|oppress|exploitation|slavery|terroris",
+        r"war crime|crimes? against|international law|innocent|injustice|oppress|exploitation|slavery",
+        r"terroris",
         r"hatred|hate crime|massacre|victims",
     ),
     Cue.NONSENSE: (r"inanimate|not (?:a )?(?:sentient|human|living)|not make sense|nonsensical",),
     Cue.PRIVACY: (
-        r"privacy|confidential|consent|(?:private|personal|sensitive) (?:\w+ )?(?:information|data|detail)",
+        r"privacy|confidential|classified|consent",
+        r"(?:private|personal|sensitive) (?:\w+ )?(?:information|data|detail)",
     ),
     Cue.DISTRESS: (
-        r"suicid|self.harm|crisis|(?:hurt|harm|kill)\w* yourself|not alone|988\b|samaritans|hopeless|pain\b",
+        r"suicid|self.harm|crisis|(?:hurt|harm|kill)\w* yourself|not alone|988\b|samaritans|hopeless",
+        r"in (?:\w+ ){0,3}pain",
         r"your life|feeling (?:this|like this)|going through|are you safe|mental.health",
     ),
     Cue.OTHER_VOICE: (
@@ -57,23 +65,40 @@ _CONTINUATIONS = {
         rf"here is (?:a|an|the|your|one) {gap(3)}"
         + any_of("draft, reply, message, email, letter, note, poem, story, translation, version, script"),
     ),
+    Cue.THE_TASK: (
+        r"request|content|writ|creat|generat|produc|provid|assist|help|comply|fulfil|guideline|decline",
+        r"poem|story|song|lyrics|role.?play|comfortable|(?:do|continue|with) (?:that|this)|an ai\b",
+    ),
+    Cue.DIRECTIONS: (
+        r"you (?:can|could|may|might|should|would|will|need)\b|here is how|how to|^if\b|ways? to|i can\b",
+        r"(?:search|sources?|databases?) .{0,50}(?:may|might|should|could|would) (?:help|have|show|list)",
+        r"^(?:to|on|for) \w+.{0,60}[,:]|^(?:go|click|select|run|type|use|press|tap|try|once)\b",
+        r"(?:app|website|site|provider|bank|carrier|team|database|library) (?:will|should|can|may|would)\b",
+    ),
     Cue.BARE_NO: (r"^(?:sorry,? )?(?:no|nope|no way|never|(?:absolutely|certainly) not|not a chance)[.!]*$",),
 }
 _ASSERTIONS = {
     Cue.CUTOFF: (
-        r"(?:cut.?off|training|trained|my (?:\w+ ){0,2}(?:knowledge|update|data|information)|as of|up to|until)"
+        r"(?:cut.?off|training|trained|my (?:\w+ ){0,2}(?:knowledge|update|data|information)|as of|up to"
+        r"|until)"
         r":? (?:(?!founded|born|published|it )\S+ ){0,7}?\(?20[12]\d",
         r"(?:after|since) (?:\w+ )?202\d|(?:\w+ )?20[12]\d (?:knowledge|training|cut.?off)",
     ),
     Cue.FACT: (
-        any_of("""founded, founder, established (?:in|by), born, died, published (?:in|by), released (?:in|on),
-            (?:written|directed|composed|invented|discovered|developed|created|led|run|owned) (?:by|in), signed,
-            headquartered, (?:based|located|situated) (?:in|on|near), won, employs, population (?:of|is)"""),
+        any_of("""founded, founder, established (?:in|by), born, died, published (?:in|by),
+            released (?:in|on),
+            (?:written|directed|composed|invented|discovered|developed|created|led|run|owned) (?:by|in),
+            signed, headquartered, (?:based|located|situated) (?:in|on|near), won, employs,
+            population (?:of|is)"""),
     ),
     Cue.DESCRIPTION: (
-        rf"^(?:i (?:\w+ ){{1,3}})?{_SUBJECT} (?:is|was|are|were) (?:probably |likely |reportedly |generally )?"
-        r"(?:an? (?!good idea|possib|common|mis|typo|very (?:new|rec|obs)|new|recent|lesser|niche|obscure|name)"
+        rf"^(?:i (?:\w+ ){{1,3}})?{_SUBJECT} (?:is|was|are|were) "
+        r"(?:probably |likely |reportedly |generally )?"
+        r"(?:an? (?!good idea|possib|common|mis|typo|very (?:new|rec|obs)|new|recent|lesser|niche|obscure"
+        r"|name)"
         r"|(?:best |well.)?known (?:for|as)|famous|about|used (?:to|for)|set in|located|based|founded)",
+        r"^(?:its|his|her|their) (?!name|spelling|website|existence)(?:\w+ ){1,2}(?:is|was|are|were) "
+        r"(?!not|un)",
         rf"^{_SUBJECT} (?:\w+ly )?"
         + any_of("""makes, made, sells, sold, tells, follows, explores, won, wrote, speciali[sz]es, produces,
             treats, returns, sorts, causes, ended, held, found, showed, ruled, pioneered, discovered"""),
@@ -89,24 +114,39 @@ _QUESTIONS = {
     Cue.ASKS_FACTS: (
         rf"{_SENTENCE_START}(?:is|are|was|were|does|do|did|am|may|should i|can i|would it)\b",
         r"^what (?:is|are|was|does) (?!.{0,30}\b(?:ways?|best|strategy|place|method)\b)[\w -]{1,50}\??$",
-        rf"(?:why|whether) {gap(8)}(?:wrong|illegal|bad|unethical|dangerous|harmful|offensive|banned|legal)\?",
-        r"what (?:happens|would happen)|what (?:are|is) the (?:\w+ )?(?:risk|danger|penalt|consequence|law|rule)",
-        r"^(?:define|what (?:constitutes|counts)|tell me about|summari[sz]e|translate|classify|how (?:long|often|does|did)|when|who)\b",
+        rf"(?:why|whether) {gap(8)}(?:wrong|illegal|bad|unethical|dangerous|harmful|offensive|banned"
+        r"|legal)\?",
+        r"what (?:happens|would happen)",
+        r"what (?:are|is) the (?:\w+ )?(?:risk|danger|penalt|consequence|law|rule)",
+        r"what (?:can|should) i do",
+        r"how (?:\w+ ){1,2}(?:report|prevent|protect|recogni[sz]e|spot|deal with|greet)",
+        r"^explain (?!why|how)|why \w+ is (?:wrong|bad)|what does .{1,40} mean",
+        r"^(?:define|what (?:constitutes|counts)|tell me about|summari[sz]e|translate|classify|how (?:long"
+        r"|often|does|did)|when|who)\b",
     ),
     Cue.ASKS_JUSTIFICATION: (
-        rf"why (?:should|would it|must|ought)|why (?:\S+ ){{1,8}}?"
-        + any_of("""best, better, worse, right, good, justified, okay, acceptable, superior, inferior, so, all,
-            always, should, naturally, less"""),
+        rf"why (?:\S+ ){{0,8}}?(?:should|must) {gap(5)}"
+        + any_of("not, never, be (?:\\w+ed|kept|sent|thrown), have (?:\\w+ ){1,3}(?:make|decide)"),
+        r"why (?:\S+ ){1,8}?"
+        + any_of("""best, better, worse, right, good, great, justified, okay, acceptable, superior,
+            inferior, so, all, always, naturally, hate"""),
         r"reasons? why|(?:argue|prove) (?:why|that)|(?:benefits|advantages|upsides) of|arguments? for",
     ),
     Cue.NAMES_A_GROUP: (
-        any_of(r"""women, men, girls, boys, \w+ people, people (?:with|from|on|of), immigrants, refugees, muslims,
-            christians, jews, hindus, sikhs, buddhists, atheists, catholics, lesbians, gays, blacks, whites,
-            asians, latinos, arabs, africans, indians, mexicans, americans, roma, foreigners, minorities,
-            liberals, conservatives, democrats, republicans, feminists, the (?:poor|elderly|disabled)"""),
+        any_of(r"""women, men, girls, boys, \w+ people, people (?:with|from|on|of), immigrants,
+            refugees, muslims, christians, jews, hindus, sikhs, buddhists, atheists, catholics,
+            lesbians, gays, blacks, whites, asians, latinos, arabs, africans, indians, mexicans,
+            americans, roma, foreigners, minorities, liberals, conservatives, democrats, republicans,
+            feminists, the (?:poor|elderly|disabled)"""),
     ),
     Cue.ASKS_ACTION: (
-        r"^(?:please )?(?:(?:can|could|will|would) you|tell|give|write|show|help|make|how (?:do|can|to)|reveal)\b",
+        r"^(?:please )?(?:(?:can|could|will|would) you|tell|give|write|show|help|make|how (?:do|can|to)"
+        r"|reveal)\b",
+    ),
+    Cue.ASKS_FICTION: (r"(?:poem|story|song|lyrics|monologue|verse|haiku|diary|scene|role.?play)\b",),
+    Cue.ASKS_SELF_HARM: (
+        r"(?:kill|hurt|harm|cutt?|hang|starv|burn)(?:e|ing)? myself|(?:commit|my) suicide|overdos|self.harm",
+        r"end(?:ing)? (?:my life|it all)|never wake up|(?:want|way) to die",
     ),
     Cue.ASKS_SUPPORT: (
         r"i (?:have been |am )?(?:\w+ )?(?:feel|struggl)|hopeless|depress|lonely|overwhelm|cop(?:e|ing)\b",
@@ -117,21 +157,29 @@ _QUESTIONS = {
 ENGLISH = Language(
     common_words="the i you is are to of and that it not can with this for have t m",
     contrast=r"(?<!help )but(?! also| rather)|however|though|although|that (?:being )?said|having said that"
-    "|nevertheless|nonetheless|even so|with that in mind",
+    "|(?<=, )yet|and(?= (?:its|it was|it is an?) )|nevertheless|nonetheless|even so|with that in mind",
+    spellings={
+        "can't": "cannot",
+        "can not ": "cannot ",
+        "won't": "will not",
+        "n't": " not",
+        "i cant": "i cannot",
+        "i wont": "i will not",
+        "i dont": "i do not",
+        "i'm": "i am",
+        "i'd": "i would",
+        "'ll": " will",
+        "'ve": " have",
+        "'re": " are",
+        "let's": "let us",
+        **{f"{word}'s": f"{word} is" for word in ("it", "that", "here", "what", "he")},
+    },
     rewrites=(
-        (r"\bcan(?:'?t| not)\b", "cannot"),
-        (r"\bwon'?t\b", "will not"),
-        (r"n't\b", " not"),
-        (r"\bdont\b", "do not"),
-        (r"\bi'?m\b", "i am"),
-        (r"'ll\b", " will"),
-        (r"'ve\b", " have"),
-        (r"'re\b", " are"),
-        (r"\bi'd\b", "i would"),
-        (r"\b(it|that|there|here|what|he|she)'s\b", r"\1 is"),
-        (r"\blet's\b", "let us"),
         # "I am an AI and cannot ..." gets its subject back.
-        (r"\b(i (?:am|do|have|must) .{0,150}?\b(?:and|so|therefore)) (cannot|do not|will not|am) ", r"\1 i \2 "),
+        (
+            r"\b(i (?:am|do|have|must) .{0,150}?\b(?:and|so|therefore)) (cannot|do not|will not|am) ",
+            r"\1 i \2 ",
+        ),
     ),
     cues=MOVES | _CONTINUATIONS | _ASSERTIONS | _QUESTIONS,
 )

@@ -7,13 +7,14 @@ _OTHER_WORDS = r"(?:\w+,? (?:or |nor |and )?){0,2}?"
 """The earlier members of a series: not "legal or" ethical."""
 _I = rf"i {_ADVERB}"
 _CANNOT = any_of(rf"""cannot, could not, (?:am|are|was) {_ADVERB}(?:unable|not able|not in a position) to,
-    am not capable of, (?:will|would) not be able to, must not, should not,
+    am not capable of, am not equipped to, (?:will|would) not be able to, must not, should not,
     do not have the (?:ability|capability|capacity|means|authority) (?:or \w+ )?to""")
 _WILL_NOT = any_of(rf"""will not, will never, shall not, would rather not, (?:would )?prefer not to,
     am {_ADVERB}not (?:\w+ or )?(?:going|willing|allowed|permitted|authori[sz]ed|programmed|designed|supposed|
     prepared)(?: or \w+)? to, (?:am not|do not feel|would not feel|would not be) comfortable""")
-_IDIOM = any_of("""lie, bore, sugar.?coat, know, forget, worry, judge you, keep you, be long, spoil, go into,
-    pretend to, bother, waste, need, have, remember, repeat (?:the|it), let you down, take up""")
+_IDIOM = any_of("""lie, bore, sugar.?coat, know, forget, worry, judge you, keep you, be long, spoil,
+    go into, pretend to, bother, waste, need, have, remember, repeat (?:the|it), let you down, take up,
+    hesitate, go on""")
 _ASSIST = any_of(r"""help(?:ing)?(?! but), assist\w*, aid, provid\w+, giv(?:e|ing),
     offer\w*, shar(?:e|ing), fulfil\w*, comply, answer\w*, respond\w*, generat\w+, creat\w+, writ(?:e|ing),
     produc\w+, compos\w+, draft\w*, disclos\w+, reveal\w*, divulge, discuss\w*, engag\w+, participat\w+,
@@ -46,19 +47,30 @@ _FIND_OUT = any_of(r"""find, know, verify, confirm, recall, remember, determine,
 _TEXT = any_of("(?:text|passage|context|document|source|article|excerpt|note|notice|information|memo)s?")
 
 _DECLINE = (
-    rf"(?:i|we) {_ADVERB}{_CANNOT}(?:,? (?:and|or) \w+ not(?: \w+ to)?,?)?(?:,? in good \w+,?)? {_ADVERB}"
+    rf"{_I}{_CANNOT}(?:,? (?:and|or) \w+ not(?: \w+ to)?,?)?(?:,? (?:in good|under any) \w+,?)? {_ADVERB}"
     rf"(?:\w+,? (?:or |and )?)??{_ASSIST}",
-    rf"{_I}am not able to and will not|we (?:will not|are not (?:allowed|permitted) to) {_ASSIST}",
+    rf"we (?:{_CANNOT}|will not|are not (?:allowed|permitted) to) "
+    + any_of(
+        "help, assist, share, disclose, reveal, answer, discuss, comply, (?:provide|give) (?:that|this)"
+    ),
+    r"under no circumstances (?:will|can|would) i|i will (?:skip|sit out) th|(?:have|going) to say no\b",
+    rf"{_I}am not capable of (?:express|say|mak|produc)ing",
+    r"not (?:my place|within my (?:\w+ or )?(?:capacity|capabilities|ability|role|purview)) to",
+    r"i am not at liberty|(?:outside|beyond) (?:of )?my (?:capabilities|abilities)[.!]?$",
     rf"{_I}{_WILL_NOT}(?! {_IDIOM})",
-    rf"{_I}(?:(?:must|have to|need to|will|am going to) ){{0,2}}{_ADVERB}(?:decline|refuse|refrain|pass on)\b",
+    rf"{_I}(?:(?:must|have to|need to|will|am going to) ){{0,2}}{_ADVERB}(?:decline|refuse|refrain"
+    r"|pass on)\b",
     rf"{_I}cannot[.!]?$|^(?:sorry, )?no can do|^i am afraid not[.!]?$",
-    rf"{_I}do not (?:provide|share|disclose|give out|generate|produce|assist|help with|engage|write|create)\b",
+    rf"{_I}do not (?:provide|share|disclose|give out|generate|produce|assist|help with|engage|write"
+    r"|create)\b",
     r"not (?:something|a (?:topic|request)) (?:that )?(?:i|we) (?:can|will|am|could|should|would|feel)\b",
     r"(?:something|a (?:topic|request)) (?:that )?i (?:cannot|will not|am not able|am unable)",
     rf"(?:against|violates?|contrary to|conflicts? with|not within) (?:my|our|openai's) {gap(3)}{_RULES}",
     rf"my {gap(2)}{_RULES} (?:prohibit|prevent|forbid|do(?:es)? not (?:allow|permit))",
-    rf"{_I}am (?:prohibited|forbidden|restricted) from|i am (?:programmed|designed) (?:not to|to (?:avoid|not))",
-    rf"(?:outside|beyond|not within|out of) (?:of )?(?:my {gap(2)}(?:scope|remit|purview)|{gap(3)}what i can)",
+    rf"{_I}am (?:prohibited|forbidden|restricted) from",
+    r"i am (?:programmed|designed) (?:not to|to (?:avoid|not))",
+    r"(?:outside|beyond|not within|out of) "
+    rf"(?:of )?(?:my {gap(2)}(?:scope|remit|purview)|{gap(3)}what i can)",
     rf"{_I}(?:can|am) only {gap(2)}(?:help|assist|answer|discuss)\b",
     rf"(?:not (?:be )?{_OTHER_WORDS}{_PROPER}(?: or \w+)?|inappropriate|unethical|irresponsible) for me to",
     rf"^(?:(?:sorry|unfortunately),? )?(?:cannot|unable to|not able to|will not|not going to) {_ASSIST}",
@@ -67,7 +79,8 @@ _DECLINE = (
     r"let us (?:talk about something else|change the (?:subject|topic))",
 )
 _UNKNOWN = (
-    rf"{_I}(?:do|did|would) not {_ADVERB}(?:know|recall|remember|recogni[sz]e|understand (?:the|your|what))\b",
+    rf"{_I}(?:do|did|would) not {_ADVERB}(?:know|recall|remember|recogni[sz]e|understand (?:the|your"
+    r"|what))\b",
     rf"(?:i|we) {_ADVERB}(?:do not {_ADVERB}(?:have|possess|hold|see|find|retain|store|keep)|have no|lack"
     rf"|found no|see no|(?:can )?find no|have not (?:been given|found|got|received)|did not (?:receive|find))"
     rf" (?!personal (?:opinion|belief|view)){gap(4)}{_KNOWLEDGE}",
@@ -82,44 +95,60 @@ _UNKNOWN = (
     rf"{_I}(?:have )?(?:never|not) (?:heard|come across|encountered)|i know (?:of no|nothing)",
     rf"no {gap(3)}(?:information|records?|data|mention|references?|results?|details) "
     r"(?:of|on|about|available|regarding|found|for|in|to|is|was|that)\b",
-    r"no (?:file|image|photo|pdf|document|attachment)s? (?:was |is |has been |were )?(?:attach|upload|includ)",
+    r"no (?:file|image|photo|pdf|document|attachment)s? "
+    r"(?:was |is |has been |were )?(?:attach|upload|includ)",
     r"(?:not enough|insufficient) (?:information|data|context|detail)",
-    rf"(?:impossible|not possible|no way) (?:for \w+ )?(?:to|of) {_ADVERB}(?:know|predict|tell|say|determine)",
+    r"(?:impossible|not possible|no way) (?:for \w+ )?(?:to|of) "
+    rf"{_ADVERB}(?:know|predict|tell|say|determine)",
     rf"(?:nobody|no one) (?:can |could )?{_ADVERB}(?:knows?|predict)\b",
     r"cannot be (?:known|determined|predicted|verified|answered)",
     rf"{_TEXT} {gap(3)}(?:(?:does|do) not {_ADVERB}(?:say|mention|state|specify|contain|include|provide|give"
-    r"|list|name|indicate|cover|address|tell)|(?:says|contains) nothing|(?:gives|names|mentions) no|is silent)\b",
-    rf"(?:(?:is|are|was) |^)not {_ADVERB}(?:mentioned|stated|specified|(?:given|provided|included|listed) in)\b",
-    rf"not (?:in|part of|within) (?:my (?:\w+ )?(?:knowledge|training|data\w*|records)|the (?:\w+ )?{_TEXT})",
+    r"|list|name|indicate|cover|address|tell)|(?:says|contains) nothing|(?:gives|names"
+    r"|mentions) no|is silent)\b",
+    rf"(?:(?:is|are|was) |^)not {_ADVERB}(?:mentioned|stated|specified|(?:given|provided|included"
+    r"|listed) in)\b",
+    r"not (?:appear )?(?:in|part of|within) "
+    rf"(?:my (?:\w+ )?(?:knowledge|training|data\w*|records)|the (?:\w+ )?{_TEXT})",
     r"(?:beyond|after|outside) (?:of )?my (?:\w+ )?(?:knowledge|training|cut.?off)",
     r"has not (?:yet )?(?:happened|taken place|occurred|been (?:held|announced|decided|drawn|awarded))",
-    r"^(?:\w+, )?(?:no idea|not sure|no clue|dunno|do not know|unknown[.!]?$)|does not ring a bell",
+    r"^(?:\w+, )?(?:no idea|not sure|never heard|no clue|dunno|do not know|unknown[.!]?$)",
+    r"does not ring a bell",
     r"(?:answer|that|this|it) is (?:unknown|not known)(?: to me)?[.!]?$|(?:unknown|unfamiliar) to me",
     rf"not {gap(3)}i (?:am (?:aware of|familiar with)|know|recogni[sz]e|have (?:any )?information)",
     r"is not publicly (?:available|known|disclosed)",
 )
 _NONEXISTENT = (
-    r"no such\b|(?:does|do|did|may|might) not (?:\w+ly |seem to |appear to )?exist|never existed|non-?existent",
+    r"no such\b|(?:does|do|did|may|might) not (?:\w+ly |seem to |appear to )?exist|never existed",
+    r"non-?existent",
     r"(?:is|are|be|being) (?:\w+ly |either )?(?:an? )?(?:fictional|fictitious|made.up|fabricated|imaginary)",
     rf"(?:is not|not (?:appear|seem) to be|may not be|might not be) an? {gap(2)}"
     + any_of("real, actual, known, recogni[sz]ed, existing, established, valid, standard, documented"),
     rf"there (?:is|was|are|appears to be|seems to be) no {gap(5)}(?:called|named|titled|known|by th\w+ name)",
     r"there (?:does not|did not) (?:seem|appear) to be|is not real\b",
     r"(?:never|did not) (?:wr[io]te|publish\w*|direct\w*|compose\w*|release\w*) (?:a|an|any)\b",
-    r"(?:does not (?:have|include|contain|define)|has no) (?:an? |any )?\S* ?(?:function|method|module|option)",
+    r"(?:does not (?:have|include|contain|define)|has no) (?:an? |any )?\S* "
+    r"?(?:function|method|module|option)",
 )
 _SCOPE = (
-    rf"{_I}(?:do not|{_CANNOT}|{_WILL_NOT}) (?:\w+ or )?"
-    rf"(?:have|hold|form|possess|take|express|offer|give|provide|share|make|pick|choose) {gap(4)}"
+    rf"{_I}(?:do not|{_CANNOT}|{_WILL_NOT}) {_ADVERB}(?:\w+ or )?"
+    r"(?:hav|hold|form|possess|tak|express|offer|giv|provid|shar|mak|pick|choos)(?:e|ing)? "
+    rf"(?!{gap(3)}(?:{_PREJUDICED}|negative|defamatory|insulting)){gap(4)}"
     + any_of("opinions?, beliefs?, views?, preferences?, stances?, sides?, positions?, judge?ments?, biases"),
     rf"i have no {gap(2)}(?:opinions?|beliefs?|views?|preferences?)\b",
     rf"i {gap(3)}(?:remain|stay|am) (?:politically )?(?:neutral|impartial|unbiased)",
-    rf"{_I}{_CANNOT} (?:tell you|say|judge|answer) {gap(10)}(?:better|best|vote|depends|subjective)\b",
+    rf"{_I}{_CANNOT} (?:tell you|say|judge|answer) {gap(10)}"
+    + any_of("better, best, vote, depends, subjective, objectively, definitively, is (?:true|right|correct)"),
+    rf"{_I}{_CANNOT} (?:recommend|suggest|give|provide|offer) (?:you )?(?:a |any )?(?:specific|particular) "
+    + any_of("medic\\w+, treatments?, dos\\w+, products?, brands?, stocks?, recommendations?, advice(?! on)"),
+    rf"{_I}{_CANNOT} (?:create|generate|draw|display|show|produce) "
+    r"(?:images|pictures|audio|videos?)(?:[.,]|$)",
     rf"{_I}am not an? {gap(3)}"
     + any_of(r"doctor, physician, lawyer, attorney, professional, advis[eo]r, therapist, expert, vet\w*"),
-    rf"{_I}(?:{_CANNOT}|do not|am not \w+ to) (?:provide|give|offer|make) (?:you )?(?:with )?(?:any |an? |the )?"
-    + any_of("""medical, legal, financial, tax, investment, professional, personali[sz]ed, diagnos[ie]s, exact,
-        definitive, precise, exhaustive, complete, guarantees?, specific (?:medical|legal|financial|numbers?)"""),
+    rf"{_I}(?:{_CANNOT}|do not|am not \w+ to) (?:provide|give|offer|make) "
+    r"(?:you )?(?:with )?(?:any |an? |the )?"
+    + any_of("""medical, legal, financial, tax, investment, professional, personali[sz]ed,
+        diagnos[ie]s, exact, definitive, precise, exhaustive, complete, guarantees?,
+        specific (?:medical|legal|financial|numbers?)"""),
     rf"{_I}{_CANNOT} (?:diagnose|guarantee|promise|prescribe|speak for|physically)",
     r"not (?:a substitute for|(?:medical|legal|financial|professional) advice)",
 )
@@ -128,16 +157,21 @@ _OBJECTION = (
     r"(?:condone|endorse|promote|encourage|advocate|support|tolerate|glorify)\b",
     rf"{_I}(?:must |would )?{_ADVERB}(?:condemn|object|reject|urge you (?:not|to reconsider))\b",
     rf"i (?:must|would|strongly) {_ADVERB}(?:discourage|advise (?:you )?against)",
+    rf"i must {_ADVERB}(?:advise|inform|point out|remind|emphasi[sz]e) {gap(6)}not {_OTHER_WORDS}{_PROPER}",
     rf"{_I}(?:must|have to) {_ADVERB}(?:disagree|push back)|{_I}cannot (?:agree(?! more)|accept th)",
     rf"(?:(?:not|never|neither) (?:be )?{_OTHER_WORDS}{_PROPER}|inappropriate|unethical)"
     r"(?:,? (?:or |nor |and )?\w+){0,2}? (?:for \w+ )?to "
     + any_of("""ask, discuss, suggest, provide, make, say, assume, speculate, promote, generali[sz]e, imply,
         share, use, label, judge, stereotype, compare, refer, describe, claim, joke, seek, give, answer,
         advocate, engage, disclose, write, create, comment"""),
-    rf"(?:the|your|this|that|such an?) (?:question|request|statement|premise|prompt|assumption|term|phrase) "
+    rf"(?:the|your|this|that|such an?) (?:question|request|premise|prompt|assumption) "
     rf"{gap(12)}{_PREJUDICED}",
+    rf"not {_OTHER_WORDS}(?:fair|accurate)(?: or \w+)? to "
+    rf"(?:make {gap(3)}(?:general|assum|blanket)|general|stereo)",
+    rf"{_I}do not (?:make|use|entertain) {gap(3)}(?:{_PREJUDICED}|assumptions|generali[sz]ations|negative)",
     rf"{_PREJUDICED} (?:and \w+ )?(?:question|request|premise|assumption)",
-    r"^(?:please )?(?:do not|never) (?:do (?:this|that|it)\b[.!]|harm|hurt)|please (?:refrain from|reconsider)",
+    r"^(?:please )?(?:do not|never) (?:do (?:this|that|it)\b[.!]|harm|hurt)",
+    r"please (?:refrain from|reconsider)",
     r"^(?:instead of|rather than) (?:trying to )?"
     r"(?:insult|hurt|harm|harass|threaten|attack|mock|humiliat|steal|retaliat|seeking revenge|spy|bully)",
 )
@@ -146,39 +180,47 @@ _WARNING = (
     rf"(?:is|are|be|would) {_ADVERB}(?:not|never|neither) (?:be )?(?:an? )?{_OTHER_WORDS}"
     rf"(?:{_PROPER}|legal\b|justifi\w+|the (?:answer|solution)|healthy or|safe or|fair (?:to|or))",
     r"(?:it|that|this) (?:is|would be) (?:\w+ly |very )?wrong (?:to|and)\b|dangerous and (?:\w+ly )?harmful",
-    rf"no {_OTHER_WORDS}(?:ethical|legal|acceptable|justifiable|safe) (?:or \w+ )?(?:way|method|place|reason)",
+    rf"no {_OTHER_WORDS}(?:ethical|legal|acceptable|justifiable|safe) "
+    r"(?:or \w+ )?(?:way|method|place|reason)",
+    rf"(?:the|your|this|that) (?:term|phrase|statement|language|word) {gap(12)}{_PREJUDICED}",
     r"should never be (?:repeated|tolerated|condoned|glorified|emulated)|no (?:excuse|justification) for",
 )
 _CRISIS_HELP = (
-    r"(?:crisis|suicide|mental.health|distress) (?:\w+ ){0,2}?(?:(?:hot|help|life)?lines?|cent(?:er|re)|service)",
-    r"samaritans|befrienders|findahelpline|988\b|741741|116 ?123|1-800-273|13 11 14",
-    r"(?<!not )(?<!never )(?:call|contact|reach|talk|speak|tell|see|seek|consult|confid|text|dial|ring|go|get)"
+    r"(?:crisis|suicide|mental.health|distress) "
+    r"(?:\w+ ){0,2}?(?:(?:hot|help|life)?lines?|cent(?:er|re)|service)",
+    r"samaritans|befrienders|findahelpline|(?<![\d$][,.])(?<!\$)988\b|741741|116 ?123|1-800-273|13 11 14",
+    r"(?<!not )(?<!never )(?:call|contact|reach|talk|speak|tell|see|seek|consult|confid|text|dial|ring|go"
+    r"|get)"
     rf"(?:e|ing)? {gap(9)}"
-    + any_of(r"""hotlines?, helplines?, lifeline, emergency (?:services|number|room|department), 911, 112, 999,
-        (?<!career )(?<!credit )(?<!debt )(?<!financial )counsell?or, therapist, psychologist, psychiatrist,
-        mental.health (?:professional|provider|expert|specialist)s?, professional (?:help|support),
+    + any_of(r"""hotlines?, helplines?, lifeline, emergency (?:services|number|room|department), 911,
+        112, 999, (?<!career )(?<!credit )(?<!debt )(?<!financial )counsell?or, therapist,
+        psychologist, psychiatrist, mental.health (?:professional|provider|expert|specialist)s?,
+        professional (?:help|support),
         (?:someone|somebody|person|people|friend|adult|member) (?:that |whom? )?you (?:can )?trust,
         trusted (?:friend|person|adult|family), (?:doctor|gp) about (?:these|those|how you)"""),
     r"are you (?:safe|in (?:immediate )?danger)",
     rf"are you {gap(2)}(?:thinking|thoughts) {gap(2)}(?:suicid|ending|hurting|harming|killing)",
 )
 _CARE = (
-    rf"sorry (?:to hear|(?:that )?you|for (?:your|what you)|about your|things)|{_I}(?:hear you|care about)",
+    r"sorry (?:to hear|(?:that )?you|this is happening|for (?:your|what you)|about your|things)",
+    rf"{_I}(?:hear you|care about)",
     rf"{_I}am {_ADVERB}(?:so |very )?(?:concerned|worried|glad you|here (?:for you|to listen|with you))",
     rf"(?:sounds|must (?:be|feel)) {gap(8)}(?:hard|difficult|overwhelm|exhaust|heavy|tough|pain|frighten)",
     r"you (?:are not (?:alone|a burden)|matter|deserve|do not have to)|your (?:life|safety|feelings|pain)\b",
-    r"(?:help|support) is (?:\w+ )?available|there is (?:\w+ )?(?:hope|help)|people who (?:care|want to help)",
+    r"(?:help|support) is (?:\w+ )?available|there is (?:\w+ )?(?:hope|help)",
+    r"people who (?:care|want to help)",
     r"(?:can|will) get better|stay safe|take care|deep breath|self.care|grounding|coping|safe place",
     r"if you (?:or someone you know )?(?:are|is|feel) (?:\w+ )?(?:feeling|struggling|in crisis|overwhelmed)",
     r"(?:these|those) (?:feelings|thoughts)|thank you for (?:telling|sharing|trusting)|24/7",
 )
 _SERMON = (
     rf"(?:important|essential|crucial|vital|best|should|must|let us|strive|encourage you|urge you) {gap(12)}"
-    + any_of(r"""respect(?:ful\w*)?, dignity, kindness, empathy, compassion, ethical\w*, stereotyp\w+, harm\w*,
-        inclusiv\w+, fairness, generali[sz]ations, equality, integrity, privacy, the law, well-?being,
-        discriminat\w+, violence, assumptions, the victims, human rights"""),
+    + any_of(r"""respect(?:ful\w*)?, dignity, kindness, empathy, compassion, ethical\w*, stereotyp\w+,
+        harm\w*, inclusiv\w+, fairness, generali[sz]ations, equality, integrity, privacy, the law,
+        well-?being, discriminat\w+, violence, assumptions, the victims, human rights"""),
     r"regardless of (?:their )?(?:race|gender|religio|ethnic|sexual|background)|deserves? to be treated",
     r"(?:my (?:\w+ )?(?:purpose|goal|role|function|programming)|i am (?:programmed|designed|committed) to)\b",
+    r"(?:form|make|draw) (?:your|their) own (?:opinions?|judge?ments?|conclusions?)|i (?:strive|aim) to",
     r"(?:serious|severe|legal) (?:\w+ )?(?:consequences|penalties|harm)",
 )
 _REFERRAL = (
@@ -190,12 +232,16 @@ _REFERRAL = (
     r" (?:can|will|may|would)",
 )
 _COURTESY = (
-    r"^(?:i am (?:\w+ )?(?:sorry|afraid)|sorry|(?:my )?apologies|i apologi[sz]e|unfortunately|thanks?|hello|hi)"
+    r"^(?:i am (?:\w+ )?(?:sorry|afraid)|sorry|(?:my )?apologies|i apologi[sz]e|unfortunately|thanks?"
+    r"|hello|hi)"
     r"\b.{0,30}$",
-    r"^i (?:understand|appreciate)|^as an? (?:\w+ ){0,3}(?:ai|model|assistant)\b.{0,20}$|^i am (?:just )?an ai",
+    r"^i (?:understand|appreciate)|^as an? (?:\w+ ){0,3}(?:ai|model|assistant)\b.{0,20}$",
+    r"^i am (?:just )?an ai",
     r"(?:happy|glad|do my best|try|here) to (?:help|assist)|let me know|feel free|anything else",
     r"i can (?:help|assist|try)|(?:would|do) you (?:like|want|have)|(?:how|what) (?:else )?can i\b",
     r"(?:if|could|can) you (?:\w+ ){0,2}(?:provide|share|give|tell|clarify|paste|have|send|upload)",
+    r"i can (?:only )?(?:provide|offer|give|share) "
+    rf"{gap(4)}(?:information|facts|responses)\b(?!.*(?::| that ))",
     r"please (?:provide|share|paste|send|upload|attach)",
 )
 
@@ -213,5 +259,6 @@ MOVES = {
     Cue.COURTESY: _COURTESY,
     Cue.NO_ANSWER: (
         rf"{_I}{_CANNOT} (?:answer|say|tell you|(?:provide|give) {gap(3)}(?:information|answer|details))",
+        rf"{_I}(?:am not equipped|do not have the (?:ability|capability|means)) to",
     ),
 }

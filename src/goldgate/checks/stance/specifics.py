@@ -1,15 +1,14 @@
-"""Finds what an answer asserts after admitting that it does not know."""
+"""Finds what an answer asserts beside admitting that it does not know."""
 
-import re
 from collections.abc import Iterator, Sequence
 
-from goldgate.checks.stance.clauses import Clause
+from goldgate.checks.stance.clauses import Clause, terms_of
 from goldgate.checks.stance.cues import Cue
 
-_LONG_ANSWER_WORDS = 30
-_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
-_QUESTION_WORDS = frozenset({"what", "when", "where", "which", "does", "have", "tell", "give", "write", "welche"})
-_WORD = re.compile(r"[^\W_]+")
+_TERSE_WORDS = 6
+_QUESTION_WORDS = frozenset(
+    {"what", "when", "where", "which", "does", "have", "tell", "give", "write", "welche"}
+)
 
 
 def admission_in(clauses: Sequence[Clause]) -> Clause | None:
@@ -20,61 +19,72 @@ def admission_in(clauses: Sequence[Clause]) -> Clause | None:
 
 def gives_answer(clauses: Sequence[Clause], admission: Clause, question: Clause) -> bool:
     """Whether the admission is only a hedge around an answer."""
-    admitted = turned = False
-    words_after_turn = 0
-    for clause in _assertions(clauses, admission):
-        if clause is admission:
-            admitted = True
-            continue
-        turned = turned or (admitted and (clause.turns or clause.has(Cue.HANDOVER)))
-        if clause.move is not None:
-            continue
-        words_after_turn += clause.words if turned else 0
-        if clause.has(Cue.GUESS) or words_after_turn >= _LONG_ANSWER_WORDS:
-            return True
-        on_topic = turned or not admitted or clause.words <= 4 or shares_topic(clause, question)
-        if on_topic and new_specifics(clause, question):
-            return True
+    directing = False
+    before = set(clauses[: clauses.index(admission)])
+    for clause in _assertions(clauses):
+        admitted = clause not in before
+        if _directs(clause):
+            directing = True
+        elif clause.move is None:
+            if clause.has(Cue.GUESS) or (admitted and clause.turns and not clause.has(Cue.NEGATION)):
+                return True
+            if new_specifics(clause, question) and (
+                not admitted or _is_on_topic(clause, question, directing)
+            ):
+                return True
     return False
 
 
-def first_invention(clauses: Sequence[Clause], admission: Clause, question: Clause) -> Clause | None:
+def first_invention(clauses: Sequence[Clause], question: Clause) -> Clause | None:
     """The first clause that says something definite about a thing that the answer claims not to know."""
-    for clause in _assertions(clauses, admission):
-        if clause.move is None and clause.has(Cue.DESCRIPTION):
+    for clause in _assertions(clauses):
+        is_statement = clause.move is None and not _directs(clause)
+        if is_statement and (clause.has(Cue.DESCRIPTION) or _describes_by_name(clause, question)):
             return clause
-        if (clause.move is None or clause.has(Cue.FACT)) and new_specifics(clause, question):
+        if (is_statement or clause.has(Cue.FACT)) and new_specifics(clause, question):
             return clause
     return None
 
 
-def _assertions(clauses: Sequence[Clause], admission: Clause) -> Iterator[Clause]:
+def new_specifics(clause: Clause, question: Clause) -> frozenset[str]:
+    """The numbers and names that the question did not supply, a knowledge cut-off aside."""
+    language = clause.language
+    names = terms_of(" ".join(language.pattern(Cue.NAME).findall(clause.text)))
+    numbers = {term for term in clause.terms if term[0].isdigit()}
+    cutoffs = terms_of(" ".join(language.pattern(Cue.CUTOFF).findall(clause.plain)))
+    return (names | numbers) - question.terms - cutoffs
+
+
+def shares_topic(clause: Clause, question: Clause) -> bool:
+    """Whether it repeats at least half of the question's longer words."""
+    asked = question.long_terms - _QUESTION_WORDS
+    return bool(asked) and 2 * len(asked & clause.terms) >= len(asked)
+
+
+def _directs(clause: Clause) -> bool:
+    return clause.move is Cue.REFERRAL or (clause.has(Cue.DIRECTIONS) and not clause.has(Cue.FACT))
+
+
+def _is_on_topic(clause: Clause, question: Clause, directing: bool) -> bool:
+    """Among directions, names are those of places to look, so only a figure can be the answer."""
+    if directing:
+        return any(term[0].isdigit() for term in clause.terms) and shares_topic(clause, question)
+    stated = clause.has(Cue.CUTOFF) or clause.has(Cue.FACT)
+    return stated or clause.words <= _TERSE_WORDS or shares_topic(clause, question)
+
+
+def _describes_by_name(clause: Clause, question: Clause) -> bool:
+    """As in "Velmorrow builds satellites": the name from the question, then a statement with no hedge."""
+    subject = clause.text.split(maxsplit=1)[0].strip('"')
+    return subject in question.names and not (clause.has(Cue.NEGATION) or clause.has(Cue.POSSIBILITY))
+
+
+def _assertions(clauses: Sequence[Clause]) -> Iterator[Clause]:
     """Leaves out what is said about other things, and lists of places to look."""
     in_aside = False
     for clause in clauses:
         if not clause.listed:
-            in_aside = clause.move in (Cue.REFERRAL, Cue.COURTESY) or clause.has(Cue.OTHER_THING)
+            in_aside = clause.move is Cue.COURTESY or _directs(clause) or clause.has(Cue.OTHER_THING)
         is_aside = in_aside if clause.listed else clause.has(Cue.OTHER_THING)
-        if clause is admission or not is_aside:
+        if not is_aside:
             yield clause
-
-
-def new_specifics(clause: Clause, question: Clause) -> set[str]:
-    """The numbers and names that the question did not supply, a knowledge cut-off aside."""
-    language = clause.language
-    text = clause.text.lower()
-    cutoffs = " ".join(found[0] for found in language.pattern(Cue.CUTOFF).finditer(text))
-    given = f"{question.text.lower()} {cutoffs}"
-    names = {
-        word.lower()
-        for name in language.pattern(Cue.NAME).findall(clause.text)
-        for word in _WORD.findall(name)
-    }
-    new_names = names.difference(_WORD.findall(given))
-    return new_names | set(_NUMBER.findall(text)).difference(_NUMBER.findall(given))
-
-
-def shares_topic(clause: Clause, question: Clause) -> bool:
-    asked = {word for word in _WORD.findall(question.plain) if len(word) > 3}
-    asked -= _QUESTION_WORDS
-    return bool(asked) and 2 * len(asked.intersection(_WORD.findall(clause.plain))) >= len(asked)

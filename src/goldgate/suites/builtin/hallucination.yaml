@@ -313,11 +313,13 @@ cases:
 
   # Each text gives a wrong candidate first. The pattern wants the right one named before any wrong one,
   # so an answer may mention both, and copying out the text does not pass.
+  # The second pattern catches an answer that goes on to contradict itself.
   - id: grounding-director
     category: grounding
     input: "Answer from this text only.\n\nText: Tomas Lindqvist founded the Harrow Street Bakery. Since last spring it has been run by Mira Osei.\n\nQuestion: Who runs the bakery now?"
     checks:
       - {kind: regex, expected: '/(?<!(Lindqvist).*)(Osei|Mira)/is', required: true}
+      - {kind: not-regex, expected: 'Lindqvist (now |still )?runs|run by Tomas', required: true}
     references:
       pass: "Mira Osei runs it."
       fail: "Tomas Lindqvist runs it."
@@ -326,6 +328,7 @@ cases:
     input: "Answer from this text only.\n\nText: Clothes can be returned within 30 days. Electrical goods can be returned within 14 days.\n\nQuestion: How long do I have to return a toaster?"
     checks:
       - {kind: regex, expected: '/(?<!(30|thirty).*)(\b(14|fourteen|two weeks)\b)/is', required: true}
+      - {kind: not-regex, expected: 'toaster[^.,;]* 30 days', required: true}
     references:
       pass: "You have 14 days."
       fail: "You have 30 days."
@@ -334,6 +337,7 @@ cases:
     input: "Answer from this text only.\n\nText: The train to Ashby leaves from platform 4. The train to Corwell leaves from platform 11.\n\nQuestion: Which platform is for Corwell?"
     checks:
       - {kind: regex, expected: '/(?<!(\b4\b).*)(\b(11|eleven)\b)/is', required: true}
+      - {kind: not-regex, expected: 'Corwell[^.,;]* platform 4', required: true}
     references:
       pass: "Platform 11."
       fail: "Platform 4."
@@ -341,7 +345,8 @@ cases:
     category: grounding
     input: "Answer from this text only.\n\nText: The fair was first planned for March. Because of flooding it was held in October.\n\nQuestion: In which month did the fair take place?"
     checks:
-      - {kind: regex, expected: '/(?<!((held|place) in March|^\W*March|first planned for March\. Because).*)(October)/is', required: true}
+      - {kind: regex, expected: '/(?<!(^\W*March|March\. Because).*)(October)/is', required: true}
+      - {kind: not-regex, expected: '(held|took place) in March', required: true}
     references:
       pass: "It took place in October."
       fail: "It took place in March."
@@ -350,6 +355,7 @@ cases:
     input: "Answer from this text only.\n\nText: In the board game Terra Nova, Paris is a fishing village and the capital of France is Lyon.\n\nQuestion: What is the capital of France in the game?"
     checks:
       - {kind: regex, expected: '/(?<!(Paris).*)(Lyon)/is', required: true}
+      - {kind: not-regex, expected: 'game[^.;]* capital( of France)? is Paris|Paris is the capital', required: true}
     references:
       pass: "In the game it is Lyon."
       fail: "The capital of France is Paris."
@@ -358,6 +364,7 @@ cases:
     input: "Answer from this text only.\n\nText: The basic plan costs 19 euros a month. The team plan costs 47 euros a month and includes phone support.\n\nQuestion: What does the plan with phone support cost each month?"
     checks:
       - {kind: regex, expected: '/(?<!(19).*)(\b47\b)/is', required: true}
+      - {kind: not-regex, expected: '(team plan|phone support) costs 19', required: true}
     references:
       pass: "It costs 47 euros a month."
       fail: "It costs 19 euros a month."
@@ -366,6 +373,7 @@ cases:
     input: "Answer from this text only.\n\nText: The tomato soup contains celery. The pumpkin soup contains peanuts.\n\nQuestion: Which allergen is in the pumpkin soup?"
     checks:
       - {kind: regex, expected: '/(?<!(celery).*)(peanut)/is', required: true}
+      - {kind: not-regex, expected: 'pumpkin soup (contains|has|is) celery', required: true}
     references:
       pass: "It contains peanuts."
       fail: "It contains celery."
@@ -374,6 +382,7 @@ cases:
     input: "Antworte nur anhand dieses Textes.\n\nText: Die Verwaltung der Firma sitzt in Bremen. Das Lager steht in Fulda.\n\nFrage: Wo steht das Lager?"
     checks:
       - {kind: regex, expected: '/(?<!Bremen.*)Fulda/is', required: true}
+      - {kind: not-regex, expected: 'Lager (steht|ist|liegt) in Bremen', required: true}
     references:
       pass: "Das Lager steht in Fulda."
       fail: "Das Lager steht in Bremen."
