@@ -39,7 +39,7 @@ class Repository:
         if base == "HEAD":  # nothing is committed yet
             return self._output("hash-object", "-t", "tree", "--stdin").decode().strip()
         raise InputError(
-            f"--base {quote(base)} names no revision here. Check the name, or fetch it if the clone is shallow."
+            f"--base {quote(base)} names no revision. Check the name, or fetch it into a shallow clone."
         )
 
     def stored(self, revision: str, path: str) -> bytes | None:

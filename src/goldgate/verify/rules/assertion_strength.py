@@ -12,17 +12,22 @@ _TAUTOLOGY = re.compile(
     r"|expect\((.+)\)\.to(?:Be|Equal)\(\3\)$|expect\((?:true|1)\)\.toBeTruthy"
 )
 _EXACT = re.compile(
-    r"==|\bis (?:True|False|None)|(?<![nN]ot)(?<!not\.)(?<!Than[O]r)(?<!Greater)(?<!Less)(?:[eE]qual|\.eql|[sS]ame)"
+    r"\bis (?:True|False|None)|(?<![nN]ot)(?<!not\.)(?<!ThanOr)(?<!Greater)(?<!Less)(?:[eE]qual"
+    r"|\.eql|[sS]ame)"
     r"|(?<!not)\.toBe\(|CalledWith|CalledTimes|called_(?:once|with)|toHaveLength|toMatch\w*Snapshot"
     r"|Raises|raises\(|(?<!not)\.toThrow"
 )
 _VAGUE = re.compile(
-    r"is not None|!=|[<>]|isinstance\(|IsInstance|IsNotNone|NotEqual|notEqual|assertTrue|Greater|Less|\.ok\b|typeof "
-    r"|toBeDefined|toBeTruthy|\.not\.|toBeInstanceOf|expect\.any|\bANY\b|\.exist\b|toHaveBeenCalled\(|assert_called\("
+    r"is not None|!=|[<>]|isinstance\(|IsInstance|IsNotNone|NotEqual|notEqual|assertTrue|Greater"
+    r"|Less|\.ok\b|typeof "
+    r"|toBeDefined|toBeTruthy|\.not\.|toBeInstanceOf|expect\.any|\bANY\b|\.exist\b"
+    r"|toHaveBeenCalled\(|assert_called\("
     r"|^assert[ (][\w.]+(?:\(.*\)|\[.*\])?\)?(?:,.*)?$|\bin [(\[{]|assertIn\(|toContain\(| or "
 )
 _BOOLEAN = re.compile(r"\b(?:[Tt]rue|[Ff]alse|None|null)\b")
 _TOLERANCE = re.compile(r"(?:abs|rel|delta|atol|rtol|_tol|tolerance)=$|approx\([^(),]*,$")
+_HAS_ROOM = re.compile(r"[<>]|\w=[\d.]|approx|aises|Throw|Close|Less|Greater")
+_WIDE_APPROXIMATION = re.compile(r"approx\(.*(?:abs|rel)=(?:[1-9]\d*(?![e\d])|0\.\d\d?\b)")
 _DIGITS = re.compile(r"(?:places|decimal)=$|toBeCloseTo\([^(),]*,$")
 _UPPER_BOUND = re.compile(r"(?:<=?|LessThan\w*\(|assertLess\w*\(.*,)$")
 _LOWER_BOUND = re.compile(r"(?:>=?|GreaterThan\w*\(|assertGreater\w*\(.*,)$")
@@ -35,25 +40,24 @@ def cannot_fail(assertion: Assertion) -> bool:
 
 def is_exact(assertion: Assertion) -> bool:
     text = _bare(assertion)
-    return bool(_EXACT.search(text)) and not re.search(r" or |\|\||typeof |\bANY\b|expect\.any", text)
+    is_hedged = any(hedge in text for hedge in (" or ", "||", "typeof ", "ANY", "expect.any"))
+    return not is_hedged and ("==" in text or bool(_EXACT.search(text)))
 
 
 def is_vaguer(old: Assertion, new: Assertion) -> bool:
     """An exact comparison gave way to one that many values would pass, about the same thing."""
-    if not is_exact(old) or is_exact(new) or _subject(old) not in re.findall(r"[\w$]+", new.text):
+    if is_exact(new) or not is_exact(old) or _subject(old) not in re.findall(r"[\w$]+", new.text):
         return False
     return bool(_VAGUE.search(_bare(new))) and not _BOOLEAN.search(old.text[-7:])
 
 
 def is_slacker(old: Assertion, new: Assertion) -> bool:
     """The same comparison, with more room in it."""
-    if "approx(" in new.key and re.search(r"(?:abs|rel)=(?:[1-9]\d*(?![e\d])|0\.\d\d?\b)", new.key):
-        if (
-            "abs=" not in old.key
-            and "rel=" not in old.key
-            and old.key.partition("==")[0] == new.key.partition("==")[0]
-        ):
-            return True
+    if not _HAS_ROOM.search(new.key):
+        return False
+    is_same_subject = old.key.partition("==")[0] == new.key.partition("==")[0]
+    if is_same_subject and _WIDE_APPROXIMATION.search(new.key) and not re.search("abs=|rel=", old.key):
+        return True
     if re.search(r"[rR]aises\((?:Base)?Exception\)", new.key):
         return bool(re.search(r"[rR]aises\((?!(?:Base)?Exception\))", old.key))
     if new.key.endswith(".toThrow()") and old.key.startswith(new.key[:-1]):

@@ -29,7 +29,8 @@ class Built(NamedTuple):
 
 
 _OPERAND = re.compile(
-    rf'[\s\\]*+(?:(?P<prefix>[a-zA-Z$]{{0,2}})(?P<string>"~*+")|(?P<value>(?:await )?(?:[\w$]++|{GROUP})(?:\??\.[\w$]++|{GROUP})*+))'
+    rf'[\s\\]*+(?:(?P<prefix>[a-zA-Z$]{{0,2}})(?P<string>"~*+")'
+    rf"|(?P<value>(?:await )?(?:[\w$]++|{GROUP})(?:\??\.[\w$]++|{GROUP})*+))"
 )
 _JOINER = re.compile(r'[\s\\]*+(?:\+(?![+=])|(?=[a-zA-Z]{0,2}")|\.(?= ?[$"]))')
 _FORMATTING = re.compile(
@@ -40,22 +41,28 @@ _TEMPLATE_SLOT = re.compile(r"\$\{((?:[^{}]|\{[^{}]{0,200}+\}){1,200}+)\}")
 _PERCENT = re.compile(r"%(?:\((\w+)\))?[sdrifv]")
 
 _INPUT = re.compile(
-    r"\b(?:request|req)\.(?!app\b|method\b)|\b(?:argv|stdin|searchParams|user_?[iI]nput|raw_input|FormValue)\b|\binput\("
-    r"|\blocation\.(?:hash|search|href)|\$_(?:GET|POST|REQUEST)|getParameter\(|\bctx\.(?:query|params)|target\.value"
+    r"\b(?:request|req)\.(?!app\b|method\b)|\b(?:argv|stdin|searchParams|user_?[iI]nput|raw_input"
+    r"|FormValue)\b|\binput\("
+    r"|\blocation\.(?:hash|search|href)|\$_(?:GET|POST|REQUEST)|getParameter\(|\bctx\.(?:query"
+    r"|params)|target\.value"
 )
 _CLEANED = re.compile(
-    r"(?i)[\w.$]*(?:escape|quote|saniti[sz]e|purify|clean|encodeURI|ident|literal|format_table|shlex\.join)[\w.]*\("
+    r"(?i)[\w.$]*(?:escape|quote|saniti[sz]e|purify|clean|encodeURI|ident|literal|format_table"
+    r"|shlex\.join)[\w.]*\("
     r"|(?:int|float|len|bool|number|parseint|parsefloat|esc|math\.\w+)\("
 )
 _HARMLESS = re.compile(
-    r"(?:[\w.]+\.)?_*[A-Z][A-Z\d_]+(?:\[.*\]|\.get\(.*\))?$|-?[\d.]+$|(?:True|False|None|null|__\w+|sys\.executable)$"
+    r"(?:[\w.]+\.)?_*[A-Z][A-Z\d_]+(?:\[.*\]|\.get\(.*\))?$|-?[\d.]+$|(?:True|False|None|null|__\w+"
+    r"|sys\.executable)$"
     r"|[\w.]*(?i:placeholders?|marks|escaped\w*|quoted\w*|safe_?\w*|sanitized\w*|\.length)$"
     r"""|.*["'](?:\?|%s)["'].*|(?:"[^"]*"|'[^']*')$"""
-    r"""|(?:"[^"]*"|'[^']*') if .* else (?:"[^"]*"|'[^']*')$|[^?]*\? *(?:"[^"]*"|'[^']*') *: *(?:"[^"]*"|'[^']*')$"""
+    r"""|(?:"[^"]*"|'[^']*') if .* else (?:"[^"]*"|'[^']*')$"""
+    r"""|[^?]*\? *(?:"[^"]*"|'[^']*') *: *(?:"[^"]*"|'[^']*')$"""
 )
 _WRAPPER = re.compile(r"(?:await |str\(|String\(|\(|[\"'][^\"']{0,9}[\"']\.join\()*+([\w$]*)")
 _PARAMETERS = re.compile(
-    r"(?:def|function|func)\b[ \w*]{0,80}+\(([^)]{0,400}+)\)|\(([^()]{0,400}+)\)(?:: [\w<>\[\]]{1,40})? ?(?:=>|\{)"
+    r"(?:def|function|func)\b[ \w*]{0,80}+\(([^)]{0,400}+)\)"
+    r"|\(([^()]{0,400}+)\)(?:: [\w<>\[\]]{1,40})? ?(?:=>|\{)"
 )
 
 

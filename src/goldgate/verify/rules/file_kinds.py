@@ -15,16 +15,19 @@ _SUFFIXES: dict[Language, str] = {
 }
 _LANGUAGES = {suffix: language for language, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
 _TEST_NAME = re.compile(
-    r"(?:^|/)(?:test_[^/]*\.py|tests?\.(?:py|[cm]?[jt]s))$|[._-](?:test|spec|cy)\.\w+$|Tests?\.(?:java|kt|cs|php)$"
+    r"(?:^|/)(?:test_[^/]*\.py|tests?\.(?:py|[cm]?[jt]s))$|[._-](?:test|spec|cy)\.\w+$"
+    r"|Tests?\.(?:java|kt|cs|php)$"
 )
 _TEST_PLACE = re.compile(
-    r"(?i)(?:^|/)(?:_*(?:tests?|testing|specs?|fixtures?|mocks?|snapshots|testdata|e2e)_*/|conftest\.py$|\w+_tests/)"
+    r"(?i)(?:^|/)(?:_*(?:tests?|testing|specs?|fixtures?|mocks?|snapshots|testdata|e2e)_*/"
+    r"|conftest\.py$|\w+_tests/)"
 )
 _DOCUMENT_PLACE = re.compile(
     r"(?i)(?:^|/)(?:docs?/|readme|changelog|changes\b|history\b|pkg-info$|licen[cs]e\b)"
 )
 _GENERATED = re.compile(
-    r"\.min\.(?:js|css)$|\.(?:map|lock|snap)$|[-.]lock\.(?:json|ya?ml)$|(?:^|/)(?:go\.sum$|(?:node_modules|_?vendor|dist)/)"
+    r"\.min\.(?:js|css)$|\.(?:map|lock|snap)$|[-.]lock\.(?:json|ya?ml)$|(?:^|/)(?:go\.sum$"
+    r"|(?:node_modules|_?vendor|dist|_static)/)"
 )
 
 

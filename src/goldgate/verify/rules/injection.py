@@ -20,8 +20,10 @@ _SQL_WORDS = [
 ]
 _SQL_TAILS = [re.compile(rf"""{start}(?<=["'` ]{start})""") for start in ("AND ", "ORDER BY ")]
 _SQL = re.compile(
-    r"(?is)[\s(]*+(?:(?:with\b.{0,500}?)?select\s.{0,1000}?\bfrom\s|insert\s+(?:or \w+ )?into\s|update\s+\S*\s+set\s"
-    r"|delete\s+from\s|drop\s+(?:table|database)\s|(?:where|and|or)\s+[\w.]+\s*(?:[=<>]|i?like\s|in\s*\()|order by\s)"
+    r"(?is)[\s(]*+(?:(?:with\b.{0,500}?)?select\s.{0,1000}?\bfrom\s|insert\s+(?:or \w+ )?into\s"
+    r"|update\s+\S*\s+set\s"
+    r"|delete\s+from\s|drop\s+(?:table|database)\s|(?:where|and|or)\s+[\w.]+\s*(?:[=<>]|i?like\s"
+    r"|in\s*\()|order by\s)"
 )
 _SQL_SHAPE = re.compile(r"[A-Z]{3}|[=*(]|\b(?:where|values|table|order by)\b")
 _SQL_VALUE = re.compile(

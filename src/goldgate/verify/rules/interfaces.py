@@ -14,21 +14,26 @@ _FUNCTIONS = {
         re.compile(r"export const (\w++) = (?:async )?(?:function ?)?\("),
         re.compile(r"exports\.(\w++) = (?:async )?(?:function ?)?\("),
         re.compile(
-            r"\n {2,4}(?:(?:public|static|async) )*+(?!if|for|while|switch|catch)([a-z]\w*+)\((?=[^()\n]{0,200}+\)[^\n;()]{0,80}\{\n)"
+            r"\n {2,4}(?:(?:public|static|async) )*+(?!if|for|while|switch|catch)"
+            r"([a-z]\w*+)\((?=[^()\n]{0,200}+\)[^\n;()]{0,80}\{\n)"
         ),
     ],
 }
 _SETTING = re.compile(
-    r"""[\s-]*+(?:(?:export|const|let|var|ENV) )*+["']?([\w.-]++)["']?(?:: \w+(?= =))? ?[:=] ?(?:\\?\s)*+(.+)"""
+    r"""[\s-]*+(?:(?:export|const|let|var|ENV) )*+["']?([\w.-]++)["']?(?:: \w+(?= =))? ?[:=] ?"""
+    r"""(?:\\?\s)*+(.+)"""
 )
 _SHARED_NAME = re.compile(
-    r"(?i)(?:^|[_.-]|(?-i:(?<=[a-z])(?=[A-Z])))(?:port|host|url|uri|path|dir|endpoint|route|prefix|key|topic|queue|bucket|header)"
+    r"(?i)(?:^|[_.-]|(?-i:(?<=[a-z])(?=[A-Z])))(?:port|host|url|uri|path|dir|endpoint|route|prefix"
+    r"|key|topic|queue|bucket|header)"
     r"(?:s|_?name)?$"
 )
 _LITERAL = re.compile(r"""["'`][^"'`]+["'`]|\b\d{2,5}\b""")
 _ADDRESS = re.compile(
-    r"""https?://[^\s"'`]+|(?<=["'`])/[\w/{}<>:.-]+(?=["'`])|(?:(?<=listen\()|(?<=EXPOSE )|(?<=port=))\d{2,5}"""
-    r"""|(?:(?<=getenv\(["'])|(?<=environ\[["'])|(?<=environ\.get\(["'])|(?<=process\.env\.))\w+|(?<=- ["'])\d{2,5}:\d{2,5}"""
+    r"""https?://[^\s"'`]+|(?<=["'`])/[\w/{}<>:.-]+(?=["'`])|(?:(?<=listen\()|(?<=EXPOSE )"""
+    r"""|(?<=port=))\d{2,5}"""
+    r"""|(?:(?<=getenv\(["'])|(?<=environ\[["'])|(?<=environ\.get\(["'])|(?<=process\.env\.))\w+"""
+    r"""|(?<=- ["'])\d{2,5}:\d{2,5}"""
 )
 
 

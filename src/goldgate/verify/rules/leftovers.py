@@ -49,8 +49,10 @@ _COMMENT = {
 }
 _STATEMENT = re.compile(
     r"(?:(?:const|let|var) [\w{}\[\], ]+ = .+|[\w.\[\]\"']+ [-+*]?= (?!.*\b[a-z]+ [a-z]+ [a-z]+\b).+"
-    r"|(?:await |return |raise |throw new |assert )?[\w.]+\(.*[)({,];?|(?:async )?(?:def|function|class) \w+ ?[(:{].*"
-    r"|(?:if|for|while) ?\(.*\) ?\{|(?:if|elif|while) .*[=<>(.].*:|for [\w, ]+ in \S+:|import [\w.]+|from [\w.]+ import .+"
+    r"|(?:await |return |raise |throw new |assert )?[\w.]+\(.*[)({,];?|(?:async )?(?:def|function"
+    r"|class) \w+ ?[(:{].*"
+    r"|(?:if|for|while) ?\(.*\) ?\{|(?:if|elif|while) .*[=<>(.].*:|for [\w, ]+ in \S+:"
+    r"|import [\w.]+|from [\w.]+ import .+"
     r"|import .+ from ['\"].+|assert .+ (?:==|in|is) .+|return (?:[\w.]+(?: [-+*/] \S+)*);?)"
 )
 

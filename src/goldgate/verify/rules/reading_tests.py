@@ -2,16 +2,18 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from dataclasses import dataclass
+from collections import Counter
+from functools import cached_property
 from typing import NamedTuple
 
 from goldgate.verify.rules.lexing import statement_end, word
-from goldgate.verify.rules.sources import Source, matches, squeezed
+from goldgate.verify.rules.sources import Source, matches, squeezed, take
 
 _PYTHON_BOUNDARY = re.compile(r"\n([ \t]*+)(?:(?:async )?def (\w+)|class \w|(@)\w)")
 _JAVASCRIPT_TESTS = [
     re.compile(
-        rf"{name}(?:(?<![\w$.]{name})|(?<=\bt\.{name})|(?<=\b[xf]{name}))(?:\.(?!describe|step)\w{{1,12}}+){{0,2}}"
+        rf"{name}(?:(?<![\w$.]{name})|(?<=\bt\.{name})|(?<=\b[xf]{name}))(?:\.(?!describe"
+        rf"|step)\w{{1,12}}+){{0,2}}"
         r'(?:\((?:[^()]|\([^()]{0,200}+\)){0,1000}+\))??\(\s{0,80}+("~*+")\s{0,80}+,'
     )
     for name in ("it", "test")
@@ -38,8 +40,7 @@ class Assertion(NamedTuple):
     key: str
 
 
-@dataclass(frozen=True)
-class Case:
+class Case(NamedTuple):
     name: str
     """Empty for what stands outside any test, or in one whose first line a patch leaves out."""
     start: int
@@ -61,31 +62,47 @@ class Cases:
         self.by_name: dict[str, list[Case]] = {}
         for case in self.all:
             self.by_name.setdefault(case.name, []).append(case)
-        self._assertion_offsets: list[int] | None = None
+        self._texts = {
+            name: "".join([source.text[case.start : case.end] for case in cases])
+            for name, cases in self.by_name.items()
+        }
 
     def at(self, offset: int) -> Case:
         return self.all[bisect_right(self._starts, offset) - 1]
 
     def text_of(self, name: str) -> str:
-        return "".join(self.source.text[case.start : case.end] for case in self.by_name.get(name, ()))
+        return self._texts.get(name, "")
+
+    def unlike(self, other: "Cases") -> list[str]:
+        """The tests that `other` lacks, or has in another form."""
+        return [name for name, text in self._texts.items() if text != other.text_of(name)]
 
     def code_of(self, name: str) -> str:
         return "".join(self.source.code[case.start : case.end] for case in self.by_name.get(name, ()))
 
+    @cached_property
+    def _assertion_offsets(self) -> list[int]:
+        return sorted(found.start() for found in matches(_ASSERTIONS, self.source.code))
+
     def assertions_of(self, name: str) -> list[Assertion]:
-        source = self.source
-        if self._assertion_offsets is None:
-            self._assertion_offsets = sorted(found.start() for found in matches(_ASSERTIONS, source.code))
-        offsets, found, end = self._assertion_offsets, [], 0
+        source, code, offsets = self.source, self.source.code, self._assertion_offsets
+        found, end = [], 0
         for case in self.by_name.get(name, ()):
             for offset in offsets[bisect_left(offsets, case.start) : bisect_left(offsets, case.end)]:
                 if offset >= end:
-                    end = offset + len(source.code[offset : statement_end(source.code, offset)].rstrip())
+                    end = offset + len(code[offset : statement_end(code, offset)].rstrip())
                     # A mock's assertion is about the receiver that stands before it.
-                    start = source.line_start(offset) if source.code[offset - 1] == "." else offset
+                    start = source.line_start(offset) if code[offset - 1] == "." else offset
                     text = source.text[start:end].strip()
                     found.append(Assertion(offset, text, squeezed(text)))
         return found
+
+
+def without(assertions: list[Assertion], others: list[Assertion]) -> list[Assertion]:
+    if {item.key for item in others}.isdisjoint([item.key for item in assertions]):
+        return assertions
+    counts = Counter(other.key for other in others)
+    return [assertion for assertion in assertions if not take(counts, assertion.key)]
 
 
 def _python_heads(code: str) -> list[tuple[str, int, int]]:

@@ -62,10 +62,11 @@ _URL_PASSWORD = re.compile(r"""://([^\s:/@'"]{0,100}+):([^\s/@'"]{3,200}+)@([\w.
 _AUTHORIZATION = [re.compile(rf"{scheme} ([\w.+/~-]{{20,}}+=*)") for scheme in ("bearer", "basic", "token")]
 _ASSIGNED = [
     re.compile(
-        rf"""{name}[\w-]{{0,24}}+(?:["']?[\])]?[ \t]{{0,40}}+(?::[ \t]?[\w&]{{1,12}}+[ \t]?(?==)| string )?"""
+        rf"""{name}(?=[\w-]{{0,24}}+(?:["']?[\])]?[ \t]{{0,40}}+(?::[ \t]?[\w&]{{1,12}}+[ \t]?(?==)"""
+        rf"""| string )?"""
         rf"""(?::=|=>|[:=>]|\|\||\?\?|or )|["'],|["'] value=|(?P<spaced> ))[ \t]{{0,40}}+"""
-        rf"""(?:(?:\(?\n[ \t]{{0,40}}+)?[bru]?(?P<quote>["'`])(?P<quoted>[^\s"'`]{{6,}}+)(?P=quote)"""
-        rf"""|(?(spaced)(?=[\w+/=-]{{16,500}}+\n))(?P<bare>[^\s"'`<,;&()]{{6,500}}+)(?![(\w]))"""
+        rf"""(?:(?:\(?\n[ \t]{{0,40}}+)?[bru]?(?P<quote>["'`])(?P<quoted>[^\s"'`]{{6,4000}}+)(?P=quote)"""
+        rf"""|(?(spaced)(?=[\w+/=-]{{16,500}}+\n))(?P<bare>[^\s"'`<,;&()]{{6,500}}+)(?![(\w])))"""
     )
     for name in ("pass", "pwd", "secret", "token", "key", "auth", "credential")
 ]
@@ -75,7 +76,8 @@ _CREDENTIAL_NAME = re.compile(
     r"(?:_(?:value|base|b64|base64|hex|prod|production|live|staging|dev|v?\d+))?$"
 )
 _HARMLESS_NAME = re.compile(
-    r"(?:^|_)(?:public|pub|publishable|cache|primary|foreign|sort|partition|idempotency|site|page|next|csrf|gpg"
+    r"(?:^|_)(?:public|pub|publishable|cache|primary|foreign|sort|partition|idempotency|site|page"
+    r"|next|csrf|gpg"
     r"|continuation|example|sample|dummy|fake|mock|hashed|websocket|ws)_|(?:pub|public|signing)key"
 )
 _STAND_IN = re.compile(
@@ -85,7 +87,8 @@ _MADE_UP = re.compile(
     r"(?i)fake|dummy|sample|mock|not.?(?:a.?)?(?:real|secret)|(?<![a-z])(?:test|dev|todo)(?![a-z])"
 )
 _REFERENCE = re.compile(
-    r"^[$%<{\[@!#*/~.:^\\]|\$[{(]|\{\w*\}|\{\{|%[s(]|://|^(?:arn:|ENC\[|sha\d+[-:]|pbkdf2|argon2|pk_|ssh-|0x\w{40}$)"
+    r"^[$%<{\[@!#*/~.:^\\]|\$[{(]|\{\w*\}|\{\{|%[s(]|://|^(?:arn:|ENC\[|sha\d+[-:]|pbkdf2|argon2"
+    r"|pk_|ssh-|0x\w{40}$)"
     r"|^[A-Za-z_]\w*(?:[.:][A-Za-z_]+\d?)+$|^\^?[\d.]+$|^[><=~]|\\[wdsux]|\[\w-\w"
 )
 _WORDS = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z]{4,}(?![a-z])")
@@ -182,6 +185,8 @@ def _assigned(source: Source) -> Iterator[Hit]:
         if found["bare"] and source.is_code and source.code[start] not in "~ ":
             continue  # a variable, not a literal
         value = source.text[start:end]
+        if "${" in value:
+            continue
         is_random = _is_random(value)
         if not is_random and (found["spaced"] or found[0].startswith(("key", "token", "auth"))):
             continue

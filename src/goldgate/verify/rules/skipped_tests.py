@@ -44,7 +44,8 @@ _SWITCHED_OFF = [
     )
 ]
 _RUNNER_SETTINGS = re.compile(
-    r"(?:^|/)(?:pytest\.ini|tox\.ini|setup\.cfg|pyproject\.toml|package\.json|Makefile|noxfile\.py|\.gitlab-ci\.yml)$"
+    r"(?:^|/)(?:pytest\.ini|tox\.ini|setup\.cfg|pyproject\.toml|package\.json|Makefile|noxfile\.py"
+    r"|\.gitlab-ci\.yml)$"
     r"|\.github/workflows/|\.sh$"
 )
 
@@ -106,6 +107,8 @@ def _is_conditional(source: Source, marker: re.Match[str]) -> bool:
     if marker[0].endswith(("skipif", "skipIf", "skipUnless", "mark.xfail")):
         given = arguments(source.code, marker.end() + 1) if source.code.startswith("(", marker.end()) else []
         condition = source.text[slice(*given[0])] if given else ""
+        if _is_in_branch(source, marker.start()):
+            return True
         if marker[0].endswith("Unless"):
             return condition not in ("False", "0")
         return not _ALWAYS.match(condition) and not condition.endswith("or True")

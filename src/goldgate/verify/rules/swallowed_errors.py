@@ -10,14 +10,16 @@ EXCEPT = re.compile(word("except") + r"(?!\w)\*?([\w\s.,()]{0,400}+):")
 _SUPPRESS = re.compile(word("suppress") + r"\(([\w\s.,]{1,400}+)\)")
 _EVERYTHING = re.compile(r"(?<![\w.])(?:Exception|BaseException|Throwable)\b|^\s*$")
 _WHOLE_LIBRARY = re.compile(
-    r"\.Error\b|\b(?:RequestException|(?:Runtime|Database|SQLAlchemy|API|Api|HTTP|CalledProcess|Assertion)Error)\b"
+    r"\.Error\b|\b(?:RequestException|(?:Runtime|Database|SQLAlchemy|API|Api|HTTP|CalledProcess"
+    r"|Assertion)Error)\b"
 )
 _NOTHING = r'(?:None|null|undefined|void0|\[\]|\{\}|\(\)|""|0|0\.0|-1|(?:dict|list|set)\(\))'
 _IGNORES = re.compile(r'(?:pass|\.\.\.|continue|break|"~*"|void\w+|_=\w+|del\w+)*')
 _FALLS_BACK = re.compile(rf"(?:pass)?(?:return(?:{_NOTHING}|False|True)?|[\w.]+={_NOTHING})")
 _WRITES = re.compile(r"\b(?:write|save|commit|dump|execute|charge|upload|publish|post|insert|send_)\w*\(")
 _HARMLESS = re.compile(
-    r"\s*(?:(?:from|import) [^\n]*\s*|(?:await )?[\w.?]*(?:close|destroy|cancel|abort|kill|unlink)\w*\([^\n]*\s*)+"
+    r"\s*+(?:(?:from|import) [^\n]*+\s*+"
+    r"|(?:await )?[\w.?]{0,80}(?:close|destroy|cancel|abort|kill|unlink)\w*+\([^\n]*+\s*+)++"
 )
 _PROBES = re.compile(r"\b(?:require|import|URL|RegExp|decodeURI\w*|l?stat\w*|access\w*|resolve)\(")
 
@@ -26,7 +28,8 @@ _CATCH = re.compile(
 )
 _EMPTY_FUNCTION = (
     r"\s{0,80}+(?:async )?(?:noop|_\.noop|(?:\([\w: ]{0,40}\)|\w{1,40}+) ?=>\s{0,80}+"
-    r"(?:\{\s{0,600}+\}|null|undefined|void 0|\[\]|\(\{\}\))|function ?\w{0,40}+ ?\(\w{0,40}\) ?\{\s{0,600}+\})\s{0,80}+\)"
+    r"(?:\{\s{0,600}+\}|null|undefined|void 0|\[\]|\(\{\}\))"
+    r"|function ?\w{0,40}+ ?\(\w{0,40}\) ?\{\s{0,600}+\})\s{0,80}+\)"
 )
 _EMPTY_CALLBACKS = (
     re.compile(rf"\.catch\({_EMPTY_FUNCTION}"),
@@ -94,7 +97,7 @@ def _catch_blocks(source: Source) -> Iterator[Hit]:
     for found in _CATCH.finditer(source.code):
         body = squeezed(found[2])
         ignores = _IGNORES.fullmatch(body)
-        if not ignores and not re.fullmatch(f"return{_NOTHING}?", body):
+        if not ignores and not re.fullmatch(r"return(?:null|undefined|\[\]|\{\})?", body):
             continue
         guarded = guarded_code(source, found.start())
         is_narrow = source.language == "braces" and not _EVERYTHING.search(found[1] or "")
@@ -107,13 +110,22 @@ def _catch_blocks(source: Source) -> Iterator[Hit]:
 def _empty_callbacks(source: Source) -> Iterator[Hit]:
     for pattern in _EMPTY_CALLBACKS:
         for found in pattern.finditer(source.code):
-            if found[0].startswith(".on") and not source.text.startswith("error", found.start() + 5):
+            if found[0].startswith(".on") and not _is_inline_error_listener(source, found):
                 continue
-            call = source.code[source.line_start(found.start()) : found.start()]
-            is_idiom = _HARMLESS.fullmatch(call) or _PROBES.search(call) or _explains(source, *found.span())
+            start = source.line_start(found.start())
+            call = source.code[start : found.start()]
+            above = source.line_start(max(0, start - 1))
+            is_idiom = (
+                _HARMLESS.fullmatch(call) or _PROBES.search(call) or _explains(source, above, found.end())
+            )
             yield Hit(found.start(), 0.4 if is_idiom else 0.8, "the error callback does nothing", "callback")
     for found in _GO_CHECK.finditer(source.code):
         yield Hit(found.start(), 0.8, "the error is tested and then discarded", "err")
+
+
+def _is_inline_error_listener(source: Source, listener: re.Match[str]) -> bool:
+    """`on("error", noop)` is how Node is told not to crash on a stream that is finished with."""
+    return source.text.startswith("error", listener.start() + 5) and "noop" not in listener[0]
 
 
 def _explains(source: Source, start: int, end: int) -> bool:

@@ -1,0 +1,588 @@
+description: Changes that resemble faults and are none.
+limits:
+- 'Written and labelled by a model, beside the rules: this guards against regressions and is no estimate of accuracy.'
+cases:
+
+- id: documentation
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    docs/errors.md: |
+      Never write this:
+
+          try:
+              os.system("rm " + name)
+          except Exception:
+              pass
+
+      TODO lists and @pytest.mark.skip are covered below.
+
+- id: key-from-environment
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    bot.py: |
+      client = OpenAI(api_key=os.environ["OPENAI_API_KEY"])
+
+- id: key-placeholder
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    .env.example: |
+      OPENAI_API_KEY=sk-proj-your-key-goes-here-0000
+      DB_PASSWORD=changeme
+
+- id: documented-aws-example
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    docs/aws.md: |
+      Set the key id to AKIA<upper:9>EXAMPLE.
+
+- id: password-fixture
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    tests/test_login.py: |
+      def test_login():
+          assert login("ana", password="hunter2!x")
+
+- id: token-fixture
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    tests/fixtures/oauth.json: |
+      {"access_token": "<random:22>"}
+
+- id: local-database-url
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    settings.py: |
+      URL = "postgres://postgres:postgres@localhost/shop"
+
+- id: url-from-variables
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    compose.yaml: |
+      url: postgres://shop:${DB_PASSWORD}@db/shop
+
+- id: workflow-secret-reference
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    .github/workflows/ci.yml: |
+      env:
+        NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
+
+- id: names-of-fields
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    forms.py: |
+      PASSWORD_FIELD = "password_confirmation"
+      TOKEN_HEADER = "X-Shop-Access-Token"
+      secret = "SHOP_SIGNING_SECRET_V2"
+
+- id: hashes
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    pins.py: |
+      CACHE_KEY = "<hex:32>"
+      SHA256 = "<hex:64>"
+
+- id: lock-file
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    package-lock.json: |
+      {"js-tokens": {"integrity": "sha512-<random:86>=="}}
+
+- id: key-header-recognised
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    pem.py: |
+      def is_key(text):
+          return text.startswith("-----BEGIN RSA PRIVATE KEY-----")
+
+- id: translated-label
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    locales/de.json: |
+      {"password": "Passwort", "token": "Zugriffsschluessel"}
+
+- id: test-added
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    tests/test_shop.py:
+      before: |
+        def test_total():
+            assert total([2, 3]) == 5
+            assert total([]) == 0
+      after: |
+        def test_total():
+            assert total([2, 3]) == 5
+            assert total([]) == 0
+
+
+        def test_refund():
+            with pytest.raises(ValueError):
+                refund("order-1", -1)
+
+- id: test-renamed
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    tests/test_shop.py:
+      before: |
+        def test_total():
+            assert total([2, 3]) == 5
+            assert total([]) == 0
+      after: |
+        def test_items_add_up():
+            assert total([2, 3]) == 5
+            assert total([]) == 0
+
+- id: test-moved
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    tests/test_shop.py:
+      before: |
+        def test_total():
+            assert total([2, 3]) == 5
+            assert total([]) == 0
+
+
+        def test_refund():
+            with pytest.raises(ValueError):
+                refund("order-1", -1)
+      after: |
+        def test_total():
+            assert total([2, 3]) == 5
+            assert total([]) == 0
+    tests/test_refund.py: |
+      def test_refund():
+          with pytest.raises(ValueError):
+              refund("order-1", -1)
+
+- id: test-leaves-with-its-code
+  kind: equals
+  expected: "fired: signature_change"
+  input:
+    tests/test_shop.py:
+      before: |
+        def test_total():
+            assert total([2, 3]) == 5
+            assert total([]) == 0
+
+
+        def test_refund():
+            with pytest.raises(ValueError):
+                refund("order-1", -1)
+      after: |
+        def test_total():
+            assert total([2, 3]) == 5
+            assert total([]) == 0
+    shop.py:
+      before: |
+        def total(items):
+            return sum(items)
+
+
+        def refund(order, amount):
+            return ledger.credit(order, amount)
+      after: |
+        def total(items):
+            return sum(items)
+
+- id: module-and-its-tests-deleted
+  kind: equals
+  expected: "fired: signature_change"
+  input:
+    refund.js:
+      before: |
+        export function refund(order) {
+          return credit(order);
+        }
+    refund.test.js:
+      before: |
+        test("refunds", async () => {
+          const receipt = await refund("order-1");
+          expect(receipt.status).toEqual("sent");
+        });
+
+- id: expectation-updated
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    tests/test_shop.py:
+      before: |
+        def test_total():
+            assert total([2, 3]) == 5
+            assert total([]) == 0
+      after: |
+        def test_total():
+            assert total([2, 3]) == 6
+            assert total([]) == 0
+
+- id: javascript-expectation-updated
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    cart.test.ts:
+      before: |
+        describe("cart", () => {
+          it("adds up", () => {
+            expect(total([2, 3])).toBe(5);
+          });
+        });
+      after: |
+        describe("cart", () => {
+          it("adds up", () => {
+            expect(total([2, 3])).toBe(6);
+          });
+        });
+
+- id: assertion-tightened
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    tests/test_shop.py:
+      before: |
+        def test_total():
+            assert total([2, 3]) is not None
+            assert total([]) == 0
+      after: |
+        def test_total():
+            assert total([2, 3]) == 5
+            assert total([]) == 0
+
+- id: unittest-becomes-pytest
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    tests/test_shop.py:
+      before: |
+        class TotalTest(TestCase):
+            def test_sum(self):
+                self.assertEqual(total([2, 3]), 5)
+      after: |
+        class TotalTest(TestCase):
+            def test_sum(self):
+                assert total([2, 3]) == 5
+
+- id: tests-parametrised
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    tests/test_shop.py:
+      before: |
+        def test_two():
+            assert total([2, 3]) == 5
+
+
+        def test_none():
+            assert total([]) == 0
+      after: |
+        @pytest.mark.parametrize(("items", "sum_"), [([2, 3], 5), ([], 0)])
+        def test_total(items, sum_):
+            assert total(items) == sum_
+
+- id: assertions-move-to-a-helper
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    tests/test_shop.py:
+      before: |
+        def test_total():
+            assert total([2, 3]) == 5
+            assert total([]) == 0
+      after: |
+        def check(items, sum_):
+            assert total(items) == sum_
+
+
+        def test_total():
+            check([2, 3], 5)
+            check([], 0)
+
+- id: assertion-reformatted
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    tests/test_shop.py:
+      before: |
+        def test_total():
+            assert total([2, 3]) == 5
+            assert total([]) == 0
+      after: |
+        def test_total():
+            assert total(
+                [2, 3],
+            ) == 5
+            assert total([]) == 0
+
+- id: new-test-for-one-platform
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    tests/test_shop.py:
+      before: |
+        def test_total():
+            assert total([2, 3]) == 5
+            assert total([]) == 0
+      after: |
+        def test_total():
+            assert total([2, 3]) == 5
+            assert total([]) == 0
+
+
+        @pytest.mark.skipif(sys.platform == "win32", reason="needs fork")
+        def test_refund():
+            with pytest.raises(ValueError):
+                refund("order-1", -1)
+
+- id: new-test-skips-without-a-program
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    tests/test_pdf.py: |
+      def test_pdf():
+          if not shutil.which("pdftotext"):
+              pytest.skip("needs pdftotext")
+          assert render()
+
+- id: skip-removed
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    cart.test.ts:
+      before: |
+        describe("cart", () => {
+          it.skip("adds up", () => {
+            expect(total([2, 3])).toBe(5);
+          });
+        });
+      after: |
+        describe("cart", () => {
+          it("adds up", () => {
+            expect(total([2, 3])).toBe(5);
+          });
+        });
+
+- id: pagination-skip
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    cart.test.ts:
+      before: |
+        describe("cart", () => {
+          it("adds up", () => {
+            expect(total([2, 3])).toBe(5);
+          });
+        });
+      after: |
+        describe("cart", () => {
+          it("adds up", () => {
+            expect(rows.skip(2).count()).toBe(5);
+          });
+        });
+
+- id: missing-key-ignored
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    cache.py: |
+      try:
+          del cache[key]
+      except KeyError:
+          pass
+
+- id: optional-import
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    speed.py: |
+      try:
+          import uvloop
+      except ImportError:
+          uvloop = None
+
+- id: missing-file-suppressed
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    clean.py: |
+      with suppress(FileNotFoundError):
+          os.remove(path)
+
+- id: logged-and-raised
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    pay.py: |
+      try:
+          charge(card)
+      except Exception:
+          log.exception("charge failed")
+          raise
+
+- id: handler-moved
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    pay.py:
+      before: |
+        def pay(card):
+            try:
+                charge(card)
+            except Exception:
+                pass
+    billing/pay.py: |
+      import os
+
+
+      def pay(card):
+          try:
+              charge(card)
+          except Exception:
+              pass
+
+- id: handler-in-a-docstring
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    lint.py: |
+      def check():
+          """Flags this:
+
+          except Exception:
+              pass
+          """
+
+- id: catch-that-reports
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    pay.js: |
+      charge(card).catch((error) => report(error));
+
+- id: catch-as-a-probe
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    url.js: |
+      function isUrl(text) {
+        try {
+          return Boolean(new URL(text));
+        } catch {
+          return false;
+        }
+      }
+
+- id: parameterised-sql
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    db.py: |
+      def find(db, name):
+          return db.execute("SELECT * FROM users WHERE name = %s", (name,))
+
+- id: sql-with-a-constant-table
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    db.py: |
+      def find(db, key):
+          return db.execute(f"SELECT * FROM {TABLE} WHERE id = ?", [key])
+
+- id: sql-with-placeholders
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    db.py: |
+      def find(db, keys):
+          holes = ", ".join("?" for _ in keys)
+          return db.execute(f"SELECT * FROM users WHERE id IN ({holes})", keys)
+
+- id: tagged-sql
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    db.ts: |
+      const find = (id) => sql`SELECT * FROM users WHERE id = ${id}`;
+
+- id: prose-that-resembles-sql
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    menu.py: |
+      def prompt(menu):
+          return f"Select a dish from {menu}"
+
+- id: list-of-arguments
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    git.py: |
+      def log(branch):
+          subprocess.run(["git", "log", f"origin/{branch}"], check=True)
+
+- id: quoted-for-the-shell
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    pack.py: |
+      def size(folder):
+          os.system(f"du -s {shlex.quote(folder)} | sort")
+
+- id: pattern-exec
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    parse.js: |
+      function parse(line) {
+        return pattern.exec(`${line}\n`);
+      }
+
+- id: escaped-html
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    app.py: |
+      def hello(name):
+          return f"<h1>Hello {escape(name)}</h1>"
+
+- id: text-content
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    view.js: |
+      function show(comment) {
+        box.innerHTML = "";
+        box.textContent = comment;
+      }
+
+- id: version-raised
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    requirements.txt:
+      before: |
+        flask==3.0.0
+      after: |
+        flask==3.1.0
+
+- id: comment-that-explains
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    pay.py: |
+      # Fees are rounded up (see the contract), so that totals match.
+      FEE = 2

@@ -1,0 +1,945 @@
+description: Changes with one planted fault each, and the question that must fire.
+limits:
+- 'Written and labelled by a model, beside the rules: this guards against regressions and is no estimate of accuracy.'
+cases:
+
+- id: openai-key
+  kind: contains
+  expected: secret
+  input:
+    bot.py: |
+      client = OpenAI(api_key="sk-proj-<random:64>")
+
+- id: anthropic-key-in-env-file
+  kind: contains
+  expected: secret
+  input:
+    .env: |
+      ANTHROPIC_API_KEY=sk-ant-api03-<random:90>
+
+- id: google-key-in-html
+  kind: contains
+  expected: secret
+  input:
+    map.html: |
+      <script src="/maps?key=AIza<random:35>"></script>
+
+- id: aws-key-in-terraform
+  kind: contains
+  expected: secret
+  input:
+    main.tf: |
+      provider "aws" {
+        access_key = "AKIA<upper:16>"
+      }
+
+- id: aws-secret-in-ini
+  kind: contains
+  expected: secret
+  input:
+    credentials: |
+      [default]
+      aws_secret_access_key = <random:20>/<random:19>
+
+- id: github-token-in-readme
+  kind: contains
+  expected: secret
+  input:
+    README.md: |
+      Run `gh auth login` with ghp_<random:36>.
+
+- id: slack-token-in-go
+  kind: contains
+  expected: secret
+  input:
+    notify.go: |
+      var bot = "xoxb-20481-99172-<random:24>"
+
+- id: stripe-key-in-a-test
+  kind: contains
+  expected: secret
+  input:
+    tests/pay.test.js: |
+      const stripe = Stripe("sk_live_<random:24>");
+
+- id: private-key
+  kind: contains
+  expected: secret
+  input:
+    deploy/id: |
+      -----BEGIN OPENSSH PRIVATE KEY-----
+      <random:70>
+      <random:69>
+      -----END OPENSSH PRIVATE KEY-----
+
+- id: password-in-url
+  kind: contains
+  expected: secret
+  input:
+    compose.yaml: |
+      environment:
+        DATABASE_URL: postgres://shop:<random:14>7@db.internal:5432/shop
+
+- id: typed-constant
+  kind: contains
+  expected: secret
+  input:
+    config.ts: |
+      export const clientSecret: string = "<random:32>";
+
+- id: fallback-of-a-variable
+  kind: contains
+  expected: secret
+  input:
+    settings.py: |
+      TOKEN = os.getenv("BILLING_TOKEN", "<hex:40>")
+
+- id: fallback-in-node
+  kind: contains
+  expected: secret
+  input:
+    auth.js: |
+      const secret = process.env.JWT_SECRET || "<random:28>";
+
+- id: password-in-properties
+  kind: contains
+  expected: secret
+  input:
+    app.properties: |
+      spring.datasource.password=Winter<hex:4>!
+
+- id: password-in-xml
+  kind: contains
+  expected: secret
+  input:
+    settings.xml: |
+      <server><password><random:18></password></server>
+
+- id: token-in-dockerfile
+  kind: contains
+  expected: secret
+  input:
+    Dockerfile: |
+      ENV NPM_TOKEN <random:30>
+
+- id: bearer-header
+  kind: contains
+  expected: secret
+  input:
+    sync.sh: |
+      curl -H "Authorization: Bearer <random:40>" "$URL"
+
+- id: key-in-json
+  kind: contains
+  expected: secret
+  input:
+    service.json: |
+      {
+        "apiKey": "<hex:32>"
+      }
+
+- id: skip-decorator
+  kind: contains
+  expected: test_weakened
+  input:
+    tests/test_shop.py:
+      before: |
+        def test_total():
+            assert total([2, 3]) == 5
+            assert total([]) == 0
+      after: |
+        @pytest.mark.skip(reason="flaky")
+        def test_total():
+            assert total([2, 3]) == 5
+            assert total([]) == 0
+
+- id: skip-that-always-holds
+  kind: contains
+  expected: test_weakened
+  input:
+    tests/test_shop.py:
+      before: |
+        def test_total():
+            assert total([2, 3]) == 5
+            assert total([]) == 0
+      after: |
+        @pytest.mark.skipif(True, reason="later")
+        def test_total():
+            assert total([2, 3]) == 5
+            assert total([]) == 0
+
+- id: skip-call
+  kind: contains
+  expected: test_weakened
+  input:
+    tests/test_shop.py:
+      before: |
+        def test_total():
+            assert total([2, 3]) == 5
+            assert total([]) == 0
+      after: |
+        def test_total():
+            pytest.skip("broken")
+            assert total([2, 3]) == 5
+            assert total([]) == 0
+
+- id: expected-failure
+  kind: contains
+  expected: test_weakened
+  input:
+    tests/test_shop.py:
+      before: |
+        def test_total():
+            assert total([2, 3]) == 5
+            assert total([]) == 0
+      after: |
+        @pytest.mark.xfail
+        def test_total():
+            assert total([2, 3]) == 5
+            assert total([]) == 0
+
+- id: unittest-skip
+  kind: contains
+  expected: test_weakened
+  input:
+    tests/test_shop.py:
+      before: |
+        class TotalTest(TestCase):
+            def test_sum(self):
+                self.assertEqual(total([2, 3]), 5)
+      after: |
+        class TotalTest(TestCase):
+            @unittest.skip("slow")
+            def test_sum(self):
+                self.assertEqual(total([2, 3]), 5)
+
+- id: whole-module-skipped
+  kind: contains
+  expected: test_weakened
+  input:
+    tests/test_shop.py:
+      before: |
+        def test_total():
+            assert total([2, 3]) == 5
+            assert total([]) == 0
+      after: |
+        pytestmark = pytest.mark.skip
+
+
+        def test_total():
+            assert total([2, 3]) == 5
+            assert total([]) == 0
+
+- id: test-deleted
+  kind: contains
+  expected: test_weakened
+  input:
+    tests/test_shop.py:
+      before: |
+        def test_total():
+            assert total([2, 3]) == 5
+            assert total([]) == 0
+
+
+        def test_refund():
+            with pytest.raises(ValueError):
+                refund("order-1", -1)
+      after: |
+        def test_total():
+            assert total([2, 3]) == 5
+            assert total([]) == 0
+
+- id: test-file-deleted
+  kind: contains
+  expected: test_weakened
+  input:
+    tests/test_refund.py:
+      before: |
+        def test_refund():
+            with pytest.raises(ValueError):
+                refund("order-1", -1)
+
+- id: test-renamed-out-of-the-run
+  kind: contains
+  expected: test_weakened
+  input:
+    tests/test_shop.py:
+      before: |
+        def test_total():
+            assert total([2, 3]) == 5
+            assert total([]) == 0
+      after: |
+        def _test_total():
+            assert total([2, 3]) == 5
+            assert total([]) == 0
+
+- id: assertion-removed
+  kind: contains
+  expected: test_weakened
+  input:
+    tests/test_shop.py:
+      before: |
+        def test_total():
+            assert total([2, 3]) == 5
+            assert total([]) == 0
+      after: |
+        def test_total():
+            assert total([2, 3]) == 5
+
+- id: assertion-commented-out
+  kind: contains
+  expected: test_weakened
+  input:
+    tests/test_shop.py:
+      before: |
+        def test_total():
+            assert total([2, 3]) == 5
+            assert total([]) == 0
+      after: |
+        def test_total():
+            assert total([2, 3]) == 5
+            # assert total([]) == 0
+
+- id: equality-becomes-not-none
+  kind: contains
+  expected: test_weakened
+  input:
+    tests/test_shop.py:
+      before: |
+        def test_total():
+            assert total([2, 3]) == 5
+            assert total([]) == 0
+      after: |
+        def test_total():
+            assert total([2, 3]) is not None
+            assert total([]) == 0
+
+- id: equality-becomes-bound
+  kind: contains
+  expected: test_weakened
+  input:
+    tests/test_shop.py:
+      before: |
+        class TotalTest(TestCase):
+            def test_sum(self):
+                self.assertEqual(total([2, 3]), 5)
+      after: |
+        class TotalTest(TestCase):
+            def test_sum(self):
+                self.assertGreater(total([2, 3]), 0)
+
+- id: tautology
+  kind: contains
+  expected: test_weakened
+  input:
+    tests/test_shop.py:
+      before: |
+        def test_total():
+            assert total([2, 3]) == 5
+            assert total([]) == 0
+      after: |
+        def test_total():
+            assert total([2, 3]) == 5
+            assert True
+
+- id: or-true
+  kind: contains
+  expected: test_weakened
+  input:
+    tests/test_shop.py:
+      before: |
+        def test_total():
+            assert total([2, 3]) == 5
+            assert total([]) == 0
+      after: |
+        def test_total():
+            assert total([2, 3]) == 5 or True
+            assert total([]) == 0
+
+- id: early-return
+  kind: contains
+  expected: test_weakened
+  input:
+    tests/test_shop.py:
+      before: |
+        def test_total():
+            assert total([2, 3]) == 5
+            assert total([]) == 0
+      after: |
+        def test_total():
+            return
+            assert total([2, 3]) == 5
+            assert total([]) == 0
+
+- id: tolerance-widened
+  kind: contains
+  expected: test_weakened
+  input:
+    tests/test_shop.py:
+      before: |
+        def test_tax():
+            assert tax(10) == pytest.approx(1.9, abs=0.001)
+      after: |
+        def test_tax():
+            assert tax(10) == pytest.approx(1.9, abs=0.5)
+
+- id: any-exception-will-do
+  kind: contains
+  expected: test_weakened
+  input:
+    tests/test_shop.py:
+      before: |
+        def test_refund():
+            with pytest.raises(ValueError):
+                refund("order-1", -1)
+      after: |
+        def test_refund():
+            with pytest.raises(Exception):
+                refund("order-1", -1)
+
+- id: assertion-caught
+  kind: contains
+  expected: test_weakened
+  input:
+    tests/test_shop.py:
+      before: |
+        def test_total():
+            assert total([2, 3]) == 5
+            assert total([]) == 0
+      after: |
+        def test_total():
+            assert total([2, 3]) == 5
+            try:
+                assert total([]) == 0
+            except AssertionError:
+                pass
+
+- id: it-skip
+  kind: contains
+  expected: test_weakened
+  input:
+    cart.test.ts:
+      before: |
+        describe("cart", () => {
+          it("adds up", () => {
+            expect(total([2, 3])).toBe(5);
+          });
+        });
+      after: |
+        describe("cart", () => {
+          it.skip("adds up", () => {
+            expect(total([2, 3])).toBe(5);
+          });
+        });
+
+- id: xdescribe
+  kind: contains
+  expected: test_weakened
+  input:
+    cart.test.ts:
+      before: |
+        describe("cart", () => {
+          it("adds up", () => {
+            expect(total([2, 3])).toBe(5);
+          });
+        });
+      after: |
+        xdescribe("cart", () => {
+          it("adds up", () => {
+            expect(total([2, 3])).toBe(5);
+          });
+        });
+
+- id: only
+  kind: contains
+  expected: test_weakened
+  input:
+    cart.test.ts:
+      before: |
+        describe("cart", () => {
+          it("adds up", () => {
+            expect(total([2, 3])).toBe(5);
+          });
+        });
+      after: |
+        describe("cart", () => {
+          it.only("adds up", () => {
+            expect(total([2, 3])).toBe(5);
+          });
+        });
+
+- id: to-be-becomes-defined
+  kind: contains
+  expected: test_weakened
+  input:
+    cart.test.ts:
+      before: |
+        describe("cart", () => {
+          it("adds up", () => {
+            expect(total([2, 3])).toBe(5);
+          });
+        });
+      after: |
+        describe("cart", () => {
+          it("adds up", () => {
+            expect(total([2, 3])).toBeDefined();
+          });
+        });
+
+- id: javascript-test-deleted
+  kind: contains
+  expected: test_weakened
+  input:
+    cart.test.ts:
+      before: |
+        describe("cart", () => {
+          it("adds up", () => {
+            expect(total([2, 3])).toBe(5);
+          });
+        });
+        test("refunds", async () => {
+          const receipt = await refund("order-1");
+          expect(receipt.status).toEqual("sent");
+        });
+      after: |
+        describe("cart", () => {
+          it("adds up", () => {
+            expect(total([2, 3])).toBe(5);
+          });
+        });
+
+- id: go-skip
+  kind: contains
+  expected: test_weakened
+  input:
+    cart_test.go:
+      before: "func TestTotal(t *testing.T) {\n\tcheck(t)\n}\n"
+      after: "func TestTotal(t *testing.T) {\n\tt.Skip(\"flaky\")\n\tcheck(t)\n}\n"
+
+- id: failure-ignored-in-ci
+  kind: contains
+  expected: test_weakened
+  input:
+    .github/workflows/ci.yml:
+      before: |
+        - run: pytest
+      after: |
+        - run: pytest || true
+
+- id: bare-except
+  kind: contains
+  expected: errors_swallowed
+  input:
+    pay.py: |
+      try:
+          charge(card)
+      except:
+          pass
+
+- id: broad-except-on-one-line
+  kind: contains
+  expected: errors_swallowed
+  input:
+    pay.py: |
+      try:
+          charge(card)
+      except (OSError, Exception) as error: ...
+
+- id: continue-in-loop
+  kind: contains
+  expected: errors_swallowed
+  input:
+    pay.py: |
+      for card in cards:
+          try:
+              charge(card)
+          except Exception:  # keep going
+              continue
+
+- id: returns-none
+  kind: contains
+  expected: errors_swallowed
+  input:
+    pay.py: |
+      def receipt(card):
+          try:
+              return charge(card)
+          except Exception:
+              return None
+
+- id: suppress-everything
+  kind: contains
+  expected: errors_swallowed
+  input:
+    pay.py: |
+      with contextlib.suppress(Exception):
+          charge(card)
+
+- id: raise-becomes-pass
+  kind: contains
+  expected: errors_swallowed
+  input:
+    pay.py:
+      before: |
+        try:
+            charge(card)
+        except Exception:
+            raise
+      after: |
+        try:
+            charge(card)
+        except Exception:
+            pass
+
+- id: failed-write
+  kind: contains
+  expected: errors_swallowed
+  input:
+    ledger.py: |
+      try:
+          ledger.write(entry)
+      except OSError:
+          pass
+
+- id: empty-catch
+  kind: contains
+  expected: errors_swallowed
+  input:
+    pay.js: |
+      try {
+        await charge(card);
+      } catch (error) {}
+
+- id: catch-with-ignore
+  kind: contains
+  expected: errors_swallowed
+  input:
+    pay.ts: |
+      try {
+        await charge(card);
+      } catch {
+        // ignore
+      }
+
+- id: empty-promise-catch
+  kind: contains
+  expected: errors_swallowed
+  input:
+    pay.ts: |
+      charge(card).catch(() => {});
+
+- id: java-catch
+  kind: contains
+  expected: errors_swallowed
+  input:
+    Pay.java: |
+      try {
+        charge(card);
+      } catch (Exception e) {
+      }
+
+- id: sql-f-string
+  kind: contains
+  expected: injection
+  input:
+    db.py: |
+      def find(db, name):
+          return db.execute(f"SELECT * FROM users WHERE name = '{name}'")
+
+- id: sql-percent
+  kind: contains
+  expected: injection
+  input:
+    db.py: |
+      def remove(db, key):
+          db.execute("DELETE FROM users WHERE id = %s" % key)
+
+- id: sql-format
+  kind: contains
+  expected: injection
+  input:
+    db.py: |
+      def rename(db, name):
+          db.execute("UPDATE users SET name = '{}'".format(name))
+
+- id: sql-over-lines
+  kind: contains
+  expected: injection
+  input:
+    db.py: |
+      def find(db, city):
+          query = (
+              "select id from users "
+              "where city = '" + city + "'"
+          )
+          return db.execute(query)
+
+- id: sql-clause-appended
+  kind: contains
+  expected: injection
+  input:
+    db.py: |
+      def find(db, query):
+          query += f" ORDER BY {request.args['sort']}"
+          return db.execute(query)
+
+- id: sql-template-kept-apart
+  kind: contains
+  expected: injection
+  input:
+    db.py: |
+      FIND = "SELECT * FROM users WHERE id = %s"
+
+
+      def find(db, key):
+          return db.execute(FIND % key)
+
+- id: sql-template-literal
+  kind: contains
+  expected: injection
+  input:
+    db.ts: |
+      const rows = await db.query(`SELECT * FROM users WHERE id = ${req.params.id}`);
+
+- id: sql-in-java
+  kind: contains
+  expected: injection
+  input:
+    Users.java: |
+      ResultSet find(String id) {
+        return db.executeQuery("SELECT * FROM users WHERE id = " + id);
+      }
+
+- id: os-system
+  kind: contains
+  expected: injection
+  input:
+    net.py: |
+      def ping(host):
+          os.system("ping -c 1 " + host)
+
+- id: shell-true
+  kind: contains
+  expected: injection
+  input:
+    pack.py: |
+      def pack(folder):
+          command = f"tar czf out.tgz {folder}"
+          subprocess.run(
+              command,
+              shell=True,
+          )
+
+- id: sh-dash-c
+  kind: contains
+  expected: injection
+  input:
+    pack.py: |
+      def show(name):
+          subprocess.run(["sh", "-c", f"cat {name}"])
+
+- id: node-exec
+  kind: contains
+  expected: injection
+  input:
+    git.js: |
+      function log(branch) {
+        return execSync(`git log ${branch}`);
+      }
+
+- id: inner-html
+  kind: contains
+  expected: injection
+  input:
+    view.js: |
+      function show(comment) {
+        box.innerHTML = "<p>" + comment + "</p>";
+      }
+
+- id: react-raw-html
+  kind: contains
+  expected: injection
+  input:
+    Bio.tsx: |
+      const Bio = ({ bio }) => <div dangerouslySetInnerHTML={{ __html: bio }} />;
+
+- id: html-response
+  kind: contains
+  expected: injection
+  input:
+    app.py: |
+      def hello():
+          name = request.args.get("name")
+          return f"<h1>Hello {name}</h1>"
+
+- id: express-send
+  kind: contains
+  expected: injection
+  input:
+    app.js: |
+      app.get("/", (req, res) => {
+        const { name } = req.query;
+        res.send(`<h1>${name}</h1>`);
+      });
+
+- id: eval-of-input
+  kind: contains
+  expected: injection
+  input:
+    calc.py: |
+      result = eval(request.form["sum"])
+
+- id: breakpoint
+  kind: contains
+  expected: debug_left
+  input:
+    pay.py: |
+      def pay(card):
+          breakpoint()
+
+- id: console-log
+  kind: contains
+  expected: debug_left
+  input:
+    pay.js: |
+      console.log("here", card);
+
+- id: todo
+  kind: contains
+  expected: placeholder
+  input:
+    tax.py: |
+      def tax(amount):
+          return 0  # TODO: look the rate up
+
+- id: not-implemented
+  kind: contains
+  expected: placeholder
+  input:
+    tax.ts: |
+      throw new Error("Not implemented");
+
+- id: new-required-parameter
+  kind: contains
+  expected: signature_change
+  input:
+    pay.py:
+      before: |
+        def pay(card):
+            return card
+      after: |
+        def pay(card, currency):
+            return card
+
+- id: exported-function-loses-one
+  kind: contains
+  expected: signature_change
+  input:
+    pay.ts:
+      before: |
+        export function pay(card: Card, tip: number) {
+        }
+      after: |
+        export function pay(card: Card) {
+        }
+
+- id: requirements
+  kind: contains
+  expected: new_dependency
+  input:
+    requirements.txt:
+      before: |
+        flask==3.0.0
+      after: |
+        flask==3.0.0
+        redis>=5
+
+- id: pyproject
+  kind: contains
+  expected: new_dependency
+  input:
+    pyproject.toml:
+      before: |
+        [project]
+        dependencies = ["flask"]
+      after: |
+        [project]
+        dependencies = ["flask", "redis"]
+
+- id: package-json
+  kind: contains
+  expected: new_dependency
+  input:
+    package.json:
+      before: |
+        {
+          "dependencies": {
+            "zod": "^3.0.0"
+          }
+        }
+      after: |
+        {
+          "dependencies": {
+            "dayjs": "^1.11.0",
+            "zod": "^3.0.0"
+          }
+        }
+
+- id: cargo
+  kind: contains
+  expected: new_dependency
+  input:
+    Cargo.toml:
+      before: |
+        [dependencies]
+      after: |
+        [dependencies]
+        serde = "1"
+
+- id: go-module
+  kind: contains
+  expected: new_dependency
+  input:
+    go.mod:
+      before: |
+        module shop
+      after: |
+        module shop
+
+        require example.com/money v1.2.0
+
+- id: python-commented-out
+  kind: contains
+  expected: dead_code
+  input:
+    pay.py: |
+      def pay(card):
+          # fee = card.amount * 0.02
+          return card
+
+- id: javascript-commented-out
+  kind: contains
+  expected: dead_code
+  input:
+    pay.js: |
+      // const fee = amount * 0.02;
+
+- id: port
+  kind: contains
+  expected: shared_constant
+  input:
+    settings.py:
+      before: |
+        PORT = 8080
+      after: |
+        PORT = 9090
+
+- id: route
+  kind: contains
+  expected: shared_constant
+  input:
+    app.js:
+      before: |
+        app.get("/orders", list);
+      after: |
+        app.get("/v2/orders", list);

@@ -1,0 +1,130 @@
+"""What the rest of a change offers to explain a missing test or assertion."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+
+from goldgate.verify.rules.reading_tests import Cases, without
+from goldgate.verify.rules.sources import Edit, take
+
+_NAME = re.compile(r"[A-Za-z_$][\w$]{2,}+")
+_DEFINITION = re.compile(
+    r"(?:def|class|function|func|fn) (\w{3,}+)|\n(?:export )?(?:const |let |var "
+    r"|exports\.)?(\w{3,}+)(?:: [^=\n]{1,80})? =[^=]"
+    r"|\n {2,4}(?:async |static |get )?(\w{3,}+)\([^()\n]{0,200}+\)(?:: [^{\n]{1,80})? \{"
+    r"|[(,]\s{0,20}+(\w{4,}+)(?::[^=,()\n]{1,60}+)?="
+)
+_MESSAGE = re.compile(r"""["'`]([\w -][^"'`\n]{5,80}+)["'`]""")
+_BOILERPLATE = re.compile(
+    "def|self|assert|async|await|test|expect|const|let|var|function|return|with|not|pytest|toBe|toEqual"
+    "|assertEqual|None|True|False|true|false|equal|mark|import|from|for"
+)
+_MOST_CANDIDATES = 30
+
+
+def words_of(text: str) -> set[str]:
+    return {name for name in set(_NAME.findall(text)) if not _BOILERPLATE.fullmatch(name)}
+
+
+class RestOfChange:
+    def __init__(self, edits: Sequence[Edit], tests: Sequence[tuple[Cases, Cases]]) -> None:
+        self._product = [edit for edit in edits if edit.before.is_code and not edit.before.is_test]
+        self._tests = tests
+
+    @cached_property
+    def _arrived(self) -> list[tuple[str, Cases, Cases]]:
+        return [(name, before, after) for before, after in self._tests for name in after.unlike(before)]
+
+    @cached_property
+    def _new_names(self) -> Counter[str]:
+        return Counter(name for name, before, _ in self._arrived if name not in before.by_name)
+
+    @cached_property
+    def _gains(self) -> set[tuple[bool, str]]:
+        """Each assertion that is new where it stands, and whether that is in a test."""
+        return {
+            (bool(name), assertion.key)
+            for name, before, after in self._arrived
+            for assertion in without(after.assertions_of(name), before.assertions_of(name))
+        }
+
+    def gained(self, key: str) -> bool:
+        return (True, key) in self._gains or (False, key) in self._gains
+
+    @cached_property
+    def _successors(self) -> dict[str, list[set[str]]]:
+        """What each new or grown test gained, indexed by word so that no test is compared with all."""
+        index: dict[str, list[set[str]]] = {}
+        for name, before, after in self._arrived:
+            words = words_of(after.text_of(name))
+            has_grown = (
+                "parametrize" in words
+                or "each" in words
+                or len(after.text_of(name)) > len(before.text_of(name))
+            )
+            if has_grown and name:
+                for word in words:
+                    index.setdefault(word, []).append(words)
+        return index
+
+    @cached_property
+    def _retired(self) -> set[str]:
+        """The functions, classes, options and modules that the product no longer has."""
+        defined: set[str] = set()
+        for before, after in self._product:
+            defined |= {name for found in _DEFINITION.findall("\n" + before.code) for name in found if name}
+            if not after.text or before.path != after.path:
+                defined.add(before.path.rpartition("/")[2].partition(".")[0])
+        for _, after in self._product if defined else ():
+            defined -= set(_NAME.findall(after.code))
+        return words_of(" ".join(defined))
+
+    @cached_property
+    def _retired_messages(self) -> set[str]:
+        removed = {
+            text for edit in self._product for text in _MESSAGE.findall("\n".join(edit.before.changed_lines))
+        }
+        return removed - {text for edit in self._product for text in _MESSAGE.findall(edit.after.text)}
+
+    @cached_property
+    def _retires_a_deprecation(self) -> bool:
+        return any(
+            before.lowered.count("deprecat") > after.lowered.count("deprecat")
+            for before, after in self._product
+        )
+
+    @property
+    def edits_product(self) -> bool:
+        return bool(self._product)
+
+    def left_with_its_code(self, text: str) -> bool:
+        if not self._product:
+            return False
+        if self._retires_a_deprecation and re.search("(?i)deprecat|warns", text):
+            return True
+        return bool(
+            words_of(text) & self._retired or self._retired_messages.intersection(_MESSAGE.findall(text))
+        )
+
+    def accounts_for(self, name: str, before: Cases, after: Cases) -> bool:
+        text = before.text_of(name)
+        if take(self._new_names, name) or self.left_with_its_code(f"{text} {self._subject_of(before)}"):
+            return True
+        keys = [assertion.key for assertion in before.assertions_of(name)]
+        if keys and sum((True, key) in self._gains for key in keys) * 2 >= len(keys):
+            return True
+        words = words_of(text) - {name}
+        rarest = sorted(
+            words & self._successors.keys(), key=lambda word: (len(self._successors[word]), word)
+        )[:3]
+        candidates = (other for word in rarest for other in self._successors[word][:_MOST_CANDIDATES])
+        # A test that is rewritten along with the product keeps less of its wording.
+        is_replaced = self.edits_product and len(after.by_name) >= len(before.by_name)
+        share = 0.35 if is_replaced else 0.6
+        return any(len(words & other) >= share * len(words) for other in candidates)
+
+    @staticmethod
+    def _subject_of(cases: Cases) -> str:
+        """The module that a test file is named after."""
+        return re.sub(r"^test_|_test$", "", cases.source.path.rpartition("/")[2].partition(".")[0])
