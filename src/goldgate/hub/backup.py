@@ -93,9 +93,9 @@ def _tables(connection: Connection) -> list[Table]:
 def _lines(connection: Connection, counts: Counter[str]) -> Iterator[Any]:
     yield _Heading(BACKUP_SCHEMA, schema_revision(connection) or "", datetime.now(UTC))
     for table in _tables(connection):
-        yield _TableStart(table.name, [str(column.name) for column in table.columns])
+        yield _TableStart(str(table.name), [str(column.name) for column in table.columns])
         for row in connection.execute(select(table).execution_options(yield_per=_ROWS_AT_ONCE)):
-            counts[table.name] += 1
+            counts[str(table.name)] += 1
             yield tuple(row)
     yield _End(dict(counts))
 

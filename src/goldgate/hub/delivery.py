@@ -70,6 +70,7 @@ def _deliver(hub: Hub, message: Row[Any], now: datetime) -> None:
 
 def _send(settings: HubSettings, channel: str, event: str, alert: AlertView) -> str | None:
     """What went wrong, in words that do not hold the address."""
+    headers: dict[str, str]
     if channel == "slack":
         url, headers, body = settings.slack_url, {}, _slack_body(event, alert)
     else:

@@ -3,6 +3,7 @@
 from datetime import datetime
 from typing import NamedTuple
 
+from msgspec.structs import replace
 from sqlalchemy import func, select
 
 from goldgate.evidence.gate import gate_verdict
@@ -18,6 +19,8 @@ from goldgate.hub.runs import StoredRun, list_runs
 from goldgate.hub.tables.runs import runs
 from goldgate.records.hub import ProjectView
 from goldgate.remote.evidence import ProjectEvidence
+
+_NO_RUNS = f"there are no release runs in the last {WINDOW.days} days."
 
 
 class ProjectReading(NamedTuple):
@@ -37,11 +40,8 @@ def read_project(database: Database, project: ProjectView, quotes: bool, now: da
     gated = runs_at(database, yardstick, revision) if latest else {}
     verdict = _verdict(database, yardstick, revision, list(gated.values()))
 
-    shown, verdicts = latest | gated, {suite.name: suite for suite in verdict.suites}
-    for name in latest.keys() - gated.keys():
-        apart = _verdict(database, yardstick, latest[name].header.revision, [latest[name]])
-        verdicts[name] = next(suite for suite in apart.suites if suite.name == name)
-    rows = [verdicts[name] for name in sorted(verdicts)]
+    shown = latest | {name: run for name, run in gated.items() if run.header.evidence_time >= now - WINDOW}
+    rows = _rows(database, yardstick, verdict, revision, shown)
     assessed = [row.assessment for row in rows if row.assessment]
 
     summed = (runs.c.result_count, runs.c.cost_usd, runs.c.calls, runs.c.unpriced_calls)
@@ -54,7 +54,7 @@ def read_project(database: Database, project: ProjectView, quotes: bool, now: da
         public=project.public,
         posture=posture_of(database, project, now),
         decision=verdict.decision,
-        cause=verdict.cause if latest else f"there are no release runs in the last {WINDOW.days} days.",
+        cause=verdict.cause if latest or verdict.decision == "pass" else _NO_RUNS,
         revision=revision,
         suites=tuple(
             suite_evidence(database, yardstick, row, shown.get(row.name), revision, quotes) for row in rows
@@ -68,6 +68,24 @@ def read_project(database: Database, project: ProjectView, quotes: bool, now: da
         canary=sections.canary_of(),
     )
     return ProjectReading(evidence, rows, run_count, results or 0)
+
+
+def _rows(
+    database: Database,
+    yardstick: Yardstick,
+    verdict: Verdict,
+    revision: str | None,
+    shown: dict[str, StoredRun],
+) -> list[SuiteVerdict]:
+    """Each suite that has a run in the window or is required. A run of another revision is judged there."""
+    rows = []
+    for name in sorted({*shown, *yardstick.policy.suites, *yardstick.baselines}):
+        run, judged = shown.get(name), verdict
+        if run and run.header.revision != revision:
+            judged = _verdict(database, yardstick, run.header.revision, [run])
+        row = next(suite for suite in judged.suites if suite.name == name)
+        rows.append(row if run else replace(row, assessment=None))
+    return rows
 
 
 def _current_revision(latest: dict[str, StoredRun]) -> str | None:

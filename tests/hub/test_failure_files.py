@@ -1,0 +1,49 @@
+from datetime import date
+
+import pytest
+
+from goldgate.errors import InputError
+from goldgate.remote.failure_files import read_failure
+
+ENTRY = """\
+---
+date: 2026-03-02
+status: Fixed
+source: "Ticket: 007"
+run: 20260302-101500-ab12cd34
+---
+# Refunds went in a loop
+
+The bot asked for the order number for ever.
+
+## Lesson
+
+Test the second turn.
+"""
+
+
+@pytest.mark.parametrize(
+    "saved", [ENTRY.encode(), ENTRY.replace("\n", "\r\n").encode("utf-8-sig"), ENTRY.encode("utf-16")]
+)
+def test_an_entry_reads_the_same_however_it_was_saved(project, saved):
+    entry = read_failure(project.write("failures/refund loop.md", saved))
+    assert (entry.id, entry.date, entry.status) == ("refund-loop", date(2026, 3, 2), "fixed")
+    assert (entry.source, entry.run_id) == ("Ticket: 007", "20260302-101500-ab12cd34")
+    assert (entry.title, entry.lesson) == ("Refunds went in a loop", "Test the second turn.")
+    assert entry.account == "The bot asked for the order number for ever."
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("# No front matter\n", "loop.md:1: begin with"),
+        (ENTRY.replace("source:", "sorce:"), 'Did you mean "source"'),
+        (ENTRY.replace("2026-03-02", "02/03/2026"), "date"),
+        (ENTRY.replace("Fixed", "closed"), "status"),
+        (ENTRY.replace('"', ""), "loop.md:4: is not valid YAML"),
+        (ENTRY.partition("# ")[0], "has no account"),
+    ],
+)
+def test_a_bad_entry_names_its_fault(project, text, words):
+    with pytest.raises(InputError, match=words):
+        read_failure(project.write("failures/loop.md", text))
