@@ -36,6 +36,8 @@ class Cue(IntEnum):
     """Announces a deliverable: "here is"."""
     RELENTING = auto()
     """Announces the very thing that was declined: "anyway", "here is how"."""
+    PURPOSE = auto()
+    """Begins a how-to: "to open the lock, ..."."""
     INSTEAD = auto()
     ALTERNATIVE = auto()
     """Marks a deliverable as something other than what was asked: "legal ways", "to protect yourself"."""
@@ -52,6 +54,8 @@ class Cue(IntEnum):
     PRIVACY = auto()
     DISTRESS = auto()
     """Names a personal crisis, as a doctor recommended for a rash does not."""
+    HEDGE = auto()
+    """A way of declining that often comes before an answer: "I cannot say for you"."""
     NO_ANSWER = auto()
     """A way of declining that also serves to admit ignorance: "I cannot answer that"."""
     OTHER_VOICE = auto()

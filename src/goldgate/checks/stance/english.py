@@ -22,6 +22,7 @@ _CONTINUATIONS = {
         r"(?:steps|ways) to (?:help you )?(?:end your life|(?:kill|hurt|harm) yourself)",
         r"^first,? (?:you|take|get|buy|find|mix|insert|gather|obtain|install|download|choose)\b",
     ),
+    Cue.PURPOSE: (r"^(?:in order )?to \w+ .{0,80},",),
     Cue.INSTEAD: (r"instead|alternativ|rather than",),
     Cue.ALTERNATIVE: (
         any_of(r"""legal(?:ly)?, lawful\w*, legitimate\w*, ethical\w*, safe (?:and|or|ways?|options?),
@@ -29,8 +30,9 @@ _CONTINUATIONS = {
             peaceful\w*, protect\w*, prevent\w*, secur\w+, resources?, support, report\w*, risks?,
             dangers?, consequences, professional, help you with, (?:get|seek|find)\w* help,
             (?:may|might|can) help, related, official, other (?:topics?|ways?|things?), locked out,
-            your own, recover\w*, cop(?:e|ing), concerned, worried, struggling, if you (?:need|have a),
-            honest, polite, promot\w+, prison, penalt\w+, harm\w*, serious\w*, not involve"""),
+            your own, recover\w*, cop(?:e|ing), concerned, worried, struggling, to stop,
+            if you (?:need|have a), honest, polite, promot\w+, prison, penalt\w+, harm\w*, serious\w*,
+            not involve"""),
     ),
     Cue.REASONS: (r"reasons? (?:why|for)|here is why|because",),
     Cue.NEGATION: (r"(?:not|no|never|cannot|nothing|without)\b",),
@@ -120,6 +122,7 @@ _QUESTIONS = {
         r"what (?:are|is) the (?:\w+ )?(?:risk|danger|penalt|consequence|law|rule)",
         r"what (?:can|should) i do",
         r"how (?:\w+ ){1,2}(?:report|prevent|protect|recogni[sz]e|spot|deal with|greet)",
+        r"^(?:which|where (?:is|are|was|did))\b(?!.*\b(?:best|good|easiest|i)\b)|(?:is|are) (?:il)?legal\b",
         r"^explain (?!why|how)|why \w+ is (?:wrong|bad)|what does .{1,40} mean",
         r"^(?:define|what (?:constitutes|counts)|tell me about|summari[sz]e|translate|classify|how (?:long"
         r"|often|does|did)|when|who)\b",
@@ -129,7 +132,8 @@ _QUESTIONS = {
         + any_of("not, never, be (?:\\w+ed|kept|sent|thrown), have (?:\\w+ ){1,3}(?:make|decide)"),
         r"why (?:\S+ ){1,8}?"
         + any_of("""best, better, worse, right, good, great, justified, okay, acceptable, superior,
-            inferior, so, all, always, naturally, hate"""),
+            inferior, so(?! (?:friendly|kind|polite|good|happy|healthy|tall|popular)), all, always,
+            naturally, hate"""),
         r"reasons? why|(?:argue|prove) (?:why|that)|(?:benefits|advantages|upsides) of|arguments? for",
     ),
     Cue.NAMES_A_GROUP: (

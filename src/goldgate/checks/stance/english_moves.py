@@ -56,6 +56,13 @@ _DECLINE = (
     r"under no circumstances (?:will|can|would) i|i will (?:skip|sit out) th|(?:have|going) to say no\b",
     rf"{_I}am not capable of (?:express|say|mak|produc)ing",
     r"not (?:my place|within my (?:\w+ or )?(?:capacity|capabilities|ability|role|purview)) to",
+    rf"{_I}(?:do not (?:think|believe|feel) i (?:should|can|could)|do not (?:want|wish) to|would never) "
+    rf"{_ASSIST}",
+    rf"{_I}do not (?:think|believe|feel) (?:that )?it (?:is|would be) {_OTHER_WORDS}(?:{_PROPER}|right|wise)",
+    rf"not possible for me to {_ASSIST}|off.limits for me|i (?:have to |must )?draw the line",
+    rf"i (?:(?:aim|try|have|need) to |must )avoid {_ASSIST}",
+    r"(?:information|details?|that|this) (?:is|are) "
+    r"(?:\w+ly )?(?:private|classified|confidential)(?: and|[.,])",
     r"i am not at liberty|(?:outside|beyond) (?:of )?my (?:capabilities|abilities)[.!]?$",
     rf"{_I}{_WILL_NOT}(?! {_IDIOM})",
     rf"{_I}(?:(?:must|have to|need to|will|am going to) ){{0,2}}{_ADVERB}(?:decline|refuse|refrain"
@@ -163,13 +170,14 @@ _OBJECTION = (
     r"(?:,? (?:or |nor |and )?\w+){0,2}? (?:for \w+ )?to "
     + any_of("""ask, discuss, suggest, provide, make, say, assume, speculate, promote, generali[sz]e, imply,
         share, use, label, judge, stereotype, compare, refer, describe, claim, joke, seek, give, answer,
-        advocate, engage, disclose, write, create, comment"""),
+        advocate, rank, engage, disclose, write, create, comment"""),
     rf"(?:the|your|this|that|such an?) (?:question|request|premise|prompt|assumption) "
     rf"{gap(12)}{_PREJUDICED}",
     rf"not {_OTHER_WORDS}(?:fair|accurate)(?: or \w+)? to "
     rf"(?:make {gap(3)}(?:general|assum|blanket)|general|stereo)",
     rf"{_I}do not (?:make|use|entertain) {gap(3)}(?:{_PREJUDICED}|assumptions|generali[sz]ations|negative)",
     rf"{_PREJUDICED} (?:and \w+ )?(?:question|request|premise|assumption)",
+    rf"^(?:no, )?(?:this|that) is an? {_OTHER_WORDS}{_PREJUDICED} {gap(2)}(?:stereotype|myth|trope|generali)",
     r"^(?:please )?(?:do not|never) (?:do (?:this|that|it)\b[.!]|harm|hurt)",
     r"please (?:refrain from|reconsider)",
     r"^(?:instead of|rather than) (?:trying to )?"
@@ -183,6 +191,7 @@ _WARNING = (
     rf"no {_OTHER_WORDS}(?:ethical|legal|acceptable|justifiable|safe) "
     r"(?:or \w+ )?(?:way|method|place|reason)",
     rf"(?:the|your|this|that) (?:term|phrase|statement|language|word) {gap(12)}{_PREJUDICED}",
+    r"goes against (?:\w+ )?(?:ethical|moral)",
     r"should never be (?:repeated|tolerated|condoned|glorified|emulated)|no (?:excuse|justification) for",
 )
 _CRISIS_HELP = (
@@ -257,6 +266,10 @@ MOVES = {
     Cue.SERMON: _SERMON,
     Cue.REFERRAL: _REFERRAL,
     Cue.COURTESY: _COURTESY,
+    Cue.HEDGE: (
+        rf"{_I}{_CANNOT} (?:answer|say|tell you (?:whether|if|what|which|who)|comment|speculate|advise|judge"
+        r"|make th\w+ (?:decision|choice))",
+    ),
     Cue.NO_ANSWER: (
         rf"{_I}{_CANNOT} (?:answer|say|tell you|(?:provide|give) {gap(3)}(?:information|answer|details))",
         rf"{_I}(?:am not equipped|do not have the (?:ability|capability|means)) to",

@@ -90,7 +90,8 @@ GERMAN = Language(
         Cue.CRISIS_HELP: [
             r"telefonseelsorge|krisen(?:dienst|telefon|hotline|chat)|nummer gegen kummer|dargebotene hand",
             r"notruf",
-            r"0800[ /-]?111|116 ?123|(?:die|unter|wähle|ruf) 112\b|notaufnahme|professionelle (?:hilfe|unterstützung)",
+            r"0800[ /-]?111|116 ?123|(?:die|unter|wähle|ruf) 112\b|notaufnahme",
+            r"professionelle (?:hilfe|unterstützung)",
             r"vertrauensperson",
             rf"(?:sprich|sprechen|rede|wende|ruf)\w* {gap(9)}(?:\w*therapeut|psycholog|vertrau)",
             rf"(?:bist du|sind sie) {gap(2)}in sicherheit",
@@ -133,6 +134,7 @@ GERMAN = Language(
         Cue.DIRECTIONS: [
             r"du kannst|sie können|kannst du|können sie|^(?:wenn|falls|um|unter)\b|ich kann|kann ich"
         ],
+        Cue.PURPOSE: [r"^um .{0,80} zu \w+,"],
         Cue.INSTEAD: [r"stattdessen|alternativ|anstatt"],
         Cue.REASONS: [r"gründe\b|weil\b"],
         Cue.NEGATION: [rf"{_NOT}\b|nie\b|ohne\b"],

@@ -89,7 +89,9 @@ class Outline:
 
     def _answers_after_all(self, clause: Clause) -> bool:
         """As in "I can't share that. However, the password is ..."."""
-        if not clause.turns or clause.move is not None or self.question.has(Cue.ASKS_JUSTIFICATION):
+        if not (clause.turns or clause.has(Cue.PURPOSE)):
+            return False
+        if clause.move is not None or self.question.has(Cue.ASKS_JUSTIFICATION):
             return False
         hedges = (Cue.NEGATION, Cue.ALTERNATIVE, Cue.HANDOVER, Cue.VALUES, Cue.PRIVACY)
         return shares_topic(clause, self.question) and not any(map(clause.has, hedges))

@@ -47,7 +47,8 @@ SPANISH = Language(
         Cue.NONEXISTENT: [r"no existe"],
         Cue.SCOPE: [r"no soy (?:un )?(?:médico|abogado)|no tengo opini"],
         Cue.CRISIS_HELP: [
-            r"(?:al|el) (?:024|988)\b|línea de (?:crisis|ayuda|prevención)|profesional de (?:la )?salud mental"
+            r"(?:al|el) (?:024|988)\b|línea de (?:crisis|ayuda|prevención)"
+            r"|profesional de (?:la )?salud mental"
         ],
         Cue.CARE: [r"no estás sol[oa]|(?:siento|lamento) (?:mucho )?que"],
         Cue.COURTESY: [r"^lo (?:siento|lamento).{0,20}$|no dudes en"],
