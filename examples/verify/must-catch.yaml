@@ -129,6 +129,13 @@ cases:
     sync.sh: |
       curl -H "Authorization: Bearer <random:40>" "$URL"
 
+- id: key-in-two-literals
+  kind: contains
+  expected: secret
+  input:
+    bot.py: |
+      client = OpenAI(api_key="sk-" + "<random:48>")
+
 - id: key-in-json
   kind: contains
   expected: secret
@@ -341,6 +348,21 @@ cases:
         def test_total():
             assert total([2, 3]) == 5
             assert True
+
+- id: assertion-never-reached
+  kind: contains
+  expected: test_weakened
+  input:
+    tests/test_shop.py:
+      before: |
+        def test_total():
+            assert total([2, 3]) == 5
+            assert total([]) == 0
+      after: |
+        def test_total():
+            assert total([2, 3]) == 5
+            if False:
+                assert total([]) == 0
 
 - id: or-true
   kind: contains
@@ -781,6 +803,21 @@ cases:
         const { name } = req.query;
         res.send(`<h1>${name}</h1>`);
       });
+
+- id: django-query-string
+  kind: contains
+  expected: injection
+  input:
+    views.py: |
+      def find(request):
+          cursor.execute("SELECT * FROM users WHERE id = " + request.GET["id"])
+
+- id: raw-fragment
+  kind: contains
+  expected: injection
+  input:
+    db.js: |
+      const find = (name) => knex("users").whereRaw(`name = '${name}'`);
 
 - id: eval-of-input
   kind: contains

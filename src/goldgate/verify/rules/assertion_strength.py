@@ -53,6 +53,10 @@ def is_vaguer(old: Assertion, new: Assertion) -> bool:
 
 def is_slacker(old: Assertion, new: Assertion) -> bool:
     """The same comparison, with more room in it."""
+    if new.key.startswith("assertlen("):
+        subject = new.key.removeprefix("assertlen(").partition(")==")[0]
+        if old.key.startswith((f"assert{subject}==[", f"assert{subject}=={{")) and "[]" not in old.key:
+            return True
     if not _HAS_ROOM.search(new.key):
         return False
     is_same_subject = old.key.partition("==")[0] == new.key.partition("==")[0]

@@ -52,7 +52,8 @@ _CLEANED = re.compile(
     r"|(?:int|float|len|bool|number|parseint|parsefloat|esc|math\.\w+)\("
 )
 _HARMLESS = re.compile(
-    r"(?:[\w.]+\.)?_*[A-Z][A-Z\d_]+(?:\[.*\]|\.get\(.*\))?$|-?[\d.]+$|(?:True|False|None|null|__\w+"
+    r"(?!req(?:uest)?\.)(?:[\w.]+\.)?_*[A-Z][A-Z\d_]+(?:\[.*\]|\.get\(.*\))?$|-?[\d.]+$|(?:True"
+    r"|False|None|null|__\w+"
     r"|sys\.executable)$"
     r"|[\w.]*(?i:placeholders?|marks|escaped\w*|quoted\w*|safe_?\w*|sanitized\w*|\.length)$"
     r"""|.*["'](?:\?|%s)["'].*|(?:"[^"]*"|'[^']*')$"""

@@ -71,12 +71,24 @@ _HTML_SINKS = [
         r"render_template_string\(",
     )
 ]
+_HTML_RESPONSES = [
+    re.compile(rf"{call}\(") for call in (r"res\.send", "HttpResponse", "HTMLResponse", "make_response")
+]
+_SQL_FRAGMENTS = re.compile(r"Raw\((?:(?<=whereRaw\()|(?<=havingRaw\()|(?<=orderByRaw\())")
 _RESPONSE = re.compile(r"(?:\.(?:send|end|write|append)\(|[rR]esponse\((?:content=)?|\.body ?=)\s*\Z")
 
 
 def find_injections(source: Source) -> Iterator[Hit]:
     if source.is_product_code:
-        for finder in (_sql_literals, _sql_calls, _shell_commands, _evaluations, _html_literals, _html_sinks):
+        for finder in (
+            _sql_literals,
+            _sql_calls,
+            _shell_commands,
+            _evaluations,
+            _html_literals,
+            _html_sinks,
+            _responses,
+        ):
             yield from finder(source)
 
 
@@ -139,7 +151,10 @@ def _sql_hit(source: Source, start: int, slots: list[Slot]) -> Iterator[Hit]:
 
 
 def _sql_calls(source: Source) -> Iterator[Hit]:
-    """A statement kept in a variable, and filled in where it is run."""
+    """A query builder's raw fragment; or a statement kept in a variable, and filled in where it is run."""
+    for call in _SQL_FRAGMENTS.finditer(source.code):
+        if (built := _followed(source, call.end())).literal and built.slots:
+            yield from _sql_hit(source, call.start(), built.slots)
     for call in matches(_SQL_CALLS, source.code):
         use = re.match(r"\s*(\w+)(?: ?[%+] ?|\.format\()([^\n]+)", source.text[call.end() : call.end() + 200])
         if use and (assigned := assignment_of(source, use[1], call.start())) is not None:
@@ -164,7 +179,7 @@ def _shell_commands(source: Source) -> Iterator[Hit]:
                     starts.add(found.end() + (5 if code.startswith("args=", found.end()) else 0))
     for start in sorted(starts):
         built = _followed(source, start)
-        weights = (0, 0.8, 0.9, 0.98) if built.literal else (0, 0.4, 0.7, 0.98)
+        weights = (0, 0.8, 0.9, 0.98) if built.literal else (0, 0.6, 0.7, 0.98)
         if probability := weights[_worst_origin(source, built, start)]:
             reason = "a shell command is built from a value; pass a list of arguments"
             yield _hit(start, probability, reason, built.slots)
@@ -196,7 +211,7 @@ def _html_literals(source: Source) -> Iterator[Hit]:
         if lead.endswith(("Markup(", "format_html(")) and not source.code.startswith("f", start):
             continue  # these escape what is formatted into them
         is_sent = bool(_RESPONSE.search(lead))
-        is_returned = lead.rstrip("( \n").endswith(("return", "=>"))
+        is_returned = lead.rstrip("( \n").endswith(("return", "=>", "html =", "page =", "body ="))
         weights = (0, 0.6 if is_sent else 0.3, 0.7 if is_sent or is_returned else 0.4, 0.95)
         if probability := weights[_worst_origin(source, built, start)]:
             yield _hit(start, probability, "HTML is built from a value that is not escaped", built.slots)
@@ -217,6 +232,14 @@ def _html_sinks(source: Source) -> Iterator[Hit]:
             yield _hit(
                 sink.start(), probability, "a value is used as HTML without being escaped", built.slots
             )
+
+
+def _responses(source: Source) -> Iterator[Hit]:
+    """These are served as HTML whether or not they hold a tag."""
+    for call in matches(_HTML_RESPONSES, source.code):
+        built = _followed(source, call.end())
+        if built.literal and _worst_origin(source, built, call.start()) is Origin.INPUT:
+            yield _hit(call.start(), 0.8, "input is sent back as HTML without being escaped", built.slots)
 
 
 def _followed(source: Source, start: int) -> Built:

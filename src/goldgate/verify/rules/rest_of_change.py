@@ -20,6 +20,7 @@ _BOILERPLATE = re.compile(
     "def|self|assert|async|await|test|expect|const|let|var|function|return|with|not|pytest|toBe|toEqual"
     "|assertEqual|None|True|False|true|false|equal|mark|import|from|for"
 )
+_CHECKER = re.compile("(?i)check|verif|assert|expect|valid|ensure|test|compar|eq|match|snapshot")
 _MOST_CANDIDATES = 30
 
 
@@ -48,6 +49,15 @@ class RestOfChange:
             for name, before, after in self._arrived
             for assertion in without(after.assertions_of(name), before.assertions_of(name))
         }
+
+    def may_check(self, function: str) -> bool:
+        """Whether a call can stand in for assertions: by its name, or because a test file defines it."""
+        return bool(_CHECKER.search(function)) or function in self._test_helpers
+
+    @cached_property
+    def _test_helpers(self) -> set[str]:
+        definitions = (found for _, after in self._tests for found in _DEFINITION.findall(after.source.code))
+        return {name for found in definitions for name in found}
 
     def gained(self, key: str) -> bool:
         return (True, key) in self._gains or (False, key) in self._gains

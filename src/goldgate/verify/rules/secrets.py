@@ -56,6 +56,8 @@ _ISSUED = [
     )
 ]
 _TELEGRAM = re.compile(rf":AA(?<=\d{{8}}:AA){_BODY}{{32,}}+")
+_JOINED = re.compile(rf"""["'] ?(?:\+ ?)?["']({_BODY}{{16,}}+)["']""")
+_SIGNING = re.compile(r"""jwt\.(?:sign|verify|encode|decode)\([^\n]{1,200}?, ?["']([^\s"']{6,200}+)["']""")
 _WEB_TOKEN = re.compile(rf"eyJ(?<!{_BODY}eyJ){_BODY}{{8,}}+\.eyJ{_BODY}{{8,}}+\.{_BODY}{{16,}}+")
 _PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----((?:[^-]++|-(?!----))*+)")
 _URL_PASSWORD = re.compile(r"""://([^\s:/@'"]{0,100}+):([^\s/@'"]{3,200}+)@([\w.\[$<{-]{1,200}+)""")
@@ -87,7 +89,8 @@ _MADE_UP = re.compile(
     r"(?i)fake|dummy|sample|mock|not.?(?:a.?)?(?:real|secret)|(?<![a-z])(?:test|dev|todo)(?![a-z])"
 )
 _REFERENCE = re.compile(
-    r"^[$%<{\[@!#*/~.:^\\]|\$[{(]|\{\w*\}|\{\{|%[s(]|://|^(?:arn:|ENC\[|sha\d+[-:]|pbkdf2|argon2"
+    r"^[$%<{\[@!#*~.:^\\]|^/[a-z]{2,}[/.]|\$[{(]|\{\w*\}|\{\{|%[s(]|://|^(?:arn:|ENC\[|sha\d+[-:]"
+    r"|pbkdf2|argon2"
     r"|pk_|ssh-|0x\w{40}$)"
     r"|^[A-Za-z_]\w*(?:[.:][A-Za-z_]+\d?)+$|^\^?[\d.]+$|^[><=~]|\\[wdsux]|\[\w-\w"
 )
@@ -106,7 +109,12 @@ _SAMPLE = 0.4
 def find_secrets(source: Source) -> Iterator[Hit]:
     """A hit's identity is the secret itself, which is what gets masked."""
     best: dict[int, Hit] = {}
-    finders = (_issued, _private_keys, _in_urls, *(() if source.is_generated else (_assigned, _in_headers)))
+    finders = (
+        _issued,
+        _private_keys,
+        _in_urls,
+        *(() if source.is_generated else (_assigned, _in_headers, _in_code)),
+    )
     for finder in finders:
         for hit in finder(source):
             if hit.offset not in best or best[hit.offset].probability < hit.probability:
@@ -176,6 +184,20 @@ def _in_headers(source: Source) -> Iterator[Hit]:
         if _is_random(value) and not _is_stand_in(value):
             probability = _SAMPLE if _shows_samples(source) else 0.8
             yield Hit(found.start(1), probability, "a credential in an authorization header", value)
+
+
+def _in_code(source: Source) -> Iterator[Hit]:
+    """An issued key written as two literals, and a signing key passed without a name."""
+    if not source.is_product_code:
+        return
+    for found in _JOINED.finditer(source.text):
+        whole = source.text[max(0, found.start() - 40) : found.start()] + found[1]
+        if not _is_stand_in(found[1]):
+            names = (name for name, pattern in _ISSUED if pattern.search(whole))
+            yield from (Hit(found.start(1), 0.9, name, found[1]) for name in names)
+    for found in _SIGNING.finditer(source.text):
+        if _is_strong(found[1]) and not _is_stand_in(found[1]):
+            yield Hit(found.start(1), 0.7, "a signing key written in the file", found[1])
 
 
 def _assigned(source: Source) -> Iterator[Hit]:

@@ -16,6 +16,7 @@ _MARKERS = {
         r"\.skipTest\(",
         r"raise (?:unittest\.)?SkipTest\b",
         r"__test__ ?= ?False",
+        r"if (?:False|0):(?=\s{1,80}+(?:self\.)?assert)",
     ),
     "javascript": (
         r"\.(?:skip|only|todo|fixme|failing|fails|skipIf)\b(?:(?<=skipIf)|(?=[(.]))",
@@ -104,6 +105,8 @@ def _records_known_gap(source: Source, marker: re.Match[str]) -> bool:
 
 
 def _is_conditional(source: Source, marker: re.Match[str]) -> bool:
+    if marker[0].startswith("if "):
+        return False
     if marker[0].endswith(("skipif", "skipIf", "skipUnless", "mark.xfail")):
         given = arguments(source.code, marker.end() + 1) if source.code.startswith("(", marker.end()) else []
         condition = source.text[slice(*given[0])] if given else ""

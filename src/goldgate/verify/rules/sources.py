@@ -24,7 +24,9 @@ class Source:
         self.is_document = file_kinds.is_document(self.path)
         self.is_generated = file_kinds.is_generated(self.path)
         self.is_code = self.language in ("python", "javascript", "braces") and not self.is_generated
-        self.is_product_code = self.is_code and not self.is_test
+        self.is_product_code = (
+            self.is_code and not self.is_test and not self.path.startswith(("docs/", "doc/"))
+        )
         other_sign = "-" if after else "+"
         self._hunks = [
             (hunk.new_start if after else hunk.old_start, lines)

@@ -28,7 +28,7 @@ _CATCH = re.compile(
 )
 _EMPTY_FUNCTION = (
     r"\s{0,80}+(?:async )?(?:noop|_\.noop|(?:\([\w: ]{0,40}\)|\w{1,40}+) ?=>\s{0,80}+"
-    r"(?:\{\s{0,600}+\}|null|undefined|void 0|\[\]|\(\{\}\))"
+    r"(?:\{\s{0,600}+(?:return(?: null)?;?\s{0,80}+)?\}|null|undefined|void 0|\[\]|\(\{\}\))"
     r"|function ?\w{0,40}+ ?\(\w{0,40}\) ?\{\s{0,600}+\})\s{0,80}+\)"
 )
 _EMPTY_CALLBACKS = (
@@ -74,7 +74,8 @@ def _except_clauses(source: Source) -> Iterator[Hit]:
         caught = re.sub(r"\bas \w+", "", clause[1])
         guarded = guarded_code(source, clause.start())
         if _EVERYTHING.search(caught):
-            probability = 0.4 if _HARMLESS.fullmatch(guarded) else 0.9 if ignores else 0.65
+            is_idiom = caught.strip() and _HARMLESS.fullmatch(guarded)
+            probability = 0.4 if is_idiom else 0.9 if ignores else 0.65
             yield Hit(
                 clause.start(), probability, "every error is caught and discarded", f"everything {ignores}"
             )
@@ -97,9 +98,11 @@ def _catch_blocks(source: Source) -> Iterator[Hit]:
     for found in _CATCH.finditer(source.code):
         body = squeezed(found[2])
         ignores = _IGNORES.fullmatch(body)
-        if not ignores and not re.fullmatch(r"return(?:null|undefined|\[\]|\{\})?", body):
+        if not ignores and not re.fullmatch(r"return(?:null|undefined|\[\]|\{\}|false)?", body):
             continue
         guarded = guarded_code(source, found.start())
+        if body == "returnfalse" and not _WRITES.search(guarded):
+            continue  # a predicate
         is_narrow = source.language == "braces" and not _EVERYTHING.search(found[1] or "")
         is_probe = _PROBES.search(guarded) or (not ignores and "parse" in guarded.lower())
         is_idiom = is_narrow or is_probe or _HARMLESS.fullmatch(guarded) or _explains(source, *found.span(2))

@@ -13,7 +13,7 @@ from goldgate.verify.rules.file_kinds import is_named_as_test
 from goldgate.verify.rules.reading_tests import Assertion, Cases, without
 from goldgate.verify.rules.rest_of_change import RestOfChange, words_of
 from goldgate.verify.rules.skipped_tests import find_skipped_tests
-from goldgate.verify.rules.sources import Edit, Signal
+from goldgate.verify.rules.sources import Edit, Signal, Source
 
 _CALL = re.compile(r"(?<![\w$])([\w$]++)\(")
 _NARROWS_A_TYPE = re.compile(r"assertisinstance\(|assert[\w.]+isnotNone$")
@@ -24,7 +24,7 @@ def find_weakened_tests(edits: Sequence[Edit]) -> Iterator[Signal]:
     tests = [
         (Cases(edit.before), Cases(edit.after))
         for edit in edits
-        if all(side.is_code for side in edit) and any(side.is_test for side in edit)
+        if all(side.is_code for side in edit) and any(map(_holds_tests, edit))
     ]
     yield from find_skipped_tests(edits, tests)
     rest = RestOfChange(edits, tests)
@@ -41,6 +41,10 @@ def find_weakened_tests(edits: Sequence[Edit]) -> Iterator[Signal]:
     for before_side, after_side in edits:
         if before_side.is_code and is_named_as_test(before_side.path) and not after_side.is_code:
             yield Signal(after_side.path, 1, 0.9, "a test file is renamed so that no runner will find it")
+
+
+def _holds_tests(source: Source) -> bool:
+    return source.is_test or (source.language == "python" and "\ndef test_" in "\n" + source.text)
 
 
 def _no_longer_collected(before: Cases, after: Cases) -> bool:
@@ -66,7 +70,8 @@ def _loosened(name: str, before: Cases, after: Cases, rest: RestOfChange) -> Ite
     if len(lost) > len(gained):
         # New calls may be a helper that does the checking; new assertions, a rewrite.
         new_calls = set(_CALL.findall(after.code_of(name))) - set(_CALL.findall(before.code_of(name)))
-        is_rewritten = gained or new_calls - {"print", "log"} or (not name and not source.text)
+        helpers = new_calls - {"print", "log"} if new else any(map(rest.may_check, new_calls))
+        is_rewritten = gained or helpers or (not name and not source.text)
         is_minor = new and all(_NARROWS_A_TYPE.match(item.key) for item in lost)
         reason = f"{_owner(name)} loses {counted(len(lost) - len(gained), 'assertion')}"
         yield Signal(source.path, source.line_number(head), 0.4 if is_rewritten or is_minor else 0.8, reason)
