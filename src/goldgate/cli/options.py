@@ -48,6 +48,12 @@ concurrency = click.option(
     "--concurrency", type=click.IntRange(1, 4096), metavar="N", help="Calls at once [8]."
 )
 timeout = click.option("--timeout", type=POSITIVE, metavar="SECONDS", help="The time limit of one call [60].")
+max_cost = click.option(
+    "--max-cost", type=POSITIVE, metavar="USD", help="Stop before spending more than this."
+)
+hub = click.option(
+    "--hub", metavar="[URL]", is_flag=False, flag_value="", help="Use this hub [GOLDGATE_HUB, or [hub] url]."
+)
 project = click.option("--project", metavar="NAME", help="The product's name [the folder's].")
 revision = click.option("--revision", metavar="REV", help="The code's revision [git's HEAD and its changes].")
 

@@ -42,7 +42,6 @@ def deliver(
     report: "Report", output_format: str, report_files: Sequence[Path] = (), out: TextIO | None = None
 ) -> int:
     """Returns the verdict's exit code."""
-    from goldgate.reports import terminal
     from goldgate.store.atomic import write_atomically
 
     for path in report_files:
@@ -52,13 +51,8 @@ def deliver(
     if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
         _append_summary(report, summary)
     out = out or sys.stdout
-    pieces = (
-        terminal.render(report, wants_colour(out))
-        if output_format == "text"
-        else report.render(output_format)
-    )
     try:
-        out.writelines(pieces)
+        out.writelines(report.render(output_format, wants_colour(out)))
         out.flush()
     except BrokenPipeError:
         # A reader such as `head` has seen enough. The verdict stands.

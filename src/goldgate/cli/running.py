@@ -1,8 +1,8 @@
 """The work of `goldgate run`, apart from its flags so that --help need not load the runner."""
 
 import gc
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
 from msgspec import Struct
@@ -26,6 +26,7 @@ from goldgate.store.revision import resolve_revision
 from goldgate.store.run_file import RunFile
 from goldgate.suites.loader import load_suites
 from goldgate.targets.base import Target
+from goldgate.targets.retries import Throttle
 
 
 class Order(Struct, frozen=True, kw_only=True):
@@ -83,13 +84,17 @@ def prepare(order: Order, config: Config) -> list[Step]:
     return steps
 
 
-def carry_out(steps: Sequence[Step], config: Config) -> Report:
+def carry_out(
+    steps: Sequence[Step], config: Config, hub: str | None = None, dask: str | None = None
+) -> Report:
+    """An empty `hub` means the configured one."""
     current: list[RunFile] = []
+    upload = _uploader(hub, config)
 
     @contextmanager
     def watcher(file: RunFile, tally: Tally) -> Iterator[Sink | None]:
         current.append(file)
-        with progress_bar(tally) as count:
+        with upload(file), progress_bar(tally) as count:
             yield count
 
     async def run_all() -> list[RecordedRun]:
@@ -97,7 +102,7 @@ def carry_out(steps: Sequence[Step], config: Config) -> Report:
         throttle = throttle_for(steps[0].plan.settings)
         runs = []
         for step in steps:
-            dispatcher: Dispatcher = engine_for(step.plan, step.target, config, throttle)
+            dispatcher = _dispatcher(step, config, throttle, dask)
             runs.append(await execute(step.plan, dispatcher, config, resumed=step.resumed, watcher=watcher))
         return runs
 
@@ -118,3 +123,23 @@ def carry_out(steps: Sequence[Step], config: Config) -> Report:
 def report_of(runs: Sequence[RecordedRun], config: Config) -> Report:
     verdict = run_verdict([assess_locally(run.summary, config) for run in runs])
     return Report(verdict, {run.file.header.id: run.file for run in runs})
+
+
+def _uploader(hub: str | None, config: Config) -> Callable[[RunFile], AbstractContextManager[object]]:
+    if hub is None:
+        return nullcontext
+    from goldgate.remote.client import hub_url
+    from goldgate.remote.follow import follow_run
+
+    url = hub_url(hub, config)
+    return lambda file: follow_run(url, config, file)
+
+
+def _dispatcher(step: Step, config: Config, throttle: Throttle | None, dask: str | None) -> Dispatcher:
+    if dask is None:
+        return engine_for(step.plan, step.target, config, throttle)
+    try:
+        from goldgate.cluster.coordinator import ClusterDispatcher
+    except ModuleNotFoundError as error:
+        raise InputError('--dask needs the dask extra. In a clone: pip install ".[dask]"') from error
+    return ClusterDispatcher(dask, step.plan, step.choice.table(config), config, throttle)

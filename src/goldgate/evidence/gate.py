@@ -40,6 +40,14 @@ def run_verdict(runs: Sequence[Assessment]) -> Verdict:
     )
 
 
+def unusable_verdict(reasons: Mapping[str, str]) -> Verdict:
+    """For suites that have no run to judge, each with its reason."""
+    suites = tuple(
+        SuiteVerdict(name, (Cause("inconclusive", "no run", why),)) for name, why in reasons.items()
+    )
+    return Verdict("inconclusive", _sentence(suites), suites, caveats_of(suites))
+
+
 def runs_for_gate(headers: Iterable[RunHeader], revision: str | None, policy: Policy) -> dict[str, RunHeader]:
     """Each suite's newest unfiltered run at the revision, finished or not. `headers` are one project's."""
 

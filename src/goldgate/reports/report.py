@@ -41,12 +41,13 @@ class Report(Struct, frozen=True):
     results: Mapping[str, Results]
     """By run id. A run that is not here is reported without its cases."""
 
-    def render(self, output_format: str) -> Iterator[str]:
+    def render(self, output_format: str, colour: bool = False) -> Iterator[str]:
         if output_format not in FORMATS:
             raise InputError(
                 f'No report format is named "{output_format}". Use one of: {", ".join(FORMATS)}.'
             )
-        pieces: Iterator[str] = import_module(f"goldgate.reports.{FORMATS[output_format]}").render(self)
+        render = import_module(f"goldgate.reports.{FORMATS[output_format]}").render
+        pieces: Iterator[str] = render(self, colour) if output_format == "text" else render(self)
         return pieces
 
     def case_results(self, run: Assessment) -> Iterator[list[Result]]:

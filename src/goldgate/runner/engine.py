@@ -17,7 +17,7 @@ from goldgate.runner.jobs import Job, result_of
 from goldgate.runner.lanes import Sink, in_lanes
 from goldgate.runner.throttle import RateAndBudget
 from goldgate.targets.base import Target, TargetError
-from goldgate.targets.retries import call_with_retries
+from goldgate.targets.retries import Throttle, call_with_retries
 
 NOT_RUN = Error("not_run", "the run stopped before this case")
 
@@ -52,7 +52,7 @@ class Engine:
         slow_cases: Iterable[Case] | None = None,
         seed: int | None = None,
         run_id: str = "",
-        throttle: RateAndBudget | None = None,
+        throttle: Throttle | None = None,
     ) -> None:
         """The slow checks of `slow_cases` are prepared on entry, before the target is started."""
         self.stopped: str | None = None
@@ -67,7 +67,7 @@ class Engine:
 
     async def __aenter__(self) -> Self:
         try:
-            await prepare_checks(self._slow_cases or (), self._resources)
+            await self.prepare(self._slow_cases or ())
             await self._target.open(self._settings.concurrency, self._settings.timeout)
         except BaseException:
             await self._resources.cleanup.aclose()
@@ -77,6 +77,9 @@ class Engine:
 
     async def __aexit__(self, *ending: object) -> None:
         await self._resources.cleanup.aclose()
+
+    async def prepare(self, cases: Iterable[Case]) -> None:
+        await prepare_checks(cases, self._resources)
 
     async def run(self, jobs: Iterator[Job], sink: Sink) -> None:
         # Calls may queue inside the target only if nothing here must decide when each one starts.

@@ -13,12 +13,12 @@ from goldgate.records.results import Result
 from goldgate.records.runs import RunFooter
 from goldgate.runner.engine import Dispatcher, Engine
 from goldgate.runner.jobs import Job
-from goldgate.runner.lanes import Sink
+from goldgate.runner.lanes import Sink, until_one_ends
 from goldgate.runner.plan import Plan
-from goldgate.runner.throttle import RateAndBudget
 from goldgate.store.run_file import RunFile
 from goldgate.store.run_writer import RunWriter
 from goldgate.targets.base import Target
+from goldgate.targets.retries import Throttle
 
 Watcher = Callable[[RunFile, Tally], AbstractContextManager[Sink | None]]
 """Entered once the run file exists, with the results it already holds. May give a sink for new ones."""
@@ -29,7 +29,7 @@ class RecordedRun(Struct, frozen=True):
     summary: Summary
 
 
-def engine_for(plan: Plan, target: Target, config: Config, throttle: RateAndBudget | None = None) -> Engine:
+def engine_for(plan: Plan, target: Target, config: Config, throttle: Throttle | None = None) -> Engine:
     return Engine(
         target,
         config,
@@ -86,15 +86,7 @@ async def _record(
             unwritten.clear()
             writer.flush()
 
-    tasks = [asyncio.create_task(work) for work in (keep_flushing(), dispatcher.run(jobs, sink))]
-    try:
-        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-        for task in done:
-            task.result()
-    finally:
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
+    await until_one_ends(keep_flushing(), dispatcher.run(jobs, sink))
 
 
 def _jobs(plan: Plan, earlier: Tally | None) -> Iterator[Job]:

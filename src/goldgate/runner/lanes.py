@@ -1,8 +1,9 @@
 """Bounded concurrency without a task for each job: a few lanes share one iterator."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterable, Iterator
 from time import monotonic
+from typing import Any
 
 from goldgate.records.results import Result
 from goldgate.runner.jobs import Job
@@ -26,10 +27,22 @@ async def in_lanes(
                 await asyncio.sleep(0)
                 breath_at = monotonic() + _BREATH_S
 
-    lanes = [asyncio.create_task(lane()) for _ in range(count)]
+    await _supervise([lane() for _ in range(count)], asyncio.FIRST_EXCEPTION)
+
+
+async def until_one_ends(*work: Awaitable[Any]) -> None:
+    """Runs them side by side, and cancels the others as soon as one returns or raises."""
+    await _supervise(work, asyncio.FIRST_COMPLETED)
+
+
+async def _supervise(work: Iterable[Awaitable[Any]], return_when: str) -> None:
+    """Unlike a TaskGroup, raises the error itself rather than a group around it."""
+    tasks = [asyncio.ensure_future(one) for one in work]
     try:
-        await asyncio.gather(*lanes)
+        done, _ = await asyncio.wait(tasks, return_when=return_when)
+        for task in done:
+            task.result()
     finally:
-        for task in lanes:
+        for task in tasks:
             task.cancel()
-        await asyncio.gather(*lanes, return_exceptions=True)
+        await asyncio.gather(*tasks, return_exceptions=True)

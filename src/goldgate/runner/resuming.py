@@ -35,12 +35,12 @@ def resume(
     runs = [only] if only else list_runs(config)
     paired: list[tuple[Plan, RunFile | None]] = []
     for plan in plans:
-        run = next((run for run in runs if not _differences(run.header, plan.header)), None)
+        run = next((run for run in runs if not differences(run.header, plan.header)), None)
         paired.append((replace(plan, header=run.header) if run else plan, run))
     if not any(run for _, run in paired):
         for plan in plans:
             if nearest := only or next((run for run in runs if run.header.suite == plan.header.suite), None):
-                changed = listed(_differences(nearest.header, plan.header))
+                changed = listed(differences(nearest.header, plan.header))
                 remedy = "Repeat the first command with --resume added, or start a new run without it."
                 raise InputError(
                     f"Run {nearest.header.id} cannot be resumed, as this differs: {changed}. {remedy}"
@@ -48,5 +48,6 @@ def resume(
     return paired
 
 
-def _differences(earlier: RunHeader, now: RunHeader) -> list[str]:
+def differences(earlier: RunHeader, now: RunHeader) -> list[str]:
+    """What keeps the results of two runs from being one run."""
     return [name for field, name in _MUST_MATCH.items() if getattr(earlier, field) != getattr(now, field)]

@@ -43,7 +43,6 @@ class RateAndBudget:
         self._settled.set()
 
     def charge(self, attempt: Attempt) -> None:
-        """Counts a call that was made without `admit`, such as a judge's."""
         if attempt.cost_usd is not None:
             self._spent_usd += attempt.cost_usd
         elif attempt.error is None:

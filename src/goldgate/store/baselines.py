@@ -10,10 +10,7 @@ from goldgate.decoding import read_text
 from goldgate.errors import InputError
 from goldgate.records.runs import BASELINE_SCHEMA, Baseline
 from goldgate.store.atomic import write_atomically
-
-
-class _Versioned(msgspec.Struct):
-    schema: str
+from goldgate.versioned import decode_versioned
 
 
 def baseline_path(config: Config, suite: str) -> Path:
@@ -32,12 +29,8 @@ def read_baseline(config: Config, suite: str) -> Baseline | None:
     text = read_text(path)
     remedy = f"Restore it from git, or replace it with `goldgate promote --force {suite}`."
     try:
-        if (schema := msgspec.json.decode(text, type=_Versioned).schema) != BASELINE_SCHEMA:
-            raise InputError(
-                f"{path}: has the format {schema}, and this goldgate reads {BASELINE_SCHEMA}. Upgrade it."
-            )
-        baseline = msgspec.json.decode(text, type=Baseline)
-    except (msgspec.DecodeError, RecursionError) as error:
+        baseline = decode_versioned(text, Baseline, BASELINE_SCHEMA, str(path))
+    except ValueError as error:
         raise InputError(f"{path}: is not a valid baseline ({error}). {remedy}") from error
     for case_id, case in baseline.cases.items():
         if case.weight <= 0 or not all(0 <= score <= 1 for score in (case.score, *case.repeats)):

@@ -33,14 +33,31 @@ _FREE_TEXT = (
 )
 
 
+class LineEncoder:
+    """Encodes the lines of a run, with every known secret taken out."""
+
+    def __init__(self) -> None:
+        self._secrets: tuple[tuple[str, str], ...] = ()
+        self._encoded_secrets: list[bytes] = []
+
+    def encode(self, entry: RunLine) -> bytes:
+        line = _encode(entry)
+        if known_secrets() is not self._secrets:
+            self._secrets = known_secrets()
+            self._encoded_secrets = [_encode(secret)[1:-1] for secret, _ in self._secrets]
+        for secret in self._encoded_secrets:
+            if secret in line:
+                return _redacted(line)
+        return line
+
+
 class RunWriter:
     """Holds lines back only until `flush`, which the runner calls before it waits on anything."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self._pending = bytearray()
-        self._secrets: tuple[tuple[str, str], ...] = ()
-        self._encoded_secrets: list[bytes] = []
+        self._encoder = LineEncoder()
         self._file = path.open("a+b", buffering=0)
         self._lock()
 
@@ -68,15 +85,7 @@ class RunWriter:
         return writer
 
     def write(self, entry: RunLine) -> None:
-        line = _encode(entry)
-        if known_secrets() is not self._secrets:
-            self._secrets = known_secrets()
-            self._encoded_secrets = [_encode(secret)[1:-1] for secret, _ in self._secrets]
-        for secret in self._encoded_secrets:
-            if secret in line:
-                line = _redacted(line)
-                break
-        self._pending += line
+        self._pending += self._encoder.encode(entry)
         self._pending += b"\n"
         if len(self._pending) >= _BATCH_BYTES:
             self.flush()

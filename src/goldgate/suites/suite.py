@@ -111,7 +111,7 @@ def _check(encoded: bytes) -> Check:
 def _function_identity(value: Any) -> str:
     if not callable(value):
         raise TypeError(f"a {type(value).__name__} is not a JSON value")
-    return f"{getattr(value, '__module__', '')}:{getattr(value, '__qualname__', type(value).__qualname__)}"
+    return name_of_function(value)
 
 
 _encode = msgspec.json.Encoder(order="deterministic", enc_hook=_function_identity).encode

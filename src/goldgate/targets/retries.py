@@ -20,6 +20,9 @@ class Throttle(Protocol):
     def settle(self, attempt: Attempt) -> None:
         """Follows every admitted call."""
 
+    def charge(self, attempt: Attempt) -> None:
+        """Counts a call that was made without `admit`, such as a judge's."""
+
 
 async def call_with_retries(
     target: Target,

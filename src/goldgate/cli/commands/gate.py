@@ -15,6 +15,7 @@ from goldgate.config import load_config
 )
 @options.tolerance
 @options.min_coverage
+@options.hub
 @report_options
 def command(
     project: str | None,
@@ -22,13 +23,22 @@ def command(
     strict: bool,
     tolerance: float | None,
     min_coverage: float | None,
+    hub: str | None,
     output_format: str,
     report_files: tuple[Path, ...],
 ) -> int:
     """Judge the recorded runs of one revision. Calls no target."""
     from goldgate.reports.report import Report
     from goldgate.store.local_gate import local_gate
+    from goldgate.store.runs import list_runs
 
     config = options.with_policy_flags(load_config(), tolerance=tolerance, min_coverage=min_coverage)
-    verdict, runs = local_gate(config, project, revision, strict)
+    if hub is None:
+        verdict, runs = local_gate(config, project, revision, strict)
+    else:
+        from goldgate.remote.client import hub_url
+        from goldgate.remote.gate import hub_gate
+
+        # The verdict is the hub's. Local copies of its runs only add the cases' reasons to the report.
+        verdict, runs = hub_gate(hub_url(hub, config), config, project, revision, strict), list_runs(config)
     return deliver(Report(verdict, {run.header.id: run for run in runs}), output_format, report_files)

@@ -58,7 +58,5 @@ def command(
             out.write(msgspec.json.Encoder().encode_lines(cases).decode())
     for case_id, why in left_out.items():
         tell(f"{case_id} was left out: {why}")
-    tell(
-        f"Recorded {counted(len(cases), 'case')}. Review them: the target may be wrong today."
-    )
+    tell(f"Recorded {counted(len(cases), 'case')}. Review them: the target may be wrong today.")
     return ExitCode.INCONCLUSIVE if left_out else ExitCode.PASS

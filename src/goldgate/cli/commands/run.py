@@ -33,7 +33,7 @@ _SETTINGS = (
 @options.concurrency
 @options.timeout
 @click.option("--retries", type=click.IntRange(0, 20), metavar="N", help="After a failure that may pass [2].")
-@click.option("--max-cost", type=options.POSITIVE, metavar="USD", help="Stop before spending more than this.")
+@options.max_cost
 @click.option("--rate", type=options.POSITIVE, metavar="N", help="Start at most this many calls a second.")
 @click.option(
     "--cache/--no-cache", default=None, help="Replay a model's earlier answers to the same request."
@@ -52,6 +52,8 @@ _SETTINGS = (
     flag_value="latest",
     help="Call only what is missing or errored.",
 )
+@click.option("--dask", metavar="ADDRESS", help="Spread the calls over this Dask scheduler's workers.")
+@options.hub
 @options.project
 @options.revision
 @report_options
@@ -61,6 +63,8 @@ def command(
     tolerance: float | None,
     min_coverage: float | None,
     resume: str | None,
+    hub: str | None,
+    dask: str | None,
     **typed: Any,
 ) -> int:
     """Run suites against a target and give a verdict.
@@ -79,4 +83,4 @@ def command(
         steps = prepare_resumed(order, config, resume)
     else:
         steps = prepare(order, config)
-    return deliver(carry_out(steps, config), output_format, report_files, out)
+    return deliver(carry_out(steps, config, hub, dask), output_format, report_files, out)

@@ -31,7 +31,6 @@ def command(
     RUN is an id or part of one, a suite's name or a run file; the default is the latest run.
     """
     from goldgate.evidence.gate import run_verdict
-    from goldgate.reports import terminal
     from goldgate.reports.report import Report
     from goldgate.reports.run_details import case_lines, case_row
     from goldgate.reports.table import columns
@@ -66,7 +65,7 @@ def command(
             while rows := [case_row(file.header, results) for results in islice(cases, 1000)]:
                 print_text("\n".join(columns(rows, indent="  ")))
             print_text("")
-        sys.stdout.writelines(terminal.render(report, wants_colour(sys.stdout)))
+        sys.stdout.writelines(report.render("text", wants_colour(sys.stdout)))
 
 
 def _as_json(run: "Assessment", cases: "Iterator[list[Result]]") -> Iterator[str]:

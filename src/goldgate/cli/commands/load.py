@@ -1,0 +1,85 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from goldgate.cli import options
+from goldgate.cli.reporting import deliver, report_options, reserve_stdout
+from goldgate.cli.target_options import TargetChoice, target_options
+from goldgate.config import load_config
+
+if TYPE_CHECKING:
+    from goldgate.load.patterns import Mode
+    from goldgate.load.report import LoadReport
+
+
+@click.command("load")
+@click.argument("source", metavar="SUITE", type=click.Path(dir_okay=False))
+@target_options
+@click.option(
+    "--mode", type=click.Choice(["burst", "batch", "paced", "deadline"]), default="burst", show_default=True
+)
+@click.option(
+    "--max-in-flight",
+    "--concurrency",
+    "in_flight",
+    type=click.IntRange(1, 4096),
+    metavar="N",
+    help="Calls at once [burst: all, up to 1000; batch: 8; paced: 10].",
+)
+@click.option(
+    "--tick", type=options.POSITIVE, metavar="SECONDS", help="Time between cases [0.1, or the deadline]."
+)
+@click.option(
+    "--deadline", type=options.POSITIVE, metavar="SECONDS", help="A slower answer is late, and not scored."
+)
+@options.threshold
+@options.case_threshold
+@options.min_coverage
+@options.repeats
+@options.timeout
+@options.max_cost
+@options.project
+@options.revision
+@report_options
+def command(
+    source: str,
+    choice: TargetChoice,
+    mode: "Mode",
+    in_flight: int | None,
+    tick: float | None,
+    deadline: float | None,
+    min_coverage: float | None,
+    revision: str | None,
+    output_format: str,
+    report_files: tuple[Path, ...],
+    **settings: Any,
+) -> int:
+    """Run a suite under time pressure.
+
+    \b
+    burst     N calls at once, each checked against its own input
+    batch     the whole list; accuracy counts only if every item was scored
+    paced     one case a tick; ticks beyond the in-flight limit are shed
+    deadline  one call pending; a late answer is recorded but is no decision
+
+    Late and shed cases lower coverage. Calls are not retried, and the run never reaches the gate.
+    """
+    from goldgate.cli.progress import status_line
+    from goldgate.cli.running import Order, prepare
+    from goldgate.load.running import dispatcher_for, pattern_of, run_load
+    from goldgate.runner.blocking import run_blocking
+
+    config, out = load_config(), reserve_stdout()
+    order = Order(
+        sources=(source,), choice=choice, revision=revision, settings=settings | {"purpose": "load"}
+    )
+    (step,) = prepare(order, config)
+    pattern = pattern_of(mode, step.plan, in_flight, tick, deadline)
+    dispatcher = dispatcher_for(pattern, step.plan, step.target, config)
+
+    async def watched() -> "LoadReport":
+        with status_line(lambda: str(dispatcher.timeline.now)):
+            return await run_load(pattern, step.plan, dispatcher, config, min_coverage)
+
+    return deliver(run_blocking(watched()), output_format, report_files, out)

@@ -1,0 +1,63 @@
+"""What the coordinator and its seats say to each other, over queues that the scheduler holds.
+
+A seat is one long task on one worker. It runs the ordinary engine on the jobs that it is sent.
+"""
+
+from typing import Any
+
+import msgspec
+from msgspec import Raw, Struct
+
+from goldgate.config import ConfigFile, RunSettings
+from goldgate.records.results import Attempt
+
+KEEP_ALIVE_S = 2.0
+
+
+class Brief(Struct, frozen=True):
+    """Holds no secret: each worker reads keys from its own environment."""
+
+    mailbox: str
+    goldgate_version: str
+    root: str
+    revision: str | None
+    config: ConfigFile
+    target_table: dict[str, Any]
+    target_root: str
+    settings: RunSettings
+    throttled: bool
+    seed: int | None
+    run_id: str
+
+
+class SentJob(Struct, frozen=True, array_like=True):
+    case: Raw
+    index: int
+    repeat: int
+    generation: int
+
+
+class ToSeat(Struct, omit_defaults=True):
+    """An empty one says only that the coordinator is alive."""
+
+    jobs: list[SentJob] = []
+    admitted: list[tuple[int, str | None]] = []
+    """Tickets, each with the reason if its call may not be made."""
+    stopped: str | None = None
+    end: bool = False
+
+
+class FromSeat(Struct, omit_defaults=True):
+    seat: int
+    inbox: str
+    """New each time that the seat starts, as it does again elsewhere after its worker dies."""
+    results: list[Raw] = []
+    tickets: list[int] = []
+    """Each asks leave to make one call."""
+    settled: list[Attempt] = []
+    charged: list[Attempt] = []
+    stopped: str | None = None
+
+
+def encode(message: Struct) -> bytes:
+    return msgspec.json.encode(message)

@@ -1,0 +1,1 @@
+"""`goldgate load`: a suite under time pressure."""

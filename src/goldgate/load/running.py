@@ -1,0 +1,56 @@
+"""Runs one suite under a load pattern, and judges it by the same rules as any run."""
+
+from datetime import UTC, datetime
+
+from msgspec.structs import replace
+
+from goldgate.config import Config
+from goldgate.errors import InputError
+from goldgate.evidence.assessment import assess
+from goldgate.evidence.gate import run_verdict
+from goldgate.load.patterns import LoadDispatcher, Mode, Pattern
+from goldgate.load.report import LoadReport
+from goldgate.records.policy import Policy
+from goldgate.runner.execution import engine_for, execute
+from goldgate.runner.plan import Plan
+from goldgate.targets.base import Target
+
+_WIDEST_BURST = 1000
+_PACED_IN_FLIGHT = 10
+_DEFAULT_TICK_S = 0.1
+
+
+def pattern_of(
+    mode: Mode, plan: Plan, in_flight: int | None, tick_s: float | None, deadline_s: float | None
+) -> Pattern:
+    if mode in ("burst", "batch"):
+        if tick_s is not None:
+            raise InputError(f"--tick goes with the paced and deadline modes, not with {mode}.")
+        usual = min(plan.header.planned, _WIDEST_BURST) if mode == "burst" else plan.settings.concurrency
+        return Pattern(mode, in_flight or max(usual, 1), None, deadline_s)
+    if mode == "paced":
+        return Pattern(mode, in_flight or _PACED_IN_FLIGHT, tick_s or _DEFAULT_TICK_S, deadline_s)
+    if in_flight not in (None, 1):
+        raise InputError("The deadline mode keeps one call pending at most. Leave out --max-in-flight.")
+    if (period_s := tick_s or deadline_s) is None:
+        raise InputError("The deadline mode needs --deadline SECONDS.")
+    return Pattern(mode, 1, period_s, deadline_s or period_s)
+
+
+def dispatcher_for(pattern: Pattern, plan: Plan, target: Target, config: Config) -> LoadDispatcher:
+    # A retry, a replay or a rate limit would hide the very behaviour being measured.
+    settings = replace(plan.settings, concurrency=pattern.max_in_flight, retries=0, cache=False, rate=None)
+    return LoadDispatcher(pattern, engine_for(replace(plan, settings=settings), target, config), plan.header)
+
+
+async def run_load(
+    pattern: Pattern, plan: Plan, dispatcher: LoadDispatcher, config: Config, min_coverage: float | None
+) -> LoadReport:
+    recorded = await execute(plan, dispatcher, config)
+    # The baseline was measured at leisure, so a load run answers to its threshold alone.
+    policy = Policy(min_coverage=1.0 if pattern.mode == "batch" or min_coverage is None else min_coverage)
+    verdict = run_verdict([assess(recorded.summary, None, policy, datetime.now(UTC).date())])
+    timeline = dispatcher.timeline
+    return LoadReport(
+        verdict, {plan.header.id: recorded.file}, pattern, timeline.moments, timeline.peak_in_flight
+    )

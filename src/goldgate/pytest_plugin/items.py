@@ -1,0 +1,104 @@
+"""A suite as a pytest file, and each case as an item. The first item to run has the whole suite run."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from goldgate.cli.running import Order, carry_out, prepare
+from goldgate.cli.target_options import TargetChoice
+from goldgate.config import load_config
+from goldgate.errors import GoldgateError
+from goldgate.evidence.verdict import Verdict
+from goldgate.phrasing import one_line, points, printable
+from goldgate.pytest_plugin import TARGET_FLAGS
+from goldgate.reports.case_view import CaseView
+from goldgate.suites.loader import load_suite
+
+
+def is_configured(path: Path) -> bool:
+    try:
+        config = load_config(path.parent)
+    except GoldgateError as error:
+        raise pytest.UsageError(str(error)) from error
+    return any((config.root / suite.path).resolve() == path.resolve() for suite in config.file.suites)
+
+
+class SuiteFile(pytest.File):
+    def collect(self) -> Iterator["CaseItem"]:
+        try:
+            suite = load_suite(self.path)
+        except GoldgateError as error:
+            raise self.CollectError(printable(str(error))) from error
+        if not suite.size:
+            raise self.CollectError(f"{self.path}: has no cases.")
+        self._size = suite.size
+        for case in suite:
+            item = CaseItem.from_parent(self, name=one_line(case.id), case_id=case.id)
+            item.extra_keyword_matches.update(case.tags)
+            yield item
+
+    @cached_property
+    def chosen(self) -> list[str]:
+        """The ids left after -k, --deselect and the like."""
+        return [
+            item.case_id for item in self.session.items if isinstance(item, CaseItem) and item.parent is self
+        ]
+
+    def setup(self) -> None:
+        if hasattr(self, "verdict"):
+            return
+        config = load_config(self.path.parent)
+        flags = {f"--{flag}": self.config.getoption(f"--goldgate-{flag}") for flag in TARGET_FLAGS}
+        order = Order(
+            sources=(str(self.path),),
+            choice=TargetChoice(tuple(word for pair in flags.items() if pair[1] for word in pair)),
+            ids=() if len(self.chosen) == self._size else tuple(self.chosen),
+            settings={"threshold": self.config.getoption("--goldgate-threshold")},
+        )
+        try:
+            report = carry_out(prepare(order, config), config)
+        except GoldgateError as error:
+            if isinstance(error.__context__, KeyboardInterrupt):
+                pytest.exit(str(error))
+            raise pytest.fail.Exception(printable(str(error)), pytrace=False) from None
+        run = report.verdict.suites[0].assessment
+        assert run
+        self.cases: dict[str, CaseView] = {case.id: case for case in report.cases(run)}
+        self.verdict: Verdict = report.verdict
+
+
+class CaseItem(pytest.Item):
+    """Red exactly when the verdict is: a failure that a passing suite tolerates is an expected failure."""
+
+    parent: SuiteFile
+
+    def __init__(self, *, case_id: str, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self.case_id = case_id
+
+    def setup(self) -> None:
+        case = self.parent.cases[self.case_id]
+        if case.status == "error" and self.parent.verdict.decision != "pass":
+            pytest.fail(printable(case.reason), pytrace=False)
+
+    def runtest(self) -> None:
+        case, verdict = self.parent.cases[self.case_id], self.parent.verdict
+        if case.status != "passed":
+            reason = printable(f"scored {points(case.score, 'error')}: {case.reason}")
+            if verdict.decision == "pass":
+                pytest.xfail(reason)
+            pytest.fail(f"{reason}\n{printable(verdict.cause)}", pytrace=False)
+        # A suite can regress, or fall short, while every case still passes.
+        last = self.case_id == self.parent.chosen[-1]
+        if (
+            last
+            and verdict.decision != "pass"
+            and all(c.status == "passed" for c in self.parent.cases.values())
+        ):
+            pytest.fail(f"the case passed, but its suite did not: {printable(verdict.cause)}", pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, None, str]:
+        return self.path, None, f"case {self.name}"
