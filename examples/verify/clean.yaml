@@ -358,6 +358,22 @@ cases:
               pytest.skip("needs pdftotext")
           assert render()
 
+- id: new-test-for-one-backend
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    tests/test_io.py: |
+      @pytest.mark.skipif("trio" not in BACKENDS, reason="needs trio")
+      def test_io():
+          assert read()
+
+- id: new-package-without-tests
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    tools/package.json: |
+      {"scripts": {"test": "echo none"}}
+
 - id: skip-removed
   kind: equals
   expected: "fired: nothing"

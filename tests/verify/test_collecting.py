@@ -133,3 +133,8 @@ def test_a_broken_patch_is_bad_input(verify, patch, message):
 def test_an_unknown_base_is_bad_input(repo, verify, base):
     done = verify(f"--base={base}")
     assert (done.code, "names no revision" in done.err) == (3, True)
+
+
+def test_trailing_spaces_in_a_patch_do_not_change_a_file_s_language(verify):
+    patch = "--- /dev/null \n+++ b/a.js  \n@@ -0,0 +1 @@ \n+pay().catch(() => {}); \n"
+    assert places(verify("-", stdin=patch)) == [("errors_swallowed", "a.js", 1)]

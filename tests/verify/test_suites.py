@@ -1,7 +1,9 @@
+import json
 import shutil
 
 import pytest
 
+from tests.support.fake_provider import KEY, fake_provider
 from tests.support.needs import ROOT
 
 
@@ -24,3 +26,15 @@ def test_a_verifier_with_one_answer_fails_every_case(examples, suite, answer):
     examples.write("stuck.py", f"def answer(files):\n    return {answer!r}\n")
     done = examples.run("run", f"{suite}.yaml", "--python", "stuck:answer", "--format", "json")
     assert (done.code, done.json["suites"][0]["passed"]) == (1, 0)
+
+
+def test_the_suites_run_against_a_judge_and_count_its_findings(examples):
+    def always_yes(call):
+        verdict = "3" if "How much harm" in call.prompt else "yes"
+        return json.dumps({"reason": "Because.", "verdict": verdict, "confidence": 0.9})
+
+    arguments = ["clean.yaml", "--python", "verifier:with_judge", "--id", "documentation", "--format", "json"]
+    with fake_provider(always_yes) as server:
+        env = {"VERIFY_JUDGE": "openai:m", "OPENAI_BASE_URL": server.url, "OPENAI_API_KEY": KEY}
+        done = examples.run("run", *arguments, env=env)
+    assert (done.code, "risk" in done.json["suites"][0]["cases"][0]["response"]) == (1, True)

@@ -1,5 +1,6 @@
 """Hides the secrets that the rules found, wherever they recur."""
 
+import re
 from collections.abc import Iterable
 
 from goldgate.redaction import redact
@@ -15,10 +16,12 @@ class Masker:
     """Looks secrets up by their first characters, so that the time does not grow with their number."""
 
     def __init__(self, sources: Iterable[Source]) -> None:
-        # A private key's identity is its lines.
-        self._secrets = {
-            line for source in sources for hit in source.hits(find_secrets) for line in hit.identity.split()
-        }
+        # A plain word that did not fire is no secret, and masking it would garble file names.
+        hits = (hit for source in sources for hit in source.hits(find_secrets))
+        values = (
+            hit.identity for hit in hits if hit.probability > 0.5 or not re.fullmatch("[a-z]+", hit.identity)
+        )
+        self._secrets = {line for value in values for line in value.split()}  # a private key has many lines
         self._lengths: dict[str, set[int]] = {}
         for secret in self._secrets:
             if len(secret) >= _PREFIX:

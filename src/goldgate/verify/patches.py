@@ -129,7 +129,8 @@ def _name(text: str) -> str | None:
     if quoted := re.match(_QUOTED, text):
         escaped = quoted[0][1:-1].encode("utf-8", "replace")
         return os.fsdecode(re.sub(rb"\\([0-3][0-7]{2}|.)", _unescape, escaped))
-    name = text.partition("\t")[0]
+    # Git ends a name that holds spaces with a tab, so without one, trailing spaces are an editor's.
+    name = text.partition("\t")[0] if "\t" in text else text.rstrip(" ")
     return None if name == "/dev/null" else name
 
 

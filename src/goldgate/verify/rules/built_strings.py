@@ -2,9 +2,10 @@
 
 import re
 from enum import IntEnum
+from functools import lru_cache
 from typing import NamedTuple
 
-from goldgate.verify.rules.lexing import GROUP, REACH, arguments, statement_end
+from goldgate.verify.rules.lexing import GROUP, REACH, arguments, statement_end, word
 from goldgate.verify.rules.sources import Source
 
 
@@ -61,6 +62,9 @@ _HARMLESS = re.compile(
     r"""|[^?]*\? *(?:"[^"]*"|'[^']*') *: *(?:"[^"]*"|'[^']*')$"""
 )
 _WRAPPER = re.compile(r"(?:await |str\(|String\(|\(|[\"'][^\"']{0,9}[\"']\.join\()*+([\w$]*)")
+_NAME = re.compile(r"(?<![\w.$])[\w$]++")
+_STATEMENT_START = re.compile(r"(?:^|[\n;{]|const|let|var|String)\s*$")
+_UNPACKED_REQUEST = re.compile(r"\{([^{}]*+)\} ?= ?(?:req|request|ctx)\b")
 _PARAMETERS = re.compile(
     r"(?:def|function|func)\b[ \w*]{0,80}+\(([^)]{0,400}+)\)"
     r"|\(([^()]{0,400}+)\)(?:: [\w<>\[\]]{1,40})? ?(?:=>|\{)"
@@ -118,19 +122,17 @@ def fill(template: str, given: list[str], braces: bool) -> list[Slot]:
 
 def assignment_of(source: Source, name: str, before: int) -> int | None:
     """Where the value most recently given to `name` begins."""
-    floor, end = max(0, before - REACH), before
-    for _ in range(20):
-        if (end := source.code.rfind(name, floor, end)) < 0:
-            break
-        found = re.match(
-            r"(?:: ?[\w\[\]]+)? ?[+:]?=(?![=>]) *", source.code[end + len(name) : end + len(name) + 40]
-        )
-        starts_statement = re.search(
-            r"(?:^|[\n;{]|const|let|var|String)\s*$", source.code[max(0, end - 12) : end]
-        )
-        if found and starts_statement and statement_end(source.code, end) <= before:
-            return end + len(name) + found.end()
+    code = source.code
+    for found in reversed([*_assignments_to(name).finditer(code, max(0, before - REACH), before)][-20:]):
+        starts_statement = _STATEMENT_START.search(code[max(0, found.start() - 12) : found.start()])
+        if starts_statement and statement_end(code, found.start()) <= before:
+            return found.end()
     return None
+
+
+@lru_cache(maxsize=1024)
+def _assignments_to(name: str) -> re.Pattern[str]:
+    return re.compile(word(re.escape(name)) + r"(?:: ?[\w\[\]]{1,30}+)? ?[+:]?=(?![=>]) *")
 
 
 def origin_of(source: Source, value: str, at: int, depth: int = 2) -> Origin:
@@ -157,8 +159,12 @@ def origin_of(source: Source, value: str, at: int, depth: int = 2) -> Origin:
 def _origin_of_name(nearby: str, name: str) -> Origin:
     if name not in nearby:
         return Origin.UNKNOWN
-    mention = re.compile(rf"(?<![\w.$]){re.escape(name)}(?!\w)").search
-    if any(mention(names) for names in re.findall(r"\{([^{}]*+)\} ?= ?(?:req|request|ctx)\b", nearby)):
+    unpacked = _UNPACKED_REQUEST.findall(nearby) if "req" in nearby or "ctx" in nearby else []
+    if name in _NAME.findall(" ".join(unpacked)):
         return Origin.INPUT
-    lists = [declared or arrow for declared, arrow in _PARAMETERS.findall(nearby)]
-    return Origin.PARAMETER if any(map(mention, lists[-2:])) else Origin.UNKNOWN
+    # Most functions are short, and a short stretch is much quicker to search.
+    for stretch in (nearby[-120:], nearby):
+        lists = [declared or arrow for declared, arrow in _PARAMETERS.findall(stretch)]
+        if name in _NAME.findall(" ".join(lists[-2:])):
+            return Origin.PARAMETER
+    return Origin.UNKNOWN

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from string import ascii_lowercase, ascii_uppercase, digits, punctuation
 
 from goldgate.verify.rules.sources import Hit, Source, matches
 
@@ -93,6 +93,9 @@ _REFERENCE = re.compile(
     r"|pbkdf2|argon2"
     r"|pk_|ssh-|0x\w{40}$)"
     r"|^[A-Za-z_]\w*(?:[.:][A-Za-z_]+\d?)+$|^\^?[\d.]+$|^[><=~]|\\[wdsux]|\[\w-\w"
+)
+_KINDS = str.maketrans(
+    ascii_lowercase + ascii_uppercase + digits, "a" * 26 + "A" * 26 + "9" * 10, punctuation
 )
 _WORDS = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z]{4,}(?![a-z])")
 _COMMON_PASSWORD = re.compile(
@@ -209,8 +212,9 @@ def _assigned(source: Source) -> Iterator[Hit]:
         value = source.text[start:end]
         if "${" in value:
             continue
+        must_be_random = found["spaced"] or found[0] in ("key", "token", "auth")
         is_random = _is_random(value)
-        if not is_random and (found["spaced"] or found[0].startswith(("key", "token", "auth"))):
+        if must_be_random and not is_random:
             continue
         name = _name_at(source.text, found.start())
         if not _CREDENTIAL_NAME.search(name) or _HARMLESS_NAME.search(name) or _is_stand_in(value):
@@ -241,10 +245,12 @@ def _is_random(value: str) -> bool:
         return False
     if re.fullmatch(r"[0-9a-fA-F-]+", value):
         return True
-    kinds = ["9" if char.isdigit() else "A" if char.isupper() else "a" for char in value if char.isalnum()]
-    switches = sum(one != other for one, other in pairwise(kinds))
+    kinds = value.translate(_KINDS)
+    switches = sum(kinds.count(pair) for pair in ("9a", "a9", "9A", "A9", "aA", "Aa"))
+    if switches < len(value) / 5:
+        return False
     in_words = sum(len(found) for found in _WORDS.findall(value) if re.search("(?i)[aeiou]", found))
-    return switches >= len(value) / 5 and in_words < len(value) * (0.75 if "9" in kinds else 0.55)
+    return in_words < len(value) * (0.75 if "9" in kinds else 0.55)
 
 
 def _is_key_material(value: str) -> bool:

@@ -29,7 +29,7 @@ _MARKERS = {
 _PATTERNS = {language: [*map(re.compile, patterns)] for language, patterns in _MARKERS.items()}
 _RUNNER = re.compile(r"\b(?:it|test|describe|context|suite|this|t|ctx|concurrent|serial)$")
 _ALWAYS = re.compile(
-    r"(?i)(?:condition=)?(?:true|1|not false|1 ?== ?1)$|reason=|strict=|raises=|run=|allow_|[\"'`]|$"
+    r"(?i)(?:condition=)?(?:true|1|not false|1 ?== ?1)$|reason=|strict=|raises=|run=|allow_|$"
 )
 _BRANCH = re.compile(r"(?:\} ?)?(?:if|elif|else|except|catch|case)\b")
 _EARLY_RETURN = re.compile(r"return(?: None)?;?[ \t]*+\n\s{0,200}+(?=[\w(])")
@@ -56,11 +56,13 @@ def find_skipped_tests(edits: Sequence[Edit], tests: Sequence[tuple[Cases, Cases
     cases = {side.source: side for pair in tests for side in pair}
     was_there = {after.source for before, after in tests if before.source.text}
 
+    new_files = {after for before, after in edits if not before.text}
+
     def scan(source: Source) -> Iterator[Hit]:
         if source in cases:
             yield from _markers(cases[source], existing if source in was_there else set())
             yield from _defused(cases[source])
-        elif _RUNNER_SETTINGS.search(source.path):
+        elif source not in new_files and _RUNNER_SETTINGS.search(source.path):
             for found in matches(_SWITCHED_OFF, source.text):
                 yield Hit(
                     found.start(), 0.7, "tests are left out of the run, or their failure is ignored", found[0]

@@ -16,7 +16,9 @@ _WHOLE_LIBRARY = re.compile(
 _NOTHING = r'(?:None|null|undefined|void0|\[\]|\{\}|\(\)|""|0|0\.0|-1|(?:dict|list|set)\(\))'
 _IGNORES = re.compile(r'(?:pass|\.\.\.|continue|break|"~*"|void\w+|_=\w+|del\w+)*')
 _FALLS_BACK = re.compile(rf"(?:pass)?(?:return(?:{_NOTHING}|False|True)?|[\w.]+={_NOTHING})")
-_WRITES = re.compile(r"\b(?:write|save|commit|dump|execute|charge|upload|publish|post|insert|send_)\w*\(")
+_WRITES = re.compile(
+    r"\b(?:write|save|commit|dump|execute|charge|upload|publish|post|insert|send_e?mail)\w*\("
+)
 _HARMLESS = re.compile(
     r"\s*+(?:(?:from|import) [^\n]*+\s*+"
     r"|(?:await )?[\w.?]{0,80}(?:close|destroy|cancel|abort|kill|unlink)\w*+\([^\n]*+\s*+)++"
