@@ -5,16 +5,18 @@ from litestar.datastructures import State
 from litestar.di import Provide
 
 from goldgate.hub.access.guard import Guard, visitor_of
-from goldgate.hub.access.sign_in import plain_form, sign_in_router
+from goldgate.hub.access.sign_in import sign_in_router
 from goldgate.hub.api import evidence, gate, projects, runs, service
 from goldgate.hub.metrics import Metrics
+from goldgate.hub.pages import routes
+from goldgate.hub.pages.responses import sign_in_form
 from goldgate.hub.settings import Hub
 from goldgate.hub.web import StrictRequest, json_error, observed
 
 API_ROUTERS = [projects.router, runs.router, gate.router, evidence.router]
 """Served under /api/v1, and described at /api/v1/openapi.json."""
 
-SITE_ROUTERS = [service.router, sign_in_router(plain_form)]
+SITE_ROUTERS = [service.router, sign_in_router(sign_in_form), routes.router]
 
 
 def create_app(hub: Hub) -> Litestar:

@@ -2,7 +2,6 @@
 
 import secrets
 from collections.abc import Callable
-from html import escape
 from typing import Any
 
 from litestar import MediaType, Response, Router, get, post
@@ -19,15 +18,6 @@ FormPage = Callable[[str, str | None], str]
 """From a CSRF token and any problem to report, the HTML of a form that posts `csrf` and `token`."""
 
 _FORM_COOKIE = "goldgate_form"
-
-
-def plain_form(csrf_token: str, problem: str | None) -> str:
-    return (
-        f'<!doctype html><html lang="en"><title>Sign in</title><p>{escape(problem or "")}</p>'
-        '<form method="post" action="/sign-in">'
-        f'<input type="hidden" name="csrf" value="{escape(csrf_token)}">'
-        '<label>Token <input type="password" name="token"></label> <button>Sign in</button></form></html>'
-    )
 
 
 def sign_in_router(page: FormPage) -> Router:

@@ -1,0 +1,47 @@
+"""`goldgate publish`."""
+
+from pathlib import Path
+
+import click
+
+from goldgate.cli.output import format_option, print_json, print_text
+from goldgate.phrasing import listed
+
+
+@click.command("publish")
+@click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
+@click.option(
+    "--hub", "url", metavar="[URL]", is_flag=False, flag_value="", help="Ask a hub, not the local runs."
+)
+@click.option("--project", help="Only this project.")
+@click.option("--answers", is_flag=True, help="Quote the prompts, answers and reasons of failing cases.")
+@format_option()
+def command(folder: Path, url: str | None, project: str | None, answers: bool, output_format: str) -> None:
+    """Write the evidence page and its JSON as a static site.
+
+    From a hub, the site holds every project that is public or that GOLDGATE_TOKEN may read.
+    """
+    from goldgate.config import load_config
+    from goldgate.hub.pages.site import write_site
+    from goldgate.remote.client import HubClient, hub_url
+
+    config = load_config()
+    if url is None:
+        from goldgate.hub.local import local_evidence
+
+        evidence = local_evidence(config, project, answers=answers)
+    else:
+        evidence = HubClient(hub_url(url, config)).evidence(project, answers=answers)
+    changed = write_site(evidence, folder)
+    projects = [found.name for found in evidence.projects]
+    quotes = any(suite.examples for found in evidence.projects for suite in found.suites)
+    if output_format == "json":
+        files = [{"path": str(folder / name), "changed": is_new} for name, is_new in changed.items()]
+        print_json({"schema": "goldgate.publish/v1", "projects": projects, "answers": quotes, "files": files})
+        return
+    for name, is_new in changed.items():
+        print_text(f"{'Wrote' if is_new else 'Unchanged:'} {folder / name}")
+    quoted = (
+        "It quotes the prompts and answers of failing cases." if quotes else "It quotes no prompt or answer."
+    )
+    print_text(f"The site shows {listed(projects) or 'no project'}. {quoted}")

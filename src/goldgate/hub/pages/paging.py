@@ -1,0 +1,41 @@
+"""One page of a long list."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import islice
+from typing import Annotated, Generic, TypeVar
+from urllib.parse import urlencode
+
+from litestar.params import QueryParameter
+
+T = TypeVar("T")
+
+PAGE_SIZE = 50
+PageNumber = Annotated[int, QueryParameter(name="page", ge=1, le=10_000_000)]
+
+
+@dataclass(frozen=True)
+class Paged(Generic[T]):
+    items: list[T]
+    number: int
+    previous_url: str | None
+    next_url: str | None
+
+
+def offset_of(number: int) -> int:
+    return (number - 1) * PAGE_SIZE
+
+
+def paged(items: Iterable[T], number: int, **query: str) -> Paged[T]:
+    """`items` start at `offset_of(number)`. One more than a page of them tells that another page follows."""
+    taken = list(islice(items, PAGE_SIZE + 1))
+
+    def url(other: int) -> str:
+        return "?" + urlencode({name: value for name, value in query.items() if value} | {"page": str(other)})
+
+    return Paged(
+        items=taken[:PAGE_SIZE],
+        number=number,
+        previous_url=url(number - 1) if number > 1 else None,
+        next_url=url(number + 1) if len(taken) > PAGE_SIZE else None,
+    )
