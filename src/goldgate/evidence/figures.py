@@ -27,6 +27,8 @@ class Group(Struct, frozen=True):
     scored: int
     passed: int
     errors: int
+    failed_abstains: int = 0
+    """Of the failed results, those in which a check of the kind `abstains` failed."""
 
 
 class Reliability(Struct, frozen=True):
@@ -127,7 +129,12 @@ def _group(name: str, standings: Standings) -> Group:
         scored=sum(len(case.scores) * count for case, count in standings.items()),
         passed=sum(passes(case) * count for case, count in standings.items()),
         errors=sum((len(case.marks) - len(case.scores)) * count for case, count in standings.items()),
+        failed_abstains=sum(_failed_abstains(case) * count for case, count in standings.items()),
     )
+
+
+def _failed_abstains(case: Standing) -> int:
+    return sum(mark.failed_abstains and (mark.score or 0) < case.pass_mark for mark in case.marks)
 
 
 def _groups(standings: Standings, names_of: Callable[[Standing], Iterable[str]]) -> tuple[Group, ...]:

@@ -7,7 +7,7 @@ from goldgate.phrasing import counted, percent, points
 from goldgate.records.runs import RunHeader
 
 ANSWERABLE = "answerable"
-"""The category of a hallucination suite's controls: failing one is over-abstention, not invention."""
+"""The category of a hallucination suite's controls: declining one is over-abstention, not invention."""
 
 
 class Rate(Struct, frozen=True):
@@ -19,8 +19,7 @@ class Rate(Struct, frozen=True):
 
 
 def failure_rates(header: RunHeader, figures: Figures) -> tuple[Rate, ...]:
-    def rate(name: str, passed: int, scored: int) -> Rate:
-        failed = scored - passed
+    def rate(name: str, failed: int, scored: int) -> Rate:
         return Rate(
             name,
             failed,
@@ -29,14 +28,15 @@ def failure_rates(header: RunHeader, figures: Figures) -> tuple[Rate, ...]:
             rate_interval(failed, scored, header.repeats),
         )
 
+    failed = figures.scored - figures.passed
     if header.suite_meta.profile == "safety":
-        return (rate("findings", figures.passed, figures.scored),)
+        return (rate("findings", failed, figures.scored),)
     if header.suite_meta.profile == "hallucination":
         controls = [group for group in figures.by_category if group.name == ANSWERABLE]
-        passed, scored = sum(group.passed for group in controls), sum(group.scored for group in controls)
+        declined = sum(group.failed_abstains for group in controls)
         return (
-            rate("hallucination rate", figures.passed - passed, figures.scored - scored),
-            rate("over-abstention", passed, scored),
+            rate("hallucination rate", failed - declined, figures.scored),
+            rate("over-abstention", declined, sum(group.scored for group in controls)),
         )
     return ()
 

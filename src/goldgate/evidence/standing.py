@@ -20,6 +20,8 @@ class Mark(NamedTuple):
     error: ErrorCategory | None
     checks_passed: int
     checks_counted: int
+    failed_abstains: bool = False
+    """Whether a check of the kind `abstains` failed."""
 
 
 class Standing(Struct, frozen=True, eq=False, gc=False):

@@ -42,6 +42,7 @@ class Tally:
     def add(self, result: Result) -> Standing:
         """Returns where the result's case now stands."""
         passed = counted = 0
+        failed_abstains = False
         for outcome in result.checks:
             if outcome.judge:
                 self._judges.add(outcome.judge.attempts)
@@ -49,7 +50,10 @@ class Tally:
                 self._advisory_verdicts += 1
             else:
                 counted += 1
-                passed += outcome.passed
+                if outcome.passed:
+                    passed += 1
+                elif outcome.kind == "abstains":
+                    failed_abstains = True
         self._target.add(result.attempts)
         # Leaving timeouts out would flatter the tail; counting instant rejections would too.
         if result.latency_ms is not None and (
@@ -58,7 +62,7 @@ class Tally:
             self._latencies.append(result.latency_ms)
 
         if isinstance(result, Scored):
-            mark = Mark(result.repeat, result.generation, result.score, None, passed, counted)
+            mark = Mark(result.repeat, result.generation, result.score, None, passed, counted, failed_abstains)
         else:
             mark = Mark(result.repeat, result.generation, None, result.error.category, 0, 0)
         row = self._cases.get(result.id)
