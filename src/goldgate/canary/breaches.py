@@ -1,0 +1,85 @@
+"""When green must be taken back, and when too little is known to go on."""
+
+from fractions import Fraction
+
+from goldgate.canary.cohorts import Side
+from goldgate.canary.settings import CanarySettings
+from goldgate.evidence.rates import wilson
+from goldgate.phrasing import counted, percent
+from goldgate.records.canary import Cohort
+
+_SLOWDOWN_FLOOR_MS = 250
+"""Twice as slow means nothing between 2 ms and 4 ms."""
+_UNSERVED_MARGIN = 0.1
+
+
+def breach_of(blue: Side, green: Side, settings: CanarySettings) -> str | None:
+    """A sentence with the figures, or None. Nothing is judged on less than the minimum sample."""
+    reference = blue.window()
+    for sample, scope in ((green.window(), "recent requests"), (green.step(), "requests in this step")):
+        if sample.requests >= settings.min_requests and (
+            breach := _errors(sample, scope, settings)
+            or _latency(sample, reference, scope, settings)
+            or _unserved(sample, reference, scope, settings)
+        ):
+            return breach
+    return _outage(green.latest(), settings)
+
+
+def shortfall_of(blue: Side, green: Side, step: int, settings: CanarySettings) -> str | None:
+    in_step = green.step()
+    if (answered := in_step.requests - in_step.abandoned) < settings.min_requests:
+        needed = f"and {settings.min_requests:,} are needed"
+        return f"too little traffic: green had {counted(answered, 'request')} in this step, {needed}"
+    if settings.share(step) < 1 and (compared := blue.window().requests) < settings.min_requests:
+        needed = f"and {settings.min_requests:,} are needed to compare"
+        return f"too little traffic: blue had {counted(compared, 'request')}, {needed}"
+    return None
+
+
+def _errors(green: Cohort, scope: str, settings: CanarySettings) -> str | None:
+    if not _above(green.errors, green.requests, settings.max_error_rate):
+        return None
+    rate, limit = percent(green.errors / green.requests), f"{settings.max_error_rate * 100:g}%"
+    return f"Green failed {green.errors:,} of {green.requests:,} {scope} ({rate}), over the limit of {limit}."
+
+
+def _latency(green: Cohort, blue: Cohort, scope: str, settings: CanarySettings) -> str | None:
+    if green.p95_ms is None:
+        return None
+    measured = f"Green's p95 latency was {green.p95_ms:,.0f} ms over {green.requests:,} {scope}"
+    if settings.max_p95_ms is not None and green.p95_ms > settings.max_p95_ms:
+        return f"{measured}, over the limit of {settings.max_p95_ms:,g} ms."
+    if blue.p95_ms is None or blue.requests < settings.min_requests:
+        return None
+    if green.p95_ms > max(blue.p95_ms * settings.max_slowdown, blue.p95_ms + _SLOWDOWN_FLOOR_MS):
+        return f"{measured}, more than {settings.max_slowdown:g} times blue's {blue.p95_ms:,.0f} ms."
+    return None
+
+
+def _unserved(green: Cohort, blue: Cohort, scope: str, settings: CanarySettings) -> str | None:
+    """Every site has some 4xx and some impatient visitors. Only far more than blue's is green's fault."""
+    on_green, on_blue = (side.client_errors + side.abandoned for side in (green, blue))
+    green_range, blue_range = wilson(on_green, green.requests), wilson(on_blue, blue.requests)
+    if not green_range or not blue_range or blue.requests < settings.min_requests:
+        return None
+    if green_range[0] - blue_range[1] <= _UNSERVED_MARGIN:
+        return None
+    return (
+        f"On green, {on_green:,} of {green.requests:,} {scope} got a 4xx or were abandoned unanswered, "
+        f"against {on_blue:,} of {blue.requests:,} on blue."
+    )
+
+
+def _outage(latest: Cohort, settings: CanarySettings) -> str | None:
+    """A long healthy past must not dilute a green that has just stopped working."""
+    lost = latest.errors + latest.abandoned
+    if latest.requests < settings.min_requests:
+        return None
+    if not _above(lost, latest.requests, max(0.5, settings.max_error_rate)):
+        return None
+    return f"Green failed or left unanswered {lost:,} of its latest {latest.requests:,} requests."
+
+
+def _above(count: int, total: int, limit: float) -> bool:
+    return Fraction(count, total) > Fraction(str(limit))

@@ -1,0 +1,140 @@
+"""Begins a rollout, or picks up the one in progress, and watches it."""
+
+import os
+import signal
+from collections.abc import Callable
+from threading import Event, Thread
+from typing import TYPE_CHECKING, Any, Literal
+
+import msgspec
+
+from goldgate.canary.hub_feed import HubFeed
+from goldgate.canary.nginx import Nginx
+from goldgate.canary.rollout import ENDED, ROLLOUT_SCHEMA, CanaryFolder, Rollout
+from goldgate.canary.settings import CanarySettings, read_settings
+from goldgate.canary.watcher import Watcher
+from goldgate.config import read_table
+from goldgate.errors import InputError
+from goldgate.phrasing import listed
+from goldgate.store.revision import resolve_revision
+
+if TYPE_CHECKING:
+    from goldgate.canary.probe import Probe
+
+Mode = Literal["start", "prepare", "resume"]
+
+
+def start(
+    folder: CanaryFolder,
+    flags: dict[str, Any],
+    mode: Mode,
+    tell: Callable[[str], None],
+    *,
+    project: str | None,
+    revision: str | None,
+) -> None:
+    nginx = Nginx(folder.nginx)
+    with folder.sole_watcher():
+        earlier = folder.required_rollout() if mode == "resume" else folder.rollout()
+        ended = earlier is not None and folder.progress(earlier).state in ENDED
+        if earlier and ended and mode == "resume":
+            _restore(folder, earlier)
+            return
+        if earlier and not ended:
+            rollout = earlier
+            if mode != "resume" or flags or project or revision:
+                _check_unchanged(folder, earlier, flags, project, revision)
+        else:
+            rollout = _new_rollout(folder, flags, project, revision)
+            _check_addresses(folder, rollout.settings, earlier)
+        probe, feed = _probe_of(rollout, folder), HubFeed(rollout, folder.config, tell)
+        nginx.load(rollout, start=mode != "prepare")
+        if rollout is not earlier:
+            folder.routes(rollout).create()
+            folder.save_rollout(rollout)
+            # A watcher reads these from their start.
+            for name in ("access.log", "error.log"):
+                if (log := folder.nginx / name).exists():
+                    log.replace(log.with_suffix(".previous"))
+        nginx.signal(signal.SIGUSR1)
+        if mode != "prepare":
+            tell(f"nginx serves http://{rollout.settings.listen}. Watching rollout {rollout.id}.")
+            _watch(Watcher(folder, rollout, probe, tell), feed)
+    feed.send()
+
+
+def _watch(watcher: Watcher, feed: HubFeed) -> None:
+    stopping = Event()
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        # Under nohup, SIGHUP stays ignored.
+        if signal.getsignal(number) != signal.SIG_IGN:
+            # The handler may interrupt the holder of the Event's lock, so it must not take that itself.
+            signal.signal(number, lambda *_: Thread(target=stopping.set).start())
+    Thread(target=feed.keep_sending, args=(stopping,), daemon=True).start()
+    watcher.watch(stopping)
+
+
+def _restore(folder: CanaryFolder, rollout: Rollout) -> None:
+    """Serves an ended rollout as it ended, as after a reboot."""
+    routes = folder.routes(rollout)
+    if folder.progress(rollout).state == "promoted" and not routes.closed:
+        routes.open_to_everyone()
+    Nginx(folder.nginx).load(rollout)
+
+
+def _new_rollout(
+    folder: CanaryFolder, flags: dict[str, Any], project: str | None, revision: str | None
+) -> Rollout:
+    config = folder.config
+    fields = {
+        "schema": ROLLOUT_SCHEMA,
+        "id": os.urandom(6).hex(),
+        "project": project or config.project,
+        "revision": resolve_revision(config.root, revision),
+        "settings": msgspec.to_builtins(read_settings(config, flags)),
+    }
+    return read_table(fields, Rollout, "the rollout")
+
+
+def _check_unchanged(
+    folder: CanaryFolder, rollout: Rollout, flags: dict[str, Any], project: str | None, revision: str | None
+) -> None:
+    """Evidence gathered under one set of limits, or for one build, does not count for another."""
+    stored = msgspec.to_builtins(rollout.settings)
+    unsaid = {name: value for name, value in stored.items() if name not in folder.config.file.canary}
+    asked = msgspec.to_builtins(read_settings(folder.config, unsaid | flags))
+    changed = [name for name in stored if asked[name] != stored[name]]
+    if project not in (None, rollout.project):
+        changed.append("project")
+    if revision and resolve_revision(folder.config.root, revision) != rollout.revision:
+        changed.append("revision")
+    if changed:
+        raise InputError(
+            f"Rollout {rollout.id} is in progress with another {listed(changed)}. Go on with "
+            "`goldgate canary start --resume`, or end it first with `goldgate canary rollback`."
+        )
+
+
+def _check_addresses(folder: CanaryFolder, settings: CanarySettings, earlier: Rollout | None) -> None:
+    if earlier and folder.progress(earlier).state == "promoted" and earlier.settings.green == settings.green:
+        raise InputError(
+            f"{settings.green} was promoted and has every visitor, so it is blue now. Give it as --blue and "
+            "the new build as --green, or go back first with `goldgate canary rollback`."
+        )
+    for name in ("blue", "green"):
+        if not settings.address(name).accepts_connections():
+            raise InputError(
+                f"Nothing listens at {name}'s address, {getattr(settings, name)}. Start it first."
+            )
+    listen = settings.address("listen")
+    is_ours = earlier and earlier.settings.address("listen").port == listen.port
+    if not is_ours and not Nginx(folder.nginx).pid() and listen.accepts_connections():
+        raise InputError(f"Something else already listens at {listen}. Choose another --listen.")
+
+
+def _probe_of(rollout: Rollout, folder: CanaryFolder) -> "Probe | None":
+    if rollout.settings.probe is None:
+        return None
+    from goldgate.canary.probe import Probe
+
+    return Probe(rollout.settings.probe, rollout, folder.config)
