@@ -74,7 +74,9 @@ def time_requests(name, meter, ask):
     times, cpu = [], meter.cpu_seconds()
     for _ in range(REQUESTS):
         started = time.perf_counter()
-        ask().raise_for_status()
+        if (status := ask().status_code) != 200:
+            print(f"{name:14} not measured: HTTP {status}")
+            return
         times.append((time.perf_counter() - started) * 1000)
     timing, cpu_ms = spread(times), (meter.cpu_seconds() - cpu) * 1000 / REQUESTS
     print(f"{name:14} p50 {timing.p50:.1f} ms, p95 {timing.p95:.1f} ms ({cpu_ms:.1f} ms of server CPU each)")

@@ -89,6 +89,14 @@ def test_a_backup_restores_into_either_database(backed_up, into, postgres, tmp_p
         assert len(shop.ok("GET", "runs")) == 3
 
 
+def test_a_backup_cannot_overwrite_its_own_database(tmp_path):
+    with (
+        closing(open_database(str(tmp_path / "hub.db"))) as database,
+        pytest.raises(InputError, match="itself"),
+    ):
+        back_up(database, tmp_path / "hub.db")
+
+
 def test_a_damaged_backup_restores_nothing(backed_up, new_database, tmp_path):
     whole = backed_up[0].read_bytes()
     lines = gzip.decompress(whole).splitlines(keepends=True)

@@ -66,6 +66,23 @@ def test_a_run_from_another_revision_is_flagged_and_cannot_make_the_verdict_pass
     assert "billing" in gaps(shop)["other_revision"]
 
 
+def test_the_evidence_follows_every_change_at_once(shop):
+    def state():
+        return [row["state"] for row in project_of(shop)["suites"]]
+
+    seen = [state()]
+    for method, path, body in [
+        ("POST", "runs", {"id": "r", "suite": "support", "case_count": 2, "threshold": 0.9}),
+        ("POST", "runs/r/results", {"results": [{"id": "a", "score": 0.5}]}),
+        ("POST", "runs/r/results", {"results": [{"id": "a", "score": 1, "attempt": 1}]}),
+        ("POST", "runs/r/finish", None),
+        ("PUT", "policy", {"policy": {"min_coverage": 0.5}}),
+    ]:
+        shop.ok(method, path, body)
+        seen.append(state())
+    assert seen == [[], ["unfinished"], ["under threshold"], ["unfinished"], ["short"], ["passed"]]
+
+
 def test_the_window_is_30_days(shop):
     shop.record(
         "forgotten", [{"score": 1, "cost_usd": 5}], started_at=days_ago(30.1).isoformat(), revision="a"

@@ -189,5 +189,6 @@ def test_results_are_paged_in_order_of_arrival(shop):
 
 
 def test_a_large_run_is_totalled_apart_with_the_same_outcome(shop, monkeypatch):
+    monkeypatch.setattr(assessments, "_SMALL_RUN", 1)
     monkeypatch.setattr(assessments, "LARGE_RUN", 2)
     assert shop.record("support", [1, 0.5, 0])["score"] == 0.5

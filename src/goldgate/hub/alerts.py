@@ -25,17 +25,23 @@ Findings = dict[Subject, tuple[str, str] | None]
 """The text and run id of each thing that is wrong. None where the records cannot tell either way."""
 
 
-def review_alerts(hub: Hub, project: str, now: datetime | None = None) -> None:
+def review_alerts(hub: Hub, project: str, now: datetime | None = None, suite: str | None = None) -> None:
+    """Of every suite, or of the one that has changed."""
     database, now = hub.database, now or datetime.now(UTC)
     changes = select(projects.c.changes).where(projects.c.name == project)
+    own_runs, own_alerts = ([] if suite is None else [table.c.suite == suite] for table in (runs, alerts))
+    still_open = select(alerts).where(
+        alerts.c.project == project, alerts.c.resolved_at.is_(None), *own_alerts
+    )
     while True:
         with database.reading() as connection:
             seen = connection.scalar(changes)
-        findings = _findings(database, yardstick_of(database, project, now))
+        findings = _findings(database, yardstick_of(database, project, now), *own_runs)
         with database.writing() as connection:
             # Findings from before another replica's change would raise again what it has resolved.
             if connection.scalar(changes.with_for_update(key_share=True)) == seen:
-                _reconcile(connection, project, findings, hub.settings.channels, now)
+                open_ids = {(row.suite, row.kind): row.id for row in connection.execute(still_open)}
+                _reconcile(connection, project, open_ids, findings, hub.settings.channels, now)
                 return
 
 
@@ -49,10 +55,10 @@ def list_alerts(
         return [AlertView(**row._asdict()) for row in connection.execute(query)]
 
 
-def _findings(database: Database, yardstick: Yardstick) -> Findings:
+def _findings(database: Database, yardstick: Yardstick, *where: ColumnElement[bool]) -> Findings:
     findings: Findings = {}
-    finished = latest_runs(database, yardstick, runs.c.finished)
-    for suite, newest in latest_runs(database, yardstick).items():
+    finished = latest_runs(database, yardstick, runs.c.finished, *where)
+    for suite, newest in latest_runs(database, yardstick, *where).items():
         required = suite in yardstick.policy.suites or suite in yardstick.baselines
         if not required and yardstick.now - newest.header.evidence_time > WINDOW:
             continue
@@ -87,21 +93,25 @@ def _findings_of(database: Database, run: StoredRun, yardstick: Yardstick) -> Fi
 def _awaits_promoted_run(database: Database, run: StoredRun, yardstick: Yardstick) -> bool:
     """A push sends a better baseline before the run behind it. The older run has not regressed."""
     baseline = yardstick.baselines[run.header.suite]
-    if run.header.evidence_time >= baseline.promoted_at:
+    # A promotion is dated to the whole second.
+    if run.header.evidence_time.replace(microsecond=0) > baseline.promoted_at:
         return False
     return not list_runs(database, yardstick.project, runs.c.id == baseline.run_id, runs.c.finished)
 
 
 def _reconcile(
-    connection: Connection, project: str, findings: Findings, channels: list[str], now: datetime
+    connection: Connection,
+    project: str,
+    open_ids: dict[Subject, str],
+    findings: Findings,
+    channels: list[str],
+    now: datetime,
 ) -> None:
     def announce(alert_id: str, event: str) -> None:
         for channel in channels:
             message = {"alert": alert_id, "event": event, "channel": channel, "attempts": 0, "due_at": now}
             connection.execute(insert(deliveries), message)
 
-    query = select(alerts).where(alerts.c.project == project, alerts.c.resolved_at.is_(None))
-    open_ids = {(row.suite, row.kind): row.id for row in connection.execute(query)}
     for subject in open_ids.keys() - findings.keys():
         connection.execute(update(alerts).where(alerts.c.id == open_ids[subject]).values(resolved_at=now))
         announce(open_ids[subject], "resolved")

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from datetime import UTC, date, datetime
 from multiprocessing import get_context
 from typing import Any, TypeVar
@@ -25,12 +25,15 @@ from goldgate.version import __version__
 
 T = TypeVar("T")
 
+_SMALL_RUN = 5_000
+"""Runs with more results are read one at a time, so that memory holds only one."""
 LARGE_RUN = 100_000
 """A run with more results is totalled in a child process, which gives its memory back."""
 
 # Requests that want the same run wait for one of them instead of all reading it.
 _TURNS = [threading.Lock() for _ in range(16)]
-_LARGE_RUN_TURN = threading.Lock()
+# A thread of their own, not a lock: the allocator reuses freed memory only within a thread.
+_ONE_AT_A_TIME = ThreadPoolExecutor(1)
 
 
 class BaselineRef(Struct, frozen=True):
@@ -101,10 +104,16 @@ def totalled(database: Database, run: StoredRun) -> StoredRun:
 
 def within_memory(work: Callable[..., T], database: Database, run: StoredRun, *arguments: Any) -> T:
     """Calls `work(database, run, *arguments)`, a module-level function that reads the whole run."""
-    if run.result_count <= LARGE_RUN:
+    if run.result_count <= _SMALL_RUN:
         return work(database, run, *arguments)
-    with _LARGE_RUN_TURN, ProcessPoolExecutor(1, get_context("spawn")) as child:
-        return child.submit(_reconnected, work, database.location, run, *arguments).result()
+    if run.result_count <= LARGE_RUN:
+        return _ONE_AT_A_TIME.submit(work, database, run, *arguments).result()
+    return _ONE_AT_A_TIME.submit(_in_child, work, database.location, run, *arguments).result()
+
+
+def _in_child(work: Callable[..., T], *arguments: Any) -> T:
+    with ProcessPoolExecutor(1, get_context("spawn")) as child:
+        return child.submit(_reconnected, work, *arguments).result()
 
 
 def _reconnected(work: Callable[..., T], location: str, *arguments: Any) -> T:

@@ -18,7 +18,7 @@ from sqlalchemy import Connection, MetaData, Table, func, insert, select
 from sqlalchemy.exc import IntegrityError
 
 from goldgate.errors import InputError
-from goldgate.hub.database import Database
+from goldgate.hub.database import Database, sqlite_file
 from goldgate.hub.migrations import migrate, schema_revision
 from goldgate.hub.tables import metadata
 from goldgate.limits import MIB
@@ -47,6 +47,8 @@ class _End(Struct, tag="end"):
 
 def back_up(database: Database, path: Path) -> dict[str, int]:
     """One consistent state, taken while the hub runs. Returns the rows of each table."""
+    if (own := sqlite_file(database.location)) and path.exists() and path.samefile(own):
+        raise InputError(f"{path}: is the database itself. Name another file for the backup.")
     counts: Counter[str] = Counter()
 
     def compressed(connection: Connection) -> Iterator[bytes]:
@@ -57,6 +59,7 @@ def back_up(database: Database, path: Path) -> dict[str, int]:
 
     with database.snapshot() as connection:
         write_atomically(path, compressed(connection))
+    path.chmod(0o600)  # It holds prompts and answers.
     return dict(counts)
 
 

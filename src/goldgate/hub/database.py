@@ -3,19 +3,21 @@
 import sqlite3
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, make_url
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy.exc import ArgumentError, DBAPIError, OperationalError
 
 from goldgate.errors import InconclusiveError, InputError
 from goldgate.redaction import register_secret
 
 _BUSY_SECONDS = 30
+_ROWS_A_STATEMENT = 100
 
 
 class Database:
@@ -78,6 +80,25 @@ def open_database(location: str) -> Database:
     with explained(database), database.writing() as connection:
         migrate(connection)
     return database
+
+
+def insert_many(connection: Connection, table: Table, rows: Sequence[tuple[Any, ...]]) -> None:
+    """Plain values in the order of the table's columns. Several times quicker than a statement a row."""
+    into = f"{table.name} ({', '.join(column.name for column in table.columns)})"
+    if connection.dialect.name == "postgresql":
+        cursor: Any = connection.connection.cursor()
+        try:
+            with cursor, cursor.copy(f"COPY {into} FROM STDIN") as copy:
+                for row in rows:
+                    copy.write_row(row)
+        except connection.dialect.loaded_dbapi.OperationalError as error:
+            raise OperationalError("COPY", None, error) from error
+        return
+    one_row = f"({', '.join('?' * len(table.columns))})"
+    for first in range(0, len(rows), _ROWS_A_STATEMENT):
+        some = rows[first : first + _ROWS_A_STATEMENT]
+        statement = f"INSERT INTO {into} VALUES {', '.join([one_row] * len(some))}"
+        connection.exec_driver_sql(statement, tuple(chain.from_iterable(some)))
 
 
 @contextmanager

@@ -71,8 +71,10 @@ def _score(simple: SimpleResult) -> float:
 
 def _pass_mark(simple: SimpleResult, score: float, header: RunHeader) -> float | None:
     """Where the runner's own `passed` differs from what the run's thresholds say, a mark that upholds it."""
+    if simple.passed is None or simple.score is None:
+        return None
     marks = (header.case_threshold, header.threshold, 1.0)
     usual = next(mark for mark in marks if mark is not None)
-    if simple.passed is None or simple.passed == (score >= usual):
+    if simple.passed == (score >= usual):
         return None
     return score if simple.passed else 1.0

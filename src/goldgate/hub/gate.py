@@ -1,6 +1,7 @@
 """Gathers from the database what the gate needs, and records each answer."""
 
 from collections.abc import Iterable, Mapping
+from datetime import datetime
 
 from msgspec.structs import replace
 from sqlalchemy import ColumnElement, insert, select
@@ -53,10 +54,11 @@ def runs_at(database: Database, yardstick: Yardstick, revision: str | None) -> d
 
 
 def latest_runs(
-    database: Database, yardstick: Yardstick, *where: ColumnElement[bool]
+    database: Database, yardstick: Yardstick, *where: ColumnElement[bool], since: datetime | None = None
 ) -> dict[str, StoredRun]:
     """By suite, the run that the gate would prefer among those that meet `where`, whatever their revision."""
-    candidates = {run.header.id: run for run in newest_runs(database, yardstick.project, *where)}
+    newest = newest_runs(database, yardstick.project, *where)
+    candidates = {run.header.id: run for run in newest if since is None or run.header.evidence_time >= since}
     headers = (replace(run.header, revision=None) for run in candidates.values())
     chosen = runs_for_gate(headers, None, yardstick.policy)
     return {suite: candidates[header.id] for suite, header in chosen.items()}

@@ -6,9 +6,9 @@ from typing import Any
 
 import msgspec
 from msgspec.structs import replace
-from sqlalchemy import Connection, insert, select, update
+from sqlalchemy import Connection, bindparam, select, update
 
-from goldgate.hub.database import Database
+from goldgate.hub.database import Database, insert_many
 from goldgate.hub.foreign import header_of, record_of
 from goldgate.hub.projects import ensure_project, note_change
 from goldgate.hub.refusals import ConflictError, RefusedError
@@ -30,6 +30,9 @@ from goldgate.records.results import Result, Scored
 from goldgate.records.runs import RunFooter, RunHeader
 
 _encode = msgspec.json.Encoder().encode
+_HELD = select(results.c["case_key", "repeat", "generation", "digest", "position", "weight"]).where(
+    results.c.run == bindparam("run"), results.c.case_key.in_(bindparam("keys", expanding=True))
+)
 
 
 def create_run(database: Database, project: str, new: NewRun) -> StoredRun:
@@ -113,16 +116,14 @@ class _Intake:
     """One batch beside what the run already holds of the same cases."""
 
     def __init__(self, connection: Connection, run: StoredRun, case_keys: Sequence[int]) -> None:
-        self.rows: list[dict[str, Any]] = []
+        self.rows: list[tuple[Any, ...]] = []
         self._connection, self._run = connection, run
         self._cases_seen, self._weight_seen = run.cases_seen, run.weight_seen
         self._digests: dict[tuple[int, int, int], int] = {}
         self._positions_and_weights: dict[int, tuple[int, float]] = {}
-        column = results.c
-        held = select(
-            column.case_key, column.repeat, column.generation, column.digest, column.position, column.weight
-        ).where(column.run == run.key, column.case_key.in_(case_keys))
-        for key, repeat, generation, digest, position, weight in connection.execute(held):
+        self._digest_sum = 0
+        held = connection.execute(_HELD, {"run": run.key, "keys": case_keys}) if run.result_count else ()
+        for key, repeat, generation, digest, position, weight in held:
             self._digests[key, repeat, generation] = digest
             self._positions_and_weights[key] = position, weight
 
@@ -144,31 +145,23 @@ class _Intake:
             return
         self._digests[slot] = digest
         self._count_case(key, result)
+        self._digest_sum += digest
+        arrival = self._run.result_count + len(self.rows)
+        score = result.score if isinstance(result, Scored) else None
         self.rows.append(
-            {
-                "run": self._run.key,
-                "arrival": self._run.result_count + len(self.rows),
-                "case_key": key,
-                "repeat": result.repeat,
-                "generation": result.generation,
-                "position": result.index,
-                "weight": result.weight,
-                "score": result.score if isinstance(result, Scored) else None,
-                "digest": digest,
-                "record": record.decode(),
-            }
+            (self._run.key, arrival, *slot, result.index, result.weight, score, digest, record.decode())
         )
 
     def store(self) -> None:
         if not self.rows:
             return
         run = self._run
-        self._connection.execute(insert(results), self.rows)
+        insert_many(self._connection, results, self.rows)
         progress = update(runs).values(
             result_count=run.result_count + len(self.rows),
             cases_seen=self._cases_seen,
             weight_seen=self._weight_seen,
-            checksum=add_to_checksum(run.checksum, sum(row["digest"] for row in self.rows)),
+            checksum=add_to_checksum(run.checksum, self._digest_sum),
             updated_at=datetime.now(UTC),
             totalled=False,
             finished=False,

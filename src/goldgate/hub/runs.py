@@ -112,11 +112,11 @@ def newest_runs(database: Database, project: str, *where: ColumnElement[bool]) -
         .group_by(runs.c.suite, runs.c.on_model)
         .subquery()
     )
-    same = and_(*(runs.c[column.name] == column for column in newest.c))
+    same = and_(*(runs.c[column.name] == column for column in newest.c), *conditions)
+    # An outer join makes SQLite start from the few maxima instead of from every run.
+    query = RUN_ROWS.outerjoin_from(newest, runs, same)
     with database.reading() as connection:
-        return list(
-            map(stored_run, connection.execute(RUN_ROWS.join_from(newest, runs, same).where(*conditions)))
-        )
+        return list(map(stored_run, connection.execute(query)))
 
 
 def results_of(

@@ -1,7 +1,6 @@
 """Holds what a client claims to the ranges that totals rely on. No test here is passed by NaN."""
 
 import re
-from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
@@ -32,7 +31,7 @@ def check_header(header: RunHeader) -> None:
     _require(0 <= header.case_count <= MAX_CASES, f"case_count must be from 0 to {MAX_CASES:,}")
     _require(1 <= header.repeats <= MAX_REPEATS, f"repeats must be from 1 to {MAX_REPEATS:,}")
     _require(0 <= header.critical_count <= header.case_count, "critical_count must be within case_count")
-    _require(_are_amounts(header.total_weight), "total_weight must be finite and not negative")
+    _require(0 <= header.total_weight <= _LARGEST, "total_weight must be finite and not negative")
     _require(_are_shares(header.threshold, header.case_threshold), "thresholds run from 0 to 1")
     check_time("started_at", header.started_at)
     check_time("answered_at", header.evidence_time)
@@ -104,36 +103,39 @@ def _fault_of_place(result: Result, header: RunHeader) -> str | None:
 def _fault_of_figures(result: Result) -> str | None:
     if not 0 < result.weight <= _LARGEST:
         return "its weight must be finite and above 0"
-    if not _are_shares(result.threshold, result.score if isinstance(result, Scored) else None):
+    if not 0 <= (result.threshold or 0) <= 1 or (isinstance(result, Scored) and not 0 <= result.score <= 1):
         return "scores and thresholds run from 0 to 1"
-    judged = (attempt for outcome in result.checks if outcome.judge for attempt in outcome.judge.attempts)
-    if not (_are_amounts(result.latency_ms) and _are_sound((*result.attempts, *judged))):
+    if not (0 <= (result.latency_ms or 0) <= _LARGEST and all(map(_is_sound, result.attempts))):
         return "latencies, costs and token counts must be finite and not negative"
-    if not all(0 <= outcome.score <= 1 and 0 <= outcome.weight <= _LARGEST for outcome in result.checks):
-        return "a check's score or weight is out of range"
-    if result.checks and isinstance(result, Scored):
-        earned = case_score(result.checks)
-        if earned is None:
-            return "it has a score, but none of its checks counts"
-        if result.score > earned + _ROUNDING or result.score == 1 > earned:
-            return f"it claims a score of {result.score:g}, but its checks give {earned:g}"
+    return _fault_of_checks(result) if result.checks else None
+
+
+def _fault_of_checks(result: Result) -> str | None:
+    for outcome in result.checks:
+        if not (0 <= outcome.score <= 1 and 0 <= outcome.weight <= _LARGEST):
+            return "a check's score or weight is out of range"
+        if outcome.judge and not all(map(_is_sound, outcome.judge.attempts)):
+            return "a judge's latency, cost or token count is out of range"
+    if not isinstance(result, Scored):
+        return None
+    earned = case_score(result.checks)
+    if earned is None:
+        return "it has a score, but none of its checks counts"
+    if result.score > earned + _ROUNDING or result.score == 1 > earned:
+        return f"it claims a score of {result.score:g}, but its checks give {earned:g}"
     return None
 
 
-def _are_sound(attempts: Iterable[Attempt]) -> bool:
-    return all(
-        _are_amounts(attempt.latency_ms, attempt.cost_usd, attempt.first_token_ms)
-        and (attempt.usage is None or _are_amounts(*msgspec.structs.astuple(attempt.usage)))
-        for attempt in attempts
-    )
+def _is_sound(attempt: Attempt) -> bool:
+    counts = msgspec.structs.astuple(attempt.usage) if attempt.usage else ()
+    for amount in (attempt.latency_ms, attempt.cost_usd, attempt.first_token_ms, *counts):
+        if amount is not None and not 0 <= amount <= _LARGEST:
+            return False
+    return True
 
 
 def _are_shares(*values: float | None) -> bool:
     return all(value is None or 0 <= value <= 1 for value in values)
-
-
-def _are_amounts(*values: float | None) -> bool:
-    return all(value is None or 0 <= value <= _LARGEST for value in values)
 
 
 def _require(holds: object, rule: str) -> None:

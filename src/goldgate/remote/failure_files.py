@@ -12,9 +12,9 @@ from goldgate.errors import InputError
 from goldgate.records.hub import Failure
 
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$(.*)", re.DOTALL | re.MULTILINE)
-_TITLE = re.compile(r"\A\s*#[ \t]+(.+)")
-_LESSON = re.compile(r"^#{1,6}[ \t]+lessons?(?: learn(?:ed|t))?:?[ \t]*$", re.IGNORECASE | re.MULTILINE)
-_ACCOUNT = re.compile(r"\A\s*#{2,6}[ \t]+account:?[ \t]*$", re.IGNORECASE | re.MULTILINE)
+_TITLE = re.compile(r"\A\s*#[^\S\n]+(.+)")
+_LESSON = re.compile(r"^#{1,6}[^\S\n]+lessons?(?:\slearn(?:ed|t))?:?[^\S\n]*$", re.IGNORECASE | re.MULTILINE)
+_ACCOUNT = re.compile(r"\A\s*#{2,6}[^\S\n]+account:?[^\S\n]*$", re.IGNORECASE | re.MULTILINE)
 
 
 def failure_paths(config: Config) -> list[Path]:

@@ -23,7 +23,7 @@ def promote_run(
 ) -> PromotionView:
     """Make a run its suite's baseline. An incomplete run, or a lower score without `force`, is a 409."""
     promotion = promotions.promote(hub.database, project, data, visitor.name)
-    review_alerts(hub, project)
+    review_alerts(hub, project, suite=promotion.suite)
     return promotion
 
 
@@ -48,7 +48,7 @@ def upload_baseline(
 ) -> PromotionView:
     """Make a goldgate baseline file its suite's baseline. Sending the current one changes nothing."""
     promotion = promotions.put_baseline(hub.database, project, data, visitor.name)
-    review_alerts(hub, project)
+    review_alerts(hub, project, suite=promotion.suite)
     return promotion
 
 
@@ -58,7 +58,7 @@ def retire_baseline(
 ) -> None:
     """Leave a suite with no baseline. The history keeps it."""
     promotions.retire_baseline(hub.database, project, suite)
-    review_alerts(hub, project)
+    review_alerts(hub, project, suite=suite)
 
 
 @get("/gate", sync_to_thread=True)

@@ -48,7 +48,7 @@ def finish_run(
 ) -> RunView:
     """Finish a run and get its totals. The body may be empty. Cases with no result count as not covered."""
     run = totalled(hub.database, ingest.finish_run(hub.database, project, run_id, data))
-    review_alerts(hub, project)
+    review_alerts(hub, project, suite=run.header.suite)
     return run.view()
 
 

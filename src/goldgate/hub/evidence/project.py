@@ -1,25 +1,30 @@
 """One project's part of the evidence."""
 
-from datetime import datetime
+import math
+from datetime import UTC, datetime
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from msgspec.structs import replace
 from sqlalchemy import func, select
 
 from goldgate.evidence.gate import gate_verdict
-from goldgate.evidence.verdict import SuiteVerdict, Verdict
+from goldgate.evidence.verdict import Decision, SuiteVerdict, Verdict
 from goldgate.hub.alerts import WINDOW
-from goldgate.hub.assessments import Yardstick, assessment_of, yardstick_of
+from goldgate.hub.assessments import Yardstick, assessment_of, totalled, yardstick_of
 from goldgate.hub.database import Database
 from goldgate.hub.evidence import sections
 from goldgate.hub.evidence.posture import posture_of
 from goldgate.hub.evidence.suites import suite_evidence
 from goldgate.hub.gate import latest_runs, question_of, runs_at
+from goldgate.hub.projects import policy_of
 from goldgate.hub.runs import StoredRun, list_runs
+from goldgate.hub.tables.projects import projects
 from goldgate.hub.tables.runs import runs
 from goldgate.records.hub import ProjectView
-from goldgate.remote.evidence import ProjectEvidence
+from goldgate.remote.evidence import ProjectEvidence, SuiteEvidence
 
+_REUSE_SECONDS = 10
 _NO_RUNS = f"there are no release runs in the last {WINDOW.days} days."
 
 
@@ -31,34 +36,46 @@ class ProjectReading(NamedTuple):
     results: int
 
 
+class _SuiteTable(NamedTuple):
+    revision: str | None
+    decision: Decision
+    cause: str
+    verdicts: list[SuiteVerdict]
+    rows: tuple[SuiteEvidence, ...]
+
+
+_kept: WeakKeyDictionary[Database, dict[tuple[str, bool], tuple[object, _SuiteTable]]] = WeakKeyDictionary()
+"""Each project's last table, with the state of the records that it was made from."""
+
+
 def read_project(database: Database, project: ProjectView, quotes: bool, now: datetime) -> ProjectReading:
-    yardstick, in_window = yardstick_of(database, project.name, now), runs.c.evidence_time >= now - WINDOW
+    # Rounded up, so that a table is reused for a few seconds and is never late to call a run stale.
+    moment = datetime.fromtimestamp(math.ceil(now.timestamp() / _REUSE_SECONDS) * _REUSE_SECONDS, UTC)
+    in_window = runs.c.evidence_time >= moment - WINDOW
     for run in list_runs(database, project.name, runs.c.totalled.is_(False), in_window):
-        assessment_of(database, run, yardstick)
-    latest = latest_runs(database, yardstick, in_window)
-    revision = _current_revision(latest)
-    gated = runs_at(database, yardstick, revision) if latest else {}
-    verdict = _verdict(database, yardstick, revision, list(gated.values()))
-
-    shown = latest | {name: run for name, run in gated.items() if run.header.evidence_time >= now - WINDOW}
-    rows = _rows(database, yardstick, verdict, revision, shown)
-    assessed = [row.assessment for row in rows if row.assessment]
-
+        totalled(database, run)
     summed = (runs.c.result_count, runs.c.cost_usd, runs.c.calls, runs.c.unpriced_calls)
     totals = select(func.count(), *map(func.sum, summed)).where(runs.c.project == project.name, in_window)
     with database.reading() as connection:
         run_count, results, cost_usd, calls, unpriced = connection.execute(totals).one()
-    policy, today = yardstick.policy, now.date()
+        changes = connection.scalar(select(projects.c.changes).where(projects.c.name == project.name))
+
+    kept, state = _kept.setdefault(database, {}), (moment, changes, run_count, results)
+    made_from, table = kept.get((project.name, quotes), (None, None))
+    if table is None or made_from != state:
+        table = _suite_table(database, yardstick_of(database, project.name, moment), quotes)
+        kept[project.name, quotes] = state, table
+
+    assessed = [verdict.assessment for verdict in table.verdicts if verdict.assessment]
+    policy, today = policy_of(project), moment.date()
     evidence = ProjectEvidence(
         name=project.name,
         public=project.public,
         posture=posture_of(database, project, now),
-        decision=verdict.decision,
-        cause=verdict.cause if latest or verdict.decision == "pass" else _NO_RUNS,
-        revision=revision,
-        suites=tuple(
-            suite_evidence(database, yardstick, row, shown.get(row.name), revision, quotes) for row in rows
-        ),
+        decision=table.decision,
+        cause=table.cause,
+        revision=table.revision,
+        suites=table.rows,
         quarantines=tuple(entry for entry in policy.quarantines if today <= entry.expires),
         overrides=tuple(entry for entry in policy.overrides if today <= entry.expires),
         judge=sections.judge_of(assessed),
@@ -67,10 +84,25 @@ def read_project(database: Database, project: ProjectView, quotes: bool, now: da
         shadow=sections.shadow_of(),
         canary=sections.canary_of(),
     )
-    return ProjectReading(evidence, rows, run_count, results or 0)
+    return ProjectReading(evidence, table.verdicts, run_count, results or 0)
 
 
-def _rows(
+def _suite_table(database: Database, yardstick: Yardstick, quotes: bool) -> _SuiteTable:
+    since = yardstick.now - WINDOW
+    latest = latest_runs(database, yardstick, since=since)
+    revision = _current_revision(latest)
+    gated = runs_at(database, yardstick, revision) if latest else {}
+    verdict = _verdict(database, yardstick, revision, list(gated.values()))
+    shown = latest | {name: run for name, run in gated.items() if run.header.evidence_time >= since}
+    verdicts = _suite_verdicts(database, yardstick, verdict, revision, shown)
+    rows = tuple(
+        suite_evidence(database, yardstick, each, shown.get(each.name), revision, quotes) for each in verdicts
+    )
+    cause = verdict.cause if latest or verdict.decision == "pass" else _NO_RUNS
+    return _SuiteTable(revision, verdict.decision, cause, verdicts, rows)
+
+
+def _suite_verdicts(
     database: Database,
     yardstick: Yardstick,
     verdict: Verdict,

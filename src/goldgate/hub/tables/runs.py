@@ -50,8 +50,9 @@ runs = Table(
     UniqueConstraint("project", "id"),
     Index("runs_by_suite", "project", "gateable", "suite", "on_model", "evidence_time", "finished"),
     Index("runs_by_revision", "project", "revision", "gateable", "suite", "on_model", "evidence_time"),
-    Index("runs_by_time", "project", "evidence_time"),
-    Index("runs_to_total", "project", "totalled"),
+    # Holds what the evidence sums, so that it reads no rows.
+    Index("runs_by_time", "project", "evidence_time", "result_count", "cost_usd", "calls", "unpriced_calls"),
+    Index("runs_to_total", "project", "totalled", "evidence_time"),
 )
 
 results = Table(

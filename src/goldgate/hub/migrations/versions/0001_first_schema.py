@@ -136,8 +136,13 @@ def upgrade() -> None:
         ["project", "gateable", "suite", "on_model", "evidence_time", "finished"],
         unique=False,
     )
-    op.create_index("runs_by_time", "runs", ["project", "evidence_time"], unique=False)
-    op.create_index("runs_to_total", "runs", ["project", "totalled"], unique=False)
+    op.create_index(
+        "runs_by_time",
+        "runs",
+        ["project", "evidence_time", "result_count", "cost_usd", "calls", "unpriced_calls"],
+        unique=False,
+    )
+    op.create_index("runs_to_total", "runs", ["project", "totalled", "evidence_time"], unique=False)
     op.create_table(
         "tokens",
         sa.Column("id", sa.Text(), nullable=False),
