@@ -45,7 +45,7 @@ cases:
   input:
     tests/test_login.py: |
       def test_login():
-          assert login("ana", password="hunter2!x")
+          assert login("ana", password="<random:6>7!")
 
 - id: token-fixture
   kind: equals
@@ -574,6 +574,22 @@ cases:
     app.py: |
       def hello(name):
           return f"<h1>Hello {escape(name)}</h1>"
+
+- id: formatted-into-markup
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    page.py: |
+      def code(part):
+          return Markup("<b>%s</b>") % part
+
+- id: helper-named-like-a-test
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    tests/support/hub.py: |
+      class TestHub:
+          __test__ = False
 
 - id: text-content
   kind: equals

@@ -219,6 +219,8 @@ def _html_literals(source: Source) -> Iterator[Hit]:
 
 def _html_sinks(source: Source) -> Iterator[Hit]:
     for sink in matches(_HTML_SINKS, source.code):
+        if sink[0] == "Markup(" and re.match(r'"~*+"\)', source.code[sink.end() : sink.end() + REACH]):
+            continue  # what is formatted into a Markup is escaped
         built = _followed(source, sink.end())
         marks_safe = sink[0].startswith(("Markup", "mark_safe", ".html"))
         weights = (

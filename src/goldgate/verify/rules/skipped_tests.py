@@ -81,6 +81,8 @@ def _markers(cases: Cases, existing: set[str]) -> Iterator[Hit]:
         ):
             continue
         name = cases.at(offset).name
+        if marker.startswith("__test__") and not (existing and len(cases.by_name) > 1):
+            continue  # a helper whose name begins with Test
         if marker in (".only", "fit", "fdescribe"):
             yield Hit(offset, 0.9, "only this test runs, and the others are left out", f"only {name}")
         elif _is_conditional(source, found):
