@@ -7,7 +7,7 @@ import click
 import msgspec
 
 from goldgate.cli.output import format_option, print_json, print_text
-from goldgate.phrasing import columns
+from goldgate.reports.table import columns
 
 if TYPE_CHECKING:
     from goldgate.suites.manifest import Manifest
