@@ -27,7 +27,7 @@ T = TypeVar("T")
 
 _SMALL_RUN = 5_000
 """Runs with more results are read one at a time, so that memory holds only one."""
-LARGE_RUN = 100_000
+LARGE_RUN = 50_000
 """A run with more results is totalled in a child process, which gives its memory back."""
 
 # Requests that want the same run wait for one of them instead of all reading it.

@@ -30,7 +30,8 @@ from goldgate.records.results import Result, Scored
 from goldgate.records.runs import RunFooter, RunHeader
 
 _encode = msgspec.json.Encoder().encode
-_HELD = select(results.c["case_key", "repeat", "generation", "digest", "position", "weight"]).where(
+_HELD_COLUMNS = ("case_key", "repeat", "generation", "digest", "position", "weight")
+_HELD = select(*(results.c[name] for name in _HELD_COLUMNS)).where(
     results.c.run == bindparam("run"), results.c.case_key.in_(bindparam("keys", expanding=True))
 )
 
