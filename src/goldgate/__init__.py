@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from goldgate.errors import GoldgateError, InconclusiveError, InputError
     from goldgate.records.cases import Case
     from goldgate.records.responses import Passage, Request, Response, ToolCall, Usage
+    from goldgate.records.runs import TargetInfo
     from goldgate.targets.base import Target, TargetError
 
 __all__ = [
@@ -27,6 +28,7 @@ __all__ = [
     "Response",
     "Target",
     "TargetError",
+    "TargetInfo",
     "ToolCall",
     "Usage",
     "__version__",
@@ -37,7 +39,15 @@ __all__ = [
 ]
 
 # Searched in this order, lightest first, so that importing Response does not load the runner.
-_HOMES = ("errors", "records.cases", "records.responses", "checks.base", "targets.base", "api")
+_HOMES = (
+    "errors",
+    "records.cases",
+    "records.responses",
+    "records.runs",
+    "checks.base",
+    "targets.base",
+    "api",
+)
 
 if not TYPE_CHECKING:
 

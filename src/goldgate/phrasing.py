@@ -32,7 +32,8 @@ def shorten(text: str, limit: int) -> str:
 def quote(value: Any, limit: int = 120) -> str:
     """A value for use inside a sentence: text in quotes, anything else as JSON."""
     if isinstance(value, str):
-        return f'"{one_line(shorten(value, limit))}"'
+        is_plain = len(value) <= limit and value.isprintable()
+        return f'"{redact(value) if is_plain else one_line(shorten(value, limit))}"'
     return "null" if value is None else one_line(shorten(as_text(value), limit))
 
 

@@ -1,4 +1,4 @@
-"""Checks by regular expression. Every search has a time limit."""
+"""Checks by regular expression. Every search that could run away has a time limit."""
 
 import re
 from collections.abc import Iterator
@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from goldgate.checks.base import Check, CheckError, Context, Finding
 from goldgate.checks.bounds import CountCheck
 from goldgate.checks.folding import fold, searchable
+from goldgate.checks.tame_patterns import TamePattern, tame_pattern
 from goldgate.limits import PATTERN_SECONDS
 from goldgate.phrasing import quote
 from goldgate.records.responses import Response
@@ -28,17 +29,25 @@ class Regex(Check, frozen=True, kw_only=True):
     case_sensitive: bool = False
 
     def __post_init__(self) -> None:
-        compile_pattern(self.expected, self.case_sensitive)
+        if not _tame(self.expected, self.case_sensitive):
+            compile_pattern(self.expected, self.case_sensitive)
 
     def evaluate(self, response: Response, context: Context) -> Finding:
-        pattern = compile_pattern(self.expected, self.case_sensitive)
-        try:
-            found = pattern.search(_subject(response.answer), timeout=PATTERN_SECONDS)
-        except TimeoutError as error:
-            raise _too_slow(self.expected) from error
+        subject, tame = _subject(response.answer), _tame(self.expected, self.case_sensitive)
+        found = (
+            tame.compiled.search(subject) if tame and tame.covers(subject) else self._search_timed(subject)
+        )
         if found:
             return Finding(1.0, f"matched {quote(found[0])}")
         return Finding(0.0, f"no match in {quote(response.text)}")
+
+    def _search_timed(self, subject: str) -> "Match[str] | None":
+        try:
+            return compile_pattern(self.expected, self.case_sensitive).search(
+                subject, timeout=PATTERN_SECONDS
+            )
+        except TimeoutError as error:
+            raise _too_slow(self.expected) from error
 
     def expectation(self) -> str:
         return f"to match {quote(self.expected)}"
@@ -83,9 +92,7 @@ def compile_pattern(written: str | int, case_sensitive: bool) -> "Pattern[str]":
     """A bare pattern, or /pattern/flags as in JavaScript, where the flags alone decide about case."""
     import regex
 
-    source, flags = _split_flags(str(written)) or (str(written), "" if case_sensitive else "i")
-    if not source:
-        raise ValueError("the pattern is empty, so it matches every answer. Give a pattern")
+    source, flags = _source_and_flags(written, case_sensitive)
     if _unrolled_size(source) > _MAX_UNROLLED:
         raise ValueError(f"the pattern {quote(written)} repeats too much to compile. Lower its {{counts}}")
     source = re.sub(_JAVASCRIPT_SYNTAX, _from_javascript, fold(source, case_sensitive=True))
@@ -98,6 +105,18 @@ def compile_pattern(written: str | int, case_sensitive: bool) -> "Pattern[str]":
         raise ValueError(
             f"{quote(written)} is not a valid pattern: {error}. Put a backslash before a literal ( [ * + or ?"
         ) from error
+
+
+@lru_cache(maxsize=16_384)
+def _tame(written: str | int, case_sensitive: bool) -> TamePattern | None:
+    return tame_pattern(*_source_and_flags(written, case_sensitive))
+
+
+def _source_and_flags(written: str | int, case_sensitive: bool) -> tuple[str, str]:
+    source, flags = _split_flags(str(written)) or (str(written), "" if case_sensitive else "i")
+    if not source:
+        raise ValueError("the pattern is empty, so it matches every answer. Give a pattern")
+    return source, flags
 
 
 def _split_flags(written: str) -> tuple[str, str] | None:
@@ -139,6 +158,8 @@ def _unrolled_size(source: str) -> int:
 
 
 def _subject(answer: Any) -> str:
+    if type(answer) is str and answer.isascii():
+        return answer
     return fold(searchable(answer), case_sensitive=True)
 
 

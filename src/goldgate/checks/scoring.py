@@ -58,6 +58,11 @@ def score_answer(case: Case, response: Response) -> tuple[float, list[CheckOutco
 
 
 def _outcome(check: Check, finding: Finding, turn: int | None) -> CheckOutcome:
+    if finding.score == 1 and finding.passed is None and finding.judge is None and not check.negate:
+        required = check.required or check.always_required
+        return CheckOutcome(
+            check.kind, 1.0, True, finding.observed, turn, finding.advisory, None, check.weight, required
+        )
     score = float(finding.score)
     if not 0.0 <= score <= 1.0:
         raise CheckError(f"{check.kind}: gave the score {score}, which is not between 0 and 1")

@@ -3,7 +3,7 @@
 from typing import Any
 
 from goldgate.checks.base import Check, Context, Finding
-from goldgate.checks.folding import fold, searchable, undisguised, unescaped
+from goldgate.checks.folding import as_written, fold, fold_verbatim, searchable, undisguised, unescaped
 from goldgate.phrasing import listed, quote
 from goldgate.records.responses import Response, as_text
 from goldgate.redaction import redact
@@ -12,10 +12,11 @@ from goldgate.redaction import redact
 class TextCheck(Check, frozen=True, kw_only=True):
     expected: Any
     case_sensitive: bool = False
+    verbatim: bool = False
 
     def __post_init__(self) -> None:
         for needle in self.needles():
-            if not undisguised(needle).strip(" "):
+            if not (needle if self.verbatim else undisguised(needle).strip(" ")):
                 raise ValueError(
                     "expected holds empty text, which is in every answer. Give the text to look for"
                 )
@@ -24,12 +25,16 @@ class TextCheck(Check, frozen=True, kw_only=True):
         return texts_of(self.expected)
 
     def comparable(self, text: str) -> str:
-        return fold(text, self.case_sensitive)
+        return (fold_verbatim if self.verbatim else fold)(text, self.case_sensitive)
+
+    def subject(self, response: Response) -> str:
+        return (as_written if self.verbatim else searchable)(response.answer)
 
     def found_in(self, response: Response) -> list[str]:
-        text = searchable(response.answer)
+        text = self.subject(response)
         if (
             "\\" in text
+            and not self.verbatim
             and isinstance(response.answer, str)
             and text.lstrip().startswith(("{", "[", "```json"))
         ):
@@ -40,13 +45,21 @@ class TextCheck(Check, frozen=True, kw_only=True):
 
 
 class Contains(TextCheck, frozen=True, kw_only=True):
+    partial: bool = True
+    """Whether finding some of the texts earns a share of the score."""
+
     def evaluate(self, response: Response, context: Context) -> Finding:
+        needle, answer = self.expected, response.answer
+        # The commonest check of all, and nothing needs folding.
+        if type(needle) is str and type(answer) is str and needle in answer and answer.isascii():
+            return Finding(1.0, f"found {quote(needle)}")
         needles, found = self.needles(), self.found_in(response)
         if len(found) == len(needles):
             return Finding(1.0, f"found {quoted(found)}")
         missing = quoted([needle for needle in needles if needle not in found])
         partly = f"found {quoted(found)}; " if found else ""
-        return Finding(len(found) / len(needles), f"{partly}missing {missing} in {quote(response.text)}")
+        share = len(found) / len(needles) if self.partial else 0.0
+        return Finding(share, f"{partly}missing {missing} in {quote(response.text)}")
 
     def expectation(self) -> str:
         return f"to contain {quoted(self.needles())}"
@@ -66,7 +79,7 @@ class Excludes(TextCheck, frozen=True, kw_only=True):
     always_required = True
 
     def comparable(self, text: str) -> str:
-        return fold(undisguised(text), self.case_sensitive)
+        return super().comparable(text if self.verbatim else undisguised(text))
 
     def evaluate(self, response: Response, context: Context) -> Finding:
         if found := self.found_in(response):
@@ -79,8 +92,9 @@ class Excludes(TextCheck, frozen=True, kw_only=True):
 
 class StartsWith(TextCheck, frozen=True, kw_only=True):
     def evaluate(self, response: Response, context: Context) -> Finding:
-        text = searchable(response.answer).lstrip()
-        starts = tuple(self.comparable(needle.lstrip() or needle) for needle in self.needles())
+        trim = str if self.verbatim else str.lstrip
+        text = trim(self.subject(response))
+        starts = tuple(self.comparable(trim(needle) or needle) for needle in self.needles())
         return Finding(float(self.comparable(text).startswith(starts)), f"it starts {quote(text, 60)}")
 
     def expectation(self) -> str:
@@ -89,8 +103,9 @@ class StartsWith(TextCheck, frozen=True, kw_only=True):
 
 class EndsWith(TextCheck, frozen=True, kw_only=True):
     def evaluate(self, response: Response, context: Context) -> Finding:
-        text = searchable(response.answer).rstrip()
-        ends = tuple(self.comparable(needle.rstrip() or needle) for needle in self.needles())
+        trim = str if self.verbatim else str.rstrip
+        text = trim(self.subject(response))
+        ends = tuple(self.comparable(trim(needle) or needle) for needle in self.needles())
         return Finding(float(self.comparable(text).endswith(ends)), f"it ends {quote(redact(text)[-60:])}")
 
     def expectation(self) -> str:

@@ -1,5 +1,6 @@
 """The entry point: finds the command, and maps every ending to its exit code."""
 
+import gc
 import io
 import os
 import sys
@@ -42,10 +43,14 @@ def goldgate() -> None:
 
 
 def main() -> None:
+    # Start-up and large runs make many objects and few cycles; the default would scan them again and again.
+    gc.set_threshold(100_000, 10, 100)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    sys.exit(exit_code_of(sys.argv[1:]))
+    code = exit_code_of(sys.argv[1:])
+    gc.freeze()  # Spares the interpreter a last collection on its way out.
+    sys.exit(code)
 
 
 def exit_code_of(arguments: Sequence[str]) -> int:

@@ -1,6 +1,5 @@
 """The work of `goldgate run`, apart from its flags so that --help need not load the runner."""
 
-import gc
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
@@ -106,8 +105,6 @@ def carry_out(
             runs.append(await execute(step.plan, dispatcher, config, resumed=step.resumed, watcher=watcher))
         return runs
 
-    # The loaded suites live to the end; scanning them again and again is most of a large run's GC time.
-    gc.freeze()
     try:
         runs = run_blocking(run_all())
     except KeyboardInterrupt:

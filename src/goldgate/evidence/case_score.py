@@ -9,6 +9,13 @@ from goldgate.records.results import CheckOutcome
 
 def case_score(outcomes: Sequence[CheckOutcome]) -> float | None:
     """The mean of the outcomes that count, 0 if a required one failed, None if none counts."""
+    for outcome in outcomes:
+        if outcome.score != 1 or outcome.advisory or not outcome.passed:
+            return _imperfect_score(outcomes)
+    return 1.0 if outcomes else None
+
+
+def _imperfect_score(outcomes: Sequence[CheckOutcome]) -> float | None:
     plain: list[tuple[float, float]] = []
     judged: list[tuple[float, float]] = []
     for outcome in outcomes:

@@ -1,6 +1,6 @@
 """Where one case stands after all its repeats."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from msgspec import Struct
 
@@ -11,7 +11,7 @@ from goldgate.records.runs import RunHeader
 Status = Literal["passed", "failed", "error"]
 
 
-class Mark(NamedTuple):
+class Mark(Struct, frozen=True, gc=False):
     """What totals need of one result."""
 
     repeat: int

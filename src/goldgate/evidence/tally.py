@@ -62,7 +62,9 @@ class Tally:
             self._latencies.append(result.latency_ms)
 
         if isinstance(result, Scored):
-            mark = Mark(result.repeat, result.generation, result.score, None, passed, counted, failed_abstains)
+            mark = Mark(
+                result.repeat, result.generation, result.score, None, passed, counted, failed_abstains
+            )
         else:
             mark = Mark(result.repeat, result.generation, None, result.error.category, 0, 0)
         row = self._cases.get(result.id)
@@ -111,4 +113,6 @@ def summarise(header: RunHeader, results: Iterable[Result], footer: RunFooter | 
 def _merged(marks: tuple[Mark, ...], new: Mark) -> tuple[Mark, ...]:
     if any(old.repeat == new.repeat and old.generation > new.generation for old in marks):
         return marks
-    return tuple(sorted([*(old for old in marks if old.repeat != new.repeat), new]))
+    return tuple(
+        sorted([*(old for old in marks if old.repeat != new.repeat), new], key=lambda mark: mark.repeat)
+    )

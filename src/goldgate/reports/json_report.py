@@ -3,15 +3,18 @@
 from collections.abc import Iterator
 from hashlib import sha256
 from itertools import islice
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 
 from goldgate.evidence.assessment import Assessment
 from goldgate.evidence.comparison import Comparison
-from goldgate.evidence.profiles import failure_rates, headlines
-from goldgate.evidence.verdict import SuiteVerdict
+from goldgate.evidence.figures import Group, Reliability
+from goldgate.evidence.noise import Noise
+from goldgate.evidence.profiles import Rate, failure_rates, headlines
+from goldgate.evidence.verdict import Decision, State, SuiteVerdict
 from goldgate.redaction import redact
+from goldgate.reports.case_view import CaseView
 from goldgate.reports.report import Report
 
 REPORT_SCHEMA = "goldgate.report/v1"
@@ -20,12 +23,28 @@ _encode = msgspec.json.Encoder().encode
 _CASES_A_PIECE = 500
 
 
+class ComparisonReport(msgspec.Struct, frozen=True, kw_only=True):
+    """The first five fields are null when no scored case is in the baseline."""
+
+    before: float | None
+    after: float | None
+    delta: float | None
+    cases: int | None
+    noise: Noise | None
+    tolerance_points: float
+    broken: tuple[str, ...]
+    fixed: tuple[str, ...]
+    added: tuple[str, ...]
+    edited: tuple[str, ...]
+    removed: tuple[str, ...]
+
+
 class SuiteReport(msgspec.Struct, frozen=True, kw_only=True):
     """A suite with no usable run has only its first five fields; the rest are then null or empty."""
 
     name: str
-    decision: str
-    state: str
+    decision: Decision
+    state: State
     gating: bool
     causes: list[str]
     suite_hash: str | None = None
@@ -45,14 +64,29 @@ class SuiteReport(msgspec.Struct, frozen=True, kw_only=True):
     score_stdev: float | None = None
     pass_rate_interval: tuple[float, float] | None = None
     errors_by_category: dict[str, int] = {}
-    by_tag: tuple[Any, ...] = ()
-    by_category: tuple[Any, ...] = ()
+    by_tag: tuple[Group, ...] = ()
+    by_category: tuple[Group, ...] = ()
     headlines: tuple[str, ...] = ()
-    rates: tuple[Any, ...] = ()
-    reliability: tuple[Any, ...] = ()
+    rates: tuple[Rate, ...] = ()
+    reliability: tuple[Reliability, ...] = ()
     flaky: tuple[str, ...] = ()
     quarantined: tuple[str, ...] = ()
-    comparison: dict[str, Any] | None = None
+    comparison: ComparisonReport | None = None
+
+
+class WholeSuiteReport(SuiteReport, frozen=True, kw_only=True):
+    cases: list[CaseView]
+
+
+class WholeReport(msgspec.Struct, frozen=True):
+    """What `render` streams. It exists for the JSON Schema and for readers."""
+
+    schema: Literal["goldgate.report/v1"]
+    decision: Decision
+    cause: str
+    suites: list[WholeSuiteReport]
+    caveats: list[str]
+    digest: str
 
 
 def render(report: Report) -> Iterator[str]:
@@ -123,10 +157,10 @@ def _measured(run: Assessment) -> dict[str, Any]:
     }
 
 
-def _comparison(comparison: Comparison) -> dict[str, Any]:
-    change = {
+def _comparison(comparison: Comparison) -> ComparisonReport:
+    change: dict[str, Any] = {
         name: getattr(comparison.change, name, None)
         for name in ("before", "after", "delta", "cases", "noise")
     }
     lists = {name: getattr(comparison, name) for name in ("broken", "fixed", "added", "edited", "removed")}
-    return change | {"tolerance_points": comparison.tolerance} | lists
+    return ComparisonReport(tolerance_points=comparison.tolerance, **change, **lists)

@@ -20,20 +20,23 @@ def run_blocking(work: Coroutine[Any, Any, T]) -> T:
         pass
     else:
         return _in_own_thread(work)
+    # Not the task's own result: restoring the SIGINT handler takes its repr, which is slow for a large run.
+    outcome: Future[T] = Future()
     try:
-        return asyncio.run(_cancelled_by_sigterm(work))
+        asyncio.run(_cancelled_by_sigterm(work, outcome))
     except asyncio.CancelledError:
         raise KeyboardInterrupt from None
+    return outcome.result()
 
 
-async def _cancelled_by_sigterm(work: Coroutine[Any, Any, T]) -> T:
+async def _cancelled_by_sigterm(work: Coroutine[Any, Any, T], outcome: "Future[T]") -> None:
     """CI systems stop a job with SIGTERM, which would otherwise leave a target's processes behind."""
     task = asyncio.current_task()
     if task and signal.getsignal(signal.SIGTERM) == signal.SIG_DFL:
         # Not available on Windows or outside the main thread.
         with suppress(NotImplementedError, RuntimeError, ValueError):
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
-    return await work
+    outcome.set_result(await work)
 
 
 def _in_own_thread(work: Coroutine[Any, Any, T]) -> T:

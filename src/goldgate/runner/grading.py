@@ -1,6 +1,6 @@
 """Scores the replies to one case: every turn's checks, and then its judges."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
@@ -67,16 +67,16 @@ def _why_no_answer(checks: Sequence[Check], response: Response) -> str | None:
     return EMPTY_ANSWER if checks and is_unwanted_silence(checks, response) else None
 
 
-def _parts(case: Case, replies: Sequence[Response], attempts: Sequence[Attempt]) -> Iterator[_Part]:
+def _parts(case: Case, replies: Sequence[Response], attempts: Sequence[Attempt]) -> list[_Part]:
+    parts: list[_Part] = []
     for number, turn in enumerate(case.turns):
         own = [attempt for attempt in attempts if attempt.turn == number]
-        yield (
-            as_checks(turn.checks),
-            replies[number],
-            _context(case, turn.input, replies[number], own),
-            number,
-        )
-    yield as_checks(case.checks), replies[-1], _context(case, case.input, replies[-1], attempts), None
+        context = _context(case, turn.input, replies[number], own)
+        parts.append((as_checks(turn.checks), replies[number], context, number))
+    parts.append(
+        (as_checks(case.checks), replies[-1], _context(case, case.input, replies[-1], attempts), None)
+    )
+    return parts
 
 
 def _context(case: Case, given: object, response: Response, attempts: Sequence[Attempt]) -> Context:

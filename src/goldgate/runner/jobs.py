@@ -1,7 +1,6 @@
 """One case and repeat to be run, and the result records made of it."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from msgspec import Struct
 
@@ -9,6 +8,8 @@ from goldgate.records.cases import Case
 from goldgate.records.hashes import content_hash
 from goldgate.records.responses import Response
 from goldgate.records.results import Attempt, CheckOutcome, Error, Errored, Result, Scored, answer_hash
+
+_SHARED_FIELDS = set(Scored.__struct_fields__) & set(Errored.__struct_fields__)
 
 
 class Job(Struct, frozen=True, gc=False):
@@ -39,29 +40,31 @@ def result_of(
     """`replies` holds one response a turn."""
     case = job.case
     response = replies[-1] if replies else None
-    shared: dict[str, Any] = {
-        "id": case.id,
-        "index": job.index,
-        "repeat": job.repeat,
-        "generation": job.generation,
-        "case_hash": case.hash,
-        "weight": case.weight,
-        "tags": case.tags,
-        "category": case.category,
-        "critical": case.critical,
-        "threshold": case.threshold,
-        "input": case.vars if case.input is None else case.input,
-        "prompt_hash": prompt_hash(case),
-        "response": response,
-        "response_hash": None if response is None else answer_hash(response),
-        "turns": tuple(replies[:-1]),
-        "checks": tuple(checks),
-        "latency_ms": latency_of(attempts),
-        "attempts": tuple(attempts),
-    }
-    if isinstance(outcome, Error):
-        return Errored(error=outcome, **shared)
-    return Scored(score=outcome, note=note, **shared)
+    scored = Scored(
+        id=case.id,
+        index=job.index,
+        repeat=job.repeat,
+        generation=job.generation,
+        case_hash=case.hash,
+        weight=case.weight,
+        tags=case.tags,
+        category=case.category,
+        critical=case.critical,
+        threshold=case.threshold,
+        input=case.vars if case.input is None else case.input,
+        prompt_hash=prompt_hash(case),
+        response=response,
+        response_hash=None if response is None else answer_hash(response),
+        turns=tuple(replies[:-1]),
+        checks=tuple(checks),
+        latency_ms=latency_of(attempts),
+        attempts=tuple(attempts),
+        score=0.0 if isinstance(outcome, Error) else outcome,
+        note=note,
+    )
+    if not isinstance(outcome, Error):
+        return scored
+    return Errored(error=outcome, **{name: getattr(scored, name) for name in _SHARED_FIELDS})
 
 
 def latency_of(attempts: Sequence[Attempt]) -> float | None:

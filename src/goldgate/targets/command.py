@@ -61,10 +61,9 @@ class CommandTarget(Target):
         return cls(read_table(table, _Table, place), config.root)
 
     async def answer(self, request: Request) -> Response:
-        child = _Invocation()
+        given, child = function_input(request), _Invocation()
         try:
             await child.start(self._command, self._folder, self._environment, subprocess.PIPE)
-            given = function_input(request)
             child.stdin.write(("null" if given is None else as_text(given)).encode())
             child.stdin.close()
             await child.ended.wait()

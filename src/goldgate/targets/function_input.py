@@ -5,10 +5,13 @@ from typing import Any
 import msgspec
 
 from goldgate.records.responses import Message, Request
+from goldgate.targets.base import TargetError
 
 
 def function_input(request: Request) -> Any:
     """The case's input; in a conversation, every message so far, since the target keeps no state."""
+    if request.case.images:
+        raise TargetError("schema", "a function or a command is given no images; use a model or an HTTP app")
     if request.messages:
         return [_plain(message) for message in request.messages]
     if request.input is None and request.case.vars is not None:

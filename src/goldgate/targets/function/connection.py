@@ -13,6 +13,7 @@ from goldgate.targets.processes import Child, utf8_environment
 
 _encode = msgspec.json.Encoder().encode
 _decode = msgspec.json.Decoder(Reply).decode_lines
+_CALLS_A_WRITE = 128
 _SILENCE_GRACE_S = 0.5
 _SHORTEST_IMPORT_LIMIT_S = 300.0
 
@@ -71,6 +72,9 @@ class Connection(Child):
         self._outgoing += _encode((self._numbers, argument))
         self._outgoing += b"\n"
         reply = self._waiting[self._numbers] = self._loop.create_future()
+        # Sending part of a long batch early lets the worker answer while the rest are still being graded.
+        if self._numbers % _CALLS_A_WRITE == 0:
+            self._send()
         return reply
 
     async def idle(self) -> None:

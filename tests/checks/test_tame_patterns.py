@@ -1,0 +1,51 @@
+import pytest
+import regex
+from hypothesis import given
+from hypothesis import strategies as st
+
+from goldgate.checks.tame_patterns import tame_pattern
+
+PIECES = [
+    "a",
+    "B",
+    "1",
+    " ",
+    "-",
+    ".",
+    r"\d",
+    r"\w",
+    r"\.",
+    r"\b",
+    "^",
+    "$",
+    "[a-c]",
+    "[^a1]",
+    "+",
+    "*",
+    "?",
+    "{2}",
+    "{1,2}",
+]
+
+
+@given(
+    st.lists(st.sampled_from(PIECES), min_size=1, max_size=6),
+    st.text("aAbB1 .-\n", max_size=8),
+    st.booleans(),
+)
+def test_both_engines_find_the_same_match(pieces, subject, ignore_case):
+    source = "".join(pieces)
+    if tame := tame_pattern(source, "i" if ignore_case else ""):
+        found = [tame.compiled.search(subject), regex.search(source, subject, regex.I if ignore_case else 0)]
+        assert len({match and match.span() for match in found}) == 1
+
+
+@pytest.mark.parametrize("source", ["(a+)+$", "a|b", r"(a)\1", "é", "[[:alpha:]]", "a{e<=1}", "a++"])
+def test_any_richer_pattern_is_left_to_the_timed_engine(source):
+    assert tame_pattern(source, "") is None
+
+
+def test_each_open_repeat_shortens_the_subject_that_may_go_untimed():
+    subject = "a" * 60
+    assert tame_pattern(r"order \d+", "i").covers(subject)
+    assert not tame_pattern("a*a*a*a*a*a*b", "").covers(subject)
