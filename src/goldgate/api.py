@@ -146,9 +146,7 @@ def promote(
     Raises InconclusiveError, after promoting the others, for a run that is incomplete or scores lower.
     """
     config = _config_at(root)
-    promotions = [
-        promote_run(config, run.summary(), force) for run in runs_to_promote(config, suites, project)
-    ]
+    promotions = [promote_run(config, run, force) for run in runs_to_promote(config, suites, project)]
     if refusals := [promotion.message for promotion in promotions if promotion.path is None]:
         raise InconclusiveError("\n".join(refusals))
     return [config.root / promotion.path for promotion in promotions if promotion.path]

@@ -80,7 +80,7 @@ def append(run, *entries):
 
 
 def promote(run):
-    assert promote_run(load_config(), run.summary(), force=True).decision == "pass"
+    assert promote_run(load_config(), run, force=True).decision == "pass"
 
 
 def configure(project, text):

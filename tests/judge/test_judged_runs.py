@@ -117,6 +117,15 @@ def test_labels_calibrate_a_judge_until_its_model_rubric_or_threshold_changes(pr
     assert [(judge["model"], judge["pairs"]) for judge in relabelled["judges"]] == [("openai:newer", 24)]
 
 
+def test_the_gate_reads_a_run_under_the_calibrations_in_force_now(project, server):
+    assert run(project, MIXED, HAS_PARCEL, JUDGE, options=["--threshold", 1]).code == 0
+    import_sheet(project, filled(exported(project)))
+    project.run("calibrate")
+    assert project.run("gate").code == 1
+    next((project.root / "calibrations").glob("*.json")).unlink()
+    assert project.run("gate").code == 0
+
+
 def test_the_sheet_is_blind_and_holds_no_formula(project, server):
     run(project, ["=2+3", RUDE], JUDGE)
     rows = exported(project)

@@ -10,6 +10,7 @@ from goldgate.evidence.gate import GateQuestion, gate_verdict, runs_for_gate
 from goldgate.evidence.tally import Summary
 from goldgate.evidence.verdict import Verdict
 from goldgate.store.baselines import baseline_names, read_baseline
+from goldgate.store.judged_runs import as_calibrated_now
 from goldgate.store.revision import resolve_revision, spellings
 from goldgate.store.run_file import RunFile
 from goldgate.store.runs import project_runs
@@ -32,9 +33,8 @@ def local_gate(
         recorded = {run.header.revision for run in runs.values()}
         wanted = next((name for name in spellings(config.root, wanted) if name in recorded), wanted)
     policy, now = config.policy, datetime.now(UTC)
-    chosen = [
-        runs[h.id] for h in runs_for_gate((run.header for run in runs.values()), wanted, policy).values()
-    ]
+    headers = runs_for_gate((run.header for run in runs.values()), wanted, policy).values()
+    chosen = [as_calibrated_now(runs[header.id], config) for header in headers]
     baselines = {
         name: baseline for name in baseline_names(config) if (baseline := read_baseline(config, name))
     }

@@ -10,10 +10,10 @@ from goldgate.config import Config
 from goldgate.errors import InconclusiveError, InputError, did_you_mean
 from goldgate.evidence.comparison import baseline_of
 from goldgate.evidence.promotion import why_lower, why_unfit
-from goldgate.evidence.tally import Summary
 from goldgate.evidence.verdict import Decision
 from goldgate.phrasing import points
 from goldgate.store.baselines import read_baseline, write_baseline
+from goldgate.store.judged_runs import as_calibrated_now
 from goldgate.store.run_file import RunFile
 from goldgate.store.runs import project_runs
 
@@ -49,7 +49,8 @@ def runs_to_promote(config: Config, suites: Sequence[str], project: str | None =
     ]
 
 
-def promote_run(config: Config, summary: Summary, force: bool) -> Promotion:
+def promote_run(config: Config, run: RunFile, force: bool) -> Promotion:
+    summary = as_calibrated_now(run, config).summary()
     header, score = summary.header, summary.figures.score
     refused = f"{header.suite}: run {header.id} was not promoted"
     if unfit := why_unfit(summary):

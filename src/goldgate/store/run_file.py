@@ -1,10 +1,10 @@
 """Reads one run: a header line, result lines in the order they finished, and a footer."""
 
 from array import array
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from itertools import groupby
 from pathlib import Path
-from typing import Self
+from typing import Self, cast
 
 import msgspec
 
@@ -28,6 +28,8 @@ class _Place(msgspec.Struct, gc=False):
 class RunFile(msgspec.Struct, frozen=True):
     path: Path
     header: RunHeader
+    revise: Callable[[Result], Result] | None = None
+    """Applied to each result as it is read."""
 
     @classmethod
     def open(cls, path: Path) -> Self:
@@ -48,7 +50,7 @@ class RunFile(msgspec.Struct, frozen=True):
                 if not line.endswith(b"\n"):
                     return
                 try:
-                    yield _decode_entry(line)
+                    yield self._decode(line)
                 except ValueError as error:
                     remedy = "Delete that line and use `goldgate run --resume`, or run the suite again."
                     raise InputError(f"{self.path}:{number}: is damaged ({error}). {remedy}") from error
@@ -83,8 +85,7 @@ class RunFile(msgspec.Struct, frozen=True):
 
             def result_at(offset: int) -> Result:
                 file.seek(offset)
-                result: Result = _decode_entry(file.readline())
-                return result
+                return cast(Result, self._decode(file.readline()))
 
             results = map(result_at, filter(None, self._offsets()))
             yield from (list(repeats) for _, repeats in groupby(results, key=lambda result: result.id))
@@ -97,12 +98,16 @@ class RunFile(msgspec.Struct, frozen=True):
             file.readline()
             for line in file if ids else ():
                 if line.endswith(b"\n") and (repeats := found.get(decode(line).id)) is not None:
-                    result = _decode_entry(line)
+                    result = cast(Result, self._decode(line))
                     if result.generation >= repeats.get(result.repeat, result).generation:
                         repeats[result.repeat] = result
         return {
             case_id: [repeats[n] for n in sorted(repeats)] for case_id, repeats in found.items() if repeats
         }
+
+    def _decode(self, line: bytes) -> Result | RunFooter:
+        entry: Result | RunFooter = _decode_entry(line)
+        return entry if self.revise is None or isinstance(entry, RunFooter) else self.revise(entry)
 
     def _offsets(self) -> "array[int]":
         """Where the current result of each case and repeat starts; 0 where there is none."""

@@ -27,7 +27,7 @@ def command(
         raise click.UsageError("Give suite names or --run, not both.")
     config = load_config()
     runs = [find_run(config, run_id)] if run_id else runs_to_promote(config, suites, project)
-    promotions = [promote_run(config, run.summary(), force) for run in runs]
+    promotions = [promote_run(config, run, force) for run in runs]
     decision = gravest(promotion.decision for promotion in promotions)
     if output_format == "json":
         print_json({"schema": "goldgate.promotions/v1", "decision": decision, "promotions": promotions})
