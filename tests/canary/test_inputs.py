@@ -84,9 +84,9 @@ def test_a_log_is_followed_through_half_lines_renaming_and_emptying(tmp_path):
 
 def test_only_this_rollout_s_proxied_requests_count_and_damage_is_counted(tmp_path):
     lines = [
-        "a 1.0 green 7 1 502 502 0.002",
-        "b 1.0 green 7 2 500 500 0.002",
-        "a 1.0 green 7 3 413 - -",
+        "a 1.0 green 7 1 502 502 0.002 x",
+        "b 1.0 green 7 2 500 500 0.002 y",
+        "a 1.0 green 7 3 413 - - z",
         "a 1.",
     ]
     (tmp_path / "access.log").write_text("\n".join(lines) + "\n")

@@ -74,3 +74,22 @@ def test_each_step_needs_its_own_sample_of_answered_requests():
     assert "green had 19" in shortfall_of(blue, side(visits(19), visits(1, "abandoned")), 0, SETTINGS)
     green.begin_step(2.0)
     assert "green had 0" in shortfall_of(blue, green, 1, SETTINGS)
+
+
+def test_requests_in_flight_count_once_they_are_overdue():
+    blue, green = side(visits(20)), side(visits(20))
+    green.note_in_flight([1.9, 1.9], now=2.0)
+    assert breach_of(blue, green, SETTINGS) is None
+    green.note_in_flight([1.9, 1.9], now=3.0)
+    assert "1,100 ms over 22" in breach_of(blue, green, SETTINGS)
+    blue.note_in_flight([1.9, 1.9], now=3.0)
+    assert breach_of(blue, green, SETTINGS) is None
+
+
+def test_a_green_that_has_fallen_silent_is_not_promoted_on_its_past():
+    blue, green = side(visits(20)), side(visits(500))
+    green.note_in_flight([2.0], now=4.0)
+    assert "has not answered" in shortfall_of(blue, green, 0, SETTINGS)
+    green.add(*visits(1, at=3.0))
+    green.note_in_flight([2.0], now=4.0)
+    assert shortfall_of(blue, green, 0, SETTINGS) is None

@@ -1,6 +1,7 @@
 """Each way in which green can go wrong, through a real nginx."""
 
 import signal
+from contextlib import ExitStack, closing
 
 import pytest
 
@@ -24,7 +25,7 @@ def test_a_failing_green_is_rolled_back_within_five_seconds_of_the_breach(site):
     assert "over the limit of 5%" in cause_of_rollback(site, watcher)
     lines = [line.split() for line in (site.folder.nginx / "access.log").read_text().splitlines()]
     # Green's tenth request completes the minimum sample, and with it the breach.
-    breached_at = [float(line[1]) for line in lines if line[2] == "green"][9]
+    breached_at = [float(line[1]) for line in lines if line[2] == "green" and line[3] != "began"][9]
     rollback = site.transitions()[-1]
     assert 0 <= rollback.at.timestamp() - breached_at < 5
     assert (rollback.blue.errors, rollback.green.errors) == (0, rollback.green.requests - 1)
@@ -58,6 +59,16 @@ def test_a_green_that_serves_badly_is_rolled_back(site, behaviour, settings, pat
     with site.traffic(visitors=6, timeout=patience):
         until(lambda: "rolled_back" in site.kinds())
     assert cause in cause_of_rollback(site, watcher)
+
+
+def test_a_hang_is_a_breach_long_before_any_request_times_out(site):
+    watcher = site.start(timeout=600, max_p95_ms=1000)
+    cookie = site.cookie_on("green")
+    site.green.behaviour = "hang"
+    with ExitStack() as stack:
+        for _ in range(10):
+            stack.enter_context(closing(site.connect())).request("GET", "/", headers={"Cookie": cookie})
+        assert "still unanswered" in cause_of_rollback(site, watcher)
 
 
 def test_a_green_that_refuses_connections_is_rolled_back_with_no_traffic(site):

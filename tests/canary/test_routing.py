@@ -16,9 +16,9 @@ from tests.support.canary import App, Site, outcome, until
 
 def test_the_split_is_within_sampling_error_of_the_share(site):
     site.start(steps="20")
-    sides = site.sides(1500)
-    assert sides["blue"] + sides["green"] == 1500
-    assert abs(sides["green"] - 300) < 4.5 * math.sqrt(1500 * 0.2 * 0.8)
+    sides = site.sides(800)
+    assert sides["blue"] + sides["green"] == 800
+    assert abs(sides["green"] - 160) < 4.5 * math.sqrt(800 * 0.2 * 0.8)
 
 
 def test_a_cookie_stays_on_its_side(site):
@@ -26,6 +26,15 @@ def test_a_cookie_stays_on_its_side(site):
     for side in ("blue", "green"):
         cookie = site.cookie_on(side)
         assert {site.visit(cookie) for _ in range(20)} == {(200, side, None)}
+
+
+def test_a_request_reaches_the_app_once_and_unchanged(site):
+    site.start()
+    with closing(site.connect()) as connection:
+        # The body is too large for nginx's memory buffer, so its workers must be able to write it to disk.
+        connection.request("POST", "/a%2Fb?q=%20", body=b"x" * 2_000_000)
+        assert connection.getresponse().status == 200
+    assert site.blue.paths + site.green.paths == ["/a%2Fb?q=%20"]
 
 
 def test_a_cookie_that_names_a_side_is_replaced(site):

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from goldgate.canary.cohorts import Side
+from goldgate.canary.cohorts import Latency, Side
 from goldgate.canary.settings import CanarySettings
 from goldgate.evidence.rates import wilson
 from goldgate.phrasing import counted, percent
@@ -15,15 +15,16 @@ _UNSERVED_MARGIN = 0.1
 
 def breach_of(blue: Side, green: Side, settings: CanarySettings) -> str | None:
     """A sentence with the figures, or None. Nothing is judged on less than the minimum sample."""
-    reference = blue.window()
+    reference, usual = blue.window(), blue.latency_with_overdue()
     for sample, scope in ((green.window(), "recent requests"), (green.step(), "requests in this step")):
         if sample.requests >= settings.min_requests and (
             breach := _errors(sample, scope, settings)
-            or _latency(sample, reference, scope, settings)
+            or _latency(sample, usual, scope, settings)
             or _unserved(sample, reference, scope, settings)
         ):
             return breach
-    return _outage(green.latest(), settings)
+    scope = "recent requests, those still unanswered included"
+    return _outage(green.latest(), settings) or _latency(green.latency_with_overdue(), usual, scope, settings)
 
 
 def shortfall_of(blue: Side, green: Side, step: int, settings: CanarySettings) -> str | None:
@@ -34,6 +35,8 @@ def shortfall_of(blue: Side, green: Side, step: int, settings: CanarySettings) -
     if settings.share(step) < 1 and (compared := blue.window().requests) < settings.min_requests:
         needed = f"and {settings.min_requests:,} are needed to compare"
         return f"too little traffic: blue had {counted(compared, 'request')}, {needed}"
+    if green.is_stalled:
+        return "green has not answered its latest request"
     return None
 
 
@@ -44,8 +47,8 @@ def _errors(green: Cohort, scope: str, settings: CanarySettings) -> str | None:
     return f"Green failed {green.errors:,} of {green.requests:,} {scope} ({rate}), over the limit of {limit}."
 
 
-def _latency(green: Cohort, blue: Cohort, scope: str, settings: CanarySettings) -> str | None:
-    if green.p95_ms is None:
+def _latency(green: Cohort | Latency, blue: Latency, scope: str, settings: CanarySettings) -> str | None:
+    if green.p95_ms is None or green.requests < settings.min_requests:
         return None
     measured = f"Green's p95 latency was {green.p95_ms:,.0f} ms over {green.requests:,} {scope}"
     if settings.max_p95_ms is not None and green.p95_ms > settings.max_p95_ms:

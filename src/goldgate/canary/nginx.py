@@ -24,13 +24,14 @@ def configuration(rollout: Rollout) -> str:
 
     settings = rollout.settings
     source = Path(__file__).with_name("nginx.conf.in").read_text("utf-8")
-    return Template(source, undefined=StrictUndefined, keep_trailing_newline=True).render(
+    text: str = Template(source, undefined=StrictUndefined, keep_trailing_newline=True).render(
         {name: str(settings.address(name)) for name in ("blue", "green", "listen")},
         rollout=rollout.id,
         added_percents=[f"{later - earlier:.2f}" for earlier, later in pairwise((0, *settings.steps))],
         timeout_ms=round(settings.timeout * 1000),
         beat_path=_BEAT_PATH,
     )
+    return text
 
 
 def serves(rollout: Rollout, *, logged: bool = False) -> bool:

@@ -1,6 +1,7 @@
 """Where a rollout stands. The share is the one that nginx applies now, not the one last recorded."""
 
 import time
+from datetime import UTC
 
 from msgspec import Struct, to_builtins
 
@@ -76,7 +77,7 @@ def status_text(status: Status) -> str:
 
 def transition_line(transition: Transition) -> str:
     change = f"{_words(transition.kind)}, {transition.share * 100:g}% on green"
-    return f"{transition.at:%Y-%m-%d %H:%M:%S} UTC  {change}. {one_line(transition.cause)}"
+    return f"{transition.at.astimezone(UTC):%Y-%m-%d %H:%M:%S} UTC  {change}. {one_line(transition.cause)}"
 
 
 def _waiting_for(rollout: Rollout, state: State, seen: Observation | None) -> str:

@@ -10,8 +10,9 @@ Outcome = Literal["answered", "error", "client_error", "abandoned"]
 
 _ACCESS = re.compile(
     rb"(?P<rollout>\w+) (?P<at>\d+\.\d+) (?P<side>blue|green|beat) (?P<worker>\d+) (?P<connection>\d+) "
-    rb"(?P<status>\d+) (?P<upstream_status>\d+|-) (?P<seconds>\d+\.\d+|-)"
+    rb"(?P<status>\d+) (?P<upstream_status>\d+|-) (?P<seconds>\d+\.\d+|-) (?P<request>\w+)"
 )
+_BEGAN = re.compile(rb"(?P<rollout>\w+) (?P<at>\d+\.\d+) (?P<side>blue|green) began (?P<request>\w+)")
 # An answer that breaks off after its header keeps its 200 in the access log. Only the error log tells.
 _BROKE_OFF = re.compile(
     rb"\S+ \S+ \[error\] (?P<worker>\d+)#\d+: \*(?P<connection>\d+) "
@@ -34,6 +35,7 @@ class Traffic:
         self._errors = FollowedLog(nginx_folder / "error.log")
         self._rollout = rollout.encode()
         self._broken_connections: set[tuple[bytes, ...]] = set()
+        self._in_flight: dict[bytes, tuple[str, float]] = {}
         self.last_beat = 0.0
         """The time of the watcher's own newest request: everything logged before it has been read."""
         self.unreadable_lines = 0
@@ -43,9 +45,9 @@ class Traffic:
         lines = self._access.lines()
         breaks = filter(None, map(_BROKE_OFF.match, self._errors.lines()))
         self._broken_connections.update(map(_connection, breaks))
-        parsed = [_ACCESS.fullmatch(line) for line in lines]
+        parsed = [_ACCESS.fullmatch(line) or _BEGAN.fullmatch(line) for line in lines]
         # A break ends its connection, so it belongs to the last request there.
-        last_requests = {_connection(found): found for found in parsed if found}
+        last_requests = {_connection(found): found for found in parsed if found and found.re is _ACCESS}
         visits = []
         for found in parsed:
             if found is None:
@@ -54,12 +56,21 @@ class Traffic:
                 continue
             elif found["side"] == b"beat":
                 self.last_beat = float(found["at"])
+            elif found.re is _BEGAN:
+                self._in_flight[found["request"]] = found["side"].decode(), float(found["at"])
             else:
+                self._in_flight.pop(found["request"], None)
                 connection = _connection(found)
                 broke_off = connection in self._broken_connections and last_requests[connection] is found
                 if visit := _visit(found, broke_off):
                     visits.append(visit)
         return visits
+
+    def in_flight(self, side: str, timeout: float) -> list[float]:
+        """When each open request began. One older than `timeout` is a live stream, or its end was lost."""
+        oldest = self.last_beat - timeout
+        self._in_flight = {key: entry for key, entry in self._in_flight.items() if entry[1] >= oldest}
+        return [began for on, began in self._in_flight.values() if on == side]
 
     def close(self) -> None:
         self._access.close()

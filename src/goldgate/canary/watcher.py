@@ -65,6 +65,10 @@ class Watcher:
         serves(self._rollout, logged=True)
         for visit in self._traffic.new_visits():
             (self._green if visit.side == "green" else self._blue).add(visit)
+        for name, side in (("blue", self._blue), ("green", self._green)):
+            side.note_in_flight(
+                self._traffic.in_flight(name, self._settings.timeout), self._traffic.last_beat
+            )
         breach, seen = self._breach(), self._observe()
         with self._folder.deciding() as alone:
             progress = self._folder.progress(self._rollout)

@@ -46,7 +46,9 @@ def _standing(last: Transition) -> str:
     if last.kind == "rolled_back":
         return f"was rolled back on {day}"
     if last.kind != "promoted":
-        return f"has not finished: {last.share * 100:g}% of visitors were on green at its last record, on {day}"
+        return (
+            f"has not finished: {last.share * 100:g}% of visitors were on green at its last record, on {day}"
+        )
     if last.green is None:
         return f"was promoted on {day}"
     figures = f"{counted(last.green.errors, 'error')} in {counted(last.green.requests, 'request')}"

@@ -1,0 +1,65 @@
+"""The transitions of canary rollouts. Once stored, one is never changed."""
+
+from datetime import UTC
+
+from msgspec.structs import replace
+from sqlalchemy import func, select
+
+from goldgate.hub.database import Database
+from goldgate.hub.projects import ensure_project, note_change
+from goldgate.hub.refusals import ConflictError, RefusedError
+from goldgate.hub.tables.canary import canary_transitions as rows
+from goldgate.hub.validation import check_time
+from goldgate.phrasing import quote
+from goldgate.records.canary import Transition, TransitionBatch, TransitionReceipt
+
+_SHARE_AFTER = {"promoted": 1, "rolled_back": 0}
+
+
+def add_transitions(database: Database, project: str, batch: TransitionBatch) -> TransitionReceipt:
+    """All or none. Sending one again changes nothing."""
+    transitions, new = [_checked(transition) for transition in batch.transitions], 0
+    named = rows.c.project == project, rows.c.id.in_([transition.id for transition in transitions])
+    with database.writing() as connection:
+        ensure_project(database, connection, project)
+        note_change(connection, project)
+        held = {stored.id: stored for stored in connection.scalars(select(rows.c.transition).where(*named))}
+        for transition in transitions:
+            if transition.id not in held:
+                row = {name: getattr(transition, name) for name in ("id", "rollout", "at")}
+                connection.execute(rows.insert(), row | {"project": project, "transition": transition})
+                held[transition.id] = transition
+                new += 1
+            elif held[transition.id] != transition:
+                raise ConflictError(
+                    f"Another transition has the id {quote(transition.id)}. Nothing in this batch was stored."
+                )
+    return TransitionReceipt(new)
+
+
+def list_transitions(
+    database: Database, project: str, rollout: str | None = None, *, limit: int, offset: int = 0
+) -> list[Transition]:
+    """Newest first."""
+    query = select(rows.c.transition).where(rows.c.project == project)
+    if rollout is not None:
+        query = query.where(rows.c.rollout == rollout)
+    newest = query.order_by(rows.c.at.desc(), rows.c.key.desc()).limit(limit).offset(offset)
+    with database.reading() as connection:
+        return list(connection.scalars(newest))
+
+
+def count_transitions(database: Database, project: str) -> int:
+    with database.reading() as connection:
+        return connection.execute(select(func.count()).where(rows.c.project == project)).scalar_one()
+
+
+def _checked(transition: Transition) -> Transition:
+    check_time("at", transition.at)
+    name = f"Transition {quote(transition.id)}"
+    if transition.share != _SHARE_AFTER.get(transition.kind, transition.share):
+        raise RefusedError(f"{name}: once {transition.kind}, the share is {_SHARE_AFTER[transition.kind]}.")
+    for side in filter(None, (transition.blue, transition.green)):
+        if side.errors + side.client_errors + side.abandoned > side.requests:
+            raise RefusedError(f"{name}: a side has more failed requests than requests.")
+    return replace(transition, at=transition.at.astimezone(UTC))
