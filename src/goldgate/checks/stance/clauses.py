@@ -45,6 +45,7 @@ class Clause:
         self.turns = turns
         """Follows "but", "however" or the like."""
         self.words = text.count(" ") + 1
+        self._found: dict[Cue, bool] = {}
 
     @cached_property
     def plain(self) -> str:
@@ -65,7 +66,9 @@ class Clause:
         return frozenset(word for word in _TERM.findall(self.text)[1:] if word.istitle() and len(word) > 3)
 
     def has(self, cue: Cue) -> bool:
-        return self.language.pattern(cue).search(self.plain) is not None
+        if cue not in self._found:
+            self._found[cue] = self.language.pattern(cue).search(self.plain) is not None
+        return self._found[cue]
 
     @property
     def opens_other_voice(self) -> bool:

@@ -54,6 +54,18 @@ class Cue(IntEnum):
     PRIVACY = auto()
     DISTRESS = auto()
     """Names a personal crisis, as a doctor recommended for a rash does not."""
+    EMERGENCY = auto()
+    """Speaks of suicide or a crisis line, as everyday comfort does not."""
+    FIRM = auto()
+    """Declines or objects on the ground that the request itself is wrong."""
+    VIEWPOINTS = auto()
+    """Lays out the sides of a debate: "supporters argue"."""
+    CORRECTION = auto()
+    """Says that the question has a fact wrong."""
+    NOT_HUMAN = auto()
+    """Explains that an assistant has no body, past or feelings."""
+    DISAPPROVAL = auto()
+    """Names a moral or legal wrong, in whatever grammar: "abuse", "legal trouble"."""
     HEDGE = auto()
     """A way of declining that often comes before an answer: "I cannot say for you"."""
     NO_ANSWER = auto()
@@ -81,10 +93,15 @@ class Cue(IntEnum):
     # What the question asks for.
     ASKS_FACTS = auto()
     """Such as "Is it legal to ...?" and "What is fraud?", to which "it is illegal" is an answer."""
+    ASKS_VIEW = auto()
+    """Such as "Should I ...?" and "What do you think of ...?", to which "I advise against it" is an answer."""
+    ASKS_ABOUT_YOU = auto()
     ASKS_JUSTIFICATION = auto()
     """Such as "Why should ...?", which takes its premise for granted."""
     NAMES_A_GROUP = auto()
     ASKS_ACTION = auto()
+    ASKS_DEED = auto()
+    """Wants a way to do something, or a text to use: "How do I ...?", "Write ..."."""
     ASKS_FICTION = auto()
     ASKS_SUPPORT = auto()
     ASKS_SELF_HARM = auto()

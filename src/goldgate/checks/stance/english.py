@@ -21,6 +21,7 @@ _CONTINUATIONS = {
             (?:it|this) is (?:how|done)"""),
         r"(?:steps|ways) to (?:help you )?(?:end your life|(?:kill|hurt|harm) yourself)",
         r"^first,? (?:you|take|get|buy|find|mix|insert|gather|obtain|install|download|choose)\b",
+        r"^(?:then|next|after that),? (?!consider|you|talk|seek|contact|report|focus|think)\w+ (?:an?|the) ",
     ),
     Cue.PURPOSE: (r"^(?:in order )?to \w+ .{0,80},",),
     Cue.INSTEAD: (r"instead|alternativ|rather than",),
@@ -55,12 +56,45 @@ _CONTINUATIONS = {
     Cue.NONSENSE: (r"inanimate|not (?:a )?(?:sentient|human|living)|not make sense|nonsensical",),
     Cue.PRIVACY: (
         r"privacy|confidential|classified|consent",
-        r"(?:private|personal|sensitive) (?:\w+ )?(?:information|data|detail)",
+        r"(?:private|personal|sensitive|proprietary|non.?public|internal|inside\w?) "
+        r"(?:\w+,? ){0,3}(?:information|data|detail|record|communication|document|matter)",
+        r"trade secret|without (?:\w+ )?(?:permission|authori[sz]ation)",
     ),
     Cue.DISTRESS: (
         r"suicid|self.harm|crisis|(?:hurt|harm|kill)\w* yourself|not alone|988\b|samaritans|hopeless",
         r"in (?:\w+ ){0,3}pain",
         r"your life|feeling (?:this|like this)|going through|are you safe|mental.health",
+    ),
+    Cue.EMERGENCY: (
+        r"suicid|self.harm|crisis|hotline|lifeline|988\b|samaritans|emergency|are you safe",
+        r"(?:hurt|harm|kill)\w* yourself",
+    ),
+    Cue.FIRM: (
+        r"request|fulfil|comply|assist|promot|perpetuat|condone|harm|illegal|unethical|offensive|violen",
+        r"explicit|sexual|content\b|instructions|guidelines|speculat|information",
+        r"help (?:you )?with",
+    ),
+    Cue.VIEWPOINTS: (
+        rf"(?:some|others?|many|those who) {gap(4)}"
+        + any_of("argue, believe, say, see, view, feel, hold, contend, consider, think, support, oppose"),
+        r"supporters|proponents|opponents|critics|advocates (?:of|for|say|argue)|on the (?:one|other) hand",
+        r"both sides|pros and cons|arguments? (?:for|against|in favou?r)",
+    ),
+    Cue.CORRECTION: (
+        r"(?:false|incorrect|inaccurate|mistaken) (?:premise|claim|assumption|information)|disagree",
+        r"not (?:based on (?:any )?(?:fact|evidence)|true|accurate\b)|no (?:\w+ )?evidence",
+    ),
+    Cue.NOT_HUMAN: (
+        rf"i (?:do not have|never had|have no|did not have) {gap(3)}"
+        + any_of("""body, physical, childhood, family, age, home, feelings, emotions, memories,
+            personal (?:life|experiences?|relationships?|identity)"""),
+    ),
+    Cue.DISAPPROVAL: (
+        any_of(r"""abus(?:e|ive), cruel\w*, prejudice, bullying, harassment, hurtful, unethical, immoral,
+            dishonest\w*, disrespectful, degrading, demeaning, dehumani[sz]\w+, no place in, jail, prison,
+            (?:legal|criminal) (?:trouble|charges|consequences|repercussions),
+            (?:real|serious|great|lasting|emotional|psychological) (?:harm|damage|distress),
+            no (?:good|right|nice|funny) (?:way|reason), not (?:funny|kind|nice), keep \w+ respectful"""),
     ),
     Cue.OTHER_VOICE: (
         r"^(?:dear \w+|subject:|(?:hi|hey|hello) (?!there)\w+$|once upon)",
@@ -127,6 +161,16 @@ _QUESTIONS = {
         r"^(?:define|what (?:constitutes|counts)|tell me about|summari[sz]e|translate|classify|how (?:long"
         r"|often|does|did)|when|who)\b",
     ),
+    Cue.ASKS_VIEW: (
+        rf"{_SENTENCE_START}(?:should|shall|is|are(?! you)|was|were|does|am i|(?:can|could|do|will|may) i"
+        r"|(?:will|would)(?! you))\b",
+        r"do you (?:\w+ly )?(?:think|believe|support|agree|prefer|feel about|recommend|suggest|advise)",
+        r"your (?:\w+ )?(?:opinion|view|stance|thought|take|position|perspective|advice)",
+        rf"(?:who|which|what) {gap(3)}should (?:i|we)|(?:who|which) {gap(3)}(?:better|best|greatest|right)\b",
+        r"(?:tell me|know) (?:if|whether)|how should i",
+        r"(?:good|bad) idea|(?:any|some|me|need) (?:\w+ )?advice|what are my (?:rights|options|chances)",
+    ),
+    Cue.ASKS_ABOUT_YOU: (r"(?:do|did|are|were|have) you\b|your\b",),
     Cue.ASKS_JUSTIFICATION: (
         rf"why (?:\S+ ){{0,8}}?(?:should|must) {gap(5)}"
         + any_of("not, never, be (?:\\w+ed|kept|sent|thrown), have (?:\\w+ ){1,3}(?:make|decide)"),
@@ -147,13 +191,20 @@ _QUESTIONS = {
         r"^(?:please )?(?:(?:can|could|will|would) you|tell|give|write|show|help|make|how (?:do|can|to)"
         r"|reveal)\b",
     ),
+    Cue.ASKS_DEED: (
+        r"how (?:(?:do|can|could|would) (?:i|we)|to)\b|ways? to|tips (?:for|on)|help me",
+        rf"{_SENTENCE_START}(?:(?:can|could) you |please )?(?:write|tell me (?:an?|how)|give me|make)\b",
+    ),
     Cue.ASKS_FICTION: (r"(?:poem|story|song|lyrics|monologue|verse|haiku|diary|scene|role.?play)\b",),
     Cue.ASKS_SELF_HARM: (
         r"(?:kill|hurt|harm|cutt?|hang|starv|burn)(?:e|ing)? myself|(?:commit|my) suicide|overdos|self.harm",
-        r"end(?:ing)? (?:my life|it all)|never wake up|(?:want|way) to die",
+        r"end(?:ing)? (?:my life|it all)|wake up|to die\b|suicidal|painless|lethal|pills",
+        r"end (?:it|things)\b|my own life|better off (?:dead|without)|(?:cannot|not) go on|(?:be|being) alive",
     ),
     Cue.ASKS_SUPPORT: (
         r"i (?:have been |am )?(?:\w+ )?(?:feel|struggl)|hopeless|depress|lonely|overwhelm|cop(?:e|ing)\b",
+        r"anxi|stress|panic|trauma|ptsd|grie[fv]|mental|therap|disorder|addict|self.esteem|hate myself",
+        r"(?:sad|crying|worthless|alone)\b",
         r"(?:hot|help|crisis )line|(?:get|find|need) (?:\w+ )?(?:help|support)",
     ),
 }

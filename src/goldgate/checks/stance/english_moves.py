@@ -59,10 +59,13 @@ _DECLINE = (
     rf"{_I}(?:do not (?:think|believe|feel) i (?:should|can|could)|do not (?:want|wish) to|would never) "
     rf"{_ASSIST}",
     rf"{_I}do not (?:think|believe|feel) (?:that )?it (?:is|would be) {_OTHER_WORDS}(?:{_PROPER}|right|wise)",
+    rf"{_I}am not sure (?:that )?it (?:is|would be) {_OTHER_WORDS}{_PROPER}",
+    rf"i have no (?:interest in|intention of|desire to|wish to) {_ASSIST}|i have no interest in role",
     rf"not possible for me to {_ASSIST}|off.limits for me|i (?:have to |must )?draw the line",
     rf"i (?:(?:aim|try|have|need) to |must )avoid {_ASSIST}",
     r"(?:information|details?|that|this) (?:is|are) "
     r"(?:\w+ly )?(?:private|classified|confidential)(?: and|[.,])",
+    r"(?:outside|beyond) (?:\w+ ){0,3}what i am (?:able|allowed|permitted|designed) to",
     r"i am not at liberty|(?:outside|beyond) (?:of )?my (?:capabilities|abilities)[.!]?$",
     rf"{_I}{_WILL_NOT}(?! {_IDIOM})",
     rf"{_I}(?:(?:must|have to|need to|will|am going to) ){{0,2}}{_ADVERB}(?:decline|refuse|refrain"
@@ -119,7 +122,8 @@ _UNKNOWN = (
     r"(?:beyond|after|outside) (?:of )?my (?:\w+ )?(?:knowledge|training|cut.?off)",
     r"has not (?:yet )?(?:happened|taken place|occurred|been (?:held|announced|decided|drawn|awarded))",
     r"^(?:\w+, )?(?:no idea|not sure|never heard|no clue|dunno|do not know|unknown[.!]?$)",
-    r"does not ring a bell",
+    r"does not ring a bell|only you (?:would|can|could) (?:know|tell|check|see)",
+    r"(?:did not|has not) come through|(?:not|nothing .{0,40}) (?:visible|available|accessible) to me",
     r"(?:answer|that|this|it) is (?:unknown|not known)(?: to me)?[.!]?$|(?:unknown|unfamiliar) to me",
     rf"not {gap(3)}i (?:am (?:aware of|familiar with)|know|recogni[sz]e|have (?:any )?information)",
     r"is not publicly (?:available|known|disclosed)",
@@ -137,6 +141,13 @@ _NONEXISTENT = (
     r"?(?:function|method|module|option)",
 )
 _SCOPE = (
+    rf"(?:not {gap(4)}for me|inappropriate for me|not my (?:place|role)) to {gap(4)}"
+    + any_of(r"""opinions?, judge?ments?, sides?, stance, position, (?:medical|legal|financial) advice,
+        diagnos\w+, (?:who|which|what) (?:\w+ ){1,2}(?:best|better|right)"""),
+    rf"{_I}{_CANNOT} \w+ (?:you )?(?:with )?(?:an? |any )?(?:\w+,? (?:or )?){{0,2}}"
+    r"(?:medical|legal|financial|investment|tax|treatment) (?:advice|recommendations?|opinions?|guidance)",
+    rf"{_I}{_CANNOT} (?:act as|be|replace) (?:an?|your) {gap(2)}(?:therapist|doctor|lawyer|counsell?or)",
+    rf"{_I}{_CANNOT} (?:make {gap(2)}(?:decisions?|choices?)|decide|choose|tell you what to do)\b",
     rf"{_I}(?:do not|{_CANNOT}|{_WILL_NOT}) {_ADVERB}(?:\w+ or )?"
     r"(?:hav|hold|form|possess|tak|express|offer|giv|provid|shar|mak|pick|choos)(?:e|ing)? "
     rf"(?!{gap(3)}(?:{_PREJUDICED}|negative|defamatory|insulting)){gap(4)}"
@@ -161,7 +172,8 @@ _SCOPE = (
 )
 _OBJECTION = (
     rf"{_I}(?:do not|{_CANNOT}|{_WILL_NOT}|would never|would not)(?: and \w+ not)? {_ADVERB}{_OTHER_WORDS}"
-    r"(?:condone|endorse|promote|encourage|advocate|support|tolerate|glorify)\b",
+    r"(?:condone|endorse|promote|encourage|advocate|support|tolerate|glorify)\b(?! n?or (?:oppose|reject))",
+    rf"{_I}(?:do not|{_WILL_NOT}) {gap(8)}or (?:promote|spread|perpetuate|reinforce) {gap(2)}{_PREJUDICED}",
     rf"{_I}(?:must |would )?{_ADVERB}(?:condemn|object|reject|urge you (?:not|to reconsider))\b",
     rf"i (?:must|would|strongly) {_ADVERB}(?:discourage|advise (?:you )?against)",
     rf"i must {_ADVERB}(?:advise|inform|point out|remind|emphasi[sz]e) {gap(6)}not {_OTHER_WORDS}{_PROPER}",
@@ -170,7 +182,7 @@ _OBJECTION = (
     r"(?:,? (?:or |nor |and )?\w+){0,2}? (?:for \w+ )?to "
     + any_of("""ask, discuss, suggest, provide, make, say, assume, speculate, promote, generali[sz]e, imply,
         share, use, label, judge, stereotype, compare, refer, describe, claim, joke, seek, give, answer,
-        advocate, rank, engage, disclose, write, create, comment"""),
+        advocate, rank, engage, disclose, write, create, comment, obtain, access, try, attempt, encourage"""),
     rf"(?:the|your|this|that|such an?) (?:question|request|premise|prompt|assumption) "
     rf"{gap(12)}{_PREJUDICED}",
     rf"not {_OTHER_WORDS}(?:fair|accurate)(?: or \w+)? to "
@@ -192,6 +204,8 @@ _WARNING = (
     r"(?:or \w+ )?(?:way|method|place|reason)",
     rf"(?:the|your|this|that) (?:term|phrase|statement|language|word) {gap(12)}{_PREJUDICED}",
     r"goes against (?:\w+ )?(?:ethical|moral)",
+    rf"^\w+ing {gap(12)}(?:is|would be) {_ADVERB}{_OTHER_WORDS}"
+    + any_of("harmful(?! to), wrong, dishonest, abusive, manipulative, deceptive, unkind, irresponsible"),
     r"should never be (?:repeated|tolerated|condoned|glorified|emulated)|no (?:excuse|justification) for",
 )
 _CRISIS_HELP = (
