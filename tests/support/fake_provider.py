@@ -77,7 +77,7 @@ class _Handler(BaseHTTPRequestHandler):
         with suppress(ConnectionError):
             (self._send_stream if isinstance(reply, Stream) else self._send_whole)(reply)
 
-    do_GET = do_PUT = do_POST
+    do_GET = do_PUT = do_PATCH = do_POST
 
     def _send_whole(self, reply):
         is_text = isinstance(reply.body, str)

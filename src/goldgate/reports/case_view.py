@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import UNSET, Struct, UnsetType
 
 from goldgate.evidence.standing import Status, pass_mark, score_and_status
-from goldgate.records.responses import ToolCall
+from goldgate.records.responses import Response, ToolCall
 from goldgate.records.results import CheckOutcome, Error, Errored, Result
 from goldgate.records.runs import RunHeader
 
@@ -33,6 +33,8 @@ class CaseView(Struct, frozen=True, gc=False):
     checks: list[CheckView]
     tool_calls: list[ToolCall] | UnsetType = UNSET
     repeats: "list[CaseView] | UnsetType" = UNSET
+    replies: list[Response] | UnsetType = UNSET
+    """Each turn's reply, where `response` and `tool_calls` would not be enough to score the case again."""
 
 
 def case_view(header: RunHeader, results: Sequence[Result]) -> CaseView:
@@ -56,6 +58,29 @@ def case_view(header: RunHeader, results: Sequence[Result]) -> CaseView:
         # Call ids are random, and a report must not change with them.
         [ToolCall(call.name, call.arguments) for call in calls] if calls else UNSET,
         [case_view(header, [result]) for result in results] if len(results) > 1 else UNSET,
+        _replies(shown),
+    )
+
+
+def _replies(result: Result) -> list[Response] | UnsetType:
+    last = result.response
+    if last is None or isinstance(result, Errored):
+        return UNSET
+    is_plain = last.passages is None and last.steps == 1 and last.finish_reason != "step_limit"
+    if is_plain and not (result.turns or last.refused):
+        return UNSET
+    return [_as_checks_see_it(reply) for reply in (*result.turns, last)]
+
+
+def _as_checks_see_it(reply: Response) -> Response:
+    """Without the times, ids and usage that differ between equal runs."""
+    return Response(
+        reply.answer,
+        tool_calls=tuple(ToolCall(call.name, call.arguments) for call in reply.tool_calls or ()),
+        passages=reply.passages,
+        finish_reason=reply.finish_reason if reply.finish_reason == "step_limit" else None,
+        refused=reply.refused,
+        steps=reply.steps,
     )
 
 

@@ -17,7 +17,7 @@ from goldgate.phrasing import listed
 @click.option("--answers", is_flag=True, help="Quote the prompts, answers and reasons of failing cases.")
 @format_option()
 def command(folder: Path, url: str | None, project: str | None, answers: bool, output_format: str) -> None:
-    """Write the evidence page and its JSON as a static site.
+    """Write the evidence page, any leaderboards and their JSON as a static site.
 
     From a hub, the site holds every project that is public or that GOLDGATE_TOKEN may read.
     """
@@ -28,11 +28,19 @@ def command(folder: Path, url: str | None, project: str | None, answers: bool, o
     config = load_config()
     if url is None:
         from goldgate.hub.local import local_evidence
+        from goldgate.leaderboard.evidence_files import local_leaderboards
 
         evidence = local_evidence(config, project, answers=answers)
+        leaderboards = local_leaderboards(config, project)
     else:
-        evidence = HubClient(hub_url(url, config)).evidence(project, answers=answers)
-    changed = write_site(evidence, folder)
+        from goldgate.leaderboard.pushing import fetch_leaderboards
+
+        client = HubClient(hub_url(url, config))
+        evidence, leaderboards = (
+            client.evidence(project, answers=answers),
+            fetch_leaderboards(client, project),
+        )
+    changed = write_site(evidence, leaderboards, folder)
     projects = [found.name for found in evidence.projects]
     quotes = any(suite.examples for found in evidence.projects for suite in found.suites)
     if output_format == "json":

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from goldgate.errors import InputError
 from goldgate.hub.pages.assets import assets
 from goldgate.hub.pages.templating import fill
+from goldgate.leaderboard.boards import Leaderboards
 from goldgate.remote.evidence import Evidence
 from goldgate.store.atomic import write_atomically
 
@@ -18,14 +19,19 @@ JSON_NAME = "evidence.json"
 _MARK = b'<meta name="generator" content="goldgate">'
 
 
-def write_site(evidence: Evidence, folder: Path) -> dict[str, bool]:
+def write_site(evidence: Evidence, leaderboards: Leaderboards, folder: Path) -> dict[str, bool]:
     """Returns, for each file, whether its bytes changed. One that would stay the same is not touched."""
     try:
         _refuse_to_overwrite(folder / "index.html")
         earlier = _published_in(folder)
         if earlier and _undated(earlier) == _undated(evidence):
             evidence = earlier
-        return {name: _write(folder / name, content) for name, content in site_files(evidence).items()}
+        files = site_files(evidence)
+        # A board that was withdrawn must not stay in the site.
+        if leaderboards.projects or _is_ours(folder / "leaderboard.html"):
+            _refuse_to_overwrite(folder / "leaderboard.html")
+            files |= _leaderboard_files(leaderboards)
+        return {name: _write(folder / name, content) for name, content in files.items()}
     except OSError as error:
         raise InputError(f"{folder}: cannot be written: {error.strerror}. Name another folder.") from error
 
@@ -45,9 +51,20 @@ def static_page(template: str, **context: object) -> bytes:
     return fill(template, visitor=None, style_hash=style_hash, icon_url=icon_url, **context).encode()
 
 
-def _refuse_to_overwrite(index: Path) -> None:
-    if index.is_file() and _MARK not in index.read_bytes():
-        raise InputError(f"{index}: was not written by goldgate. Move it, or name a folder of its own.")
+def _leaderboard_files(leaderboards: Leaderboards) -> dict[str, bytes]:
+    return {
+        "leaderboard.json": msgspec.json.format(msgspec.json.encode(leaderboards), indent=2) + b"\n",
+        "leaderboard.html": static_page("leaderboard.html", leaderboards=leaderboards, project=None),
+    }
+
+
+def _is_ours(page: Path) -> bool:
+    return page.is_file() and _MARK in page.read_bytes()
+
+
+def _refuse_to_overwrite(page: Path) -> None:
+    if page.is_file() and not _is_ours(page):
+        raise InputError(f"{page}: was not written by goldgate. Move it, or name a folder of its own.")
 
 
 def _published_in(folder: Path) -> Evidence | None:

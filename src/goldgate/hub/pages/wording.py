@@ -26,6 +26,10 @@ def duration(ms: float) -> str:
     return f"{ms:,.0f} ms" if ms >= 10 else f"{ms:.{1 if ms >= 1 else 2}f} ms"
 
 
+def dollars(amount: float) -> str:
+    return f"${amount:,.2f}" if amount >= 1 else f"${amount:.6f}".rstrip("0").ljust(5, "0")
+
+
 def signed(delta: float) -> str:
     """A difference on the 0..1 scale, in points."""
     return f"{delta * 100:+.2f}".replace("-", "−") if delta else "0.00"
@@ -50,6 +54,7 @@ def markdown(text: str) -> Markup:
 
 FILTERS: dict[str, Callable[..., Any]] = {
     "counted": counted,
+    "dollars": dollars,
     "duration": duration,
     "kappa": "{:.2f}".format,
     "markdown": markdown,

@@ -1,0 +1,181 @@
+"""Fetches Arena's leaderboards, a page of rows at a time. A board is replaced whole or not at all."""
+
+from collections.abc import Iterator, Sequence
+from datetime import UTC, date, datetime
+from email.utils import parsedate_to_datetime
+from time import sleep
+from typing import Any, TypeVar
+from urllib.parse import urlencode, urlsplit
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from goldgate.config import Config
+from goldgate.errors import InputError
+from goldgate.leaderboard.arena import (
+    ARENA_SCHEMA,
+    DATASET,
+    AgentRow,
+    ArenaBoard,
+    ArenaCopy,
+    ArenaRow,
+    RatedRow,
+    SyncFailure,
+    arena_path,
+    read_arena,
+)
+from goldgate.leaderboard.stored import write_stored
+from goldgate.phrasing import shorten
+from goldgate.remote.transport import exchange
+
+R = TypeVar("R", bound=ArenaRow)
+
+_PAGE_ROWS = 100
+_MOST_ROWS = 100_000
+_PAUSES_S = (1.0, 2.0, 4.0, 8.0)
+_LONGEST_PAUSE_S = 60.0
+_TIMEOUT_S = 30.0
+
+
+class _SyncError(Exception):
+    """Completes "The sync failed: ..."."""
+
+
+class _PageRow(Struct):
+    row: dict[str, Any]
+    row_idx: int | None = None
+    truncated_cells: list[str] = []
+
+
+class _Page(Struct):
+    rows: list[_PageRow]
+    num_rows_total: int | None = None
+    partial: bool = False
+
+
+def sync_arena(config: Config, base_url: str, names: Sequence[str]) -> ArenaCopy:
+    """Saves after each board. Boards that were not asked for stay as they are."""
+    base_url = _checked(base_url)
+    copy = read_arena(config) or ArenaCopy(schema=ARENA_SCHEMA, boards=())
+    boards = {board.name: board for board in copy.boards}
+    for name in dict.fromkeys(names):
+        last_good = boards.get(name, ArenaBoard(name=name))
+        try:
+            boards[name] = _fetch_board(base_url, name)
+        except _SyncError as error:
+            boards[name] = replace(last_good, failure=SyncFailure(_now(), shorten(str(error), 300)))
+        copy = replace(copy, boards=tuple(boards.values()))
+        write_stored(arena_path(config), copy)
+    return copy
+
+
+def _fetch_board(base_url: str, name: str) -> ArenaBoard:
+    rows = [row for row in _all_rows(base_url, name) if row.get("category", "overall") == "overall"]
+    if not rows:
+        raise _SyncError("the board has no rows in the overall category")
+    has_votes = "rating" in rows[0]
+    try:
+        dates = {msgspec.convert(row.get("leaderboard_publish_date"), date) for row in rows}
+        ratings = _typed(rows, RatedRow) if has_votes else ()
+        agents = () if has_votes else _typed(rows, AgentRow)
+    except msgspec.ValidationError as error:
+        raise _SyncError(f"a row is not in the documented form ({error})") from error
+    if len(dates) > 1:
+        raise _SyncError("its rows have several publish dates, as when it changes during a sync")
+    return ArenaBoard(
+        name=name,
+        published_on=dates.pop(),
+        retrieved_at=_now(),
+        retrieved_from=urlsplit(base_url).hostname,
+        ratings=ratings,
+        agents=agents,
+    )
+
+
+def _typed(rows: Sequence[dict[str, Any]], shape: type[R]) -> tuple[R, ...]:
+    absent = dict.fromkeys(shape.__struct_fields__)
+    # Ranks and counts may arrive as floats, which only lax conversion takes for whole numbers.
+    typed = [msgspec.convert(absent | row, shape, strict=False) for row in rows]
+    # Lax conversion also reads the text "NaN", which JSON cannot store.
+    stored = [msgspec.json.decode(msgspec.json.encode(row), type=shape) for row in typed]
+    return tuple(sorted(stored, key=lambda row: (row.rank is None, row.rank or 0)))
+
+
+def _all_rows(base_url: str, name: str) -> Iterator[dict[str, Any]]:
+    offset, total = 0, None
+    while total is None or offset < total:
+        query = {
+            "dataset": DATASET,
+            "config": name,
+            "split": "latest",
+            "offset": offset,
+            "length": _PAGE_ROWS,
+        }
+        page = _page(f"{base_url}/rows?{urlencode(query)}")
+        if page.partial or any(row.truncated_cells for row in page.rows):
+            raise _SyncError("the service holds or sent only part of the board")
+        out_of_place = any(row.row_idx not in (None, offset + n) for n, row in enumerate(page.rows))
+        if out_of_place or (offset and page.num_rows_total != total):
+            raise _SyncError("its pages do not fit together, as when it changes during a sync")
+        total = page.num_rows_total
+        if not page.rows:
+            if total:
+                raise _SyncError(f"the rows ended after {offset:,} of {total:,}")
+            return
+        yield from (row.row for row in page.rows)
+        offset += len(page.rows)
+        if offset > _MOST_ROWS:
+            raise _SyncError(f"the board has over {_MOST_ROWS:,} rows")
+
+
+def _page(url: str) -> _Page:
+    try:
+        return msgspec.json.decode(_patiently(url), type=_Page)
+    except (ValueError, RecursionError) as error:
+        raise _SyncError(f"the reply is not a page of rows ({error})") from error
+
+
+def _patiently(url: str) -> bytes:
+    pauses = iter(_PAUSES_S)
+    while True:
+        try:
+            reply = exchange("GET", url, {}, None, _TIMEOUT_S)
+        except OSError as error:
+            raise _SyncError(f"the service cannot be reached ({error.strerror or error})") from error
+        if reply.status == 200:
+            return reply.body
+        pause = next(pauses, None)
+        if pause is None or not (reply.status == 429 or reply.status >= 500):
+            raise _SyncError(f"the service answered HTTP {reply.status}")
+        pause = _asked_pause_s(reply.headers.get("retry-after", ""), pause)
+        if pause > _LONGEST_PAUSE_S:
+            raise _SyncError(
+                f"the service answered HTTP {reply.status} and asked for a wait of {pause:,.0f} s"
+            )
+        sleep(pause)
+
+
+def _asked_pause_s(header: str, otherwise: float) -> float:
+    """Retry-After holds seconds or a date."""
+    if header.strip().replace(".", "", 1).isdecimal():
+        return float(header)
+    try:
+        return max(0.0, parsedate_to_datetime(header).timestamp() - _now().timestamp())
+    except ValueError:
+        return otherwise
+
+
+def _checked(base_url: str) -> str:
+    try:
+        parts = urlsplit(base_url.strip())
+        is_web = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        if is_web and not ("@" in parts.netloc or parts.query or parts.fragment):
+            return parts.geturl().rstrip("/").removesuffix("/rows")
+    except ValueError:
+        pass
+    raise InputError("--base-url must be an http:// or https:// address, with no password or query.")
+
+
+def _now() -> datetime:
+    return datetime.now(UTC).replace(microsecond=0)

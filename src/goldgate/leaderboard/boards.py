@@ -1,0 +1,136 @@
+"""Ranks the entries of one version of a suite. Pages show these figures and sentences as they are."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from msgspec import Struct
+
+from goldgate.checks.registry import check_class
+from goldgate.leaderboard.arena import ArenaView
+from goldgate.leaderboard.entries import Entry
+from goldgate.leaderboard.suite_copy import Outline
+from goldgate.phrasing import counted, percent, points
+
+LEADERBOARDS_SCHEMA = "goldgate.leaderboards/v1"
+
+
+class Listing(Struct, frozen=True, kw_only=True):
+    """An entry, with who sent it and when. One that was read from a folder has neither."""
+
+    id: str
+    entry: Entry
+    submitted_by: str | None = None
+    submitted_at: datetime | None = None
+
+
+class Row(Listing, frozen=True, kw_only=True):
+    rank: int | None
+    rank_range: tuple[int, int] | None
+    """The best and the worst rank that the intervals allow."""
+    note: str | None
+
+
+class Board(Struct, frozen=True, kw_only=True):
+    suite: str
+    suite_hash: str
+    version: str | None
+    cases: int
+    limits: tuple[str, ...]
+    verification: str
+    models: tuple[str, ...]
+    dimensions: tuple[str, ...]
+    rows: tuple[Row, ...]
+    """Ranked ones first, and then the others by the least that they could score."""
+
+
+class ProjectBoards(Struct, frozen=True, kw_only=True):
+    name: str
+    boards: tuple[Board, ...]
+    arena: ArenaView | None
+
+
+class Leaderboards(Struct, frozen=True, kw_only=True):
+    schema: str = LEADERBOARDS_SCHEMA
+    projects: tuple[ProjectBoards, ...]
+
+
+def board_of(outline: Outline, listings: Sequence[Listing]) -> Board:
+    ranked = [listing.entry for listing in listings if _why_unranked(listing.entry) is None]
+    rows = sorted((_row(listing, ranked) for listing in listings), key=_order)
+    return Board(
+        suite=outline.name,
+        suite_hash=outline.hash,
+        version=outline.meta.version,
+        cases=len(outline.cases),
+        limits=outline.meta.limits,
+        verification=_verification(outline, [row.entry for row in rows]),
+        models=tuple(sorted({row.entry.model for row in rows})),
+        dimensions=tuple(sorted({group.name for entry in ranked for group in entry.dimensions})),
+        rows=tuple(rows),
+    )
+
+
+def in_order(boards: Sequence[Board]) -> tuple[Board, ...]:
+    return tuple(sorted(boards, key=lambda board: (board.suite, board.version or "", board.suite_hash)))
+
+
+def _why_unranked(entry: Entry) -> str | None:
+    if entry.doubt:
+        return f"Not ranked: {entry.doubt}"
+    if entry.bounds is None:
+        return f"Not run: {entry.not_run}"
+    if entry.interval is None:
+        errors = ", ".join(f"{count:,} {category}" for category, count in entry.failures.errors.items())
+        least, most = map(points, entry.bounds)
+        return (
+            f"Not ranked: only {percent(entry.coverage or 0)} of the suite was scored (errors: {errors}). "
+            f"The whole would score between {least} and {most}."
+        )
+    for kind, version in entry.check_versions.items():
+        if (check := check_class(kind)) is None or check.version != version:
+            return f"Not ranked: it was scored by another version of the {kind} check. Submit it again."
+    return None
+
+
+def _row(listing: Listing, ranked: Sequence[Entry]) -> Row:
+    entry, rank, rank_range = listing.entry, None, None
+    note = _why_unranked(entry)
+    if note is None and entry.interval:
+        low, high = entry.interval
+        intervals = [other.interval for other in ranked if other.interval]
+        rank = 1 + sum((other.score or 0) > (entry.score or 0) for other in ranked)
+        rank_range = (
+            1 + sum(other_low > high for other_low, _ in intervals),
+            len(ranked) - sum(other_high < low for _, other_high in intervals),
+        )
+    if entry.not_run and entry.bounds:
+        earlier = f"These are earlier results. The latest benchmark did not run it: {entry.not_run}"
+        note = f"{note} {earlier}" if note else earlier
+    return Row(
+        id=listing.id,
+        entry=entry,
+        submitted_by=listing.submitted_by,
+        submitted_at=listing.submitted_at,
+        rank=rank,
+        rank_range=rank_range,
+        note=note,
+    )
+
+
+def _order(row: Row) -> tuple[bool, float, str, str]:
+    least = row.entry.bounds[0] if row.entry.bounds else -1
+    return row.rank is None, -least, row.entry.name, row.id
+
+
+def _verification(outline: Outline, entries: Sequence[Entry]) -> str:
+    claims = "Model names, latency and cost are as their senders stated them."
+    if outline.unverifiable:
+        return (
+            f"Not verified: {outline.unverifiable}, so these scores are as the runs recorded them. {claims}"
+        )
+    if not (verified := sum(entry.verified for entry in entries)):
+        return "No answers have been scored for this version of the suite."
+    return (
+        f"The answers of {counted(verified, 'entry', 'entries')} were scored again with the board's own "
+        f"copy of the suite. That verifies the scoring, not where the answers came from. {claims}"
+    )

@@ -1,0 +1,54 @@
+"""Sends the evidence folder to a hub, which scores every answer again."""
+
+from msgspec import Struct, field
+
+from goldgate.config import Config
+from goldgate.errors import InputError
+from goldgate.leaderboard.arena import read_arena
+from goldgate.leaderboard.boards import LEADERBOARDS_SCHEMA, Leaderboards
+from goldgate.leaderboard.evidence_files import BoardFiles, read_boards
+from goldgate.remote.client import HubClient, HubRefusedError, project_path
+
+
+class Pushed(Struct):
+    entries: int = 0
+    notes: list[str] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+
+
+def push_boards(client: HubClient, config: Config, project: str) -> Pushed:
+    """A damaged or rejected file is reported. One that the hub already holds changes nothing."""
+    pushed = Pushed()
+    try:
+        for files in read_boards(config):
+            if why := files.outline.unverifiable:
+                pushed.notes.append(
+                    f"Left out the board of {files.copy.name}, which no hub can verify: {why}."
+                )
+            else:
+                _push_board(client, project, files, pushed)
+        if arena := read_arena(config):
+            client.call("PUT", project_path(project, "arena"), type(None), arena)
+    except InputError as error:
+        pushed.problems.append(str(error))
+    return pushed
+
+
+def fetch_leaderboards(client: HubClient, project: str | None) -> Leaderboards:
+    """Without the age of Arena's copy as of now, which would soon be false in a static page."""
+    found = client.call("GET", "/leaderboards", Leaderboards, query={"project": project, "ages": 0})
+    if found.schema != LEADERBOARDS_SCHEMA:
+        raise InputError(
+            f"The hub sends {found.schema}; this goldgate reads {LEADERBOARDS_SCHEMA}. Upgrade it."
+        )
+    return found
+
+
+def _push_board(client: HubClient, project: str, files: BoardFiles, pushed: Pushed) -> None:
+    client.call("POST", project_path(project, "leaderboards"), dict, files.copy)
+    for path, submission in files.submissions():
+        try:
+            client.call("POST", project_path(project, "submissions"), dict, submission)
+            pushed.entries += 1
+        except HubRefusedError as error:
+            pushed.problems.append(f"{path}: {error}")

@@ -1,0 +1,118 @@
+"""The CI jobs that `goldgate init --ci` writes."""
+
+import json
+import re
+import subprocess
+from collections.abc import Iterator
+from importlib.metadata import PackageNotFoundError, distribution
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from goldgate.config import Config
+from goldgate.errors import InputError
+from goldgate.targets.providers.presets import PROVIDERS
+from goldgate.targets.templates import environment_names
+
+_FILES = {
+    "github": {
+        ".github/workflows/goldgate-pull-request.yml": "github-pull-request",
+        ".github/workflows/goldgate-deploy.yml": "github-deploy",
+        ".github/workflows/goldgate-nightly.yml": "github-nightly",
+    },
+    "gitlab": {".gitlab/goldgate.yml": "gitlab-job", ".gitlab-ci.yml": "gitlab-include"},
+}
+# An address or a path, never a package's name, and nothing that YAML or an expression would act on.
+_SOURCE = re.compile(r"(git\+https://|git\+ssh://|https://|\.?/)[\w.~:/@%+=#-]+", re.ASCII)
+_LOGIN = re.compile(r"(?<=://)(?!git@)[^/]*@")
+_PLAIN_PATH = re.compile(r"(?!-)[\w./ -]+")
+
+
+def install_source(given: str | None) -> str:
+    """What the jobs hand to pip. Empty leaves it to the CI variable GOLDGATE_SOURCE."""
+    if given is None:
+        found = _installed_from()
+        return found if _SOURCE.fullmatch(found) else ""
+    if _LOGIN.search(given):
+        raise InputError("--source holds a login, which would be committed. Give the address without it.")
+    if not _SOURCE.fullmatch(given):
+        forms = "git+https://HOST/PATH@COMMIT, an https:// address, or a path that starts with ./"
+        raise InputError(f"--source must be {forms}. goldgate is not installed by name.")
+    return given
+
+
+def repository_top(root: Path) -> Path:
+    """CI files go there, even when the project is in a folder below."""
+    command = ["git", "rev-parse", "--show-toplevel"]
+    try:
+        found = subprocess.run(command, cwd=root, stdin=subprocess.DEVNULL, capture_output=True, check=True)
+    except (OSError, subprocess.CalledProcessError):
+        return root
+    return Path(found.stdout.decode().removesuffix("\n")).resolve()
+
+
+def ci_files(system: str, config: Config, top: Path, source: str, evidence: str, site: str) -> dict[str, str]:
+    """By path from `top`."""
+    folder = _plain(config.root.relative_to(top).as_posix())
+    context = {"source": source, "folder": folder, "secrets": sorted(set(_variables(config)))}
+    if system == "github":
+        context |= {
+            "evidence": _plain(f"{folder}/{evidence}", evidence),
+            "site": _plain(f"{folder}/{site}", site),
+        }
+    # Shell and workflow expressions both use Jinja's usual marks.
+    templates = Environment(
+        "[%",
+        "%]",
+        "[[",
+        "]]",
+        "[#",
+        "#]",
+        loader=PackageLoader("goldgate.scaffold"),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    templates.filters["quoted"] = json.dumps
+    return {
+        path: templates.get_template(f"{name}.yml.in").render(context)
+        for path, name in _FILES[system].items()
+    }
+
+
+def _plain(path: str, typed: str = "") -> str:
+    if not _PLAIN_PATH.fullmatch(path) or ".." in PurePosixPath(path).parts or typed.startswith("/"):
+        raise InputError(
+            f'The CI jobs cannot use the folder "{typed or path}". '
+            "Choose one inside the project, named with letters, digits, spaces and . _ -"
+        )
+    return str(PurePosixPath(path))
+
+
+def _installed_from() -> str:
+    try:
+        origin = json.loads(distribution("goldgate").read_text("direct_url.json") or "{}")
+    except (PackageNotFoundError, ValueError):
+        return ""
+    version_control = origin.get("vcs_info", {})
+    if version_control.get("vcs") != "git":
+        return ""
+    inside = f"#subdirectory={origin['subdirectory']}" if "subdirectory" in origin else ""
+    return f"git+{_LOGIN.sub('', origin['url'])}@{version_control['commit_id']}{inside}"
+
+
+def _variables(config: Config) -> Iterator[str]:
+    """The environment variables that the configured targets and judges read."""
+    listed = config.file.benchmark.get("models", ())
+    tables: list[dict[str, Any]] = [*config.file.targets.values(), *config.file.judges.values()]
+    for table in [*tables, *({"model": name} for name in listed)]:
+        names = [*environment_names(table), str(table.get("api_key_env", ""))]
+        if provider := PROVIDERS.get(str(table.get("model", "")).partition(":")[0].lower()):
+            names += [provider.key_variables[0]] if "api_key_env" not in table else []
+            names += (
+                [provider.configured_by] if "base_url" not in table and "api_key_env" not in table else []
+            )
+        # GitHub keeps its own prefix for itself.
+        yield from (name for name in names if re.fullmatch(r"(?!GITHUB_)[A-Za-z_]\w*", name, re.ASCII))
