@@ -1,0 +1,1 @@
+"""What changed between builds or models: comparisons of runs, and shadow replays."""

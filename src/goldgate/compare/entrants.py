@@ -1,0 +1,86 @@
+"""The figures of each run in a comparison."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+
+from msgspec import Struct
+
+from goldgate.evidence.exact import weighted_mean
+from goldgate.evidence.spread import Spread
+from goldgate.evidence.tally import Summary
+from goldgate.phrasing import shorten
+from goldgate.records.runs import RunHeader
+
+_VARYING_FLAGS = ("--target", "--answers", "--base-url", "--system", "--prompt", "--param")
+
+
+class Entrant(Struct, frozen=True, kw_only=True):
+    label: str
+    id: str
+    target: str
+    variant: str
+    """The flags that set it apart from the other runs, such as its prompt."""
+    suite: str
+    suite_hash: str
+    revision: str | None
+    rank: int | None
+    """Equal scores share one. None when the runs cannot be ranked."""
+    score: float | None
+    coverage: float | None
+    planned: int
+    scored: int
+    passed: int
+    errors: int
+    latency_ms: Spread | None
+    cost_usd: float | None
+    """The target's, without judges."""
+    cost_usd_per_1000: float | None
+    """For a thousand results, so that runs with more repeats do not look dearer."""
+    cost_is_lower_bound: bool
+
+
+def entrants_of(runs: Mapping[str, Summary], ranked: bool) -> tuple[Entrant, ...]:
+    scores = {label: _exact_score(run) for label, run in runs.items()}
+    shared = set.intersection(*(set(_flags(run.header)) for run in runs.values()))
+    return tuple(
+        _entrant(label, run, 1 + sum(s > scores[label] for s in scores.values()) if ranked else None, shared)
+        for label, run in runs.items()
+    )
+
+
+def _entrant(label: str, run: Summary, rank: int | None, shared: set[tuple[str, str]]) -> Entrant:
+    header, figures, spending = run.header, run.figures, run.figures.spending
+    own = (f"{flag} {shorten(value, 60)}" for flag, value in _flags(header) if (flag, value) not in shared)
+    cost = spending.cost_usd
+    lost_calls = run.footer is None or run.footer.cost_is_lower_bound
+    uncounted = spending.unpriced_calls or spending.replays or figures.scored < figures.planned
+    return Entrant(
+        label=label,
+        id=header.id,
+        target=header.target.name,
+        variant=" ".join(own),
+        suite=header.suite,
+        suite_hash=header.suite_hash,
+        revision=header.revision,
+        rank=rank,
+        score=None if figures.score is None else round(figures.score, 6),
+        coverage=None if figures.coverage is None else round(figures.coverage, 6),
+        planned=figures.planned,
+        scored=figures.scored,
+        passed=figures.passed,
+        errors=figures.errors,
+        latency_ms=figures.latency_ms,
+        cost_usd=cost,
+        cost_usd_per_1000=cost * 1000 / figures.planned if cost is not None and figures.planned else None,
+        cost_is_lower_bound=cost is not None and bool(lost_calls or uncounted),
+    )
+
+
+def _exact_score(run: Summary) -> Fraction:
+    standings = (row.standing for row in run.cases.values())
+    return weighted_mean((s.score, s.weight) for s in standings if s.score is not None) or Fraction(0)
+
+
+def _flags(header: RunHeader) -> list[tuple[str, str]]:
+    words = header.target_arguments
+    return [pair for pair in zip(words[::2], words[1::2], strict=False) if pair[0] in _VARYING_FLAGS]

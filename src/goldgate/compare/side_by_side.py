@@ -1,0 +1,146 @@
+"""One case as several runs answered it, with each later output's differences from the first."""
+
+from collections.abc import Mapping, Sequence
+from itertools import islice
+from string import ascii_uppercase
+from typing import Any, Literal, NamedTuple
+
+import msgspec
+from msgspec import Struct
+
+from goldgate.compare.ignoring import IgnoredFields
+from goldgate.compare.outputs import ANSWER, FieldChange, Output, changes, output_of, without
+from goldgate.compare.text_diff import Piece, condensed, text_diff
+from goldgate.evidence.spending import Ledger
+from goldgate.json_paths import MISSING
+from goldgate.phrasing import shorten
+from goldgate.records.responses import as_text
+from goldgate.records.results import Errored, Result, Scored
+from goldgate.records.runs import RunHeader
+from goldgate.reports.case_view import case_view
+
+LABELS = ascii_uppercase
+_LONGEST_TEXT = 4_000
+_MOST_EDITS = 30
+
+
+class Edit(Struct, frozen=True, omit_defaults=True):
+    """One field of a JSON answer, of a tool call, or of the reply to an earlier turn."""
+
+    path: str
+    change: Literal["added", "removed", "changed"]
+    pieces: tuple[Piece, ...]
+    turn: int | None = None
+
+
+class Cell(Struct, frozen=True, kw_only=True):
+    """With repeats, the answer and the reason are those of the weakest one."""
+
+    label: str
+    status: Literal["passed", "failed", "error", "missing"]
+    reason: str
+    score: float | None = None
+    answer: str | None = None
+    tool_calls: str | None = None
+    latency_ms: float | None = None
+    cost_usd: float | None = None
+    text_diff: tuple[Piece, ...] = ()
+    """Against the first cell, where both answers are text and differ."""
+    edits: tuple[Edit, ...] = ()
+    edits_left_out: int = 0
+
+
+class CaseSides(Struct, frozen=True):
+    id: str
+    input: str
+    cells: tuple[Cell, ...]
+
+
+class CaseGroup(Struct, frozen=True):
+    kind: str
+    title: str
+    total: int
+    cases: tuple[CaseSides, ...]
+    """The ones that were asked for, which may be fewer than `total`."""
+
+
+class Column(NamedTuple):
+    label: str
+    header: RunHeader
+    results: Mapping[str, Sequence[Result]]
+    """The repeats of each case, by id."""
+
+
+def side_by_side(case_id: str, columns: Sequence[Column], ignored: IgnoredFields | None = None) -> CaseSides:
+    found = [column.results.get(case_id, ()) for column in columns]
+    shown = [min(results, key=lambda result: getattr(result, "score", 2), default=None) for results in found]
+    outputs = [_compared_output(result, ignored) for result in shown]
+    cells: list[Cell] = []
+    for column, results, result, output in zip(columns, found, shown, outputs, strict=True):
+        cell = _cell(column, results, result)
+        cells.append(_with_diff(cell, outputs[0], output) if cells and outputs[0] and output else cell)
+    asked = next((result.input for result in reversed(shown) if result), None)
+    return CaseSides(case_id, _shown(asked), tuple(cells))
+
+
+def _compared_output(result: Result | None, ignored: IgnoredFields | None) -> Output | None:
+    output = output_of(result) if isinstance(result, Scored) else None
+    return without(output, ignored) if output and ignored else output
+
+
+def _cell(column: Column, results: Sequence[Result], shown: Result | None) -> Cell:
+    if shown is None:
+        return Cell(label=column.label, status="missing", reason="the run has no result for this case")
+    view, response, ledger = case_view(column.header, results), shown.response, Ledger()
+    ledger.add(shown.attempts)
+    spending = ledger.spending()
+    answered = response is not None and not (isinstance(shown, Errored) and response.is_empty)
+    return Cell(
+        label=column.label,
+        status=view.status,
+        reason=shorten(view.reason, 600),
+        score=view.score,
+        answer=_shown(view.response) if answered else None,
+        tool_calls=_shown(view.tool_calls) if view.tool_calls else None,
+        latency_ms=shown.latency_ms,
+        cost_usd=None if spending.unpriced_calls else spending.cost_usd,
+    )
+
+
+def _with_diff(cell: Cell, before: Output, after: Output) -> Cell:
+    pieces: tuple[Piece, ...] = ()
+    edits, found = [], changes(before, after)
+    for change in islice(found, _MOST_EDITS):
+        if change.path == ANSWER and change.turn is None and _is_text(change):
+            pieces = text_diff(change.before, change.after)
+        else:
+            edits.append(_edit(change))
+    left_out = sum(1 for _ in found)
+    return msgspec.structs.replace(cell, text_diff=pieces, edits=tuple(edits), edits_left_out=left_out)
+
+
+def _edit(change: FieldChange) -> Edit:
+    turn, path, before, after = change
+    path = shorten(path, 200)
+    if before is MISSING:
+        return Edit(path, "added", condensed([Piece("added", _json(after))]), turn)
+    if after is MISSING:
+        return Edit(path, "removed", condensed([Piece("removed", _json(before))]), turn)
+    if _is_text(change):
+        return Edit(path, "changed", text_diff(_json(before), _json(after)), turn)
+    whole = [Piece("removed", _json(before)), Piece("added", _json(after))]
+    return Edit(path, "changed", condensed(whole), turn)
+
+
+def _is_text(change: FieldChange) -> bool:
+    return isinstance(change.before, str) and isinstance(change.after, str)
+
+
+def _json(value: Any, indent: int = 0) -> str:
+    return msgspec.json.format(msgspec.json.encode(value), indent=indent).decode()
+
+
+def _shown(value: Any) -> str:
+    text = as_text(value)
+    roomy = isinstance(value, dict | list) and 60 < len(text) <= _LONGEST_TEXT
+    return shorten(_json(value, indent=2) if roomy else text, _LONGEST_TEXT)
