@@ -46,7 +46,7 @@ def score_chart(trend: Sequence[TrendPoint], baseline: float | None = None) -> C
     dots = [
         Dot(
             x=round(100 * n / (len(trend) - 1), 2) if len(trend) > 1 else 50,
-            y=100 if point.score is None else y_of(point.score),
+            y=50 if point.score is None else y_of(point.score),
             kind="unscored" if point.score is None else "scored" if point.coverage == 1 else "short",
             title=_title(point),
             point=point,

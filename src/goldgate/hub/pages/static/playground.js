@@ -51,7 +51,7 @@ function schedule(delayMs) {
   timer = setTimeout(recompute, delayMs);
 }
 
-form.addEventListener("input", (event) => {
+document.addEventListener("input", (event) => {
   form.elements.points.value = form.elements.threshold.value;
   schedule(event.target.type === "range" ? 0 : 300);
 });
