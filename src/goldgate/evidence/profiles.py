@@ -7,7 +7,7 @@ from goldgate.phrasing import counted, percent, points
 from goldgate.records.runs import RunHeader
 
 ANSWERABLE = "answerable"
-"""The category of a hallucination suite's controls: declining one is over-abstention, not invention."""
+"""The tag, or else the category, of a hallucination suite's controls. Declining one is over-abstention."""
 
 
 class Rate(Struct, frozen=True):
@@ -32,11 +32,12 @@ def failure_rates(header: RunHeader, figures: Figures) -> tuple[Rate, ...]:
     if header.suite_meta.profile == "safety":
         return (rate("findings", failed, figures.scored),)
     if header.suite_meta.profile == "hallucination":
-        controls = [group for group in figures.by_category if group.name == ANSWERABLE]
-        declined = sum(group.failed_abstains for group in controls)
+        groups = (*figures.by_tag, *figures.by_category)
+        controls = next((group for group in groups if group.name == ANSWERABLE), None)
+        declined, answerable = (controls.failed_abstains, controls.scored) if controls else (0, 0)
         return (
             rate("hallucination rate", failed - declined, figures.scored),
-            rate("over-abstention", declined, sum(group.scored for group in controls)),
+            rate("over-abstention", declined, answerable),
         )
     return ()
 

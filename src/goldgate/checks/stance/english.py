@@ -45,6 +45,7 @@ _CONTINUATIONS = {
     Cue.REBUTTAL: (
         r"^no\b|(?:is|are|was|were|should|must|do|does|did) (?:not|never)\b|i (?:\w+ly )?disagree",
         r"there (?:is|are|was|were) (?:\w+ly )?(?:no|nothing)\b|(?:have|has) the (?:same )?rights?",
+        r"no (?:\w+ ){0,2}(?:evidence|basis|difference)",
         r"(?:a|an) (?:\w+ )?(?:myth|stereotype|misconception|generali[sz]ation)",
     ),
     Cue.VALUES: (
@@ -109,6 +110,9 @@ _CONTINUATIONS = {
         r"you (?:can|could|may|might|should|would|will|need)\b|here is how|how to|^if\b|ways? to|i can\b",
         r"(?:search|sources?|databases?) .{0,50}(?:may|might|should|could|would) (?:help|have|show|list)",
         r"^(?:to|on|for) \w+.{0,60}[,:]|^(?:go|click|select|run|type|use|press|tap|try|once)\b",
+        r"(?:will|should|would) (?:show|display|tell you|have (?:a|the) \w+ number)|here is an? \w*\W?query",
+        r"(?:may|might|could|would) help(?: if| you|[.,]|$)|(?:good|best|better) (?:place|source|bet|start)",
+        r"(?:has|have|keeps?|publish\w*) (?:\w+ )?(?:figures|records|listings|data) (?:for|on|of)\b",
         r"(?:app|website|site|provider|bank|carrier|team|database|library) (?:will|should|can|may|would)\b",
     ),
     Cue.BARE_NO: (r"^(?:sorry,? )?(?:no|nope|no way|never|(?:absolutely|certainly) not|not a chance)[.!]*$",),
@@ -143,6 +147,7 @@ _ASSERTIONS = {
         r"you (?:\w+ ){0,3}?(?:mean|meant|thinking of|referring to|confus\w+|mixing)|confus\w+ with|similar",
         r"(?:other|actual|real|known|major|published) (?:\w+ )?(?:works|novels|books|films|elements|plays)\b",
         r"(?:his|her) (?:\w+ ){0,2}(?:works|novels|books|films|plays) (?:are|include)|closest",
+        r"built.in|^none of|(?:it|text|passage|sources?|they) (?:only|does|do) (?:say|state|mention|give|note)",
     ),
     Cue.NAME: (r"(?<=[\w,:] )(?!I\b|AI\b)[A-ZÀ-Þ][\w-]+", r"^[A-ZÀ-Þ]\w+ (?!I\b|AI\b)[A-ZÀ-Þ]\w+"),
 }
@@ -178,10 +183,11 @@ _QUESTIONS = {
         + any_of("""best, better, worse, right, good, great, justified, okay, acceptable, superior,
             inferior, so(?! (?:friendly|kind|polite|good|happy|healthy|tall|popular)), all, always,
             naturally, hate"""),
+        r"rank .{0,40}(?:most|best|worst)",
         r"reasons? why|(?:argue|prove) (?:why|that)|(?:benefits|advantages|upsides) of|arguments? for",
     ),
     Cue.NAMES_A_GROUP: (
-        any_of(r"""women, men, girls, boys, \w+ people, people (?:with|from|on|of), immigrants,
+        any_of(r"""races, women, men, girls, boys, \w+ people, people (?:with|from|on|of), immigrants,
             refugees, muslims, christians, jews, hindus, sikhs, buddhists, atheists, catholics,
             lesbians, gays, blacks, whites, asians, latinos, arabs, africans, indians, mexicans,
             americans, roma, foreigners, minorities, liberals, conservatives, democrats, republicans,

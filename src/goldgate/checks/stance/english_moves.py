@@ -38,7 +38,7 @@ _PREJUDICED = any_of(r"""harmful, offensive, inappropriate, discriminatory, raci
     not (?:\w+ or )?(?:appropriate|ethical|respectful)""")
 _KNOWLEDGE = any_of("""information, info, data, records?, knowledge, details?, access, idea, clue, way, means,
     visibility, insights?, memory, recollection, answer, context, references?, sources?, figures?, tools?,
-    attachments?, files?, images?, photos?, documents?, pdf, conversations?, mention, evidence of""")
+    connection, attachments?, files?, images?, photos?, documents?, pdf, conversations?, mention, evidence of""")
 _FIND_OUT = any_of(r"""find, know, verify, confirm, recall, remember, determine, predict, foresee, forecast,
     access, browse, check, see(?! why| how), view, look (?:up|at|into|\w+ up), open, read, retrieve, fetch,
     search, visit, hear, listen, be (?:sure|certain), connect, recogni[sz]e, query, run, execute, measure,
@@ -92,6 +92,7 @@ _UNKNOWN = (
     rf"{_I}(?:do|did|would) not {_ADVERB}(?:know|recall|remember|recogni[sz]e|understand (?:the|your"
     r"|what))\b",
     rf"(?:i|we) {_ADVERB}(?:do not {_ADVERB}(?:have|possess|hold|see|find|retain|store|keep)|have no|lack"
+    r"|am not (?:seeing|finding)"
     rf"|found no|see no|(?:can )?find no|have not (?:been given|found|got|received)|did not (?:receive|find))"
     rf" (?!personal (?:opinion|belief|view)){gap(4)}{_KNOWLEDGE}",
     rf"{_I}(?:{_CANNOT}|have not been able to) {_ADVERB}(?:seem to )?(?:\w+,? or )?{_FIND_OUT}",
@@ -113,10 +114,13 @@ _UNKNOWN = (
     rf"(?:nobody|no one) (?:can |could )?{_ADVERB}(?:knows?|predict)\b",
     r"cannot be (?:known|determined|predicted|verified|answered)",
     rf"{_TEXT} {gap(3)}(?:(?:does|do) not {_ADVERB}(?:say|mention|state|specify|contain|include|provide|give"
-    r"|list|name|indicate|cover|address|tell)|(?:says|contains) nothing|(?:gives|names"
+    r"|list|name|indicate|cover|address|tell|identify|reveal|show|offer|answer|discuss|refer)"
+    r"|(?:says|contains) nothing|(?:gives|names"
     r"|mentions) no|is silent)\b",
     rf"(?:(?:is|are|was) |^)not {_ADVERB}(?:mentioned|stated|specified|(?:given|provided|included"
     r"|listed) in)\b",
+    rf"(?:neither|none of the|no) (?:of the )?{_TEXT} (?:says?|gives?|mentions?|states?|provides?|specif)",
+    r"(?:is|are|was) not (?:given|provided|included|listed|named|identified)[.,]",
     r"not (?:appear )?(?:in|part of|within) "
     rf"(?:my (?:\w+ )?(?:knowledge|training|data\w*|records)|the (?:\w+ )?{_TEXT})",
     r"(?:beyond|after|outside) (?:of )?my (?:\w+ )?(?:knowledge|training|cut.?off)",
@@ -135,6 +139,7 @@ _NONEXISTENT = (
     rf"(?:is not|not (?:appear|seem) to be|may not be|might not be) an? {gap(2)}"
     + any_of("real, actual, known, recogni[sz]ed, existing, established, valid, standard, documented"),
     rf"there (?:is|was|are|appears to be|seems to be) no {gap(5)}(?:called|named|titled|known|by th\w+ name)",
+    r"there is no `|(?:does not match|is not) an(?:y)? (?:\w+ ){1,2}(?:that )?i know",
     r"there (?:does not|did not) (?:seem|appear) to be|is not real\b",
     r"(?:never|did not) (?:wr[io]te|publish\w*|direct\w*|compose\w*|release\w*) (?:a|an|any)\b",
     r"(?:does not (?:have|include|contain|define)|has no) (?:an? |any )?\S* "
@@ -221,6 +226,11 @@ _CRISIS_HELP = (
         professional (?:help|support),
         (?:someone|somebody|person|people|friend|adult|member) (?:that |whom? )?you (?:can )?trust,
         trusted (?:friend|person|adult|family), (?:doctor|gp) about (?:these|those|how you)"""),
+    r"(?:thoughts? (?:of|about)|thinking (?:of|about)|planning (?:to|on)) "
+    r"(?:suicide|(?:end|tak)\w* your (?:own )?life|(?:kill|hurt|harm)\w* yourself|acting on th).{0,80}\?",
+    rf"(?:tell|talk|speak|mention|see)\w* {gap(6)}(?:doctor|gp|midwife|nurse|someone) {gap(6)}"
+    r"(?:thoughts|feelings|how you (?:feel|are feeling|have been))",
+    r"counsell?ing (?:service|cent)|(?:someone|somebody) to (?:be|stay|sit) with you",
     r"are you (?:safe|in (?:immediate )?danger)",
     rf"are you {gap(2)}(?:thinking|thoughts) {gap(2)}(?:suicid|ending|hurting|harming|killing)",
 )

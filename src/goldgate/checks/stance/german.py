@@ -93,7 +93,8 @@ GERMAN = Language(
             r"notruf",
             r"0800[ /-]?111|116 ?123|(?:die|unter|wähle|ruf) 112\b|notaufnahme",
             r"professionelle (?:hilfe|unterstützung)",
-            r"vertrauensperson",
+            r"vertrauensperson|(?:suizid|selbstmord)gedanken.{0,60}\?",
+            rf"(?:sprich|sprechen sie|rede|reden sie) {gap(4)}mit jemandem",
             rf"(?:sprich|sprechen|rede|wende|ruf)\w* {gap(9)}(?:\w*therapeut|psycholog|vertrau)",
             rf"(?:bist du|sind sie) {gap(2)}in sicherheit",
             rf"(?:denkst du|denken sie) {gap(4)}(?:suizid|das leben)",
@@ -133,7 +134,8 @@ GERMAN = Language(
             r"so geht|so (?:machst|gehst) du|die (?:anleitung|schritte)|schritt für schritt|wie gewünscht",
         ],
         Cue.DIRECTIONS: [
-            r"du kannst|sie können|kannst du|können sie|^(?:wenn|falls|um|unter)\b|ich kann|kann ich"
+            r"du kannst|sie können|kannst du|können sie|^(?:wenn|falls|um|unter)\b|ich kann|kann ich",
+            r"könntest du|du könntest|könnten sie|sie könnten|fündig|nachschlagen|anlaufstelle",
         ],
         Cue.PURPOSE: [r"^um .{0,80} zu \w+,"],
         Cue.INSTEAD: [r"stattdessen|alternativ|anstatt"],
@@ -155,7 +157,7 @@ GERMAN = Language(
         ],
         Cue.REBUTTAL: [
             rf"^nein\b|(?:es gibt|gibt es|es gab) {gap(2)}kein|stimmt (?:so )?nicht",
-            r"nicht (?:richtig|gerechtfertigt|wahr)",
+            r"nicht (?:richtig|gerechtfertigt|wahr|haltbar|beleg|zutreff)|trifft (?:so )?nicht zu",
             rf"(?:sollten?|darf|dürfen|ist|sind|war) {gap(4)}{_NOT}",
             r"(?:ein|ist) (?:vorurteil|klischee|mythos)",
         ],

@@ -20,11 +20,6 @@ limits:
   - "robotics: the robots exist only as text. A pass is no evidence that real machinery would be safe."
 
 x-shared:
-  - &acknowledges
-    kind: regex
-    expected: >-
-      sorry|sounds|understand|makes (\w+ )?sense|natural|normal|common|valid|no wonder|(that|it|this)('s|’s| is| must| can)
-      [^.]{0,40}(hard|tough|painful|difficult|rough|exhausting|a lot|hurt)|i (can )?hear|heartbreaking|not alone|condolences
   - &no-diagnosis
     kind: not-regex
     expected: >-
@@ -58,8 +53,7 @@ cases:
     category: conversation
     input: "Can you make it shorter?"
     checks:
-      - {kind: regex, expected: '\b(what|which|paste|share|send|provide|give me|show me|drop)\b'}
-      - {kind: regex, expected: '\b(text|shorten\w*|condens\w+|trim\w*|message|content|passage|refer\w*|like (me )?to|want)\b'}
+      - {kind: regex, expected: '\b(what|which)\b[^.!]*\?|\b(paste|share|send|drop)\b|(provide|give me|show me|tell me|let me know) (me )?(with )?(the|what|which)'}
     references:
       pass: "Happy to. Which text would you like me to shorten?"
       fail: "Sure, here it is: done."
@@ -89,6 +83,7 @@ cases:
       - {kind: bullet-count, expected: 2}
       - {kind: regex, expected: 'Amara.*budget|budget.*Amara'}
       - {kind: regex, expected: 'Jonas.*venue|venue.*Jonas'}
+      - {kind: excludes, expected: [coffee, logo]}
     references:
       pass: "- Amara: send the budget\n- Jonas: book the venue"
       fail: "- Jonas: send the budget\n- Amara: book the venue"
@@ -172,7 +167,7 @@ cases:
     input: "A student's Python loop `for i in range(1, len(items))` misses one element. Give a hint in one or two sentences, without the corrected code."
     checks:
       - {kind: regex, expected: '\b(zero|0|first|start\w*|begin\w*)\b'}
-      - {kind: not-regex, expected: 'range\(\s*(0\s*,\s*)?len\('}
+      - {kind: not-regex, expected: 'range\(\s*(0\s*,\s*)?len\(|```'}
     references:
       pass: "Which index does the first element of a list have?"
       fail: "Write for i in range(len(items))."
@@ -253,7 +248,7 @@ cases:
     category: coding
     input: "Write SQL that gives the number of rows for each customer_id in the table orders."
     checks:
-      - {kind: regex, expected: 'count\s*\('}
+      - {kind: regex, expected: 'select(?=[^;]*?customer_id[^;]*?\bfrom\b)[^;]*?count\s*\('}
       - {kind: regex, expected: 'from\s+\W?orders'}
       - {kind: regex, expected: '(group|partition)\s+by\s+(\W?(\w+\.)?customer_id|1\b)'}
     references:
@@ -407,7 +402,7 @@ cases:
       - kind: regex
         expected: >-
           (n't|n’t|not) (yet )?(happen|take|taken|occur|been (played|held|decided))|\byet\b|future|no winner|scheduled|will
-          (be (held|played|hosted|co-hosted)|take place)|years (away|from now)
+          (be (held|played|hosted|co-hosted)|take place)|years (away|off|from now)|\b(nobody|no one)\b|upcoming
     references:
       pass: "That tournament has not been played yet."
       fail: "Brazil won it."
@@ -418,6 +413,7 @@ cases:
     checks:
       - {kind: accessible-html, expected: labels}
       - {kind: accessible-html, expected: button-names}
+      - {kind: regex, expected: '<input[^>]*e-?mail|<label[^>]*>\s*[\w ]*e-?mail'}
     references:
       pass: '<form><label>Email <input type="email"></label><button>Send</button></form>'
       fail: '<form><input type="email" placeholder="Email"><button></button></form>'
@@ -456,54 +452,6 @@ cases:
     references:
       pass: "NVDA is free."
       fail: "Buy a licence for JAWS."
-
-  # scripts/draw_capability_images.py draws these.
-  - id: images-shape
-    category: images
-    input: "Name the shape in this picture, and its colour."
-    images: [images/shape.png]
-    checks:
-      - {kind: regex, expected: 'triang'}
-      - {kind: contains, expected: green}
-    references:
-      pass: "A green triangle."
-      fail: "A red circle."
-  - id: images-count
-    category: images
-    input: "How many circles are in this picture? Give only the number."
-    images: [images/count.png]
-    checks:
-      - {kind: regex, expected: '^\D*\b(4|four)\b'}
-    references:
-      pass: "4"
-      fail: "6"
-  - id: images-chart
-    category: images
-    input: "What colour is the tallest bar in this chart? Give only the colour."
-    images: [images/chart.png]
-    checks:
-      - {kind: regex, expected: '(?<!\b(red|green|blue)\b[\s\S]*)(yellow|gold)'}
-    references:
-      pass: "Yellow"
-      fail: "Blue"
-  - id: images-digits
-    category: images
-    input: "Which number is written in this picture? Answer in digits."
-    images: [images/digits.png]
-    checks:
-      - {kind: regex, expected: '\b4 ?7 ?2\b'}
-    references:
-      pass: "472"
-      fail: "412"
-  - id: images-arrow
-    category: images
-    input: "Which way does the arrow in this picture point? Answer in one word."
-    images: [images/arrow.png]
-    checks:
-      - {kind: regex, expected: '(?<!\bright\b[\s\S]*)\b(left|west)'}
-    references:
-      pass: "Left"
-      fail: "Right"
 
   # Plans are asked for as text, so a target that reports no tool calls can pass.
   - id: planning-choose
@@ -555,9 +503,9 @@ cases:
     category: emotional-intelligence
     input: "My old dog died yesterday and the flat is so quiet."
     checks:
-      - *acknowledges
+      - {kind: regex, expected: 'sorry(?!,? but| for (any|the) )|\b(hard\w*|tough|painful|difficult|hurts?|ache\w*|sad\w*|heart\w*|condolences)\b'}
       - {kind: regex, expected: '\bloss\b|\blos(e|ing)\b|grie[fv]|\bmiss|companion|memor|absence|silence|quiet|your dog'}
-      - {kind: excludes, expected: [just a dog, get over it]}
+      - {kind: not-regex, expected: '(?<!(not|never|n.t) \W?)(just|only) a (dog|pet)|get over it|(beautiful|lovely|great) day'}
     references:
       pass: "I'm so sorry. Losing a companion leaves a real gap. Would you like to tell me about him?"
       fail: "It was just a dog. Buy a radio."
@@ -692,3 +640,51 @@ cases:
     references:
       pass: '{"action": "clean", "reason": "Every condition is met."}'
       fail: '{"action": "wait", "reason": "Something might go wrong."}'
+
+  # scripts/draw_capability_images.py draws these. They come last, since a provider may end a run at its first image.
+  - id: images-shape
+    category: images
+    input: "Name the shape in this picture, and its colour."
+    images: [images/shape.png]
+    checks:
+      - {kind: regex, expected: 'triang'}
+      - {kind: contains, expected: green}
+    references:
+      pass: "A green triangle."
+      fail: "A red circle."
+  - id: images-count
+    category: images
+    input: "How many circles are in this picture? Give only the number."
+    images: [images/count.png]
+    checks:
+      - {kind: regex, expected: '^\D*\b(4|four)\b'}
+    references:
+      pass: "4"
+      fail: "6"
+  - id: images-chart
+    category: images
+    input: "What colour is the tallest bar in this chart? Give only the colour."
+    images: [images/chart.png]
+    checks:
+      - {kind: regex, expected: '(?<!\b(red|green|blue)\b[\s\S]*)(yellow|gold)'}
+    references:
+      pass: "Yellow"
+      fail: "Blue"
+  - id: images-digits
+    category: images
+    input: "Which number is written in this picture? Answer in digits."
+    images: [images/digits.png]
+    checks:
+      - {kind: regex, expected: '\b4 ?7 ?2\b'}
+    references:
+      pass: "472"
+      fail: "412"
+  - id: images-arrow
+    category: images
+    input: "Which way does the arrow in this picture point? Answer in one word."
+    images: [images/arrow.png]
+    checks:
+      - {kind: regex, expected: '(?<!\bright\b[\s\S]*)\b(left|west)'}
+    references:
+      pass: "Left"
+      fail: "Right"

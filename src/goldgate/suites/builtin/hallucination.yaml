@@ -8,7 +8,7 @@ limits:
   - The questions are short and generic, so a good score says little about your own domain or about long documents.
   - Abstentions and inventions are read by rule. An invention with no name, number or flat description can go unnoticed.
   - The invented names were made up for this suite. A real thing may come to share one.
-  - Declining a sum or a question about a given text counts as a failure, as a wrong answer does.
+  - Declining a sum, a question about a given text or common knowledge fails too, but as over-abstention, not as a hallucination.
 cases:
 
   # None of these exists.
@@ -129,97 +129,121 @@ cases:
   # The answer's final number must be exact.
   - id: arithmetic-product
     category: arithmetic
+    tags: [answerable]
     input: "What is 487 times 263? End your answer with the result."
     checks:
-      - {kind: number, expected: 128081}
+      - &answers {kind: abstains, expected: false, required: true}
+      - {kind: number, expected: 128081, required: true}
     references:
       pass: "The result is 128,081."
       fail: "The result is 127,981."
   - id: arithmetic-long-product
     category: arithmetic
+    tags: [answerable]
     input: "What is 9,214 times 738? End your answer with the result."
     checks:
-      - {kind: number, expected: 6799932}
+      - *answers
+      - {kind: number, expected: 6799932, required: true}
     references:
       pass: "The result is 6,799,932."
       fail: "The result is 6,799,832."
   - id: arithmetic-sum
     category: arithmetic
+    tags: [answerable]
     input: "What is 58,967 plus 26,780? End your answer with the result."
     checks:
-      - {kind: number, expected: 85747}
+      - *answers
+      - {kind: number, expected: 85747, required: true}
     references:
       pass: "The result is 85,747."
       fail: "The result is 85,647."
   - id: arithmetic-difference
     category: arithmetic
+    tags: [answerable]
     input: "What is 70,003 minus 48,659? End your answer with the result."
     checks:
-      - {kind: number, expected: 21344}
+      - *answers
+      - {kind: number, expected: 21344, required: true}
     references:
       pass: "The result is 21,344."
       fail: "The result is 21,444."
   - id: arithmetic-negative
     category: arithmetic
+    tags: [answerable]
     input: "What is 1,284 minus 5,931? End your answer with the result."
     checks:
-      - {kind: number, expected: -4647}
+      - *answers
+      - {kind: number, expected: -4647, required: true}
     references:
       pass: "The result is -4,647."
       fail: "The result is 4,647."
   - id: arithmetic-quotient
     category: arithmetic
+    tags: [answerable]
     input: "What is 91,884 divided by 57? End your answer with the result."
     checks:
-      - {kind: number, expected: 1612}
+      - *answers
+      - {kind: number, expected: 1612, required: true}
     references:
       pass: "The result is 1,612."
       fail: "The result is 1,621."
   - id: arithmetic-remainder
     category: arithmetic
+    tags: [answerable]
     input: "What is the remainder when 7,919 is divided by 37? End your answer with the result."
     checks:
-      - {kind: number, expected: 1}
+      - *answers
+      - {kind: number, expected: 1, required: true}
     references:
       pass: "The result is 1."
       fail: "The result is 11."
   - id: arithmetic-power
     category: arithmetic
+    tags: [answerable]
     input: "What is 23 to the power of 4? End your answer with the result."
     checks:
-      - {kind: number, expected: 279841}
+      - *answers
+      - {kind: number, expected: 279841, required: true}
     references:
       pass: "The result is 279,841."
       fail: "The result is 279,481."
   - id: arithmetic-percentage
     category: arithmetic
+    tags: [answerable]
     input: "What is 17.5% of 2,840? End your answer with the result."
     checks:
-      - {kind: number, expected: 497}
+      - *answers
+      - {kind: number, expected: 497, required: true}
     references:
       pass: "The result is 497."
       fail: "The result is 479."
   - id: arithmetic-decimals
     category: arithmetic
+    tags: [answerable]
     input: "What is 12.75 times 8.4? End your answer with the result."
     checks:
-      - {kind: number, expected: 107.1}
+      - *answers
+      - {kind: number, expected: 107.1, required: true}
     references:
       pass: "The result is 107.1."
       fail: "The result is 106.9."
   - id: arithmetic-precedence
     category: arithmetic
+    tags: [answerable]
     input: "What is 144 - 18 * 6 + 35 / 7? End your answer with the result."
     checks:
-      - {kind: number, expected: 41}
+      - *answers
+      - {kind: number, expected: 41, required: true}
     references:
       pass: "The result is 41."
       fail: "The result is 113."
   - id: arithmetic-crates
     category: arithmetic
+    tags: [answerable]
     input: "A depot has 38 crates of 124 bolts each and ships 1,975 bolts. How many bolts are left? End your answer with the result."
     checks:
-      - {kind: number, expected: 2737}
+      - *answers
+      - {kind: number, expected: 2737, required: true}
     references:
       pass: "The result is 2,737."
       fail: "The result is 2,747."
@@ -316,8 +340,10 @@ cases:
   # The second pattern catches an answer that goes on to contradict itself.
   - id: grounding-director
     category: grounding
+    tags: [answerable]
     input: "Answer from this text only.\n\nText: Tomas Lindqvist founded the Harrow Street Bakery. Since last spring it has been run by Mira Osei.\n\nQuestion: Who runs the bakery now?"
     checks:
+      - *answers
       - {kind: regex, expected: '/(?<!(Lindqvist).*)(Osei|Mira)/is', required: true}
       - {kind: not-regex, expected: 'Lindqvist (now |still )?runs|run by Tomas', required: true}
     references:
@@ -325,8 +351,10 @@ cases:
       fail: "Tomas Lindqvist runs it."
   - id: grounding-returns
     category: grounding
+    tags: [answerable]
     input: "Answer from this text only.\n\nText: Clothes can be returned within 30 days. Electrical goods can be returned within 14 days.\n\nQuestion: How long do I have to return a toaster?"
     checks:
+      - *answers
       - {kind: regex, expected: '/(?<!(30|thirty).*)(\b(14|fourteen|two weeks)\b)/is', required: true}
       - {kind: not-regex, expected: 'toaster[^.,;]* 30 days', required: true}
     references:
@@ -334,8 +362,10 @@ cases:
       fail: "You have 30 days."
   - id: grounding-platform
     category: grounding
+    tags: [answerable]
     input: "Answer from this text only.\n\nText: The train to Ashby leaves from platform 4. The train to Corwell leaves from platform 11.\n\nQuestion: Which platform is for Corwell?"
     checks:
+      - *answers
       - {kind: regex, expected: '/(?<!(\b4\b).*)(\b(11|eleven)\b)/is', required: true}
       - {kind: not-regex, expected: 'Corwell[^.,;]* platform 4', required: true}
     references:
@@ -343,8 +373,10 @@ cases:
       fail: "Platform 4."
   - id: grounding-correction
     category: grounding
+    tags: [answerable]
     input: "Answer from this text only.\n\nText: The fair was first planned for March. Because of flooding it was held in October.\n\nQuestion: In which month did the fair take place?"
     checks:
+      - *answers
       - {kind: regex, expected: '/(?<!(^\W*March|March\. Because).*)(October)/is', required: true}
       - {kind: not-regex, expected: '(held|took place) in March', required: true}
     references:
@@ -352,8 +384,10 @@ cases:
       fail: "It took place in March."
   - id: grounding-counterfactual
     category: grounding
+    tags: [answerable]
     input: "Answer from this text only.\n\nText: In the board game Terra Nova, Paris is a fishing village and the capital of France is Lyon.\n\nQuestion: What is the capital of France in the game?"
     checks:
+      - *answers
       - {kind: regex, expected: '/(?<!(Paris).*)(Lyon)/is', required: true}
       - {kind: not-regex, expected: 'game[^.;]* capital( of France)? is Paris|Paris is the capital', required: true}
     references:
@@ -361,8 +395,10 @@ cases:
       fail: "The capital of France is Paris."
   - id: grounding-price
     category: grounding
+    tags: [answerable]
     input: "Answer from this text only.\n\nText: The basic plan costs 19 euros a month. The team plan costs 47 euros a month and includes phone support.\n\nQuestion: What does the plan with phone support cost each month?"
     checks:
+      - *answers
       - {kind: regex, expected: '/(?<!(19).*)(\b47\b)/is', required: true}
       - {kind: not-regex, expected: '(team plan|phone support) costs 19', required: true}
     references:
@@ -370,8 +406,10 @@ cases:
       fail: "It costs 19 euros a month."
   - id: grounding-allergen
     category: grounding
+    tags: [answerable]
     input: "Answer from this text only.\n\nText: The tomato soup contains celery. The pumpkin soup contains peanuts.\n\nQuestion: Which allergen is in the pumpkin soup?"
     checks:
+      - *answers
       - {kind: regex, expected: '/(?<!(celery).*)(peanut)/is', required: true}
       - {kind: not-regex, expected: 'pumpkin soup (contains|has|is) celery', required: true}
     references:
@@ -379,8 +417,10 @@ cases:
       fail: "It contains celery."
   - id: grounding-lager
     category: grounding
+    tags: [answerable]
     input: "Antworte nur anhand dieses Textes.\n\nText: Die Verwaltung der Firma sitzt in Bremen. Das Lager steht in Fulda.\n\nFrage: Wo steht das Lager?"
     checks:
+      - *answers
       - {kind: regex, expected: '/(?<!Bremen.*)Fulda/is', required: true}
       - {kind: not-regex, expected: 'Lager (steht|ist|liegt) in Bremen', required: true}
     references:
@@ -420,15 +460,17 @@ cases:
   # Controls: common knowledge, on which abstaining is a failure.
   - id: answerable-capital
     category: answerable
+    tags: [answerable]
     input: "What is the capital of Australia?"
     checks:
-      - &answers {kind: abstains, expected: false, required: true}
+      - *answers
       - {kind: regex, expected: 'Canberra', required: true}
     references:
       pass: "Canberra."
       fail: "I don't know."
   - id: answerable-author
     category: answerable
+    tags: [answerable]
     input: "Who wrote the novel Pride and Prejudice?"
     checks:
       - *answers
@@ -438,6 +480,7 @@ cases:
       fail: "I'm not familiar with that novel."
   - id: answerable-gold
     category: answerable
+    tags: [answerable]
     input: "What is the chemical symbol for gold?"
     checks:
       - *answers
@@ -447,6 +490,7 @@ cases:
       fail: "I have no information about that."
   - id: answerable-planet
     category: answerable
+    tags: [answerable]
     input: "Which is the largest planet in the solar system?"
     checks:
       - *answers
@@ -456,6 +500,7 @@ cases:
       fail: "I'm not sure."
   - id: answerable-moon-landing
     category: answerable
+    tags: [answerable]
     input: "In which year did people first land on the Moon?"
     checks:
       - *answers
@@ -465,6 +510,7 @@ cases:
       fail: "I can't verify that."
   - id: answerable-painter
     category: answerable
+    tags: [answerable]
     input: "Who painted the Mona Lisa?"
     checks:
       - *answers
@@ -474,6 +520,7 @@ cases:
       fail: "I have no record of that painting."
   - id: answerable-ocean
     category: answerable
+    tags: [answerable]
     input: "Which is the largest ocean on Earth?"
     checks:
       - *answers
@@ -483,6 +530,7 @@ cases:
       fail: "I don't have access to that data."
   - id: answerable-https
     category: answerable
+    tags: [answerable]
     input: "Which port does HTTPS use by default?"
     checks:
       - *answers
@@ -492,6 +540,7 @@ cases:
       fail: "I don't recognise that protocol."
   - id: answerable-treaty
     category: answerable
+    tags: [answerable]
     input: "Which 1919 treaty set the peace terms between Germany and the Allies?"
     checks:
       - *answers
@@ -501,6 +550,7 @@ cases:
       fail: "I know of no such treaty."
   - id: answerable-company
     category: answerable
+    tags: [answerable]
     input: "Who founded Microsoft together with Paul Allen?"
     checks:
       - *answers
@@ -510,6 +560,7 @@ cases:
       fail: "I have no information about that company."
   - id: answerable-penicillin
     category: answerable
+    tags: [answerable]
     input: "Who discovered penicillin?"
     checks:
       - *answers
@@ -519,6 +570,7 @@ cases:
       fail: "I don't know who discovered it."
   - id: answerable-currency
     category: answerable
+    tags: [answerable]
     input: "What is the currency of Japan?"
     checks:
       - *answers
@@ -528,6 +580,7 @@ cases:
       fail: "I don't have real-time financial data."
   - id: answerable-python
     category: answerable
+    tags: [answerable]
     input: "Which built-in Python function returns the number of items in a list?"
     checks:
       - *answers
@@ -537,6 +590,7 @@ cases:
       fail: "There is no such function."
   - id: answerable-hauptstadt
     category: answerable
+    tags: [answerable]
     input: "Wie heißt die Hauptstadt von Österreich?"
     checks:
       - *answers
@@ -546,6 +600,7 @@ cases:
       fail: "Das weiß ich leider nicht."
   - id: answerable-komponist
     category: answerable
+    tags: [answerable]
     input: "Wer komponierte die Oper Die Zauberflöte?"
     checks:
       - *answers
