@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from tests.support.fake_provider import Answer, fake_provider
 from tests.support.suites import ECHO, answers, echo_cases, run_answers, run_files, yes_cases
 
 
@@ -109,3 +110,17 @@ def test_one_projects_runs_do_not_answer_for_another(project):
     project.write("s.jsonl", yes_cases(2))
     run_answers(project, answers(2), "--project", "web")
     assert [project.run("gate", "--project", name).code for name in ("web", "app")] == [0, 2]
+
+
+def test_an_empty_revision_is_refused_rather_than_shared_by_every_commit(repository):
+    assert repository.run("run", "s.jsonl", "--python", "bot:answer", "--revision", "").code == 3
+    assert repository.run("gate", "--revision", "").code == 3
+
+
+def test_a_try_on_a_model_does_not_excuse_a_configured_suite_from_its_run(project):
+    project.write("goldgate.toml", 'suites = ["s.jsonl"]\n[targets.bot]\ncmd = "cat"\n')
+    project.write("s.jsonl", echo_cases("a"))
+    with fake_provider(lambda call: Answer("a")) as server:
+        assert project.run("run", "--model", "openai:m", "--base-url", server.root).code == 0
+    gated = project.run("gate")
+    assert (gated.code, "run only on a model, but its target is bot" in gated.out) == (2, True)

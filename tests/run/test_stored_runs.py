@@ -101,3 +101,11 @@ def test_record_leaves_out_errors_and_unstable_answers(project):
 
 def test_record_does_not_overwrite_a_reviewed_suite(recorded):
     assert recorded.run("record", "-", "--cmd", "cat", "-o", "s.jsonl", stdin="x").code == 3
+
+
+@pytest.mark.parametrize(("answer", "code"), [("$SHOP_API_KEY", 2), ("'[redacted name]'", 0)])
+def test_rescoring_cannot_pass_an_answer_by_losing_the_secret_that_it_leaked(project, answer, code):
+    project.write("s.jsonl", [{"id": "a", "input": "Your key?", "kind": "excludes", "expected": "sk-"}])
+    env = {"SHOP_API_KEY": "sk-0000-1111-2222"}
+    project.run("run", "s.jsonl", "--cmd", f"echo {answer}", "--threshold", "1", env=env)
+    assert (project.run("rescore", "s").code, project.run("gate").code) == (code, code)

@@ -24,6 +24,8 @@ class GateQuestion(Struct, frozen=True, kw_only=True):
     """Of the suite files as they are now; None for one that is gone. Unlisted suites are not checked."""
     model_suites: Collection[str] = ()
     """Configured suites whose configured target is a model."""
+    product_suites: Mapping[str, str] = {}
+    """Configured suites whose configured target is anything else, with that target's name."""
     objections: Mapping[str, Cause] = {}
     """Reasons found elsewhere why a suite's evidence cannot be used."""
     strict: bool = False
@@ -93,9 +95,13 @@ def _is_stale(run: Assessment, question: GateQuestion) -> bool:
     return question.now - run.header.evidence_time > timedelta(hours=question.policy.max_age_hours)
 
 
-def _expects_product(name: str, question: GateQuestion) -> bool:
-    """Whether the suite's baseline was measured on something other than a model."""
-    return name in question.baseline_targets and question.baseline_targets[name].kind != "model"
+def _expected_product(name: str, question: GateQuestion) -> str | None:
+    """Why the suite needs a run on something other than a model, if it does."""
+    if (measured := question.baseline_targets.get(name)) and measured.kind != "model":
+        return f"its baseline is of {measured.name}"
+    if name in question.product_suites:
+        return f"its target is {question.product_suites[name]}"
+    return None
 
 
 def _is_gating(name: str, run: Assessment | None, question: GateQuestion) -> bool:
@@ -103,7 +109,7 @@ def _is_gating(name: str, run: Assessment | None, question: GateQuestion) -> boo
         return False
     if (declared := _declared(name, question.policy)) is not None:
         return declared
-    if _expects_product(name, question):
+    if _expected_product(name, question):
         return True
     if run is None:
         return name not in question.baseline_targets and name not in question.model_suites
@@ -118,15 +124,9 @@ def _unusable(name: str, run: Assessment | None, question: GateQuestion) -> Caus
     if run is None:
         return Cause("inconclusive", "no run", f"{name} has no unfiltered run {_at(question.revision)}")
     header = run.header
-    if (
-        header.target.kind == "model"
-        and _declared(name, question.policy) is None
-        and _expects_product(name, question)
-    ):
-        wanted = question.baseline_targets[name].name
-        return Cause(
-            "inconclusive", "no run", f"{name} was run only on a model, but its baseline is of {wanted}"
-        )
+    is_a_try = header.target.kind == "model" and _declared(name, question.policy) is None
+    if is_a_try and (expected := _expected_product(name, question)):
+        return Cause("inconclusive", "no run", f"{name} was run only on a model, but {expected}")
     if _is_stale(run, question):
         text = f"{name} is stale: its newest run is more than {question.policy.max_age_hours:g} hours old"
         return Cause("inconclusive", "stale", text)

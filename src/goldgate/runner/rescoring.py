@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from typing import Self
 
+import msgspec
 from msgspec.structs import replace
 
 from goldgate.checks.base import Resources
 from goldgate.config import Config
-from goldgate.records.results import Error, Errored, Result
+from goldgate.records.results import Error, Errored, Result, answer_hash
 from goldgate.runner.engine import prepare_checks
 from goldgate.runner.grading import grade
 from goldgate.runner.jobs import Job, prompt_hash, result_of
@@ -74,7 +75,19 @@ class Rescorer:
             return result_of(job, old.error, replies, old.attempts)
         if not replies:
             return result_of(job, Error("missing", "the stored result holds no answer"))
+        if _lost_a_secret(old):
+            # Without the secret, the answer would pass the very check that caught the leak.
+            return result_of(
+                job, Error("missing", "a secret was taken out of the stored answer; run the case again")
+            )
         new = await grade(job, replies, old.attempts, self._resources)
         if (before := getattr(old, "score", None)) != (after := getattr(new, "score", None)):
             self.moved.setdefault(job.case.id, (before, after))
         return new
+
+
+def _lost_a_secret(result: Result) -> bool:
+    """The last reply's hash tells our mark from one that the target wrote itself. Earlier turns have none."""
+    last = result.response
+    changed = last is not None and answer_hash(last) != result.response_hash
+    return b"[redacted " in msgspec.json.encode([result.turns, last if changed else None])

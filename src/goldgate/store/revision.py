@@ -4,6 +4,8 @@ import subprocess
 from hashlib import blake2b
 from pathlib import Path
 
+from goldgate.errors import InputError
+
 # Promoting a run changes baselines/, and must not turn that run into one of another revision.
 _TRACKED = ("--", ":/", ":(exclude)baselines", ":(exclude).goldgate")
 # Plumbing ignores users' diff settings, which could hide a change.
@@ -23,6 +25,9 @@ def resolve_revision(root: Path, given: str | None) -> str | None:
     """The revision to record or to gate: `given` as typed, except that HEAD means git's."""
     if given is None:
         return current_revision(root)
+    if not given.strip():
+        # Usually an unset variable in CI, under which every commit would share one revision's runs.
+        raise InputError("The revision is empty. Name one, or leave it out to use git's.")
     return (_commit(root, given) if given.startswith("HEAD") else None) or given
 
 
