@@ -177,6 +177,7 @@ def test_only_the_named_events_hold_the_answer(serve):
         ([], "transport"),
         ([{"delta": "Half"}, "event: error\ndata: model crashed\n\n"], "target"),
         ([{"text": "Elsewhere"}, "data: [DONE]\n\n"], "schema"),
+        ([{"delta": "Half"}, 'data: {"delta": "los\n\n', "data: [DONE]\n\n"], "schema"),
     ],
 )
 def test_a_stream_that_fails_gives_no_answer(serve, pieces, category):

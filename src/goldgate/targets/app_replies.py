@@ -82,6 +82,8 @@ class ReplyReader(Struct, frozen=True):
             document = _parsed_or_text(event.data)
             if event.name == "error":
                 raise body_error(document, otherwise="target")
+            if self._is_damaged(event, document):
+                raise TargetError("schema", f"an event of the stream is not JSON: {quote(document, 200)}")
             self._raise_any_error(document)
             documents.append(document)
             parts = self._parts_in_event(event, document)
@@ -95,6 +97,11 @@ class ReplyReader(Struct, frozen=True):
         found = {name: _joined(name, values) for name, values in collected.items()}
         self._require_parts(found, documents)
         return found | {"first_token_ms": first_token_ms}
+
+    def _is_damaged(self, event: Event, document: Any) -> bool:
+        """Skipping such an event would score an answer with a piece missing. Text such as "ping" is fine."""
+        holds_objects = self.paths.get("answer", "$") != "$"
+        return holds_objects and isinstance(document, str) and event.data.lstrip().startswith("{")
 
     def _parts_in_event(self, event: Event, document: Any) -> dict[str, Any]:
         parts = self._parts_in(document)
