@@ -45,12 +45,24 @@ def goldgate() -> None:
 def main() -> None:
     # Start-up and large runs make many objects and few cycles; the default would scan them again and again.
     gc.set_threshold(100_000, 10, 100)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    if sys.getfilesystemencoding() == "ascii":
+        # In such a locale Python cannot name a file or read an argument that has any other letter.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+    _prepare_streams()
     code = exit_code_of(sys.argv[1:])
     gc.freeze()  # Spares the interpreter a last collection on its way out.
     sys.exit(code)
+
+
+def _prepare_streams() -> None:
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            # Left closed, its number would go to the next file opened, such as the run's.
+            setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_RDWR), mode))
+            os.set_inheritable(getattr(sys, name).fileno(), True)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
 def exit_code_of(arguments: Sequence[str]) -> int:
@@ -68,16 +80,30 @@ def exit_code_of(arguments: Sequence[str]) -> int:
         _complain("interrupted")
         return ExitCode.INCONCLUSIVE
     except OSError as error:
-        _complain(f"{error.filename or 'output'}: {error.strerror or error}")
+        _complain(_explained(error))
         # Python would try the failed flush again at exit, and end with a code of its own.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return ExitCode.INCONCLUSIVE
-    except Exception:
+    except Exception as error:
         import traceback
 
+        # Python keeps the undecodable bytes of an argument or a file's name as these code points.
+        if isinstance(error, UnicodeEncodeError) and "\udc80" <= error.object[error.start] <= "\udcff":
+            _complain(f'"{error.object[:200]}" holds bytes that are not UTF-8. Rename or retype it.')
+            return ExitCode.BAD_INPUT
         _complain(f"this is a bug in goldgate {__version__}. Please report it.\n{traceback.format_exc()}")
         return ExitCode.BUG
     return int(code or ExitCode.PASS)
+
+
+def _explained(error: OSError) -> str:
+    if error.filename is None:
+        if isinstance(error, FileNotFoundError):
+            return "the working directory no longer exists. Change to one that does."
+        return f"output: {error.strerror or error}"
+    if isinstance(error, FileExistsError | NotADirectoryError):
+        return f"{error.filename}: a file stands where a folder is needed. Move it."
+    return f"{error.filename}: {error.strerror or error}"
 
 
 def _complain(message: str) -> None:

@@ -24,7 +24,7 @@ def report_options(command: Callable[..., Any]) -> Callable[..., Any]:
         metavar="FILE",
         multiple=True,
         type=click.Path(dir_okay=False, path_type=Path),
-        callback=_known_suffixes,
+        callback=_usable_paths,
         help=f"Also write the report to a file, in the form its ending names: {' '.join(_FORMAT_BY_SUFFIX)}.",
     )
     return format_option("junit", "markdown", "html")(files(command))
@@ -68,10 +68,12 @@ def _append_summary(report: "Report", path: str) -> None:
         tell(f"goldgate: the job summary {path} could not be written: {error.strerror}.")
 
 
-def _known_suffixes(
-    _context: click.Context, _option: click.Parameter, paths: Sequence[Path]
-) -> Sequence[Path]:
+def _usable_paths(_context: click.Context, _option: click.Parameter, paths: Sequence[Path]) -> Sequence[Path]:
+    """Checked before the run, which may be long and cost money."""
     for path in paths:
         if path.suffix.lower() not in _FORMAT_BY_SUFFIX:
             raise click.BadParameter(f"{path} must end in one of {' '.join(_FORMAT_BY_SUFFIX)}.")
+        folder = next(parent for parent in path.absolute().parents if os.path.exists(parent))
+        if not (folder.is_dir() and os.access(folder, os.W_OK)):
+            raise click.BadParameter(f"{path} cannot be written, as {folder} is not a writable folder.")
     return paths

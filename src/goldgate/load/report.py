@@ -38,7 +38,8 @@ class LoadReport(Report, frozen=True):
             body = "".join(super().render("json")).rstrip().removesuffix("}")
             return iter([f'{body},\n"load":{msgspec.json.encode(load).decode()}}}\n'])
         first, *rest = super().render(output_format, colour)
-        lead = [] if output_format == "junit" else ["\n", *(f"{line}  \n" for line in self.lines())]
+        line_end = "  \n" if output_format == "markdown" else "\n"
+        lead = [] if output_format == "junit" else ["\n", *(line + line_end for line in self.lines())]
         return iter([first, *lead, *rest])
 
     @property

@@ -77,8 +77,10 @@ def cost_text(spending: Spending) -> str:
 def _scores(run: Assessment) -> Iterator[Fact]:
     figures, threshold = run.figures, run.header.threshold
     beside = "" if threshold is None else f", threshold {points(threshold)}"
-    coverage = "unavailable (no cases)" if figures.coverage is None else percent(figures.coverage)
-    yield "Score", f"{points(figures.score)} at {coverage} coverage{beside}"
+    if figures.coverage is None:
+        yield "Score", f"unavailable (no cases){beside}"
+    else:
+        yield "Score", f"{points(figures.score)} at {percent(figures.coverage)} coverage{beside}"
     failed, errors = figures.scored - figures.passed, counted(figures.errors, "error")
     kinds = ", ".join(f"{count:,} {category}" for category, count in figures.errors_by_category.items())
     errors += f" ({kinds})" if kinds else ""

@@ -23,19 +23,20 @@ def run_blocking(work: Coroutine[Any, Any, T]) -> T:
     # Not the task's own result: restoring the SIGINT handler takes its repr, which is slow for a large run.
     outcome: Future[T] = Future()
     try:
-        asyncio.run(_cancelled_by_sigterm(work, outcome))
+        asyncio.run(_cancelled_by_signals(work, outcome))
     except asyncio.CancelledError:
         raise KeyboardInterrupt from None
     return outcome.result()
 
 
-async def _cancelled_by_sigterm(work: Coroutine[Any, Any, T], outcome: "Future[T]") -> None:
-    """CI systems stop a job with SIGTERM, which would otherwise leave a target's processes behind."""
+async def _cancelled_by_signals(work: Coroutine[Any, Any, T], outcome: "Future[T]") -> None:
+    """A stopped CI job or a closed terminal would otherwise leave a target's processes behind."""
     task = asyncio.current_task()
-    if task and signal.getsignal(signal.SIGTERM) == signal.SIG_DFL:
-        # Not available on Windows or outside the main thread.
-        with suppress(NotImplementedError, RuntimeError, ValueError):
-            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
+    # Not available on Windows or outside the main thread.
+    with suppress(AttributeError, NotImplementedError, RuntimeError, ValueError):
+        for stop in (signal.SIGTERM, signal.SIGHUP):
+            if task and signal.getsignal(stop) == signal.SIG_DFL:
+                asyncio.get_running_loop().add_signal_handler(stop, task.cancel)
     outcome.set_result(await work)
 
 

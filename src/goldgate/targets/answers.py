@@ -101,7 +101,7 @@ def _unwrapped(value: Any) -> Any:
         return msgspec.to_builtins(value)
     except TypeError:
         raise ValueError(
-            f"a {type(value).__name__} is not text or a JSON value; return one of those"
+            f"a value of type {type(value).__name__} is not text or a JSON value; return one of those"
         ) from None
 
 

@@ -58,5 +58,8 @@ def command(
             out.write(msgspec.json.Encoder().encode_lines(cases).decode())
     for case_id, why in left_out.items():
         tell(f"{case_id} was left out: {why}")
-    tell(f"Recorded {counted(len(cases), 'case')}. Review them: the target may be wrong today.")
+    if cases:
+        tell(f"Recorded {counted(len(cases), 'case')}. Review them: the target may be wrong today.")
+    else:
+        tell("No case was recorded, so no suite was written.")
     return ExitCode.INCONCLUSIVE if left_out else ExitCode.PASS
