@@ -1,7 +1,7 @@
 """The answer is within a few keystrokes of the expected text."""
 
 from goldgate.checks.base import Check, Context, Finding
-from goldgate.checks.folding import fold
+from goldgate.checks.folding import as_written, fold, fold_verbatim
 from goldgate.phrasing import counted, quote
 from goldgate.records.responses import Response, as_text
 
@@ -10,6 +10,7 @@ class EditDistance(Check, frozen=True, kw_only=True):
     expected: str | int | float
     max: int
     case_sensitive: bool = True
+    verbatim: bool = False
 
     def __post_init__(self) -> None:
         if self.max < 0:
@@ -18,8 +19,12 @@ class EditDistance(Check, frozen=True, kw_only=True):
             raise ValueError("expected is empty. Give the text to compare with")
 
     def evaluate(self, response: Response, context: Context) -> Finding:
-        wanted = fold(as_text(self.expected).strip(), self.case_sensitive)
-        got = fold(response.text.strip(), self.case_sensitive)
+        wanted, got = (
+            fold_verbatim(as_written(value), self.case_sensitive)
+            if self.verbatim
+            else fold(as_text(value).strip(), self.case_sensitive)
+            for value in (self.expected, response.answer)
+        )
         gap = abs(len(wanted) - len(got))
         if gap > self.max:
             return Finding(0.0, f"got {quote(response.text)}, at least {counted(gap, 'edit')} away")

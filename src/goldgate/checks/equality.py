@@ -3,7 +3,7 @@
 from typing import Any
 
 from goldgate.checks.base import Check, Context, Finding
-from goldgate.checks.folding import fold
+from goldgate.checks.folding import as_written, fold, fold_verbatim
 from goldgate.checks.json_values import NotJsonError, difference, parse_answer
 from goldgate.phrasing import quote
 from goldgate.records.responses import Response
@@ -16,11 +16,14 @@ class Equals(Check, frozen=True, kw_only=True):
     expected: Any
     case_sensitive: bool = True
     strict: bool = False
+    verbatim: bool = False
 
     def evaluate(self, response: Response, context: Context) -> Finding:
         expected, answer = self.expected, response.answer
         if not isinstance(expected, str):
             return self._compare_values(expected, answer)
+        if self.verbatim:
+            return self._compare_texts(expected, as_written(answer))
         if isinstance(answer, str) or (answer is None and not expected.strip()):
             return self._compare_texts(expected, answer or "")
         try:
@@ -34,12 +37,15 @@ class Equals(Check, frozen=True, kw_only=True):
     def expects_empty(self) -> bool:
         return self.expected is None or (isinstance(self.expected, str) and not self.expected.strip())
 
+    def _comparable(self, text: str) -> str:
+        if self.verbatim:
+            return fold_verbatim(text, self.case_sensitive)
+        return fold(text.strip().replace("\r\n", "\n"), self.case_sensitive)
+
     def _compare_texts(self, expected: str, answer: str) -> Finding:
         if answer == expected:
             return _EQUAL
-        wanted, got = (
-            fold(text.strip().replace("\r\n", "\n"), self.case_sensitive) for text in (expected, answer)
-        )
+        wanted, got = self._comparable(expected), self._comparable(answer)
         if wanted == got:
             return _EQUAL
         if wanted[:_QUOTED_LENGTH] != got[:_QUOTED_LENGTH]:

@@ -38,6 +38,15 @@ def searchable(answer: Any) -> str:
     return answer if isinstance(answer, str) else unescaped(as_text(answer))
 
 
+def as_written(answer: Any) -> str:
+    """For `verbatim` checks: a text answer untouched, and any other as compact JSON."""
+    return answer if isinstance(answer, str) else msgspec.json.encode(answer).decode()
+
+
+def fold_verbatim(text: str, case_sensitive: bool) -> str:
+    return text if case_sensitive else text.lower()
+
+
 def unescaped(json_text: str) -> str:
     return re.sub(_JSON_ESCAPES, _decode_escapes, json_text) if "\\" in json_text else json_text
 

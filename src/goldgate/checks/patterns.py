@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from goldgate.checks.base import Check, CheckError, Context, Finding
 from goldgate.checks.bounds import CountCheck
-from goldgate.checks.folding import fold, searchable
+from goldgate.checks.folding import as_written, fold, searchable
 from goldgate.checks.tame_patterns import TamePattern, tame_pattern
 from goldgate.limits import PATTERN_SECONDS
 from goldgate.phrasing import quote
@@ -27,13 +27,15 @@ _MAX_UNROLLED = 100_000
 class Regex(Check, frozen=True, kw_only=True):
     expected: str | int
     case_sensitive: bool = False
+    verbatim: bool = False
 
     def __post_init__(self) -> None:
         if not _tame(self.expected, self.case_sensitive):
             compile_pattern(self.expected, self.case_sensitive)
 
     def evaluate(self, response: Response, context: Context) -> Finding:
-        subject, tame = _subject(response.answer), _tame(self.expected, self.case_sensitive)
+        subject = (as_written if self.verbatim else _subject)(response.answer)
+        tame = _tame(self.expected, self.case_sensitive)
         found = (
             tame.compiled.search(subject) if tame and tame.covers(subject) else self._search_timed(subject)
         )

@@ -33,6 +33,7 @@ _REGISTRY = Registry(
         "citations": "retrieval:Citations",
         "latency": "budgets:Latency",
         "cost": "budgets:Cost",
+        "group": "group:Group",
         "python": "custom:PythonCheck",
         "refusal": "behaviour:Refusal",
         "abstains": "behaviour:Abstains",

@@ -1,0 +1,66 @@
+"""Several checks that pass or fail as one: all of them, any of them, or most of them."""
+
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta
+from msgspec.structs import force_setattr
+
+from goldgate.checks.base import Check, Context, Finding, Resources
+from goldgate.checks.registry import check_class
+from goldgate.checks.scoring import apply_check, apply_slow_check
+from goldgate.evidence.case_score import case_score
+from goldgate.phrasing import counted, points, quote
+from goldgate.records.responses import Response
+from goldgate.records.results import CheckOutcome
+
+
+class Group(Check, frozen=True, kw_only=True):
+    checks: tuple[Any, ...]
+    threshold: Annotated[float, Meta(gt=0, le=1)] = 1.0
+
+    def __post_init__(self) -> None:
+        if not self.checks:
+            raise ValueError("checks is empty, which checks nothing. Give at least one")
+        force_setattr(self, "checks", tuple(map(_member, self.checks)))
+
+    def is_slow(self) -> bool:
+        return any(check.is_slow() for check in self.checks)
+
+    def expectation(self) -> str:
+        return f"to score {points(self.threshold)} over {counted(len(self.checks), 'check')}"
+
+    async def prepare(self, resources: Resources) -> None:
+        for check in self.checks:
+            await check.prepare(resources)
+
+    def evaluate(self, response: Response, context: Context) -> Finding:
+        return self._finding([apply_check(check, response, context) for check in self.checks])
+
+    async def evaluate_slowly(self, response: Response, context: Context, resources: Resources) -> Finding:
+        return self._finding([await apply_slow_check(c, response, context, resources) for c in self.checks])
+
+    def _finding(self, outcomes: list[CheckOutcome]) -> Finding:
+        score = case_score(outcomes) or 0.0
+        failures = "".join(f"; {outcome.reason}" for outcome in outcomes if not outcome.passed)
+        return Finding(float(score >= self.threshold), f"it scored {points(score)}{failures}")
+
+
+def _member(spec: Any) -> Check:
+    if isinstance(spec, Check):
+        return spec
+    kind = spec.get("kind") if isinstance(spec, dict) else None
+    shape = check_class(kind.removeprefix("not-")) if isinstance(kind, str) else None
+    if kind is None or shape is None:
+        raise ValueError(f'each of its checks needs a known "kind", which {quote(spec)} lacks')
+    if kind.startswith("not-"):
+        spec = spec | {"kind": kind.removeprefix("not-"), "negate": not spec.get("negate")}
+    try:
+        check = msgspec.convert(spec, shape)
+    except msgspec.ValidationError as error:
+        raise ValueError(f"its {kind} check: {error}") from error
+    if check.is_judge():
+        raise ValueError("a judge can only take away, so it cannot stand in a group. Move it out")
+    if not 0 < check.weight <= 1e9:
+        raise ValueError(f"its {kind} check needs a weight above 0")
+    return check
