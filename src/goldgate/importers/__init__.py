@@ -1,0 +1,1 @@
+"""Brings in other tools' projects as suites, and their results as runs."""

@@ -1,0 +1,149 @@
+"""JUnit XML, as pytest, Surefire, Jest, Gradle and most other test runners write it."""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, NoReturn
+from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser
+
+from goldgate.decoding import read_text
+from goldgate.errors import InputError, LoadError, Problem
+from goldgate.importers.external_run import ExternalRun
+from goldgate.importers.naming import UniqueNames
+from goldgate.records.hashes import content_hash
+from goldgate.records.results import CheckOutcome, Error, Errored, Result, Scored
+
+_NOT_RUN = ("skipped", "notrun", "disabled", "ignored", "suppressed")
+_UNNAMED = "(unnamed)"
+
+
+class _DoctypeError(Exception):
+    pass
+
+
+class _NoDoctype(TreeBuilder):
+    """Entities are declared in a DOCTYPE, which no test report needs."""
+
+    def doctype(self, name: str, public_id: str | None, system_id: str | None) -> NoReturn:
+        raise _DoctypeError
+
+
+def read_junit(paths: Sequence[Path], ignore_skipped: bool) -> ExternalRun:
+    """Several files make one run, since many runners write one for each class."""
+    names = UniqueNames(" #")
+    results: list[Result] = []
+    times, finished = [], True
+    for path in paths:
+        root = _parsed(path)
+        times.append(_time_of(root, path))
+        for test in _tests(root):
+            # pytest leaves a nameless entry for the test that it was running when interrupted.
+            finished = finished and bool(test.get("name"))
+            if not (ignore_skipped and _is_skipped(test)):
+                results.append(_result(test, names.take(_name_of(test)), len(results)))
+    return ExternalRun(
+        suite=paths[0].stem if len(paths) == 1 else "junit",
+        runner="JUnit XML",
+        results=results,
+        case_count=len(results),
+        answered_at=min(times),
+        finished=finished,
+    )
+
+
+def _parsed(path: Path) -> Element:
+    text = read_text(path).lstrip()
+    parser = XMLParser(target=_NoDoctype())
+    try:
+        # Fed in pieces, because the parser reads on to the end of a piece after a refusal.
+        for piece in re.split("(?<=<!DOCTYPE)|(?=<!ENTITY)", text):
+            parser.feed(piece)
+        root: Element = parser.close()
+    except _DoctypeError:
+        raise InputError(f"{path}: has a DOCTYPE, whose entities are never expanded. Remove it.") from None
+    except ParseError as error:
+        message = f"is not whole XML: {error}. If the runner was stopped, run the tests again."
+        raise LoadError([Problem(str(path), error.position[0], message)]) from error
+    for element in root.iter():
+        element.tag = element.tag.rpartition("}")[2]
+    if root.tag not in ("testsuites", "testsuite"):
+        raise InputError(f"{path}: is not JUnit XML, which starts with <testsuites> or <testsuite>.")
+    return root
+
+
+def _tests(root: Element) -> Iterator[Element]:
+    """With one more for each suite that failed outside its tests, as in its set-up."""
+    for suite in root.iter():
+        if suite.tag not in ("testsuites", "testsuite"):
+            continue
+        for test in suite.findall("testcase"):
+            test.attrib.setdefault("classname", suite.get("name", ""))
+            yield test
+        faults = [*suite.findall("error"), *suite.findall("failure")]
+        is_counted = any(suite.get(count, "0").strip("0 ") for count in ("failures", "errors"))
+        if not faults and is_counted and not any(map(_shows_fault, suite.iter())):
+            faults = [
+                Element("error", message="the suite counts failures or errors that none of its tests shows")
+            ]
+        if faults:
+            test = Element("testcase", classname=suite.get("name", ""), name="(the suite itself)")
+            test.extend(faults)
+            yield test
+
+
+def _shows_fault(element: Element) -> bool:
+    return element.tag in ("failure", "error")
+
+
+def _name_of(test: Element) -> str:
+    return "::".join(filter(None, (test.get("classname"), test.get("name") or _UNNAMED)))
+
+
+def _is_skipped(test: Element) -> bool:
+    is_marked = test.find("skipped") is not None or test.get("status", "").lower() in _NOT_RUN
+    return is_marked and not any(map(_shows_fault, test))
+
+
+def _result(test: Element, case_id: str, index: int) -> Result:
+    shared: dict[str, Any] = {"id": case_id, "index": index, "case_hash": content_hash(case_id)}
+    shared["category"] = test.get("classname") or None
+    failure, error = test.find("failure"), test.find("error")
+    if failure is None and error is not None:
+        return Errored(error=Error("target", _message(error)), **shared)
+    if _is_skipped(test):
+        return Errored(error=Error("not_run", f"skipped: {_message(test.find('skipped'))}"), **shared)
+    if not test.get("name"):
+        return Errored(error=Error("not_run", "the runner stopped during this test"), **shared)
+    passed = failure is None and test.get("status", "").lower() not in ("fail", "failed")
+    outcome = CheckOutcome("test", float(passed), passed, "it passed" if passed else _message(failure))
+    return Scored(score=outcome.score, checks=(outcome,), latency_ms=_milliseconds(test), **shared)
+
+
+def _message(element: Element | None) -> str:
+    text = "" if element is None else element.get("message") or element.text or element.get("type") or ""
+    return text.strip() or "no reason was given"
+
+
+def _milliseconds(test: Element) -> float | None:
+    try:
+        seconds = float(test.get("time", ""))
+    except ValueError:
+        return None
+    return round(seconds * 1000, 3) if math.isfinite(seconds) and 0 <= seconds < 1e9 else None
+
+
+def _time_of(root: Element, path: Path) -> datetime:
+    """The earliest timestamp, read as local time if it names no zone; failing that, the file's own time."""
+    times = [datetime.fromtimestamp(path.stat().st_mtime, UTC)]
+    for element in root.iter():
+        if element.tag in ("testsuites", "testsuite") and (written := element.get("timestamp")):
+            try:
+                times.append(datetime.fromisoformat(written).astimezone(UTC))
+            except (ValueError, OverflowError):
+                message = (
+                    f'{path}: the timestamp "{written}" is no time such as 2026-01-31T09:00:00Z. Correct it.'
+                )
+                raise InputError(message) from None
+    return min(times)

@@ -1,0 +1,310 @@
+"""Makes one suite of each prompt and provider, and the goldgate.toml that runs them."""
+
+import re
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+
+from goldgate.config import CONFIG_NAME
+from goldgate.errors import InputError
+from goldgate.importers.conversion import (
+    Conversion,
+    Difference,
+    Effect,
+    NotCarriedError,
+    describe_differences,
+    json_lines,
+)
+from goldgate.importers.naming import UniqueNames, slug
+from goldgate.importers.promptfoo import files
+from goldgate.importers.promptfoo.assertion_types import Setting, number
+from goldgate.importers.promptfoo.assertions import checks_of, stand_in
+from goldgate.importers.promptfoo.config_text import config_text
+from goldgate.importers.promptfoo.expansion import UNREADABLE, Test, expanded_tests, loaded_variables
+from goldgate.importers.promptfoo.javascript import to_string
+from goldgate.importers.promptfoo.prompts import (
+    Prompt,
+    chat_messages,
+    is_chosen,
+    read_prompts,
+    rendered_prompt,
+)
+from goldgate.importers.promptfoo.providers import (
+    ADAPTER,
+    ImportedTarget,
+    Provider,
+    read_providers,
+    target_of,
+)
+from goldgate.importers.promptfoo.secrets import Secrets
+from goldgate.phrasing import listed
+
+NOTES_FILE = "promptfoo-import.txt"
+
+Case = dict[str, Any]
+
+_READ_KEYS = {"description", "prompts", "providers", "targets", "tests", "defaultTest", "scenarios"}
+_IDLE_KEYS = {
+    "$schema",
+    "assertionTemplates",
+    "metadata",
+    "outputPath",
+    "sharing",
+    "tags",
+    "writeLatestResults",
+}
+_KEYS_THAT_DECIDE = {"commandLineOptions", "env", "extensions", "nunjucksFilters", "redteam"}
+_UNCARRIED_OPTIONS = ("transform", "postprocess", "transformVars", "storeOutputAs", "rubricPrompt")
+_READ_OPTIONS = {"prefix", "suffix", "provider", "disableVarExpansion", "disableDefaultAsserts"}
+_NO_PROVIDER = Provider("none", "", (), {})
+
+
+def convert_project(path: Path, output: Path) -> Conversion:
+    """`output` is the folder that the files are meant for. Runs none of the project's code."""
+    if files.is_script(path.name):
+        raise InputError(f"{path}: is a program. Save the configuration that it makes as YAML or JSON.")
+    config = files.read_with_references(path)
+    if not isinstance(config, dict) or not config.keys() & (_READ_KEYS - {"description"}):
+        raise InputError(f"{path}: has no prompts, providers or tests. Name a promptfoo configuration.")
+    try:
+        return _Project(config, path, output).convert()
+    except NotCarriedError as error:
+        raise InputError(f"{path}: {error}. Put what it gives in a local YAML file.") from error
+
+
+class _Project:
+    def __init__(self, config: dict[str, Any], path: Path, output: Path) -> None:
+        self._config, self._path, self._output = config, path, output
+        self._conversion = Conversion()
+        self._secrets = Secrets()
+        self._suite_names = UniqueNames()
+        self._suites: list[dict[str, Any]] = []
+        self._targets: dict[str, dict[str, Any]] = {}
+        self._judges: dict[str, dict[str, Any]] = {}
+        self._adapter_code: list[str] = []
+
+    def convert(self) -> Conversion:
+        config, path = self._config, self._path
+        tests = expanded_tests(config, path)
+        prompts = read_prompts(config.get("prompts"), path)
+        providers = read_providers(config.get("providers") or config.get("targets"), path, self._secrets)
+        base = slug(re.sub(r"promptfoo(config)?", "", path.stem)) or "promptfoo"
+        for (position, prompt), provider in product(enumerate(prompts, 1), providers or [_NO_PROVIDER]):
+            if is_chosen(provider.prompts, prompt.labels):
+                parts = [slug(prompt.name) or f"prompt-{position}"] * (len(prompts) > 1)
+                parts += [provider.name] * (len(providers) > 1)
+                self._add_suites("-".join(parts) or base, prompt, provider, tests)
+        self._account_for_the_rest()
+        self._add_project_files()
+        return self._conversion
+
+    def _tell(self, effect: Effect, message: str) -> None:
+        self._conversion.differences.append(Difference(effect, message))
+
+    def _add_suites(self, name: str, prompt: Prompt, provider: Provider, tests: dict[str, Test]) -> None:
+        """Tests that state their own output make a suite apart, since no provider answers them."""
+        chosen = {
+            case_id: test
+            for case_id, test in tests.items()
+            if is_chosen(test.get("prompts"), prompt.labels)
+            and is_chosen(test.get("providers"), provider.labels)
+        }
+        recorded = {case_id: test for case_id, test in chosen.items() if test.get("providerOutput")}
+        if live := {case_id: test for case_id, test in chosen.items() if case_id not in recorded}:
+            suite = self._suite_names.take(name)
+            self._add_suite(suite, prompt, provider, live, self._target(suite, prompt, provider))
+        if recorded:
+            suite = self._suite_names.take(f"{name}-recorded" if live else name)
+            answers = [
+                {"id": case_id, "answer": test["providerOutput"]} for case_id, test in recorded.items()
+            ]
+            self._conversion.files[f"answers/{suite}.jsonl"] = json_lines(answers)
+            self._add_suite(
+                suite, prompt, provider, recorded, ImportedTarget({"answers": f"answers/{suite}.jsonl"})
+            )
+
+    def _add_suite(
+        self,
+        name: str,
+        prompt: Prompt,
+        provider: Provider,
+        tests: dict[str, Test],
+        target: ImportedTarget | None,
+    ) -> None:
+        cases = [self._case(name, case_id, test, prompt, provider) for case_id, test in tests.items()]
+        entry: dict[str, Any] = {}
+        if target:
+            table = target.table | self._fit_inputs(cases, name, prompt, target)
+            shared = (known for known, other in self._targets.items() if other == table)
+            entry["target"] = next(shared, name if provider.name in self._targets else provider.name)
+            self._targets[entry["target"]] = table
+            if "model" in table:
+                entry["gating"] = True
+        self._suites.append({"path": self._conversion.add_suite(name, cases)} | entry)
+
+    def _target(self, suite: str, prompt: Prompt, provider: Provider) -> ImportedTarget | None:
+        if provider is _NO_PROVIDER:
+            self._tell("note", f"The project names no provider. Give {suite} a target in {CONFIG_NAME}.")
+            return None
+        if prompt.config:
+            provider = replace(provider, name=suite)
+        config = provider.config | self._secrets.removed_from_config(prompt.config, suite, self._path.parent)
+        try:
+            target = target_of(provider, config, self._path.parent, self._output)
+        except NotCarriedError as error:
+            self._tell(
+                "not_carried",
+                f"The provider {provider.name}: {error}. Give {suite} a target in {CONFIG_NAME}.",
+            )
+            return None
+        if target.left_out:
+            self._tell(
+                "not_carried", f"These settings of the provider {provider.name}: {listed(target.left_out)}."
+            )
+        if "tools" in target.table:
+            message = (
+                f"Text checks on {provider.name} do not see its tool calls, which promptfoo made its output."
+            )
+            self._tell("looser", message)
+        if target.code and target.code not in self._adapter_code:
+            self._adapter_code.append(target.code)
+        return target
+
+    def _fit_inputs(
+        self, cases: list[Case], suite: str, prompt: Prompt, target: ImportedTarget
+    ) -> dict[str, Any]:
+        """Gives each case the input that the target takes. Returns the settings that it then needs."""
+        if target.takes == "prompt_and_vars":
+            for case in cases:
+                case["input"] = {"prompt": case["input"], "vars": case.get("vars", {})}
+        elif target.takes != "prompt":
+            if target.takes == "model_prompt" and all(_fills_alike(prompt.template, case) for case in cases):
+                for case in cases:
+                    del case["input"]
+                self._conversion.files[f"prompts/{suite}.prompt"] = prompt.template
+                return {"prompt_file": f"prompts/{suite}.prompt"}
+            for case in cases:
+                case["input"] = chat_messages(case["input"]) or case["input"]
+        return {}
+
+    def _case(self, suite: str, case_id: str, test: Test, prompt: Prompt, provider: Provider) -> Case:
+        differences: list[Difference] = []
+
+        def tell(effect: Effect, message: str) -> None:
+            differences.append(Difference(effect, message, suite, case_id))
+
+        def judge_name(named: Any) -> str:
+            return self._judge_name(named or test["options"].get("provider"))
+
+        # Its own threshold keeps a suite's threshold from lowering the mark at which the case passes.
+        case: Case = {"id": case_id, "input": prompt.template, "checks": [], "threshold": 1}
+        try:
+            _refuse_uncarried(test, provider)
+            variables = loaded_variables(test["vars"], self._path.parent)
+            case["input"] = rendered_prompt(prompt, variables, test["options"])
+            case |= {"vars": variables} if variables else {}
+            folder = self._path.parent
+            setting = Setting(
+                variables,
+                case["input"],
+                provider.config,
+                folder,
+                self._output,
+                self._secrets,
+                judge_name,
+                tell,
+            )
+            case |= _checks_and_threshold(test, setting)
+        except NotCarriedError as error:
+            case["checks"] = [stand_in(str(error), tell)]
+        except InputError as error:
+            raise InputError(f"{self._path}: in the test {case_id}: {error}") from error
+        if unread := sorted(test["options"].keys() - _READ_OPTIONS - {*_UNCARRIED_OPTIONS}):
+            tell("not_carried", f"These options of a test: {listed(unread)}.")
+        description = {"description": test["description"]} if "description" in test else {}
+        if metadata := description | test["metadata"]:
+            case["metadata"] = metadata
+        self._conversion.differences.extend(dict.fromkeys(differences))
+        return case
+
+    def _judge_name(self, grader: Any) -> str:
+        if isinstance(grader, dict) and "text" in grader:
+            grader = grader["text"]
+        if not grader:
+            return "default"
+        provider = read_providers(grader, self._path, self._secrets)[0]
+        table = target_of(provider, provider.config, self._path.parent, self._output).table
+        if "model" not in table:
+            raise NotCarriedError(f"its grader {provider.name} is not a model that can be a judge")
+        known = (name for name, other in self._judges.items() if other == table)
+        name = next(
+            known, f"{provider.name}-{len(self._judges)}" if provider.name in self._judges else provider.name
+        )
+        self._judges[name] = table
+        return name
+
+    def _account_for_the_rest(self) -> None:
+        if not self._suites:
+            raise InputError(f"{self._path}: its filters leave no test for any prompt and provider.")
+        for key in sorted(self._config.keys() - _READ_KEYS - _IDLE_KEYS - {"evaluateOptions"}):
+            self._tell(
+                "not_carried" if key in _KEYS_THAT_DECIDE else "note",
+                f"The project's {key} was not imported.",
+            )
+        for name, place in self._secrets.places.items():
+            self._tell("note", f"Set the environment variable {name} to {place}, which was not copied.")
+        if any('"judge":"default"' in text for text in self._conversion.files.values()):
+            message = f"The project names no grader. Give [judges.default] a model in {CONFIG_NAME}."
+            self._tell("not_carried", message)
+
+    def _add_project_files(self) -> None:
+        made = self._conversion.files
+        options = files.shaped(self._config.get("evaluateOptions"), dict, f"{self._path}: evaluateOptions")
+        run = {"repeats": options.get("repeat"), "concurrency": options.get("maxConcurrency")}
+        made[CONFIG_NAME] = config_text(self._suites, self._targets, self._judges, run)
+        if any(f"{ADAPTER}:" in text for text in made.values()):
+            adapter = Path(__file__).with_name("adapter.py").read_text(encoding="utf-8")
+            made[f"{ADAPTER}.py"] = "\n\n".join([adapter, *self._adapter_code])
+        if self._conversion.differences:
+            heading = f"How these suites differ from {self._path.name}\n"
+            made[NOTES_FILE] = f"{heading}{describe_differences(self._conversion.differences)}\n"
+
+
+def _refuse_uncarried(test: Test, provider: Provider) -> None:
+    if UNREADABLE in test:
+        raise NotCarriedError(test[UNREADABLE])
+    if provider.transform:
+        raise NotCarriedError(f"the provider {provider.name} has a transform, which goldgate does not run")
+    used = [key for key in _UNCARRIED_OPTIONS if test["options"].get(key)]
+    used += [key for key in ("provider", "assertScoringFunction") if test.get(key)]
+    if used:
+        raise NotCarriedError(f"the test's own {listed(used)} has no counterpart")
+
+
+def _checks_and_threshold(test: Test, setting: Setting) -> Case:
+    threshold = number(test, "threshold")
+    checks = checks_of(test["assert"], threshold is not None, setting)
+    if test["assert"] and threshold and (threshold > 1 or not checks):
+        raise NotCarriedError(f"no score from 0 to 1 can reach the test's threshold of {threshold}")
+    if not checks:
+        setting.tell(
+            "note", "Nothing could fail this test. Its case asks only for an answer that is not empty."
+        )
+        return {"checks": [{"kind": "regex", "expected": r"\S"}]}
+    return {"checks": checks, "threshold": 1 if threshold is None else max(threshold, 0)}
+
+
+def _fills_alike(template: str, case: Case) -> bool:
+    """Whether a model target's own template gives the same prompt, which can then stay one editable file."""
+    variables = case.get("vars", {})
+    names = re.findall(r"\{\{\s*(\w+)\s*\}\}", template)
+    if (
+        "\\{{" in template
+        or not names
+        or not all(isinstance(variables.get(name), str | int) for name in names)
+    ):
+        return False
+    filled = re.sub(r"\{\{\s*(\w+)\s*\}\}", lambda found: to_string(variables[found[1]]), template)
+    return filled == case["input"] and template == template.strip() and not chat_messages(filled)

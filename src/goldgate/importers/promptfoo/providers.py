@@ -1,0 +1,219 @@
+"""promptfoo's providers as targets."""
+
+import json
+import os
+import re
+import shlex
+from pathlib import Path
+from typing import Any, Literal
+
+from msgspec import Struct, field
+
+from goldgate.errors import InputError
+from goldgate.importers.conversion import NotCarriedError
+from goldgate.importers.naming import UniqueNames, slug
+from goldgate.importers.promptfoo import files
+from goldgate.importers.promptfoo.javascript import to_string
+from goldgate.importers.promptfoo.secrets import Secrets
+from goldgate.phrasing import listed, quote
+from goldgate.targets.templates import VARIABLE
+
+ADAPTER = "promptfoo_adapter"
+
+_MODEL_PREFIXES = {
+    "openai:chat:": "openai",
+    "openai:responses:": "openai-responses",
+    "openai:": "openai",
+    "anthropic:messages:": "anthropic",
+    "anthropic:": "anthropic",
+    "google:": "gemini",
+    "openrouter:": "openrouter",
+    "azure:chat:": "azure",
+    "azureopenai:chat:": "azure",
+    "ollama:chat:": "ollama",
+    "ollama:completion:": "ollama",
+    "ollama:": "ollama",
+}
+_NOT_CHAT = r"(completion|embeddings?|assistant|image|video|realtime|moderation|transcription|agents|live)\b"
+_PARAMETERS = (
+    *("temperature", "top_p", "top_k", "max_tokens", "max_completion_tokens", "max_output_tokens", "stop"),
+    *("seed", "frequency_penalty", "presence_penalty", "reasoning", "reasoning_effort", "thinking"),
+    *("response_format", "tool_choice", "topP", "topK", "maxOutputTokens", "stopSequences"),
+)
+_RENAMED = {"apiBaseUrl": "base_url", "apiKeyEnvar": "api_key_env", "headers": "headers"}
+_HTTP_SETTINGS = {"url", "method", "headers", "body", "queryParams", "transformResponse", "responseParser"}
+
+
+class Provider(Struct, frozen=True):
+    name: str
+    id: str
+    labels: tuple[str, ...]
+    config: dict[str, Any]
+    """With no secret left in it."""
+    prompts: Any = None
+    """The labels of the prompts that it takes, if not all."""
+    transform: bool = False
+
+
+class ImportedTarget(Struct, frozen=True):
+    table: dict[str, Any]
+    takes: Literal["prompt", "prompt_or_chat", "model_prompt", "prompt_and_vars"] = "prompt"
+    code: str = ""
+    """To append to the adapter module."""
+    left_out: list[str] = field(default_factory=list)
+    """Settings with no counterpart."""
+
+
+def read_providers(entries: Any, path: Path, secrets: Secrets) -> list[Provider]:
+    names = UniqueNames()
+    return [
+        _provider(fields, names, secrets, path.parent)
+        for entry in files.as_list(entries)
+        for fields in _spelled_out(entry, path)
+    ]
+
+
+def target_of(provider: Provider, config: dict[str, Any], folder: Path, output: Path) -> ImportedTarget:
+    """`config` is the provider's, with the prompt's own on top. Raises NotCarriedError."""
+    config = files.with_files_loaded(config, folder)
+    if provider.id == "echo":
+        return ImportedTarget({"python": f"{ADAPTER}:echo"})
+    if re.match(r"https?(://|$)", provider.id):
+        return _http_target(provider.id, config)
+    function = f"provider_{provider.name.replace('-', '_')}"
+    if provider.id.startswith("exec:"):
+        try:
+            command = shlex.split(provider.id.removeprefix("exec:"))
+        except ValueError as error:
+            raise InputError(f"The command of the provider {provider.name}: {error}. Correct it.") from error
+        call = f"command_provider({command!r}, {relative_path(folder, output)!r}, {config!r})"
+    elif provider.id.startswith(("python:", files.FILE)) and ".py" in provider.id:
+        name, attribute = files.split_function(provider.id.removeprefix("python:"))
+        script = relative_path(files.matching_files(name, folder)[0], output)
+        call = f"python_provider({script!r}, {attribute or 'call_api'!r}, {config!r})"
+    else:
+        return _model_target(provider.id, config)
+    return ImportedTarget({"python": f"{ADAPTER}:{function}"}, "prompt_and_vars", f"{function} = {call}\n")
+
+
+def relative_path(path: Path, output: Path) -> str:
+    return Path(os.path.relpath(path.resolve(), output.resolve())).as_posix()
+
+
+def tools_of(config: dict[str, Any]) -> list[dict[str, Any]]:
+    """From OpenAI's form or Anthropic's."""
+    tools = [files.shaped(tool, dict, "tools") for tool in files.as_list(config.get("tools"))]
+    functions = [files.shaped(tool.get("function", tool), dict, "tools") for tool in tools]
+    if not all("name" in function for function in functions):
+        raise NotCarriedError("it has a tool that is not a function")
+    return [
+        {
+            "name": function["name"],
+            "description": function.get("description", ""),
+            "parameters": function.get("parameters") or function.get("input_schema") or {"type": "object"},
+        }
+        for function in functions
+    ]
+
+
+def _spelled_out(entry: Any, path: Path) -> list[dict[str, Any]]:
+    if isinstance(entry, str):
+        if not (files.is_file_reference(entry) and entry.endswith(files.DATA_SUFFIXES)):
+            return [{"id": entry}]
+        loaded = [files.read_data(file) for file in files.matching_files(entry, path.parent)]
+        entries = [item for data in loaded for item in files.as_list(data)]
+    else:
+        entries = [entry]
+    spelled = []
+    for item in entries:
+        fields = {"id": item} if isinstance(item, str) else files.shaped(item, dict, f"{path}: providers")
+        if "id" not in fields and len(fields) == 1:
+            [(kind, options)] = fields.items()
+            options = files.shaped(options, dict, f"{path}: providers")
+            fields = {"label": options.get("id")} | options | {"id": kind}
+        spelled.append(fields)
+    return spelled
+
+
+def _provider(fields: dict[str, Any], names: UniqueNames, secrets: Secrets, folder: Path) -> Provider:
+    written, label = to_string(fields.get("id")), to_string(fields.get("label"))
+    # An address or a command line may hold a secret, so neither goes into a name.
+    kind = re.match(r"http(?=s?(:|$))|exec(?=:)", written)
+    short = kind[0] if kind else Path(files.split_function(written)[0]).name.removesuffix(".py")
+    name = names.take(slug(label or short) or "provider")
+    config = secrets.removed_from_config(fields.get("config"), name, folder)
+    identifier = secrets.removed_from(written, name)
+    return Provider(name, identifier, (written, label), config, fields.get("prompts"), "transform" in fields)
+
+
+def _model_target(identifier: str, config: dict[str, Any]) -> ImportedTarget:
+    prefix = next((prefix for prefix in _MODEL_PREFIXES if identifier.startswith(prefix)), None)
+    model = identifier.removeprefix(prefix or "")
+    if model == "chat":
+        model = to_string(config.get("model"))
+    if prefix is None or not model or re.match(_NOT_CHAT, model):
+        raise NotCarriedError("goldgate has no target of that kind")
+    vendor = _MODEL_PREFIXES[prefix]
+    table: dict[str, Any] = {"model": f"{vendor}:{model}"}
+    table |= {new: config[old] for old, new in _RENAMED.items() if old in config}
+    if key := re.fullmatch(r"\$\{(\w+)\}", to_string(config.get("apiKey"))):
+        table["api_key_env"] = key[1]
+    if "apiHost" in config:
+        table["base_url"] = f"https://{config['apiHost']}"
+    # promptfoo sets these unless told otherwise, where the providers' own default temperature is 1.
+    has_defaults = vendor in ("openai", "azure") and not re.match(r"o\d|gpt-[5-9]", model)
+    params = {"temperature": 0, "max_tokens": 1024} if has_defaults and not config.get("omitDefaults") else {}
+    if "max_completion_tokens" in config:
+        params.pop("max_tokens", None)
+    params |= {name: value for name, value in config.items() if name in _PARAMETERS}
+    params |= files.shaped(config.get("passthrough"), dict, "passthrough")
+    table |= {name: value for name, value in (("params", params), ("tools", tools_of(config))) if value}
+    known = {*_PARAMETERS, *_RENAMED, "apiKey", "apiHost", "model", "omitDefaults", "passthrough", "tools"}
+    return ImportedTarget(table, "model_prompt", left_out=sorted(config.keys() - known))
+
+
+def _http_target(identifier: str, config: dict[str, Any]) -> ImportedTarget:
+    if others := sorted(config.keys() - _HTTP_SETTINGS - {"maxRetries"}):
+        raise NotCarriedError(f"an HTTP target has no counterpart of {listed(others)}")
+    url = to_string(config.get("url", identifier))
+    if query := files.shaped(config.get("queryParams"), dict, "queryParams"):
+        url += "&?"["?" not in url] + "&".join(f"{key}={to_string(value)}" for key, value in query.items())
+    body = config.get("body")
+    if isinstance(body, str):
+        try:
+            body = json.loads(re.sub(r"\{\{\s*(\w+)\s*\|\s*dump\s*\}\}", r'"{{\1}}"', body))
+        except ValueError:
+            raise NotCarriedError("its body is not JSON") from None
+    table = {
+        "url": url,
+        "method": to_string(config.get("method") or ("GET" if body is None else "POST")).upper(),
+        "headers": config.get("headers"),
+        "body": body,
+        "answer": _answer_path(config.get("transformResponse") or config.get("responseParser")),
+    }
+    request = {key: _request_template(value) for key, value in table.items() if value is not None}
+    # In a body written as a mapping, promptfoo sends a prompt that is a chat as the list that it spells.
+    return ImportedTarget(request, "prompt_or_chat" if isinstance(config.get("body"), dict) else "prompt")
+
+
+def _answer_path(expression: Any) -> str:
+    if expression in (None, "json", "text"):
+        return "$"
+    path = re.fullmatch(
+        r"json((?:\.\w+|\[\d+\])+);?", re.sub(r"\?\.(?=\[)|\?(?=\.)", "", str(expression)).strip()
+    )
+    if not path:
+        raise NotCarriedError(f"its transformResponse {quote(expression, 60)} is JavaScript")
+    return path[1].removeprefix(".")
+
+
+def _request_template(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _request_template(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_request_template(item) for item in value]
+    if not isinstance(value, str):
+        return value
+    if re.search(r"\{[{%]", re.sub(VARIABLE, "", value)):
+        raise NotCarriedError(f"its request holds the Nunjucks logic {quote(value, 60)}")
+    return re.sub(r"\{\{\s*prompt\s*\}\}", "{{input}}", value)

@@ -1,0 +1,127 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from tests.support.hub import hub_server
+
+TESTS = """
+import pytest
+
+@pytest.fixture
+def broken():
+    raise RuntimeError("no database")
+
+def test_right(): pass
+def test_wrong(): assert "Lyon" == "Paris"
+def test_crashed(broken): pass
+@pytest.mark.skip(reason="no key")
+def test_skipped(): pass
+def test_stopping(): raise KeyboardInterrupt
+"""
+
+
+def pytest_report(project, *names):
+    project.write("test_bot.py", TESTS)
+    command = [
+        sys.executable,
+        "-m",
+        "pytest",
+        "--junitxml=bot.xml",
+        *(f"test_bot.py::{name}" for name in names),
+    ]
+    subprocess.run(
+        command, cwd=project.root, env={"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}, capture_output=True
+    )
+
+
+def imported(project, *arguments, xml=None):
+    if xml:
+        project.write("bot.xml", xml)
+    return project.run("import", "junit", "bot.xml", "--format", "json", *arguments)
+
+
+def statuses(finished):
+    return {case["id"]: case["status"] for case in finished.json["suites"][0]["cases"]}
+
+
+def test_failures_errors_and_skips_of_a_real_pytest_run_stay_apart(project):
+    pytest_report(project, "test_right", "test_wrong", "test_crashed", "test_skipped")
+    [suite] = imported(project).json["suites"]
+    assert (suite["name"], suite["score"], suite["coverage"]) == ("bot", 0.5, 0.5)
+    _, wrong, crashed, skipped = suite["cases"]
+    assert wrong["id"] == "test_bot::test_wrong" and "Lyon" in wrong["reason"]
+    assert (crashed["score"], crashed["error"]["category"]) == (None, "target")
+    assert skipped["error"] == {"category": "not_run", "message": "skipped: no key"}
+
+
+def test_a_skipped_test_is_inconclusive_unless_ignored(project):
+    pytest_report(project, "test_right", "test_skipped")
+    assert (imported(project).code, imported(project, "--ignore-skipped").code) == (2, 0)
+
+
+def test_an_interrupted_pytest_run_cannot_pass(project):
+    pytest_report(project, "test_right", "test_stopping")
+    assert imported(project).code == 2
+
+
+def test_imported_runs_are_promoted_and_gated(project):
+    names = ("--suite", "api", "--project", "shop")
+    imported(project, *names, "--revision", "a", xml='<testsuite><testcase name="t"/></testsuite>')
+    assert project.run("promote").code == 0
+    assert project.run("gate", "--revision", "a", "--strict").code == 0
+    failing = '<testsuite><testcase name="t"><failure/></testcase></testsuite>'
+    imported(project, *names, "--revision", "b", xml=failing)
+    assert project.run("gate", "--revision", "b").code == 1
+
+
+def test_a_hub_takes_an_imported_run(project, tmp_path):
+    pytest_report(project, "test_right", "test_wrong")
+    assert imported(project, "--threshold", "0.75", "--revision", "a").code == 1
+    with hub_server(tmp_path / "hub.db") as hub:
+        env = {"GOLDGATE_TOKEN": hub.token("push", "shop")}
+        assert project.run("push", "--hub", hub.url, env=env).code == 0
+        assert project.run("gate", "--hub", hub.url, "--revision", "a", env=env).code == 1
+
+
+def test_an_old_report_is_stale_evidence(project):
+    xml = '<testsuite timestamp="2020-01-02T03:04:05+01:00"><testcase name="t"/></testsuite>'
+    imported(project, "--threshold", "1", "--revision", "a", xml=xml)
+    [run] = (project.root / ".goldgate/runs").glob("*.jsonl")
+    header = json.loads(run.read_text().splitlines()[0])
+    assert (header["answered_at"], header["target"]["kind"]) == ("2020-01-02T02:04:05Z", "external")
+    assert project.run("gate", "--revision", "a").code == 2
+
+
+def test_a_pass_does_not_hide_a_failure_of_the_same_name(project):
+    xml = '<testsuite><testcase name="t"><failure/></testcase><testcase name="t"/></testsuite>'
+    assert statuses(imported(project, xml=xml)) == {"t": "failed", "t #2": "passed"}
+
+
+@pytest.mark.parametrize(
+    "xml",
+    [
+        '<testsuite><error message="set-up failed"/><testcase name="t"/></testsuite>',
+        '<testsuites><testsuite errors="1"/><testsuite><testcase name="t"/></testsuite></testsuites>',
+        '<testsuite><testcase name="t" status="notrun"/></testsuite>',
+        "<testsuites/>",
+    ],
+)
+def test_a_report_whose_tests_did_not_all_run_is_inconclusive(project, xml):
+    assert imported(project, xml=xml).code == 2
+
+
+@pytest.mark.parametrize(
+    ("xml", "complaint"),
+    [
+        ('<!DOCTYPE a [<!ENTITY b "c"><!ENTITY d "&b;&b;">]><testsuite name="&d;"/>', "DOCTYPE"),
+        ('<!DOCTYPE a [<!ENTITY b SYSTEM "own.txt">]><testsuite>&b;</testsuite>'.encode("utf-16"), "DOCTYPE"),
+        ('<testsuite>\n<testcase name="t"/>', "bot.xml:2: is not whole XML"),
+        ("<html/>", "is not JUnit XML"),
+    ],
+)
+def test_entities_and_broken_files_are_refused_and_nothing_is_recorded(project, xml, complaint):
+    refused = imported(project, xml=xml)
+    assert refused.code == 3 and complaint in refused.err
+    assert not (project.root / ".goldgate").exists()

@@ -1,0 +1,223 @@
+"""What an import cannot keep is listed by case, shows in the exit code, and never passes."""
+
+import json
+import tomllib
+
+import pytest
+import yaml
+
+from goldgate.errors import InputError
+from goldgate.importers.promptfoo.project import convert_project
+from tests.support.fake_provider import Answer, fake_provider
+
+SAYS_HI = {"type": "contains", "value": "hi"}
+
+
+def write_config(project, **fields):
+    tests = [{"description": "greets", "vars": {"q": "hi"}, "assert": [SAYS_HI]}]
+    config = {"prompts": ["{{q}}"], "providers": ["echo"], "tests": tests} | fields
+    return project.write("promptfooconfig.yaml", yaml.safe_dump(config))
+
+
+def convert(project, **fields):
+    return convert_project(write_config(project, **fields), project.root)
+
+
+def cases_of(conversion):
+    return [json.loads(line) for line in conversion.files["suites/promptfoo.jsonl"].splitlines()]
+
+
+def target_of(conversion):
+    [table] = tomllib.loads(conversion.files["goldgate.toml"])["targets"].values()
+    return table
+
+
+def test_a_javascript_assertion_is_listed_by_case_and_its_case_cannot_pass(project):
+    script = {"description": "scripted", "assert": [{"type": "javascript", "value": "output.length > 9"}]}
+    write_config(project, defaultTest={"vars": {"q": "hi"}, "assert": [SAYS_HI]}, tests=[script, {}])
+    imported = project.run("import", "promptfoo", "promptfooconfig.yaml")
+    assert imported.code == 2
+    for text in (imported.out, (project.root / "promptfoo-import.txt").read_text()):
+        assert "output.length > 9" in text and "1 case: scripted" in text
+    run = project.run("run", "--format", "json")
+    assert run.code == 2
+    assert [case["status"] for case in run.json["suites"][0]["cases"]] == ["error", "passed"]
+
+
+@pytest.mark.parametrize(
+    "test",
+    [
+        {"assert": [SAYS_HI | {"transform": "output.trim()"}]},
+        {"assert": [SAYS_HI], "options": {"transform": "output.trim()"}},
+        {"assert": [SAYS_HI], "assertScoringFunction": "file://score.js"},
+        {"assert": [SAYS_HI], "provider": "openai:gpt-4o"},
+        {"assert": [SAYS_HI], "threshold": 2},
+        {"assert": [SAYS_HI | {"weight": 0}], "threshold": 0.5},
+        {"assert": [SAYS_HI | {"weight": "heavy"}]},
+        {"assert": [{"type": "moderation"}]},
+        {"assert": [{"type": "regex", "value": "(?i)hi"}]},
+        {"assert": [{"type": "regex", "value": "("}]},
+        {"assert": [{"type": "equals", "value": "file://expected.js"}]},
+        {"assert": [{"type": "not-contains", "value": "{{missing}}"}]},
+        {"assert": [{"type": "contains", "value": "{{ q | shout }}"}]},
+        {"assert": [{"type": "contains", "value": "{{ q.toUpperCase() }}"}]},
+        {"assert": [{"type": "contains", "value": "{% if n == 1 %}one{% endif %}."}]},
+        {"assert": [{"type": "contains", "value": "{{ env.HOME }}"}]},
+        {"assert": [{"type": "assert-set", "threshold": 0.5, "assert": [SAYS_HI, {"type": "ruby"}]}]},
+        {"assert": [SAYS_HI], "vars": {"q": "file://make.py"}},
+        "file://generate.py:tests",
+        "https://example.com/sheet",
+    ],
+)
+def test_whatever_has_no_counterpart_leaves_a_stand_in_check(project, test):
+    conversion = convert(project, tests=[test])
+    [case] = cases_of(conversion)
+    assert "not_carried_over" in json.dumps(case["checks"])
+    assert ("not_carried", case["id"]) in [(found.effect, found.case) for found in conversion.differences]
+
+
+@pytest.mark.parametrize("kind", ["llm-rubric", "similar", "is-refusal"])
+def test_a_check_that_decides_by_other_means_is_reported_as_looser(project, kind):
+    default = {"options": {"provider": "openai:gpt-4o"}}
+    conversion = convert(
+        project, defaultTest=default, tests=[{"assert": [{"type": kind, "value": "polite"}]}]
+    )
+    assert [(found.effect, found.case) for found in conversion.differences] == [("looser", "test-1")]
+    assert conversion.needs_attention
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"providers": ["bedrock:some-model"]},
+        {"providers": [{"id": "openai:gpt-4o", "config": {"functionToolCallbacks": {"a": "b"}}}]},
+        {"providers": [{"id": "http://localhost/", "config": {"transformResponse": "json.a + json.b"}}]},
+        {"providers": [{"id": "echo", "transform": "output.trim()"}]},
+        {"prompts": ["file://prompt.js"]},
+        {"env": {"OPENAI_BASE_URL": "http://localhost/"}},
+        {"extensions": ["file://hooks.js:before"]},
+    ],
+)
+def test_a_part_of_the_project_that_is_left_behind_needs_attention(project, fields):
+    assert convert(project, **fields).needs_attention
+
+
+def test_nothing_is_written_when_one_file_exists_until_forced(project):
+    write_config(project)
+    project.write("goldgate.toml", "# mine\n")
+    refused = project.run("import", "promptfoo", "promptfooconfig.yaml")
+    assert refused.code == 3 and "--force" in refused.err
+    assert (project.root / "goldgate.toml").read_text() == "# mine\n"
+    assert not (project.root / "suites").exists()
+    forced = project.run("import", "promptfoo", "promptfooconfig.yaml", "--force", "--format", "json")
+    assert (forced.code, forced.json["suites"]) == (0, [{"name": "promptfoo", "cases": 1}])
+
+
+@pytest.mark.parametrize(
+    "provider",
+    [
+        {"id": "openai:gpt-4o", "config": {"apiKey": "hunter2-value"}},
+        {"id": "http://localhost/?api_key=hunter2-value", "config": {"body": {"q": "{{prompt}}"}}},
+        {"id": "http://ana:hunter2-value@localhost/", "config": {"body": {"q": "{{prompt}}"}}},
+        {"id": "http://localhost/", "config": {"headers": {"Authorization": "Bearer hunter2-value"}}},
+        {"id": "http://localhost/", "config": {"headers": {"X-Service-Key": "hunter2-value"}}},
+        {"id": "http://localhost/", "config": {"body": '{"token": "hunter2-value"}'}},
+        {"id": "exec:bot --api-key hunter2-value"},
+        {"id": "exec:bot", "config": {"database": {"password": "hunter2-value"}}},
+    ],
+)
+def test_a_secret_becomes_a_variable_that_the_user_is_told_to_set(project, provider):
+    conversion = convert(project, providers=[provider], env={"OPENAI_API_KEY": "hunter2-value"})
+    assert "hunter2" not in str(conversion)
+    assert "Set the environment variable" in conversion.files["promptfoo-import.txt"]
+
+
+def test_secrets_in_a_named_file_or_an_assertion_are_not_copied_either(project):
+    project.write("headers.yaml", "Authorization: Bearer hunter2-one")
+    provider = {"id": "http://localhost/", "config": {"headers": "file://headers.yaml"}}
+    assertion = {"type": "python", "value": "True", "config": {"apiKey": "hunter2-two"}}
+    assert "hunter2" not in str(convert(project, providers=[provider], tests=[{"assert": [assertion]}]))
+
+
+def test_an_http_provider_keeps_its_request_and_the_path_of_its_answer(project):
+    config = {
+        "url": "http://localhost:8000/chat",
+        "headers": {"Authorization": "Bearer {{ env.APP_TOKEN }}"},
+        "body": '{"text": {{ prompt | dump }}, "topic": "{{q}}"}',
+        "transformResponse": "json.choices?.[0].text",
+    }
+    assert target_of(convert(project, providers=[{"id": "https", "config": config}])) == {
+        "url": "http://localhost:8000/chat",
+        "method": "POST",
+        "headers": {"Authorization": "Bearer ${APP_TOKEN}"},
+        "body": {"text": "{{input}}", "topic": "{{q}}"},
+        "answer": "choices[0].text",
+    }
+
+
+@pytest.mark.parametrize(
+    ("prompt", "messages"),
+    [
+        ("Say {{q}}", [{"role": "user", "content": "Say hi"}]),
+        ("Say {{ q | upper }}", [{"role": "user", "content": "Say HI"}]),
+        (
+            '[{"role": "system", "content": "Be kind"}, {"role": "user", "content": "{{q}}"}]',
+            [{"role": "system", "content": "Be kind"}, {"role": "user", "content": "hi"}],
+        ),
+    ],
+)
+def test_a_model_is_sent_the_prompt_and_parameters_that_promptfoo_sent(project, prompt, messages):
+    with fake_provider(lambda call: Answer("hi")) as server:
+        config = {"apiBaseUrl": server.url, "max_tokens": 9}
+        write_config(project, prompts=[prompt], providers=[{"id": "openai:chat:gpt-4o", "config": config}])
+        assert project.run("import", "promptfoo", "promptfooconfig.yaml").code == 0
+        assert project.run("run", env={"OPENAI_API_KEY": "test"}).code == 0
+    [call] = server.calls
+    assert (call.body["messages"], call.body["temperature"], call.body["max_tokens"]) == (messages, 0, 9)
+
+
+def test_tool_assertions_read_the_calls_that_a_target_reports(project):
+    tools = [{"type": "function", "function": {"name": "find", "parameters": {"required": ["ref"]}}}]
+    assertions = [
+        {"type": "is-valid-openai-tools-call"},
+        {"type": "tool-call-f1", "value": ["find"]},
+        {"type": "trajectory:tool-used", "value": "find"},
+        {"type": "not-trajectory:tool-used", "value": ["pay", "refund"]},
+        {"type": "trajectory:tool-sequence", "value": {"steps": ["find"], "mode": "exact"}},
+        {"type": "trajectory:tool-args-match", "value": {"name": "find", "args": {"ref": 7}}},
+    ]
+    tests = [{"description": name, "assert": assertions} for name in ("right", "wrong")]
+    write_config(project, providers=[{"id": "openai:gpt-4o", "config": {"tools": tools}}], tests=tests)
+    calls = {"right": {"name": "find", "arguments": {"ref": 7}}, "wrong": {"name": "pay", "arguments": {}}}
+    project.write("calls.jsonl", [{"id": name, "answer": "", "tool_calls": [calls[name]]} for name in calls])
+    project.run("import", "promptfoo", "promptfooconfig.yaml")
+    cases = project.run("run", "--answers", "calls.jsonl", "--format", "json").json["suites"][0]["cases"]
+    assert [[check["passed"] for check in case["checks"]] for case in cases] == [[True] * 6, [False] * 6]
+
+
+def test_a_suite_threshold_does_not_lower_the_mark_of_an_imported_case(project):
+    write_config(project, tests=[{"vars": {"q": "hi"}, "assert": [SAYS_HI, {"type": "is-json"}]}])
+    project.run("import", "promptfoo", "promptfooconfig.yaml")
+    assert project.run("run", "--threshold", "0.5", "--format", "json").json["suites"][0]["passed"] == 0
+
+
+@pytest.mark.parametrize(
+    ("text", "complaint"),
+    [
+        ("", "no prompts, providers or tests"),
+        ("tests: [a: b: c]", ":1: is not valid YAML"),
+        ("tests: [7]", "must be a mapping"),
+        ("tests: [{assert: contains}]", "must be a list"),
+        ("tests: [{assert: [contains]}]", "in the test test-1"),
+        ("tests: file://absent.csv", "no such file"),
+        ("tests: [{$ref: '#/absent'}]", "leads nowhere"),
+        ("tests: [{$ref: '#/tests'}]", "refers to itself"),
+        ("tests: &all [*all]", "stands for over"),
+        ("tests: !!python/object/apply:os.getcwd []", "is not valid YAML"),
+        ('providers: ["exec:bot \'open"]', "quotation"),
+    ],
+)
+def test_a_broken_project_is_refused_with_its_place(project, monkeypatch, text, complaint):
+    monkeypatch.setattr("goldgate.importers.promptfoo.files._MAX_VALUES", 1000)
+    with pytest.raises(InputError, match=complaint):
+        convert_project(project.write("promptfooconfig.yaml", text), project.root)
