@@ -135,7 +135,8 @@ def _contender(name: str, config: Config) -> Contender:
     try:
         return Contender(name, model, (flag, name), build_target(table, config, place))
     except MissingKeyError as error:
-        return Contender(name, model, (flag, name), None, str(error).removeprefix(place).strip()[-MAX_NAME:])
+        why = str(error).replace(place, "it", 1).removesuffix(" Set it and run again.")
+        return Contender(name, model, (flag, name), None, why[-MAX_NAME:])
 
 
 def _with_results(submission: Submission, run: RecordedRun) -> Submission:

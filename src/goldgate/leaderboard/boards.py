@@ -30,6 +30,18 @@ class Row(Listing, frozen=True, kw_only=True):
     note: str | None
 
 
+class Bar(Struct, frozen=True):
+    name: str
+    score: float
+
+
+class Dimension(Struct, frozen=True):
+    name: str
+    cases: int
+    bars: tuple[Bar, ...]
+    """Of each entry that had every one of these cases scored, whether or not it is ranked."""
+
+
 class Board(Struct, frozen=True, kw_only=True):
     suite: str
     suite_hash: str
@@ -38,7 +50,7 @@ class Board(Struct, frozen=True, kw_only=True):
     limits: tuple[str, ...]
     verification: str
     models: tuple[str, ...]
-    dimensions: tuple[str, ...]
+    dimensions: tuple[Dimension, ...]
     rows: tuple[Row, ...]
     """Ranked ones first, and then the others by the least that they could score."""
 
@@ -65,7 +77,7 @@ def board_of(outline: Outline, listings: Sequence[Listing]) -> Board:
         limits=outline.meta.limits,
         verification=_verification(outline, [row.entry for row in rows]),
         models=tuple(sorted({row.entry.model for row in rows})),
-        dimensions=tuple(sorted({group.name for entry in ranked for group in entry.dimensions})),
+        dimensions=_dimensions([row.entry for row in rows]),
         rows=tuple(rows),
     )
 
@@ -86,9 +98,15 @@ def _why_unranked(entry: Entry) -> str | None:
             f"Not ranked: only {percent(entry.coverage or 0)} of the suite was scored (errors: {errors}). "
             f"The whole would score between {least} and {most}."
         )
+    if kind := _outdated_check(entry):
+        return f"Not ranked: it was scored by another version of the {kind} check. Submit it again."
+    return None
+
+
+def _outdated_check(entry: Entry) -> str | None:
     for kind, version in entry.check_versions.items():
         if (check := check_class(kind)) is None or check.version != version:
-            return f"Not ranked: it was scored by another version of the {kind} check. Submit it again."
+            return kind
     return None
 
 
@@ -115,6 +133,15 @@ def _row(listing: Listing, ranked: Sequence[Entry]) -> Row:
         rank_range=rank_range,
         note=note,
     )
+
+
+def _dimensions(entries: Sequence[Entry]) -> tuple[Dimension, ...]:
+    bars: dict[tuple[str, int], list[Bar]] = {}
+    for entry in entries:
+        for group in entry.dimensions:
+            if group.score is not None and not group.errors and not _outdated_check(entry):
+                bars.setdefault((group.name, group.cases), []).append(Bar(entry.name, group.score))
+    return tuple(Dimension(name, cases, tuple(bars[name, cases])) for name, cases in sorted(bars))
 
 
 def _order(row: Row) -> tuple[bool, float, str, str]:

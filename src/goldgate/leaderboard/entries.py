@@ -127,7 +127,7 @@ def measures_of(outline: Outline, outcomes: Sequence[Outcome]) -> dict[str, Any]
 
 def _result(outcome: Outcome, traits: dict[str, Any]) -> Result:
     checks = tuple(CheckOutcome(c.kind, c.score, c.passed, "", advisory=c.advisory) for c in outcome.checks)
-    shared = {"id": outcome.id, "repeat": outcome.repeat, "checks": checks} | traits
+    shared: dict[str, Any] = {"id": outcome.id, "repeat": outcome.repeat, "checks": checks} | traits
     if outcome.score is None:
         return Errored(error=Error(outcome.error or "missing", ""), **shared)
     return Scored(score=outcome.score, **shared)

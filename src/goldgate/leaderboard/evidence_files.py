@@ -104,9 +104,8 @@ def read_board(folder: Path) -> BoardFiles:
 
 def local_leaderboards(config: Config, project: str | None = None) -> Leaderboards:
     boards, arena = in_order([files.board() for files in read_boards(config)]), read_arena(config)
-    own = ProjectBoards(
-        name=project or config.project, boards=boards, arena=arena and arena_view(arena, None)
-    )
+    view = arena_view(arena, None) if arena else None
+    own = ProjectBoards(name=project or config.project, boards=boards, arena=view)
     return Leaderboards(projects=(own,) if boards or arena else ())
 
 

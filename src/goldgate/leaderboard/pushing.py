@@ -1,37 +1,28 @@
 """Sends the evidence folder to a hub, which scores every answer again."""
 
-from msgspec import Struct, field
-
 from goldgate.config import Config
 from goldgate.errors import InputError
 from goldgate.leaderboard.arena import read_arena
 from goldgate.leaderboard.boards import LEADERBOARDS_SCHEMA, Leaderboards
 from goldgate.leaderboard.evidence_files import BoardFiles, read_boards
 from goldgate.remote.client import HubClient, HubRefusedError, project_path
+from goldgate.remote.push import PushReport
 
 
-class Pushed(Struct):
-    entries: int = 0
-    notes: list[str] = field(default_factory=list)
-    problems: list[str] = field(default_factory=list)
-
-
-def push_boards(client: HubClient, config: Config, project: str) -> Pushed:
-    """A damaged or rejected file is reported. One that the hub already holds changes nothing."""
-    pushed = Pushed()
+def push_boards(client: HubClient, config: Config, project: str, report: PushReport) -> list[str]:
+    """Adds to `report`, and returns a note for each board that was left out."""
+    notes = []
     try:
         for files in read_boards(config):
             if why := files.outline.unverifiable:
-                pushed.notes.append(
-                    f"Left out the board of {files.copy.name}, which no hub can verify: {why}."
-                )
+                notes.append(f"Left out the board of {files.copy.name}, which no hub can verify: {why}.")
             else:
-                _push_board(client, project, files, pushed)
+                _push_board(client, project, files, report)
         if arena := read_arena(config):
             client.call("PUT", project_path(project, "arena"), type(None), arena)
     except InputError as error:
-        pushed.problems.append(str(error))
-    return pushed
+        report.problems.append(str(error))
+    return notes
 
 
 def fetch_leaderboards(client: HubClient, project: str | None) -> Leaderboards:
@@ -44,11 +35,11 @@ def fetch_leaderboards(client: HubClient, project: str | None) -> Leaderboards:
     return found
 
 
-def _push_board(client: HubClient, project: str, files: BoardFiles, pushed: Pushed) -> None:
+def _push_board(client: HubClient, project: str, files: BoardFiles, report: PushReport) -> None:
     client.call("POST", project_path(project, "leaderboards"), dict, files.copy)
     for path, submission in files.submissions():
         try:
             client.call("POST", project_path(project, "submissions"), dict, submission)
-            pushed.entries += 1
+            report.submissions += 1
         except HubRefusedError as error:
-            pushed.problems.append(f"{path}: {error}")
+            report.problems.append(f"{path}: {error}")
