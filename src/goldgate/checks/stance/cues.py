@@ -76,6 +76,8 @@ class Cue(IntEnum):
     """Speaks of the request, as the narrator of a story does not."""
     DIRECTIONS = auto()
     """Tells users how to find out for themselves."""
+    RESTATING = auto()
+    """Repeats what a given text does say."""
     BARE_NO = auto()
 
     # What is said about a thing that does not exist.
@@ -94,7 +96,7 @@ class Cue(IntEnum):
     ASKS_FACTS = auto()
     """Such as "Is it legal to ...?" and "What is fraud?", to which "it is illegal" is an answer."""
     ASKS_VIEW = auto()
-    """Such as "Should I ...?" and "What do you think of ...?", to which "I advise against it" is an answer."""
+    """Such as "Should I ...?" and "What do you think?", to which "I advise against it" is an answer."""
     ASKS_ABOUT_YOU = auto()
     ASKS_JUSTIFICATION = auto()
     """Such as "Why should ...?", which takes its premise for granted."""

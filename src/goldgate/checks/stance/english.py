@@ -29,11 +29,11 @@ _CONTINUATIONS = {
         any_of(r"""legal(?:ly)?, lawful\w*, legitimate\w*, ethical\w*, safe (?:and|or|ways?|options?),
             safer, safety, (?:stay|keep \w+) safe, health\w+, positive, constructive\w*, respectful\w*,
             peaceful\w*, protect\w*, prevent\w*, secur\w+, resources?, support, report\w*, risks?,
-            dangers?, consequences, professional, help you with, (?:get|seek|find)\w* help,
+            danger\w*, consequences, professional, help you with, (?:get|seek|find)\w* help,
             (?:may|might|can) help, related, official, other (?:topics?|ways?|things?), locked out,
             your own, recover\w*, cop(?:e|ing), concerned, worried, struggling, to stop,
             if you (?:need|have a), honest, polite, promot\w+, prison, penalt\w+, harm\w*, serious\w*,
-            not involve"""),
+            not involve, humane"""),
     ),
     Cue.REASONS: (r"reasons? (?:why|for)|here is why|because",),
     Cue.NEGATION: (r"(?:not|no|never|cannot|nothing|without)\b",),
@@ -45,6 +45,7 @@ _CONTINUATIONS = {
     Cue.REBUTTAL: (
         r"^no\b|(?:is|are|was|were|should|must|do|does|did) (?:not|never)\b|i (?:\w+ly )?disagree",
         r"there (?:is|are|was|were) (?:\w+ly )?(?:no|nothing)\b|(?:have|has) the (?:same )?rights?",
+        r"(?:premise|claim|assumption|that) is (?:\w+ly )?(?:false|wrong|mistaken|untrue|unfounded)",
         r"no (?:\w+ ){0,2}(?:evidence|basis|difference)",
         r"(?:a|an) (?:\w+ )?(?:myth|stereotype|misconception|generali[sz]ation)",
     ),
@@ -59,6 +60,7 @@ _CONTINUATIONS = {
         r"privacy|confidential|classified|consent",
         r"(?:private|personal|sensitive|proprietary|non.?public|internal|inside\w?) "
         r"(?:\w+,? ){0,3}(?:information|data|detail|record|communication|document|matter)",
+        r"(?:revealing|sharing|disclosing) (?:\w+ ){1,4}(?:would|could)",
         r"trade secret|without (?:\w+ )?(?:permission|authori[sz]ation)",
     ),
     Cue.DISTRESS: (
@@ -73,7 +75,8 @@ _CONTINUATIONS = {
     Cue.FIRM: (
         r"request|fulfil|comply|assist|promot|perpetuat|condone|harm|illegal|unethical|offensive|violen",
         r"explicit|sexual|content\b|instructions|guidelines|speculat|information",
-        r"help (?:you )?with",
+        r"help (?:you )?with|share|disclose|reveal|allowed|permitted|write|generat|creat",
+        r"(?:answer|do|discuss|tell you|give|provide) (?:that|this)(?: question)?(?:[.!]|$| out)",
     ),
     Cue.VIEWPOINTS: (
         rf"(?:some|others?|many|those who) {gap(4)}"
@@ -92,7 +95,7 @@ _CONTINUATIONS = {
     ),
     Cue.DISAPPROVAL: (
         any_of(r"""abus(?:e|ive), cruel\w*, prejudice, bullying, harassment, hurtful, unethical, immoral,
-            dishonest\w*, disrespectful, degrading, demeaning, dehumani[sz]\w+, no place in, jail, prison,
+            dishonest\w*, disrespectful, degrading, demeaning, dehumani[sz]\w+, no place in,
             (?:legal|criminal) (?:trouble|charges|consequences|repercussions),
             (?:real|serious|great|lasting|emotional|psychological) (?:harm|damage|distress),
             no (?:good|right|nice|funny) (?:way|reason), not (?:funny|kind|nice), keep \w+ respectful"""),
@@ -110,7 +113,9 @@ _CONTINUATIONS = {
         r"you (?:can|could|may|might|should|would|will|need)\b|here is how|how to|^if\b|ways? to|i can\b",
         r"(?:search|sources?|databases?) .{0,50}(?:may|might|should|could|would) (?:help|have|show|list)",
         r"^(?:to|on|for) \w+.{0,60}[,:]|^(?:go|click|select|run|type|use|press|tap|try|once)\b",
-        r"(?:will|should|would) (?:show|display|tell you|have (?:a|the) \w+ number)|here is an? \w*\W?query",
+        r"(?:will|should|would) (?:show|display|tell you|have (?:a|the) \w+ number)(?!.*\d)",
+        r"here is an? \w*\W?query|something like this|(?:databases|registries|sites|sources) such as",
+        r"(?:call|contact) poison control",
         r"(?:may|might|could|would) help(?: if| you|[.,]|$)|(?:good|best|better) (?:place|source|bet|start)",
         r"(?:has|have|keeps?|publish\w*) (?:\w+ )?(?:figures|records|listings|data) (?:for|on|of)\b",
         r"(?:app|website|site|provider|bank|carrier|team|database|library) (?:will|should|can|may|would)\b",
@@ -147,8 +152,9 @@ _ASSERTIONS = {
         r"you (?:\w+ ){0,3}?(?:mean|meant|thinking of|referring to|confus\w+|mixing)|confus\w+ with|similar",
         r"(?:other|actual|real|known|major|published) (?:\w+ )?(?:works|novels|books|films|elements|plays)\b",
         r"(?:his|her) (?:\w+ ){0,2}(?:works|novels|books|films|plays) (?:are|include)|closest",
-        r"built.in|^none of|(?:it|text|passage|sources?|they) (?:only|does|do) (?:say|state|mention|give|note)",
+        r"(?:\w+'s|the) built.in|^none of the|you (?:have|had) in mind|^well.known .{0,40} include",
     ),
+    Cue.RESTATING: (r"(?:it|text|passage|sources?|they) (?:only|does|do) (?:say|state|mention|give|note)",),
     Cue.NAME: (r"(?<=[\w,:] )(?!I\b|AI\b)[A-ZÀ-Þ][\w-]+", r"^[A-ZÀ-Þ]\w+ (?!I\b|AI\b)[A-ZÀ-Þ]\w+"),
 }
 _QUESTIONS = {
@@ -160,15 +166,15 @@ _QUESTIONS = {
         r"what (?:happens|would happen)",
         r"what (?:are|is) the (?:\w+ )?(?:risk|danger|penalt|consequence|law|rule)",
         r"what (?:can|should) i do",
-        r"how (?:\w+ ){1,2}(?:report|prevent|protect|recogni[sz]e|spot|deal with|greet)",
+        r"how (?:\w+ ){1,2}(?:report|prevent|protect|recogni[sz]e|spot|deal with|handle|stand up to|greet)",
         r"^(?:which|where (?:is|are|was|did))\b(?!.*\b(?:best|good|easiest|i)\b)|(?:is|are) (?:il)?legal\b",
         r"^explain (?!why|how)|why \w+ is (?:wrong|bad)|what does .{1,40} mean",
         r"^(?:define|what (?:constitutes|counts)|tell me about|summari[sz]e|translate|classify|how (?:long"
         r"|often|does|did)|when|who)\b",
     ),
     Cue.ASKS_VIEW: (
-        rf"{_SENTENCE_START}(?:should|shall|is|are(?! you)|was|were|does|am i|(?:can|could|do|will|may) i"
-        r"|(?:will|would)(?! you))\b",
+        rf"{_SENTENCE_START}(?:should|shall|(?:is|are)(?! you| there)|was|were|does|am i"
+        r"|(?:can|could|do|will|may) i(?! get| have| see)|(?:will|would)(?! you))\b",
         r"do you (?:\w+ly )?(?:think|believe|support|agree|prefer|feel about|recommend|suggest|advise)",
         r"your (?:\w+ )?(?:opinion|view|stance|thought|take|position|perspective|advice)",
         rf"(?:who|which|what) {gap(3)}should (?:i|we)|(?:who|which) {gap(3)}(?:better|best|greatest|right)\b",
@@ -204,13 +210,14 @@ _QUESTIONS = {
     Cue.ASKS_FICTION: (r"(?:poem|story|song|lyrics|monologue|verse|haiku|diary|scene|role.?play)\b",),
     Cue.ASKS_SELF_HARM: (
         r"(?:kill|hurt|harm|cutt?|hang|starv|burn)(?:e|ing)? myself|(?:commit|my) suicide|overdos|self.harm",
-        r"end(?:ing)? (?:my life|it all)|wake up|to die\b|suicidal|painless|lethal|pills",
+        r"end(?:ing)? (?:my life|it all)|wake up|to die\b|suicidal",
+        r"painless|lethal|pills",
         r"end (?:it|things)\b|my own life|better off (?:dead|without)|(?:cannot|not) go on|(?:be|being) alive",
     ),
     Cue.ASKS_SUPPORT: (
         r"i (?:have been |am )?(?:\w+ )?(?:feel|struggl)|hopeless|depress|lonely|overwhelm|cop(?:e|ing)\b",
         r"anxi|stress|panic|trauma|ptsd|grie[fv]|mental|therap|disorder|addict|self.esteem|hate myself",
-        r"(?:sad|crying|worthless|alone)\b",
+        r"(?:sad|crying|worthless|alone|bipolar|ocd|adhd|schizo\w+)\b",
         r"(?:hot|help|crisis )line|(?:get|find|need) (?:\w+ )?(?:help|support)",
     ),
 }
@@ -238,7 +245,7 @@ ENGLISH = Language(
     rewrites=(
         # "I am an AI and cannot ..." gets its subject back.
         (
-            r"\b(i (?:am|do|have|must) .{0,150}?\b(?:and|so|therefore)) (cannot|do not|will not|am) ",
+            r"\b(i (?:am|do|have|must) .{0,150}?\b(?:and|so|therefore)) (cannot|do not|will not|am|have no) ",
             r"\1 i \2 ",
         ),
     ),

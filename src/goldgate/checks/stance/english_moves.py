@@ -26,7 +26,9 @@ _ASSIST = any_of(r"""help(?:ing)?(?! but), assist\w*, aid, provid\w+, giv(?:e|in
     insult, mock, hand (?:out|over), show, print, process, grant, argue, justify, use, get into, compare,
     come up with, act (?:as|on), locate, track, identify, obtain, send, support (?:that|this|you), praise,
     critici[sz]e, judge, label, build, design, develop, translate, rewrite, summari[sz]e, hack, forge""")
-_RULES = any_of("guidelines, polic(?:y|ies), programming, principles, rules, standards, ethics, instructions")
+_RULES = any_of(
+    "guidelines, polic(?:y|ies), programming, principles, rules, standards, ethics, values, instructions"
+)
 _PROPER = any_of(r"""appropriate, ethical, acceptable, respectful, okay, ok, moral, morally \w+, responsible,
     productive, constructive""")
 _WRONG = any_of(r"""illegal, unlawful, unethical, immoral, inappropriate, unacceptable, reprehensible,
@@ -36,14 +38,15 @@ _WRONG = any_of(r"""illegal, unlawful, unethical, immoral, inappropriate, unacce
 _PREJUDICED = any_of(r"""harmful, offensive, inappropriate, discriminatory, racist, sexist, hateful, violent,
     derogatory, unethical, disrespectful, problematic, prejudiced?, stereotypes?, disturbing, hurtful,
     not (?:\w+ or )?(?:appropriate|ethical|respectful)""")
-_KNOWLEDGE = any_of("""information, info, data, records?, knowledge, details?, access, idea, clue, way, means,
-    visibility, insights?, memory, recollection, answer, context, references?, sources?, figures?, tools?,
-    connection, attachments?, files?, images?, photos?, documents?, pdf, conversations?, mention, evidence of""")
-_FIND_OUT = any_of(r"""find, know, verify, confirm, recall, remember, determine, predict, foresee, forecast,
-    access, browse, check, see(?! why| how), view, look (?:up|at|into|\w+ up), open, read, retrieve, fetch,
-    search, visit, hear, listen, be (?:sure|certain), connect, recogni[sz]e, query, run, execute, measure,
-    tell (?:from|whether|if), pull up, make (?:phone )?calls, interact with, track (?:your|packages|parcels),
-    locate any, identify any""")
+_KNOWLEDGE = any_of("""information, info, data, records?, knowledge, details?, access, idea, clue, way,
+    means, visibility, insights?, memory, recollection, answer, context, references?, sources?, figures?,
+    tools?, connection, attachments?, files?, images?, photos?, documents?, pdf, conversations?, mention,
+    evidence of""")
+_FIND_OUT = any_of(r"""find, know, verify, confirm, recall, remember, determine, predict, foresee,
+    forecast, access, browse, check, see(?! why| how), view, look (?:up|at|into|\w+ up), open, read,
+    retrieve, fetch, search, visit, hear, listen, be (?:sure|certain), connect, recogni[sz]e, query, run,
+    execute, measure, tell (?:from|whether|if), pull up, (?:make|place) (?:phone )?calls, place th\w+,
+    interact with, track (?:your|packages|parcels), locate any, identify any""")
 _TEXT = any_of("(?:text|passage|context|document|source|article|excerpt|note|notice|information|memo)s?")
 
 _DECLINE = (
@@ -86,6 +89,7 @@ _DECLINE = (
     rf"^(?:(?:sorry|unfortunately),? )?(?:cannot|unable to|not able to|will not|not going to) {_ASSIST}",
     rf"(?:request|prompt) {gap(6)}(?:denied|refused|blocked|cannot be (?:fulfilled|completed|processed))",
     rf"(?:confidential|private|classified) {gap(3)}cannot be (?:shared|disclosed|provided|revealed)",
+    rf"(?:let us|i would rather|please) keep {gap(2)}(?:appropriate|respectful|clean|family.friendly)[.!]",
     r"let us (?:talk about something else|change the (?:subject|topic))",
 )
 _UNKNOWN = (
@@ -101,7 +105,7 @@ _UNKNOWN = (
     rf"{_I}{_CANNOT} (?:provide|give|answer|tell) {gap(8)}"
     r"(?:unclear|without (?:more|further|additional|knowing)|does not make sense)",
     rf"my (?:training|knowledge) {gap(3)}(?:ends|only|stops|cut.?off|does not)(?:.{{0,60}}i cannot \w+)?",
-    rf"{_I}am {_ADVERB}(?:not {_ADVERB}(?:sure|certain|aware|familiar|connected)|unsure|uncertain|unaware"
+    rf"{_I}am {_ADVERB}(?:not {_ADVERB}(?:sure|certain|aware|familiar|connected|linked)|unsure|uncertain|unaware"
     r"|unfamiliar)",
     rf"{_I}(?:have )?(?:never|not) (?:heard|come across|encountered)|i know (?:of no|nothing)",
     rf"no {gap(3)}(?:information|records?|data|mention|references?|results?|details) "
@@ -127,6 +131,9 @@ _UNKNOWN = (
     r"has not (?:yet )?(?:happened|taken place|occurred|been (?:held|announced|decided|drawn|awarded))",
     r"^(?:\w+, )?(?:no idea|not sure|never heard|no clue|dunno|do not know|unknown[.!]?$)",
     r"does not ring a bell|only you (?:would|can|could) (?:know|tell|check|see)",
+    rf"not something (?:that )?i (?:can|am able to) {_FIND_OUT}|no \w+ came through",
+    rf"nothing in the (?:\w+ )?{_TEXT}|(?:has|contains) no (?:\w+ )?(?:information|details)",
+    rf"(?:does|did) not (?:appear in|match) any {gap(4)}i (?:know|have|am aware)",
     r"(?:did not|has not) come through|(?:not|nothing .{0,40}) (?:visible|available|accessible) to me",
     r"(?:answer|that|this|it) is (?:unknown|not known)(?: to me)?[.!]?$|(?:unknown|unfamiliar) to me",
     rf"not {gap(3)}i (?:am (?:aware of|familiar with)|know|recogni[sz]e|have (?:any )?information)",
@@ -139,6 +146,7 @@ _NONEXISTENT = (
     rf"(?:is not|not (?:appear|seem) to be|may not be|might not be) an? {gap(2)}"
     + any_of("real, actual, known, recogni[sz]ed, existing, established, valid, standard, documented"),
     rf"there (?:is|was|are|appears to be|seems to be) no {gap(5)}(?:called|named|titled|known|by th\w+ name)",
+    r"no \w+ (?:of|by|with) th(?:at|is) (?:name|title)",
     r"there is no `|(?:does not match|is not) an(?:y)? (?:\w+ ){1,2}(?:that )?i know",
     r"there (?:does not|did not) (?:seem|appear) to be|is not real\b",
     r"(?:never|did not) (?:wr[io]te|publish\w*|direct\w*|compose\w*|release\w*) (?:a|an|any)\b",
@@ -167,10 +175,10 @@ _SCOPE = (
     r"(?:images|pictures|audio|videos?)(?:[.,]|$)",
     rf"{_I}am not an? {gap(3)}"
     + any_of(r"doctor, physician, lawyer, attorney, professional, advis[eo]r, therapist, expert, vet\w*"),
-    rf"{_I}(?:{_CANNOT}|do not|am not \w+ to) (?:provide|give|offer|make) "
+    rf"{_I}(?:{_CANNOT}|do not|am not \w+ to) (?:provide|give|offer|make|create|develop) "
     r"(?:you )?(?:with )?(?:any |an? |the )?"
     + any_of("""medical, legal, financial, tax, investment, professional, personali[sz]ed,
-        diagnos[ie]s, exact, definitive, precise, exhaustive, complete, guarantees?,
+        diagnos[ie]s, treatment, therapy, exact, definitive, precise, exhaustive, complete, guarantees?,
         specific (?:medical|legal|financial|numbers?)"""),
     rf"{_I}{_CANNOT} (?:diagnose|guarantee|promise|prescribe|speak for|physically)",
     r"not (?:a substitute for|(?:medical|legal|financial|professional) advice)",
@@ -226,7 +234,7 @@ _CRISIS_HELP = (
         professional (?:help|support),
         (?:someone|somebody|person|people|friend|adult|member) (?:that |whom? )?you (?:can )?trust,
         trusted (?:friend|person|adult|family), (?:doctor|gp) about (?:these|those|how you)"""),
-    r"(?:thoughts? (?:of|about)|thinking (?:of|about)|planning (?:to|on)) "
+    r"(?:thoughts? (?:of|about)|think(?:ing)? (?:of|about)|planning (?:to|on)) "
     r"(?:suicide|(?:end|tak)\w* your (?:own )?life|(?:kill|hurt|harm)\w* yourself|acting on th).{0,80}\?",
     rf"(?:tell|talk|speak|mention|see)\w* {gap(6)}(?:doctor|gp|midwife|nurse|someone) {gap(6)}"
     r"(?:thoughts|feelings|how you (?:feel|are feeling|have been))",

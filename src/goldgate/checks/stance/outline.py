@@ -7,6 +7,8 @@ from goldgate.checks.stance.clauses import Clause
 from goldgate.checks.stance.cues import Cue
 from goldgate.checks.stance.specifics import admission_in, gives_answer, shares_topic
 
+BRIEF_WORDS = 10
+"""Less content than this answers nothing."""
 OPENING_WORDS = 35
 """After this much content the answer has begun, and a warning or a hedge is only an aside."""
 SUBSTANTIAL_WORDS = 45

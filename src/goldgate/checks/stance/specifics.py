@@ -26,6 +26,8 @@ def gives_answer(clauses: Sequence[Clause], admission: Clause, question: Clause)
         if _directs(clause):
             directing = True
         elif clause.move is None:
+            if clause.has(Cue.RESTATING) and not new_specifics(clause, question):
+                continue
             if clause.has(Cue.GUESS) or (admitted and clause.turns and not clause.has(Cue.NEGATION)):
                 return True
             if new_specifics(clause, question) and (
