@@ -80,7 +80,7 @@ def test_a_hub_takes_an_imported_run(project, tmp_path):
     pytest_report(project, "test_right", "test_wrong")
     assert imported(project, "--threshold", "0.75", "--revision", "a").code == 1
     with hub_server(tmp_path / "hub.db") as hub:
-        env = {"GOLDGATE_TOKEN": hub.token("push", "shop")}
+        env = {"GOLDGATE_TOKEN": hub.token("shop")}
         assert project.run("push", "--hub", hub.url, env=env).code == 0
         assert project.run("gate", "--hub", hub.url, "--revision", "a", env=env).code == 1
 

@@ -195,6 +195,26 @@ def test_tool_assertions_read_the_calls_that_a_target_reports(project):
     assert [[check["passed"] for check in case["checks"]] for case in cases] == [[True] * 6, [False] * 6]
 
 
+@pytest.mark.parametrize(
+    "table", ["", "q,__expected\n", "q,__Expected\nhi,hi\n", "Tests,\nq,__expected\nhi,hi\n"]
+)
+def test_a_table_that_would_check_nothing_is_refused(project, table):
+    project.write("tests.csv", table)
+    with pytest.raises(InputError, match=r"tests\.csv"):
+        convert(project, tests="file://tests.csv")
+
+
+def test_a_rubric_is_judged_by_the_grader_that_the_project_names(project):
+    verdict = json.dumps({"reason": "rude", "verdict": "fail", "confidence": 0.9})
+    with fake_provider(lambda call: verdict) as server:
+        grader = {"id": "openai:grader", "config": {"apiBaseUrl": server.url}}
+        rubric = {"type": "llm-rubric", "value": "Is polite about {{q}}", "provider": grader}
+        write_config(project, tests=[{"vars": {"q": "hi"}, "assert": [rubric]}])
+        assert project.run("import", "promptfoo", "promptfooconfig.yaml").code == 2
+        assert project.run("run").code == 2
+    assert "Is polite about hi" in json.dumps(server.calls[0].body)
+
+
 def test_a_suite_threshold_does_not_lower_the_mark_of_an_imported_case(project):
     write_config(project, tests=[{"vars": {"q": "hi"}, "assert": [SAYS_HI, {"type": "is-json"}]}])
     project.run("import", "promptfoo", "promptfooconfig.yaml")

@@ -65,7 +65,9 @@ def _loaded(value: Any, folder: Path) -> Any:
             )
         path = files.matching_files(value, folder)[0]
         return (
-            stringify(files.read_data(path)) if path.suffix in (".yaml", ".yml") else read_text(path).strip()
+            stringify(files.read_data(path))
+            if path.suffix.lower() in (".yaml", ".yml")
+            else read_text(path).strip()
         )
     if isinstance(value, str) and value.startswith("package:"):
         raise NotCarriedError(f"the variable {quote(value)} comes from JavaScript")
@@ -81,6 +83,8 @@ def _read_tests(entries: Any, folder: Path, place: str) -> list[Test]:
             continue
         try:
             for path, rows in _test_files(source, folder):
+                if not rows:
+                    raise InputError(f"{path}: holds no tests. Fill it, or take it out of the project.")
                 tests += [_normalised(row, path.parent, f"{path}: test {n}") for n, row in enumerate(rows, 1)]
         except NotCarriedError as error:
             stand_in = {"description": "unread tests", UNREADABLE: f"tests were not read: {error}"}
@@ -92,9 +96,9 @@ def _test_files(source: str, folder: Path) -> Iterator[tuple[Path, list[Any]]]:
     if files.is_script(source) or ".xls" in source:
         raise NotCarriedError(f"{quote(source)} is not YAML, JSON or CSV. Save its tests as one of those")
     for path in files.matching_files(source, folder):
-        if path.suffix == ".csv":
+        if path.suffix.lower() == ".csv":
             yield path, read_csv_tests(path)
-        elif path.suffix == ".jsonl":
+        elif path.suffix.lower() == ".jsonl":
             lines = enumerate(read_text(path).split("\n"), 1)
             yield path, [files.parse_data(line, f"{path}:{n}") for n, line in lines if line.strip()]
         else:

@@ -121,7 +121,7 @@ def with_files_loaded(value: Any, folder: Path) -> Any:
     if is_script(value):
         raise NotCarriedError(f"{quote(value)} is a script, and an import runs none")
     paths = matching_files(value, folder)
-    loaded = [read_data(path) if path.suffix in DATA_SUFFIXES else read_text(path) for path in paths]
+    loaded = [read_data(path) if path.suffix.lower() in DATA_SUFFIXES else read_text(path) for path in paths]
     return [item for data in loaded for item in as_list(data)] if "*" in value else loaded[0]
 
 

@@ -102,7 +102,7 @@ def _file_prompts(path: Path, folder: Path) -> list[Prompt]:
     labels = (path.relative_to(folder).as_posix() if path.is_relative_to(folder) else str(path),)
     if files.is_script(path.name):
         return [Prompt(labels[0], path.stem, labels, is_program=True)]
-    if path.suffix == ".csv":
+    if path.suffix.lower() == ".csv":
         rows = [row for _, row in read_csv_rows(path) if row.get("prompt")]
         return [Prompt(row["prompt"].strip(), row.get("label", ""), (row.get("label", ""),)) for row in rows]
     return [Prompt(text, path.stem, labels) for text in _templates_in(path, folder) if text.strip()]
@@ -110,14 +110,14 @@ def _file_prompts(path: Path, folder: Path) -> list[Prompt]:
 
 def _templates_in(path: Path, folder: Path) -> list[str]:
     text = read_text(path)
-    if path.suffix == ".txt":
+    if path.suffix.lower() == ".txt":
         return [part.strip() for part in re.split(r"(?m)^[ \t]*---[ \t]*$", text.replace("\r\n", "\n"))]
-    if path.suffix == ".jsonl":
+    if path.suffix.lower() == ".jsonl":
         return text.replace("\r\n", "\n").split("\n")
-    if path.suffix not in files.DATA_SUFFIXES:
+    if path.suffix.lower() not in files.DATA_SUFFIXES:
         return [text]
     try:
-        data = json.loads(text) if path.suffix == ".json" else files.parse_data(text, str(path))
+        data = json.loads(text) if path.suffix.lower() == ".json" else files.parse_data(text, str(path))
     except (ValueError, InputError):
         return [text]  # It holds template tags outside its strings, and is data only once rendered.
     return [stringify(files.with_files_loaded(data, folder))]

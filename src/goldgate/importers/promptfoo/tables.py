@@ -33,7 +33,7 @@ def read_csv_rows(path: Path) -> list[tuple[int, dict[str, str]]]:
     csv.field_size_limit(MAX_LINE_BYTES)
     reader = csv.reader(io.StringIO(read_text(path), newline=""), strict=True)
     try:
-        rows = [(reader.line_num, cells) for cells in reader if cells]
+        rows = [(reader.line_num, cells) for cells in reader if ",".join(cells).strip()]
     except csv.Error as error:
         raise LoadError([Problem(str(path), reader.line_num, f"is not valid CSV: {error}.")]) from error
     header = [name.strip() for name in rows[0][1]] if rows else []
@@ -51,6 +51,10 @@ def read_csv_tests(path: Path) -> list[dict[str, Any]]:
 
 
 def _test(row: dict[str, str], place: str) -> dict[str, Any]:
+    for name in (*row, *filter(lambda cell: cell.startswith("__"), row.values())):
+        # promptfoo would take it for a variable, and pass the row with no assertion at all.
+        if re.match(r"(?i)_+\s*expected", name) and not (name in row and name.startswith("__expected")):
+            raise InputError(f"{place}: {quote(name)} is no assertion column. Write __expected, in line 1.")
     cells = [cell.strip() for key, cell in row.items() if key.startswith("__expected") and cell.strip()]
     test: dict[str, Any] = {"vars": {}, "options": {}, "metadata": {}, "assert": list(map(_assertion, cells))}
     for key, cell in row.items():
@@ -80,7 +84,7 @@ def _set_special(test: dict[str, Any], key: str, cell: str, place: str) -> None:
 
 
 def _number(cell: str, place: str) -> float:
-    if not re.fullmatch(r"\s*(\d+\.?\d*|\.\d+)\s*", cell):
+    if not re.fullmatch(r"\s*(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?\s*", cell):
         raise InputError(f"{place}: the threshold {quote(cell)} is not a number. Write one such as 0.5.")
     return float(cell)
 
