@@ -21,6 +21,7 @@ from goldgate.reports.case_view import case_view
 
 LABELS = ascii_uppercase
 _LONGEST_TEXT = 4_000
+_LONGEST_WHOLE = 80
 _MOST_EDITS = 30
 
 
@@ -126,7 +127,8 @@ def _edit(change: FieldChange) -> Edit:
         return Edit(path, "added", condensed([Piece("added", _json(after))]), turn)
     if after is MISSING:
         return Edit(path, "removed", condensed([Piece("removed", _json(before))]), turn)
-    if _is_text(change):
+    # An id or a date reads better whole than in parts.
+    if _is_text(change) and (" " in before or len(before) > _LONGEST_WHOLE):
         return Edit(path, "changed", text_diff(_json(before), _json(after)), turn)
     whole = [Piece("removed", _json(before)), Piece("added", _json(after))]
     return Edit(path, "changed", condensed(whole), turn)
