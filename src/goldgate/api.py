@@ -17,7 +17,7 @@ from goldgate.reports.report import Report
 from goldgate.runner.blocking import run_blocking
 from goldgate.runner.execution import engine_for, execute
 from goldgate.runner.plan import make_plan
-from goldgate.runner.resuming import resume
+from goldgate.runner.resuming import refuse_changed_answers, resume
 from goldgate.runner.selecting import select
 from goldgate.store.baselines import read_baseline
 from goldgate.store.local_gate import assess_locally, local_gate
@@ -122,6 +122,7 @@ async def run_async(suite: SuiteLike, target: TargetLike, **options: Unpack[RunO
     if unknown := options.keys() - RunOptions.__optional_keys__:
         raise TypeError(f"goldgate.run() got an unexpected keyword argument {min(unknown)!r}")
     settings: dict[str, Any] = dict(options)
+    _check_names(settings)
     config = _config_at(settings.pop("root", None))
     name, resuming = settings.pop("name", "suite"), settings.pop("resume", False)
     loaded = load_suite(fspath(suite)) if isinstance(suite, str | PathLike) else suite_from_rows(name, suite)
@@ -133,6 +134,7 @@ async def run_async(suite: SuiteLike, target: TargetLike, **options: Unpack[RunO
     revision = resolve_revision(config.root, settings.pop("revision", None))
     plan = make_plan(loaded, answerer.info, config, revision=revision, selection=selection, **settings)
     plan, resumed = resume([plan], config)[0] if resuming else (plan, None)
+    refuse_changed_answers(plan, resumed, answerer)
     recorded = await execute(plan, engine_for(plan, answerer, config), config, resumed=resumed)
     verdict = run_verdict([assess_locally(recorded.summary, config)])
     return Evaluation(Report(verdict, {plan.header.id: recorded.file}))
@@ -162,6 +164,16 @@ def gate(
     """Judges the recorded runs of one revision. Calls no target."""
     verdict, runs = local_gate(_config_at(root), project, revision, strict)
     return Evaluation(Report(verdict, {run.header.id: run for run in runs}))
+
+
+def _check_names(settings: Mapping[str, Any]) -> None:
+    """They are stored in the run's header, and a suite's name becomes that of its baseline's file."""
+    for key in ("name", "project", "revision"):
+        if not isinstance(settings.get(key), str | None):
+            raise InputError(f"{key} must be text, not {settings[key]!r}.")
+    name = settings.get("name", "suite")
+    if not name or "/" in name or "\\" in name:
+        raise InputError(f"The suite's name {name!r} must do as a file's name: not empty, and with no slash.")
 
 
 def _config_at(root: StrPath | None) -> Config:

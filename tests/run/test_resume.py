@@ -116,3 +116,13 @@ def test_a_run_file_cut_at_any_byte_resumes_to_the_same_report(project, cut):
     calls.clear()
     assert goldgate.run(echo_cases("ä", "b", "long"), answer, resume=True, **options).render("json") == whole
     assert len(calls) == 6 - kept.rpartition(b"\n")[0].count(b'"type":"scored"')
+
+
+@pytest.mark.parametrize(("first", "code"), [("<think>Easy.</think>c0", 0), ("changed", 3)])
+def test_resume_does_not_mix_two_sets_of_recorded_answers(project, first, code):
+    project.write("answers.jsonl", [{"id": "c0", "answer": "c0"}])
+    assert project.run("run", "s.jsonl", "--answers", "answers.jsonl").code == 2
+    project.write(
+        "answers.jsonl", [{"id": name, "answer": first if name == "c0" else name} for name in NAMES]
+    )
+    assert project.run("run", "s.jsonl", "--answers", "answers.jsonl", "--resume").code == code

@@ -10,7 +10,7 @@ from goldgate.cli.target_options import TargetChoice
 from goldgate.config import Config
 from goldgate.errors import InputError
 from goldgate.records.runs import RunHeader, Selection
-from goldgate.runner.resuming import resume
+from goldgate.runner.resuming import refuse_changed_answers, resume
 from goldgate.store.run_file import is_run_file
 from goldgate.store.runs import find_run
 
@@ -23,7 +23,8 @@ def prepare_resumed(order: Order, config: Config, reference: str) -> list[Step]:
     only = None if described and reference == "latest" else find_run(config, reference)
     steps = prepare(_as_recorded(order, only.header, config) if only else order, config)
     pairs = resume([step.plan for step in steps], config, only)
-    for plan, run in pairs:
+    for step, (plan, run) in zip(steps, pairs, strict=True):
+        refuse_changed_answers(plan, run, step.target)
         tell(
             f"{plan.header.suite}: "
             + (f"resuming run {run.header.id}" if run else "no run to resume; starting one")

@@ -6,11 +6,15 @@ from msgspec.structs import replace
 
 from goldgate.config import Config
 from goldgate.errors import InputError
-from goldgate.phrasing import listed
+from goldgate.phrasing import listed, quote
+from goldgate.records.results import Scored, answer_hash
 from goldgate.records.runs import RunHeader
 from goldgate.runner.plan import Plan
 from goldgate.store.run_file import RunFile
 from goldgate.store.runs import list_runs
+from goldgate.targets.base import Target, TargetError
+from goldgate.targets.reasoning import split_reasoning
+from goldgate.targets.recorded import RecordedTarget
 
 _MUST_MATCH = {
     "project": "project",
@@ -46,6 +50,24 @@ def resume(
                     f"Run {nearest.header.id} cannot be resumed, as this differs: {changed}. {remedy}"
                 )
     return paired
+
+
+def refuse_changed_answers(plan: Plan, run: RunFile | None, target: Target) -> None:
+    """Recorded answers have no name or revision that would tell one set from another, so compare them."""
+    if run is None or not isinstance(target, RecordedTarget):
+        return
+    kept = {(r.id, r.repeat): r.response_hash for r in run.results() if isinstance(r, Scored)}
+    repeats = range(plan.header.repeats)
+    for case, repeat in ((case, repeat) for _, case in plan.cases() for repeat in repeats):
+        try:
+            now = answer_hash(split_reasoning(target.last_response(case, repeat)))
+        except TargetError:
+            continue
+        if kept.get((case.id, repeat), now) != now:
+            raise InputError(
+                f"Run {run.header.id} cannot be resumed, as it holds another answer to {quote(case.id)}."
+                " Start a new run without --resume."
+            )
 
 
 def differences(earlier: RunHeader, now: RunHeader) -> list[str]:

@@ -15,6 +15,7 @@ from goldgate.reading.entries import Problems, Row
 from goldgate.reading.json_lines import is_faithful
 from goldgate.reading.rows import STDIN, name_of, open_contents
 from goldgate.reading.spool import Spool
+from goldgate.records.cases import Case
 from goldgate.records.hashes import canonical_json
 from goldgate.records.responses import Request, Response, Usage
 from goldgate.records.runs import TargetInfo
@@ -92,6 +93,10 @@ class RecordedTarget(Target):
         """The time that a look-up takes says nothing about the product, so only a recorded latency counts."""
         reply = self._reply(request)
         return reply.response, reply.latency_ms
+
+    def last_response(self, case: Case, repeat: int) -> Response:
+        """Raises TargetError where there is none."""
+        return self._reply(Request(case, case.input, repeat, turn=max(len(case.turns) - 1, 0))).response
 
     def _take_if_plain(self, number: int, line: bytes) -> bool:
         """The quick way for the commonest line: a new id and its text."""
