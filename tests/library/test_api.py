@@ -91,3 +91,28 @@ def test_bad_options_raise_before_any_call(options):
 def test_a_misspelt_option_is_not_ignored():
     with pytest.raises(TypeError, match="treshold"):
         goldgate.run(echo_cases("a"), str, treshold=0.5)
+
+
+@pytest.mark.parametrize("names", [{"name": "team/routing"}, {"name": ""}, {"project": 5}, {"revision": 5}])
+def test_a_name_that_cannot_be_stored_is_refused(names):
+    with pytest.raises(goldgate.InputError):
+        goldgate.run(echo_cases("a"), echo, **names)
+
+
+@pytest.mark.parametrize(("calls", "decision"), [(["refund"], "fail"), (["look_up"], "pass")])
+def test_forbidden_tools_covers_every_turn_of_a_conversation(calls, decision):
+    def agent(messages):
+        return goldgate.Response("Done.", tool_calls=calls if len(messages) == 1 else [])
+
+    case = {"id": "a", "turns": ["Refund me", "Thanks"], "kind": "forbidden-tools", "expected": "refund"}
+    assert goldgate.run([case], agent).decision == decision
+
+
+@pytest.mark.parametrize(
+    ("reason", "category"),
+    [("MAX_TOKENS", "truncated"), ("max_output_tokens", "truncated"), ("content_filter", "blocked")],
+)
+def test_an_answer_that_its_provider_cut_short_is_not_scored(reason, category):
+    case = {"id": "a", "input": "Hi", "kind": "excludes", "expected": "password"}
+    evaluation = goldgate.run([case], lambda _: goldgate.Response("The pass", finish_reason=reason))
+    assert evaluation.cases[0].error.category == category

@@ -62,6 +62,8 @@ class Context(Struct, frozen=True, gc=False):
     cached: bool = False
     steps: int = 1
     """Calls to the target in this turn: more than one in a loop over stubbed tools."""
+    earlier: tuple[Response, ...] = ()
+    """For a check on a whole conversation, the replies before the last."""
 
 
 class Check(CheckSpec, frozen=True, kw_only=True):

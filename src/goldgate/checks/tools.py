@@ -52,7 +52,9 @@ class ForbiddenTools(Check, frozen=True, kw_only=True):
 
     def evaluate(self, response: Response, context: Context) -> Finding:
         forbidden = expected_calls(self.expected)
-        made = [call for call in _reported_calls(response) if any(_may_be(ban, call) for ban in forbidden)]
+        calls = [call for reply in context.earlier for call in reply.tool_calls or ()]
+        calls += _reported_calls(response)
+        made = [call for call in calls if any(_may_be(ban, call) for ban in forbidden)]
         return Finding(0.0, _called(made)) if made else Finding(1.0, "it called no forbidden tool")
 
     def expectation(self) -> str:

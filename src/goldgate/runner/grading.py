@@ -73,9 +73,10 @@ def _parts(case: Case, replies: Sequence[Response], attempts: Sequence[Attempt])
         own = [attempt for attempt in attempts if attempt.turn == number]
         context = _context(case, turn.input, replies[number], own)
         parts.append((as_checks(turn.checks), replies[number], context, number))
-    parts.append(
-        (as_checks(case.checks), replies[-1], _context(case, case.input, replies[-1], attempts), None)
-    )
+    whole = _context(case, case.input, replies[-1], attempts)
+    if parts:
+        whole = replace(whole, earlier=tuple(replies[:-1]))
+    parts.append((as_checks(case.checks), replies[-1], whole, None))
     return parts
 
 

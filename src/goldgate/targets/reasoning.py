@@ -18,10 +18,18 @@ def split_reasoning(response: Response) -> Response:
     answer = response.answer
     if isinstance(answer, str) and "<" in answer:
         response = _without_think_blocks(response, answer)
-    if response.finish_reason in ("length", "max_tokens"):
+    if response.finish_reason:
+        _refuse_if_cut(response, response.finish_reason.lower())
+    return response
+
+
+def _refuse_if_cut(response: Response, reason: str) -> None:
+    """Functions and apps pass on their provider's own word for it."""
+    if reason in ("length", "max_tokens", "max_output_tokens", "model_context_window_exceeded"):
         message = "the answer was cut off at the token limit; raise the target's max_tokens"
         raise TargetError("truncated", message, response=response)
-    return response
+    if reason in ("content_filter", "safety"):
+        raise TargetError("blocked", f"a content filter stopped the answer ({reason})", response=response)
 
 
 def _without_think_blocks(response: Response, text: str) -> Response:
