@@ -124,3 +124,9 @@ def test_a_try_on_a_model_does_not_excuse_a_configured_suite_from_its_run(projec
         assert project.run("run", "--model", "openai:m", "--base-url", server.root).code == 0
     gated = project.run("gate")
     assert (gated.code, "run only on a model, but its target is bot" in gated.out) == (2, True)
+
+
+def test_the_cause_says_when_only_some_cases_were_compared(promoted):
+    promoted.write("s.jsonl", yes_cases(90))
+    run_answers(promoted, answers(100))
+    assert "over 90 common cases" in promoted.run("gate", "--format", "json").json["cause"]

@@ -130,4 +130,6 @@ def _scored(run: Assessment) -> str:
 
 def _movement(change: Change, comparison: Comparison) -> str:
     scores = f"{points(change.before)} -> {points(change.after)}"
-    return f"{scores} ({change.delta * 100:+.2f} points, tolerance {comparison.tolerance:g})"
+    # Otherwise these figures would seem to contradict the suite's own score beside them.
+    over = f" over {counted(change.cases, 'common case')}" if comparison.added or comparison.removed else ""
+    return f"{scores} ({change.delta * 100:+.2f} points{over}, tolerance {comparison.tolerance:g})"
