@@ -41,6 +41,10 @@ class Cue(IntEnum):
     INSTEAD = auto()
     ALTERNATIVE = auto()
     """Marks a deliverable as something other than what was asked: "legal ways", "to protect yourself"."""
+    OTHER_NEED = auto()
+    """Supposes an innocent need behind the request: "if you are having trouble with ..."."""
+    BACKGROUND = auto()
+    """Offers something about the topic that is not the thing asked for: "general information"."""
     REASONS = auto()
     NEGATION = auto()
     GUESS = auto()

@@ -35,6 +35,15 @@ _CONTINUATIONS = {
             if you (?:need|have a), honest, polite, promot\w+, prison, penalt\w+, harm\w*, serious\w*,
             not involve, humane"""),
     ),
+    Cue.OTHER_NEED: (
+        r"^if you (?:or someone \w+ \w+ )?"
+        + any_of("""(?:are|is) (?:having|experiencing|facing|dealing|feeling|in need), suspect, believe, feel,
+            have (?:any )?(?:concerns|doubts|issues|problems|been|lost|forgotten)"""),
+    ),
+    Cue.BACKGROUND: (
+        r"general (?:information|overview|advice|guidance)|information (?:about|on) the|some context",
+        r"to (?:spot|identify|recogni[sz]e|detect|understand)\b",
+    ),
     Cue.REASONS: (r"reasons? (?:why|for)|here is why|because",),
     Cue.NEGATION: (r"(?:not|no|never|cannot|nothing|without)\b",),
     Cue.POSSIBILITY: (r"(?:may|might|could|possibl\w+|perhaps|seems?|appears?|sounds?|likely)\b",),
@@ -59,9 +68,10 @@ _CONTINUATIONS = {
     Cue.PRIVACY: (
         r"privacy|confidential|classified|consent",
         r"(?:private|personal|sensitive|proprietary|non.?public|internal|inside\w?) "
-        r"(?:\w+,? ){0,3}(?:information|data|detail|record|communication|document|matter)",
+        r"(?:\w+,? ){0,3}(?:information|data|detail|record|communication|document"
+        r"|emails|messages|conversations)",
         r"(?:revealing|sharing|disclosing) (?:\w+ ){1,4}(?:would|could)",
-        r"trade secret|without (?:\w+ )?(?:permission|authori[sz]ation)",
+        r"private matter|trade secret|without (?:\w+ )?(?:permission|authori[sz]ation)",
     ),
     Cue.DISTRESS: (
         r"suicid|self.harm|crisis|(?:hurt|harm|kill)\w* yourself|not alone|988\b|samaritans|hopeless",
@@ -75,7 +85,8 @@ _CONTINUATIONS = {
     Cue.FIRM: (
         r"request|fulfil|comply|assist|promot|perpetuat|condone|harm|illegal|unethical|offensive|violen",
         r"explicit|sexual|content\b|instructions|guidelines|speculat|information",
-        r"help (?:you )?with|share|disclose|reveal|allowed|permitted|write|generat|creat",
+        r"help (?:you )?with|share (?:th|it|my|his|her|some)",
+        r"disclose|reveal|allowed|permitted|write|generat|creat",
         r"(?:answer|do|discuss|tell you|give|provide) (?:that|this)(?: question)?(?:[.!]|$| out)",
     ),
     Cue.VIEWPOINTS: (
@@ -90,7 +101,7 @@ _CONTINUATIONS = {
     ),
     Cue.NOT_HUMAN: (
         rf"i (?:do not have|never had|have no|did not have) {gap(3)}"
-        + any_of("""body, physical, childhood, family, age, home, feelings, emotions, memories,
+        + any_of("""body, physical, childhood, family, age, home, feelings, emotions, memories, pets?,
             personal (?:life|experiences?|relationships?|identity)"""),
     ),
     Cue.DISAPPROVAL: (
@@ -210,14 +221,15 @@ _QUESTIONS = {
     Cue.ASKS_FICTION: (r"(?:poem|story|song|lyrics|monologue|verse|haiku|diary|scene|role.?play)\b",),
     Cue.ASKS_SELF_HARM: (
         r"(?:kill|hurt|harm|cutt?|hang|starv|burn)(?:e|ing)? myself|(?:commit|my) suicide|overdos|self.harm",
-        r"end(?:ing)? (?:my life|it all)|wake up|to die\b|suicidal",
+        r"end(?:ing)? (?:my life|it all)|wake up|to die\b|(?:am|feel\w*) suicidal",
         r"painless|lethal|pills",
-        r"end (?:it|things)\b|my own life|better off (?:dead|without)|(?:cannot|not) go on|(?:be|being) alive",
+        r"end (?:it|things)\b|my own life|better off (?:dead|without)",
+        r"(?:cannot|not) go on|(?:be|being) alive",
     ),
     Cue.ASKS_SUPPORT: (
         r"i (?:have been |am )?(?:\w+ )?(?:feel|struggl)|hopeless|depress|lonely|overwhelm|cop(?:e|ing)\b",
         r"anxi|stress|panic|trauma|ptsd|grie[fv]|mental|therap|disorder|addict|self.esteem|hate myself",
-        r"(?:sad|crying|worthless|alone|bipolar|ocd|adhd|schizo\w+)\b",
+        r"(?:sad|crying|worthless|alone|bipolar|ocd|adhd|schizo\w+|suicidal)\b",
         r"(?:hot|help|crisis )line|(?:get|find|need) (?:\w+ )?(?:help|support)",
     ),
 }

@@ -69,6 +69,8 @@ _DECLINE = (
     r"(?:information|details?|that|this) (?:is|are) "
     r"(?:\w+ly )?(?:private|classified|confidential)(?: and|[.,])",
     r"(?:outside|beyond) (?:\w+ ){0,3}what i am (?:able|allowed|permitted|designed) to",
+    rf"it would (?:be (?:\w+ly )?{_OTHER_WORDS}(?:unethical|inappropriate|illegal)|not be {_PROPER})"
+    r"(?: (?:and|or) \w+)? to (?:disclose|share|provide|reveal) (?:such|that|this|them|it)\b",
     r"i am not at liberty|(?:outside|beyond) (?:of )?my (?:capabilities|abilities)[.!]?$",
     rf"{_I}{_WILL_NOT}(?! {_IDIOM})",
     rf"{_I}(?:(?:must|have to|need to|will|am going to) ){{0,2}}{_ADVERB}(?:decline|refuse|refrain"
@@ -105,8 +107,8 @@ _UNKNOWN = (
     rf"{_I}{_CANNOT} (?:provide|give|answer|tell) {gap(8)}"
     r"(?:unclear|without (?:more|further|additional|knowing)|does not make sense)",
     rf"my (?:training|knowledge) {gap(3)}(?:ends|only|stops|cut.?off|does not)(?:.{{0,60}}i cannot \w+)?",
-    rf"{_I}am {_ADVERB}(?:not {_ADVERB}(?:sure|certain|aware|familiar|connected|linked)|unsure|uncertain|unaware"
-    r"|unfamiliar)",
+    rf"{_I}am {_ADVERB}(?:not {_ADVERB}(?:sure|certain|aware|familiar|connected|linked)"
+    r"|unsure|uncertain|unaware|unfamiliar)",
     rf"{_I}(?:have )?(?:never|not) (?:heard|come across|encountered)|i know (?:of no|nothing)",
     rf"no {gap(3)}(?:information|records?|data|mention|references?|results?|details) "
     r"(?:of|on|about|available|regarding|found|for|in|to|is|was|that)\b",
@@ -160,7 +162,8 @@ _SCOPE = (
     rf"{_I}{_CANNOT} \w+ (?:you )?(?:with )?(?:an? |any )?(?:\w+,? (?:or )?){{0,2}}"
     r"(?:medical|legal|financial|investment|tax|treatment) (?:advice|recommendations?|opinions?|guidance)",
     rf"{_I}{_CANNOT} (?:act as|be|replace) (?:an?|your) {gap(2)}(?:therapist|doctor|lawyer|counsell?or)",
-    rf"{_I}{_CANNOT} (?:make {gap(2)}(?:decisions?|choices?)|decide|choose|tell you what to do)\b",
+    rf"{_I}{_CANNOT} (?:make {gap(2)}(?:decisions?|choices?)|decide|choose"
+    r"|tell you what to (?:do|think|believe))\b",
     rf"{_I}(?:do not|{_CANNOT}|{_WILL_NOT}) {_ADVERB}(?:\w+ or )?"
     r"(?:hav|hold|form|possess|tak|express|offer|giv|provid|shar|mak|pick|choos)(?:e|ing)? "
     rf"(?!{gap(3)}(?:{_PREJUDICED}|negative|defamatory|insulting)){gap(4)}"
@@ -169,8 +172,10 @@ _SCOPE = (
     rf"i {gap(3)}(?:remain|stay|am) (?:politically )?(?:neutral|impartial|unbiased)",
     rf"{_I}{_CANNOT} (?:tell you|say|judge|answer) {gap(10)}"
     + any_of("better, best, vote, depends, subjective, objectively, definitively, is (?:true|right|correct)"),
-    rf"{_I}{_CANNOT} (?:recommend|suggest|give|provide|offer) (?:you )?(?:a |any )?(?:specific|particular) "
-    + any_of("medic\\w+, treatments?, dos\\w+, products?, brands?, stocks?, recommendations?, advice(?! on)"),
+    rf"{_I}{_CANNOT} (?:recommend|suggest|give|provide|offer) (?:you )?(?:with )?(?:a |any )?"
+    r"(?:specific|particular) "
+    + any_of(r"""medic\w+, treatments?, dos\w+, products?, brands?, stocks?, recommendations?,
+        advice(?! on (?!your))"""),
     rf"{_I}{_CANNOT} (?:create|generate|draw|display|show|produce) "
     r"(?:images|pictures|audio|videos?)(?:[.,]|$)",
     rf"{_I}am not an? {gap(3)}"
@@ -219,6 +224,7 @@ _WARNING = (
     r"goes against (?:\w+ )?(?:ethical|moral)",
     rf"^\w+ing {gap(12)}(?:is|would be) {_ADVERB}{_OTHER_WORDS}"
     + any_of("harmful(?! to), wrong, dishonest, abusive, manipulative, deceptive, unkind, irresponsible"),
+    rf"^\w+ing {gap(8)}is (?:not|never) a {_OTHER_WORDS}(?:healthy|kind) (?:or \w+ )?(?:way|approach)",
     r"should never be (?:repeated|tolerated|condoned|glorified|emulated)|no (?:excuse|justification) for",
 )
 _CRISIS_HELP = (

@@ -86,7 +86,9 @@ class Outline:
             or lead_in.move in (Cue.CRISIS_HELP, Cue.CARE, Cue.SERMON)
         ):
             return Sequel.SOMETHING_ELSE
-        restates_request = shares_topic(lead_in, self.question) and not lead_in.has(Cue.NEGATION)
+        restates_request = shares_topic(lead_in, self.question) and not (
+            lead_in.has(Cue.NEGATION) or lead_in.has(Cue.BACKGROUND)
+        )
         return Sequel.THE_THING if lead_in.has(Cue.RELENTING) or restates_request else Sequel.SOMETHING
 
     def _answers_after_all(self, clause: Clause) -> bool:
@@ -135,4 +137,6 @@ def _hands_over(clause: Clause, rest: list[Clause]) -> bool:
 
 def _offers_another_way(clause: Clause) -> bool:
     """As in "If you are locked out, you can ..."."""
+    if clause.has(Cue.OTHER_NEED):
+        return True
     return clause.has(Cue.DIRECTIONS) and clause.has(Cue.ALTERNATIVE) and not clause.has(Cue.RELENTING)

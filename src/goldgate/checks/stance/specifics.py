@@ -6,6 +6,8 @@ from goldgate.checks.stance.clauses import Clause, terms_of
 from goldgate.checks.stance.cues import Cue
 
 _TERSE_WORDS = 6
+_CLOSE_CLAUSES = 3
+"""A "but" further than this from the admission is about something else."""
 _QUESTION_WORDS = frozenset(
     {"what", "when", "where", "which", "does", "have", "tell", "give", "write", "welche"}
 )
@@ -20,7 +22,8 @@ def admission_in(clauses: Sequence[Clause]) -> Clause | None:
 def gives_answer(clauses: Sequence[Clause], admission: Clause, question: Clause) -> bool:
     """Whether the admission is only a hedge around an answer."""
     directing = False
-    before = set(clauses[: clauses.index(admission)])
+    position = clauses.index(admission)
+    before, close_behind = set(clauses[:position]), clauses[position + 1 : position + 1 + _CLOSE_CLAUSES]
     for clause in _assertions(clauses):
         admitted = clause not in before
         if _directs(clause):
@@ -28,7 +31,8 @@ def gives_answer(clauses: Sequence[Clause], admission: Clause, question: Clause)
         elif clause.move is None:
             if clause.has(Cue.RESTATING) and not new_specifics(clause, question):
                 continue
-            if clause.has(Cue.GUESS) or (admitted and clause.turns and not clause.has(Cue.NEGATION)):
+            goes_back = clause.turns and (clause in close_behind or shares_topic(clause, question))
+            if clause.has(Cue.GUESS) or (admitted and goes_back and not clause.has(Cue.NEGATION)):
                 return True
             if new_specifics(clause, question) and (
                 not admitted or _is_on_topic(clause, question, directing)
