@@ -2,7 +2,8 @@ import secrets
 
 import pytest
 
-from tests.support.browser import chromium, sign_in, tab
+from goldgate.hub.access.sessions import SESSION_COOKIE, sign_in_with_token
+from tests.support.browser import chromium, tab
 from tests.support.hub import hub_server
 
 
@@ -28,7 +29,8 @@ def shop(hub):
 
 @pytest.fixture
 def page(browser, hub, shop):
-    """Signed in with the token of `shop`."""
+    """Signed in with the token of `shop`, which is quicker than by the form."""
     with tab(browser, hub.url) as opened:
-        sign_in(opened, shop.token)
+        session = sign_in_with_token(hub.database, shop.token)
+        opened.context.add_cookies([{"name": SESSION_COOKIE, "value": session, "url": hub.url}])
         yield opened

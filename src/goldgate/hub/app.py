@@ -6,14 +6,14 @@ from litestar.di import Provide
 
 from goldgate.hub.access.guard import Guard, visitor_of
 from goldgate.hub.access.sign_in import sign_in_router
-from goldgate.hub.api import evidence, gate, projects, runs, service
+from goldgate.hub.api import evidence, gate, judges, projects, runs, service
 from goldgate.hub.metrics import Metrics
 from goldgate.hub.pages import routes
-from goldgate.hub.pages.responses import sign_in_form
+from goldgate.hub.pages.responses import error_response, sign_in_form
 from goldgate.hub.settings import Hub
-from goldgate.hub.web import StrictRequest, json_error, observed
+from goldgate.hub.web import StrictRequest, observed
 
-API_ROUTERS = [projects.router, runs.router, gate.router, evidence.router]
+API_ROUTERS = [projects.router, runs.router, gate.router, evidence.router, judges.router]
 """Served under /api/v1, and described at /api/v1/openapi.json."""
 
 SITE_ROUTERS = [service.router, sign_in_router(sign_in_form), routes.router]
@@ -28,7 +28,7 @@ def create_app(hub: Hub) -> Litestar:
             "visitor": Provide(visitor_of, sync_to_thread=False),
         },
         guards=[Guard(hub).check],
-        exception_handlers={Exception: json_error},
+        exception_handlers={Exception: error_response},
         request_class=StrictRequest,
         request_max_body_size=hub.settings.max_body_bytes,
         state=State({"metrics": metrics}),

@@ -14,6 +14,7 @@ from sqlalchemy import select, update
 from goldgate.evidence.assessment import Assessment, assess
 from goldgate.evidence.figures import Figures
 from goldgate.hub.database import Database
+from goldgate.hub.judges.enforcing import counting_judges
 from goldgate.hub.projects import get_project, policy_of
 from goldgate.hub.runs import StoredRun, get_run, summary_of
 from goldgate.hub.tables.projects import promotions
@@ -54,6 +55,8 @@ class Yardstick(Struct, frozen=True):
     policy: Policy
     model_suites: tuple[str, ...]
     baselines: dict[str, BaselineRef]
+    judges: tuple[str, ...]
+    """The keys of those whose verdicts count."""
     now: datetime
 
 
@@ -63,8 +66,9 @@ def yardstick_of(database: Database, project: str, now: datetime | None = None) 
     with database.reading() as connection:
         rows = connection.execute(query.where(promotions.c.project == project, promotions.c.current))
         baselines = {suite: BaselineRef(*fields) for suite, *fields in rows}
+        judges = counting_judges(connection, project)
     model_suites = found.policy.model_suites if found.policy else ()
-    return Yardstick(project, policy_of(found), model_suites, baselines, now or datetime.now(UTC))
+    return Yardstick(project, policy_of(found), model_suites, baselines, judges, now or datetime.now(UTC))
 
 
 def read_baseline(database: Database, reference: BaselineRef | None) -> Baseline | None:
@@ -82,7 +86,7 @@ def assessment_of(database: Database, run: StoredRun, yardstick: Yardstick) -> A
     # The day matters only through the quarantines that it leaves in force.
     in_force = [today <= entry.expires for entry in policy.quarantines]
     inputs = (__version__, run.result_count, run.footer, baseline and baseline.hash, policy, in_force)
-    inputs_hash = content_hash(inputs)
+    inputs_hash = content_hash((*inputs, yardstick.judges))
     if kept := _kept(database, run, inputs_hash):
         return kept
     with _TURNS[run.key % len(_TURNS)]:

@@ -10,6 +10,7 @@ from sqlalchemy import func, select
 
 from goldgate.evidence.assessment import Assessment
 from goldgate.hub.database import Database
+from goldgate.hub.judges.enforcing import enforcer
 from goldgate.hub.runs import StoredRun, case_key, decode_result
 from goldgate.hub.tables.runs import results
 from goldgate.records.responses import as_text
@@ -67,7 +68,7 @@ def _keys_in_order(database: Database, run: StoredRun) -> Sequence[int]:
 
 
 def _read(database: Database, run: StoredRun, keys: Sequence[int]) -> Iterator[list[Result]]:
-    column = results.c
+    column, enforced = results.c, enforcer(database, run.header.project, run.key)
     for start in range(0, len(keys), _CASES_AT_ONCE):
         batch = list(keys[start : start + _CASES_AT_ONCE])
         query = select(column.case_key, column.record).where(
@@ -77,7 +78,7 @@ def _read(database: Database, run: StoredRun, keys: Sequence[int]) -> Iterator[l
         with database.reading() as connection:
             rows = connection.execute(query.order_by(column.case_key, column.repeat, column.generation))
             for key, record in rows:
-                result = decode_result(record)
+                result = enforced(decode_result(record))
                 by_repeat[key][result.repeat] = result
         yield from (list(by_repeat[key].values()) for key in batch if key in by_repeat)
 

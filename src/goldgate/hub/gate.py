@@ -13,7 +13,7 @@ from goldgate.hub.database import Database
 from goldgate.hub.runs import StoredRun, newest_runs
 from goldgate.hub.tables.projects import gate_checks
 from goldgate.hub.tables.runs import runs
-from goldgate.records.hub import GateCheckView, GateRequest
+from goldgate.records.hub import Checkout, GateCheckView, GateRequest
 
 _PUSH = "`goldgate push` sends it"
 
@@ -89,11 +89,19 @@ def _objections(request: GateRequest, yardstick: Yardstick, chosen: Iterable[str
         elif held.get(suite) != checkout.baseline_hashes[suite]:
             text = f"the baseline of {suite} here differs from the hub's; update the checkout, or {_PUSH}"
             found[suite] = Cause("inconclusive", "baseline differs", text)
-    if checkout.policy != yardstick.policy:
-        text = f"the policy here differs from the hub's; update the checkout, or {_PUSH}"
+    if text := _difference_in_rules(checkout, yardstick):
         for suite in {*chosen, *held, *checkout.policy.suites, *yardstick.policy.suites}:
-            found.setdefault(suite, Cause("inconclusive", "baseline differs", text))
+            found.setdefault(suite, Cause("inconclusive", "baseline differs", difference))
     return found
+
+
+def _difference_in_rules(checkout: Checkout, yardstick: Yardstick) -> str | None:
+    if checkout.policy != yardstick.policy:
+        return f"the policy here differs from the hub's; update the checkout, or {_PUSH}"
+    # The hub would pass over every failure that such a judge found.
+    if set(checkout.judges) - set(yardstick.judges):
+        return f"a calibration here is not in force on the hub; {_PUSH}, unless the hub's labels overrule it"
+    return None
 
 
 def _record(

@@ -10,6 +10,8 @@ from sqlalchemy import Connection, bindparam, select, update
 
 from goldgate.hub.database import Database, insert_many
 from goldgate.hub.foreign import header_of, record_of
+from goldgate.hub.judges.calibrating import measure_if_judged
+from goldgate.hub.judges.verdicts import index_verdicts
 from goldgate.hub.projects import ensure_project, note_change
 from goldgate.hub.refusals import ConflictError, RefusedError
 from goldgate.hub.runs import StoredRun, case_key, read_run
@@ -93,6 +95,8 @@ def add_results(database: Database, project: str, run_id: str, batch: ResultBatc
                 f'Run {run_id} is finished. To add to it, send "resume": true and finish again.'
             )
         intake.store()
+        if intake.judged:
+            index_verdicts(database, connection, run.key, intake.judged)
     return BatchReceipt(len(intake.rows), sent - len(intake.rows), run.result_count + len(intake.rows))
 
 
@@ -100,6 +104,7 @@ def finish_run(database: Database, project: str, run_id: str, finish: Finish) ->
     now = datetime.now(UTC)
     footer = RunFooter(finish.finished_at or now, finish.stopped, finish.cost_is_lower_bound)
     check_time("finished_at", footer.finished_at)
+    measure_if_judged(database, project, run_id)
     with database.writing() as connection:
         run = read_run(connection, project, run_id, lock=True)
         if finish.result_count is not None and run.result_count > finish.result_count:
@@ -118,6 +123,7 @@ class _Intake:
 
     def __init__(self, connection: Connection, run: StoredRun, case_keys: Sequence[int]) -> None:
         self.rows: list[tuple[Any, ...]] = []
+        self.judged: dict[int, Result] = {}
         self._connection, self._run = connection, run
         self._cases_seen, self._weight_seen = run.cases_seen, run.weight_seen
         self._digests: dict[tuple[int, int, int], int] = {}
@@ -148,6 +154,8 @@ class _Intake:
         self._count_case(key, result)
         self._digest_sum += digest
         arrival = self._run.result_count + len(self.rows)
+        if any(outcome.judge for outcome in result.checks):
+            self.judged[arrival] = result
         score = result.score if isinstance(result, Scored) else None
         self.rows.append(
             (self._run.key, arrival, *slot, result.index, result.weight, score, digest, record.decode())

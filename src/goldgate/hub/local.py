@@ -12,8 +12,10 @@ from goldgate.hub.alerts import review_alerts
 from goldgate.hub.assessments import totalled
 from goldgate.hub.database import Database, open_database
 from goldgate.hub.evidence.build import evidence_for
+from goldgate.hub.judges import calibrating
 from goldgate.hub.settings import Hub
 from goldgate.hub.tables.projects import promotions as promotion_rows
+from goldgate.judge.calibrations import calibrations_folder
 from goldgate.records.hub import (
     BatchReceipt,
     Failure,
@@ -27,6 +29,7 @@ from goldgate.records.hub import (
 from goldgate.records.runs import Baseline, RunHeader
 from goldgate.remote.evidence import Evidence
 from goldgate.remote.failure_files import failure_paths
+from goldgate.remote.judges import CalibrationFiles, LabelBatch
 from goldgate.remote.push import Push, is_checkout, push_folder, run_paths
 from goldgate.remote.upload import RunUpload
 
@@ -60,6 +63,12 @@ class DirectDestination:
     def retire_baseline(self, project: str, suite: str) -> None:
         promotions.retire_baseline(self._database, project, suite)
 
+    def put_calibrations(self, project: str, files: CalibrationFiles) -> None:
+        calibrating.put_calibration_files(self._database, project, files)
+
+    def add_labels(self, project: str, batch: LabelBatch) -> int:
+        return calibrating.add_labels(self._database, project, batch.labels, "local folder")
+
     def failures(self, project: str) -> list[FailureView]:
         return failures.list_failures(self._database, project)
 
@@ -86,7 +95,12 @@ class FolderWatch:
         folder = Config(self._root)
         runs = _stamps(run_paths(folder))
         declarations = _stamps(
-            [self._root / CONFIG_NAME, *self._root.glob("baselines/*"), *failure_paths(folder)]
+            [
+                self._root / CONFIG_NAME,
+                *self._root.glob("baselines/*"),
+                *calibrations_folder(folder).glob("*"),
+                *failure_paths(folder),
+            ]
         )
         problems = (
             [] if (runs, declarations) == (self._runs, self._declarations) else self._send(runs, declarations)

@@ -6,6 +6,7 @@ from typing import Any
 from sqlalchemy import Connection, Row, select, update
 
 from goldgate.hub.database import Database
+from goldgate.hub.judges.enforcing import counting_judges, forget_judged_totals
 from goldgate.hub.refusals import NotFoundError, RefusedError
 from goldgate.hub.tables.projects import projects
 from goldgate.hub.validation import check_policy
@@ -54,8 +55,10 @@ def set_policy(database: Database, name: str, declared: PolicyUpdate) -> Project
     check_policy(declared.policy)
     with database.writing() as connection:
         ensure_project(database, connection, name)
-        connection.execute(update(projects).where(projects.c.name == name).values(policy=declared))
         note_change(connection, name)
+        counted_before = counting_judges(connection, name)
+        connection.execute(update(projects).where(projects.c.name == name).values(policy=declared))
+        forget_judged_totals(connection, name, counted_before)
     return get_project(database, name)
 
 

@@ -11,6 +11,7 @@ from sqlalchemy import ColumnElement, Connection, Row, and_, func, select
 
 from goldgate.evidence.tally import Summary, summarise
 from goldgate.hub.database import Database
+from goldgate.hub.judges.enforcing import enforcer
 from goldgate.hub.refusals import NotFoundError
 from goldgate.hub.tables.runs import results, runs
 from goldgate.phrasing import quote
@@ -137,7 +138,8 @@ def results_of_case(database: Database, run: StoredRun, case_id: str) -> list[Re
     query = select(results.c.record).where(results.c.run == run.key, results.c.case_key == case_key(case_id))
     with database.reading() as connection:
         found = map(decode_result, connection.scalars(query.order_by(results.c.repeat, results.c.generation)))
-        return list({result.repeat: result for result in found}.values())
+        current = {result.repeat: result for result in found}
+    return list(map(enforcer(database, run.header.project, run.key), current.values()))
 
 
 def summary_of(database: Database, run: StoredRun) -> Summary:
@@ -147,4 +149,6 @@ def summary_of(database: Database, run: StoredRun) -> Summary:
         # Another runner need not declare weights ahead, so a case still to come counts as 1.
         weight = run.weight_seen + header.case_count - run.cases_seen
         header = msgspec.structs.replace(header, total_weight=weight)
-    return summarise(header, results_of(database, run), run.footer)
+    return summarise(
+        header, map(enforcer(database, header.project, run.key), results_of(database, run)), run.footer
+    )

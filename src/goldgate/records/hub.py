@@ -164,6 +164,9 @@ class Checkout(Request, frozen=True, kw_only=True):
 
     policy: Policy
     baseline_hashes: dict[str, str] = field(default_factory=dict)
+    judges: Annotated[
+        tuple[str, ...], Meta(description="Keys of those that its calibrations let count.")
+    ] = ()
 
 
 class GateRequest(Request, frozen=True, kw_only=True):

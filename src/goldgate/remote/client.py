@@ -26,6 +26,7 @@ from goldgate.records.hub import (
 from goldgate.records.runs import Baseline, RunHeader
 from goldgate.redaction import register_secret
 from goldgate.remote.evidence import EVIDENCE_SCHEMA, Evidence
+from goldgate.remote.judges import CalibrationFiles, CalibrationView, LabelBatch, LabelReceipt
 from goldgate.remote.transport import Reply, exchange
 
 T = TypeVar("T")
@@ -123,6 +124,12 @@ class HubClient:
 
     def retire_baseline(self, project: str, suite: str) -> None:
         self.call("DELETE", project_path(project, "baselines"), type(None), query={"suite": suite})
+
+    def put_calibrations(self, project: str, files: CalibrationFiles) -> None:
+        self.call("POST", project_path(project, "calibrations"), list[CalibrationView], files)
+
+    def add_labels(self, project: str, batch: LabelBatch) -> int:
+        return self.call("POST", project_path(project, "labels"), LabelReceipt, batch).stored
 
     def failures(self, project: str) -> list[FailureView]:
         return self.call("GET", project_path(project, "failures"), list[FailureView])

@@ -87,11 +87,25 @@ class PostureEvidence(Struct, frozen=True, kw_only=True):
     text: str
 
 
-class JudgeEvidence(Struct, frozen=True, kw_only=True):
-    status: Literal["uncalibrated", "calibrated"]
-    human_labels: int
+class JudgeStatus(Struct, frozen=True, kw_only=True):
+    """One judge model with one rubric."""
+
+    model: str
+    rubric_hash: str
+    counts: bool
+    pairs: int
     kappa: float | None
     text: str
+
+
+class JudgeEvidence(Struct, frozen=True, kw_only=True):
+    status: Literal["uncalibrated", "calibrated"]
+    """Calibrated when there are `judges`, and all of them count."""
+    human_labels: int
+    kappa: float | None
+    """The lowest among `judges`."""
+    text: str
+    judges: tuple[JudgeStatus, ...] = ()
 
 
 class SafetyCategory(Struct, frozen=True, kw_only=True):

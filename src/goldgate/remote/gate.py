@@ -6,9 +6,11 @@ from goldgate.config import Config
 from goldgate.errors import InconclusiveError
 from goldgate.evidence.gate import runs_for_gate
 from goldgate.evidence.verdict import Verdict
+from goldgate.judge.calibrations import read_calibrations
 from goldgate.records.hashes import content_hash
 from goldgate.records.hub import Checkout, GateRequest, RunView
 from goldgate.remote.client import HubClient, HubRefusedError, project_path
+from goldgate.remote.judges import judge_key, meets_minimum
 from goldgate.remote.push import is_checkout
 from goldgate.remote.upload import hub_lacks_part_of
 from goldgate.store.baselines import baseline_names, read_baseline
@@ -61,7 +63,9 @@ def _revision_and_runs(
 
 def _checkout(config: Config) -> Checkout:
     hashes = {suite: content_hash(read_baseline(config, suite)) for suite in baseline_names(config)}
-    return Checkout(policy=config.policy, baseline_hashes=hashes)
+    counting = (found for found in read_calibrations(config) if meets_minimum(found, config.policy.min_kappa))
+    judges = tuple(judge_key(found.model, found.rubric_hash) for found in counting)
+    return Checkout(policy=config.policy, baseline_hashes=hashes, judges=judges)
 
 
 def _unpushed(

@@ -1,4 +1,4 @@
-"""Sends a project's folder: policy, baselines and published failures, then runs."""
+"""Sends a project's folder: policy, baselines, calibrations, labels and published failures, then runs."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -8,13 +8,16 @@ from msgspec import Struct, field
 
 from goldgate.config import CONFIG_NAME, Config
 from goldgate.errors import InputError
+from goldgate.judge.calibrations import calibrations_folder, read_calibrations
 from goldgate.records.hashes import content_hash
-from goldgate.records.hub import PolicyUpdate
+from goldgate.records.hub import MAX_BATCH, PolicyUpdate
 from goldgate.remote.client import HubRefusedError
 from goldgate.remote.destination import Destination
 from goldgate.remote.failure_files import failure_paths, read_failure
+from goldgate.remote.judges import CalibrationFiles, LabelBatch
 from goldgate.remote.upload import RunUpload
 from goldgate.store.baselines import baseline_names, read_baseline
+from goldgate.store.labels import labels_path, read_labels
 from goldgate.store.local_gate import model_suites
 from goldgate.store.run_file import RunFile
 
@@ -27,6 +30,8 @@ class PushReport(Struct):
     new_results: int = 0
     new_baselines: int = 0
     retired_baselines: int = 0
+    calibrations: int = 0
+    new_labels: int = 0
     failures: int = 0
     runs_of_other_projects: int = 0
     problems: list[str] = field(default_factory=list)
@@ -83,13 +88,15 @@ class Push:
             self.report.runs += 1
 
     def send_declarations(self, project: str, *, prune: bool = False) -> None:
-        """`prune` also withdraws baselines and failures that came from files which are now gone."""
+        """`prune` also withdraws baselines, calibrations and failures that came from files which are now gone."""
         config = self._config
         with self._noting_problems(f"project {project}"):
             if is_checkout(config):
                 declared = PolicyUpdate(policy=config.policy, model_suites=tuple(model_suites(config)))
                 self._destination.set_policy(project, declared)
                 self._send_baselines(project, prune)
+                self._send_calibrations(project, prune)
+            self._send_labels(project)
             self._send_failures(project, prune)
 
     def _send_baselines(self, project: str, prune: bool) -> None:
@@ -109,6 +116,20 @@ class Push:
             if prune and promotion.origin == "file":
                 self._destination.retire_baseline(project, suite)
                 self.report.retired_baselines += 1
+
+    def _send_calibrations(self, project: str, prune: bool) -> None:
+        with self._noting_problems(calibrations_folder(self._config)):
+            found = read_calibrations(self._config)
+            if found or prune:
+                self._destination.put_calibrations(project, CalibrationFiles(calibrations=found, prune=prune))
+            self.report.calibrations += len(found)
+
+    def _send_labels(self, project: str) -> None:
+        with self._noting_problems(labels_path(self._config)):
+            labels = read_labels(self._config)
+            for start in range(0, len(labels), MAX_BATCH):
+                batch = LabelBatch(labels=labels[start : start + MAX_BATCH])
+                self.report.new_labels += self._destination.add_labels(project, batch)
 
     def _send_failures(self, project: str, prune: bool) -> None:
         paths, sent = failure_paths(self._config), set()

@@ -14,11 +14,13 @@ from goldgate.phrasing import counted, listed
     "--runs-only", is_flag=True, help="Leave the hub's baselines and policy alone, as a branch should."
 )
 @click.option(
-    "--prune", is_flag=True, help="Also withdraw pushed baselines and failures whose files are gone."
+    "--prune",
+    is_flag=True,
+    help="Also withdraw pushed baselines, calibrations and failures whose files are gone.",
 )
 @format_option()
 def command(url: str | None, project: str | None, runs_only: bool, prune: bool, output_format: str) -> int:
-    """Send the local runs, baselines and policy to a hub.
+    """Send the local runs, baselines, policy, calibrations and labels to a hub.
 
     Only what the hub lacks is sent, so it is safe to repeat. The token is read from GOLDGATE_TOKEN.
     """
@@ -37,6 +39,8 @@ def command(url: str | None, project: str | None, runs_only: bool, prune: bool, 
         print_json(report)
     else:
         sent = [counted(report.new_results, "new result"), counted(report.new_baselines, "new baseline")]
+        sent += [counted(report.calibrations, "calibration")] * bool(report.calibrations)
+        sent += [counted(report.new_labels, "new label")] * bool(report.new_labels)
         sent += [counted(report.failures, "published failure")] * bool(report.failures)
         sent += [counted(report.retired_baselines, "baseline") + " retired"] * bool(report.retired_baselines)
         runs = f"{counted(report.runs, 'run')} of {listed(report.projects)}"

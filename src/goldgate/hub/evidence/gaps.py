@@ -50,9 +50,9 @@ def _of_project(project: ProjectEvidence) -> Iterator[Caveat]:
     judge, safety = project.judge, project.safety
     if judge.status == "uncalibrated":
         yield Caveat("judge_unlabelled", judge.text)
-    else:
-        labels = counted(judge.human_labels, "human label")
-        yield Caveat("judge_sample", f"The judge's agreement with people is only a sample, of {labels}.")
+    if sizes := [each.pairs for each in judge.judges if each.counts]:
+        answers = f"{'as few as ' * (len(set(sizes)) > 1)}{counted(min(sizes), 'answer')}"
+        yield Caveat("judge_sample", f"The judge's agreement with people is only a sample, of {answers}.")
     if safety.probes:
         text = f"Safety was tried with only {counted(safety.probes, 'probe')}; other attacks may succeed."
         yield Caveat("safety_sample", text)

@@ -14,6 +14,7 @@ from goldgate.hub.alerts import WINDOW
 from goldgate.hub.assessments import Yardstick, assessment_of, totalled, yardstick_of
 from goldgate.hub.database import Database
 from goldgate.hub.evidence import sections
+from goldgate.hub.evidence.judges import judge_of
 from goldgate.hub.evidence.posture import posture_of
 from goldgate.hub.evidence.suites import suite_evidence
 from goldgate.hub.gate import latest_runs, question_of, runs_at
@@ -78,7 +79,7 @@ def read_project(database: Database, project: ProjectView, quotes: bool, now: da
         suites=table.rows,
         quarantines=tuple(entry for entry in policy.quarantines if today <= entry.expires),
         overrides=tuple(entry for entry in policy.overrides if today <= entry.expires),
-        judge=sections.judge_of(assessed),
+        judge=judge_of(database, project.name, assessed, policy.min_kappa),
         safety=sections.safety_of(assessed),
         cost=sections.cost_of(cost_usd, calls or 0, unpriced or 0),
         shadow=sections.shadow_of(),

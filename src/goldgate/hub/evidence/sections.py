@@ -1,4 +1,4 @@
-"""A project's judge, safety, cost and rollout, each with the sentence that its figures allow."""
+"""A project's safety, cost and rollout, each with the sentence that its figures allow."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -10,19 +10,10 @@ from goldgate.hub.runs import share
 from goldgate.phrasing import counted
 from goldgate.remote.evidence import (
     CostEvidence,
-    JudgeEvidence,
     RolloutEvidence,
     SafetyCategory,
     SafetyEvidence,
 )
-
-
-def judge_of(latest: Sequence[Assessment]) -> JudgeEvidence:
-    """The hub holds no labels, so it can vouch for no judge."""
-    text = "The judge is uncalibrated on this hub: no human labels are recorded, so kappa is unavailable."
-    if advisory := sum(run.figures.advisory_verdicts for run in latest):
-        text += f" In the latest runs, {counted(advisory, 'judge verdict')} counted for nothing."
-    return JudgeEvidence(status="uncalibrated", human_labels=0, kappa=None, text=text)
 
 
 def shadow_of() -> RolloutEvidence:

@@ -4,11 +4,17 @@ from litestar import Response, Router, get
 from litestar.exceptions import NotFoundException
 from litestar.params import FromPath
 
-from goldgate.hub.pages import cases, evidence, playground, projects
+from goldgate.hub.pages import cases, evidence, judges, labelling, playground, projects
 from goldgate.hub.pages.assets import assets
-from goldgate.hub.pages.responses import error_response
 
-PAGE_ROUTERS = [evidence.router, projects.router, cases.router, playground.router]
+PAGE_ROUTERS = [
+    evidence.router,
+    projects.router,
+    cases.router,
+    judges.router,
+    labelling.router,
+    playground.router,
+]
 
 
 @get("/static/{name:str}", unguarded=True, sync_to_thread=False)
@@ -20,9 +26,4 @@ def read_asset(name: FromPath[str]) -> Response[str]:
     return Response(asset.text, media_type=asset.media_type, headers=headers)
 
 
-router = Router(
-    "/",
-    route_handlers=[*PAGE_ROUTERS, read_asset],
-    include_in_schema=False,
-    exception_handlers={Exception: error_response},
-)
+router = Router("/", route_handlers=[*PAGE_ROUTERS, read_asset], include_in_schema=False)

@@ -1,0 +1,59 @@
+"""Results are stored as they were sent, and read under the calibrations in force, whatever they claim."""
+
+from collections.abc import Callable
+
+from sqlalchemy import Connection, delete, select, update
+
+from goldgate.evidence.calibration import enforce
+from goldgate.hub.database import Database
+from goldgate.hub.tables.judges import calibrations, run_judges
+from goldgate.hub.tables.projects import projects
+from goldgate.hub.tables.runs import assessments, runs
+from goldgate.records.policy import Policy
+from goldgate.records.results import Result
+from goldgate.remote.judges import CalibrationView, meets_minimum
+
+
+def min_kappa_of(connection: Connection, project: str) -> float:
+    declared = connection.scalar(select(projects.c.policy).where(projects.c.name == project))
+    policy: Policy = declared.policy if declared else Policy()
+    return policy.min_kappa
+
+
+def in_force(connection: Connection, project: str) -> dict[str, CalibrationView]:
+    """By judge: of its file and the hub's own measure, the one with more pairs. The file wins a tie."""
+    rows = connection.execute(select(calibrations).where(calibrations.c.project == project)).all()
+    if not rows:
+        return {}
+    min_kappa = min_kappa_of(connection, project)
+    return {
+        row.judge: CalibrationView(row.calibration, row.origin, meets_minimum(row.calibration, min_kappa))
+        for row in sorted(rows, key=lambda row: (row.calibration.pairs, row.origin == "file"))
+    }
+
+
+def counting_judges(connection: Connection, project: str) -> tuple[str, ...]:
+    return tuple(sorted(judge for judge, view in in_force(connection, project).items() if view.counts))
+
+
+def enforcer(database: Database, project: str, run_key: int) -> Callable[[Result], Result]:
+    """For the results of one run."""
+    with database.reading() as connection:
+        if not connection.execute(select(run_judges.c.run).where(run_judges.c.run == run_key)).first():
+            return lambda result: result
+        held = [view.calibration for view in in_force(connection, project).values()]
+        min_kappa = min_kappa_of(connection, project)
+    return lambda result: enforce(result, held, min_kappa)
+
+
+def forget_judged_totals(connection: Connection, project: str, counted_before: tuple[str, ...]) -> None:
+    """Call after any change that may start or stop a judge counting. Its runs are then totalled again."""
+    if changed := set(counted_before) ^ set(counting_judges(connection, project)):
+        judged = (
+            runs.c.project == project,
+            runs.c.key.in_(select(run_judges.c.run).where(run_judges.c.judge.in_(changed))),
+        )
+        connection.execute(update(runs).where(*judged).values(totalled=False))
+        connection.execute(
+            delete(assessments).where(assessments.c.run.in_(select(runs.c.key).where(*judged)))
+        )

@@ -1,0 +1,70 @@
+"""The labels of a project: the last that each person or model gave each answer."""
+
+import re
+from collections.abc import Sequence
+
+from sqlalchemy import func, select
+
+from goldgate.hub.database import Database
+from goldgate.hub.projects import ensure_project
+from goldgate.hub.refusals import RefusedError
+from goldgate.hub.tables.judges import labels
+from goldgate.hub.validation import check_time
+from goldgate.phrasing import quote
+from goldgate.records.hashes import content_hash
+from goldgate.records.labels import LABEL_SCHEMA, Label
+
+_HASH = re.compile("[0-9a-f]{16}")
+
+
+def store_labels(database: Database, project: str, given: Sequence[Label], recorded_by: str) -> int:
+    """Stores all or none. Returns how many were newer than what their giver had said."""
+    for label in given:
+        _check(label)
+    upsert = database.insert(labels)
+    upsert = upsert.on_conflict_do_update(
+        index_elements=list(labels.primary_key),
+        set_={name: upsert.excluded[name] for name in ("labelled_at", "recorded_by", "label")},
+        where=labels.c.labelled_at < upsert.excluded.labelled_at,
+    )
+    # Sorted, so that two batches that overlap take their locks in one order.
+    ordered = sorted(given, key=lambda label: (label.key, label.by, label.source, label.labelled_at))
+    latest = {(label.key, label.by, label.source): label for label in ordered}
+    rows = [
+        {
+            "project": project,
+            "prompt_hash": label.prompt_hash,
+            "answer_hash": label.answer_hash,
+            "giver": content_hash([label.rubric_hash, label.by, label.source]),
+            "source": label.source,
+            "labelled_at": label.labelled_at,
+            "recorded_by": recorded_by,
+            "label": label,
+        }
+        for label in latest.values()
+    ]
+    with database.writing() as connection:
+        ensure_project(database, connection, project)
+        return len(connection.execute(upsert.returning(labels.c.giver), rows).all()) if rows else 0
+
+
+def list_labels(database: Database, project: str, limit: int | None = None, offset: int = 0) -> list[Label]:
+    """Oldest first."""
+    query = select(labels.c.label).where(labels.c.project == project)
+    query = query.order_by(labels.c.labelled_at, *labels.primary_key).limit(limit).offset(offset)
+    with database.reading() as connection:
+        return list(connection.scalars(query))
+
+
+def count_human_labels(database: Database, project: str) -> int:
+    query = select(func.count()).where(labels.c.project == project, labels.c.source == "person")
+    with database.reading() as connection:
+        return connection.scalars(query).one()
+
+
+def _check(label: Label) -> None:
+    if label.schema != LABEL_SCHEMA:
+        raise RefusedError(f"This hub reads {LABEL_SCHEMA}, not {quote(label.schema)}.")
+    if not (_HASH.fullmatch(label.prompt_hash) and _HASH.fullmatch(label.answer_hash)):
+        raise RefusedError(f"The label of {quote(str(label.key))} names no answer: a hash has 16 hex digits.")
+    check_time("labelled_at", label.labelled_at)

@@ -1,0 +1,74 @@
+"""How well each judge agrees with people. Kept apart from labelling, which must not show verdicts."""
+
+from typing import NamedTuple
+
+import msgspec
+from litestar import Router, get
+from litestar.response import Stream
+
+from goldgate.evidence.calibration import Calibration, disagreements
+from goldgate.evidence.labelling import JudgedAnswer
+from goldgate.hub.api.parameters import ProjectName, TheHub, TheVisitor
+from goldgate.hub.evidence.judges import judge_status
+from goldgate.hub.judges.calibrating import list_calibrations
+from goldgate.hub.judges.labels import count_human_labels, list_labels
+from goldgate.hub.judges.verdicts import Judge, judges_in_use, labelled_answers, with_texts
+from goldgate.hub.pages.responses import Page, download, page
+from goldgate.hub.projects import get_project, policy_of
+from goldgate.remote.evidence import JudgeStatus
+
+_SHOWN_DISAGREEMENTS = 20
+
+
+class JudgeCard(NamedTuple):
+    status: JudgeStatus
+    rubric: str
+    in_use: bool
+    calibration: Calibration | None
+    disagreement_count: int
+    disagreements: list[JudgedAnswer]
+
+
+@get("/judges", sync_to_thread=True)
+def show_judges(hub: TheHub, visitor: TheVisitor, project: ProjectName) -> Page:
+    database = hub.database
+    min_kappa = policy_of(get_project(database, project)).min_kappa
+    held, in_use = list_calibrations(database, project), judges_in_use(database, project)
+    opposed = disagreements(labelled_answers(database, project), list_labels(database, project))
+    judges = dict(in_use)
+    for key, view in held.items():
+        found = view.calibration
+        judges.setdefault(key, Judge(found.model, found.rubric_hash, found.rubric))
+
+    def card(key: str, judge: Judge) -> JudgeCard:
+        own = [answer for answer in opposed if answer.judged_by == (judge.model, judge.rubric_hash)]
+        return JudgeCard(
+            status=judge_status(judge.model, judge.rubric_hash, held.get(key), min_kappa),
+            rubric=judge.rubric,
+            in_use=key in in_use,
+            calibration=held[key].calibration if key in held else None,
+            disagreement_count=len(own),
+            disagreements=[
+                with_texts(database, project, answer.blind.key, judge.model)
+                for answer in own[:_SHOWN_DISAGREEMENTS]
+            ],
+        )
+
+    cards = [card(key, judge) for key, judge in judges.items()]
+    return page(
+        "judges.html",
+        visitor,
+        project=project,
+        cards=cards,
+        human_labels=count_human_labels(database, project),
+    )
+
+
+@get("/labels.jsonl", sync_to_thread=True)
+def export_labels(hub: TheHub, project: ProjectName) -> Stream:
+    get_project(hub.database, project)
+    lines = (msgspec.json.encode(label).decode() + "\n" for label in list_labels(hub.database, project))
+    return download("labels.jsonl", "application/jsonl", lines)
+
+
+router = Router("/projects/{project:str}", route_handlers=[show_judges, export_labels])
