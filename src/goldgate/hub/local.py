@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 
 from goldgate.config import CONFIG_NAME, Config, load_config
 from goldgate.errors import InputError
-from goldgate.hub import failures, ingest, projects, promotions
+from goldgate.hub import canary, failures, ingest, projects, promotions
 from goldgate.hub.access.visitor import OPERATOR
 from goldgate.hub.alerts import review_alerts
 from goldgate.hub.assessments import totalled
@@ -16,6 +16,7 @@ from goldgate.hub.judges import calibrating
 from goldgate.hub.settings import Hub
 from goldgate.hub.tables.projects import promotions as promotion_rows
 from goldgate.judge.calibrations import calibrations_folder
+from goldgate.records.canary import TransitionBatch, TransitionReceipt
 from goldgate.records.hub import (
     BatchReceipt,
     Failure,
@@ -32,6 +33,7 @@ from goldgate.remote.failure_files import failure_paths
 from goldgate.remote.judges import CalibrationFiles, LabelBatch
 from goldgate.remote.push import Push, is_checkout, push_folder, run_paths
 from goldgate.remote.upload import RunUpload
+from goldgate.store.transitions import transitions_path
 
 Stamps = dict[Path, tuple[int, int]]
 
@@ -78,6 +80,9 @@ class DirectDestination:
     def delete_failure(self, project: str, failure_id: str) -> None:
         failures.delete_failure(self._database, project, failure_id)
 
+    def add_transitions(self, project: str, batch: TransitionBatch) -> TransitionReceipt:
+        return canary.add_transitions(self._database, project, batch)
+
 
 class FolderWatch:
     """Keeps a hub up with a folder, reading only the files that have changed."""
@@ -100,6 +105,7 @@ class FolderWatch:
                 *self._root.glob("baselines/*"),
                 *calibrations_folder(folder).glob("*"),
                 *failure_paths(folder),
+                transitions_path(folder),
             ]
         )
         problems = (
@@ -124,6 +130,8 @@ class FolderWatch:
             names |= declaring
         for run in changed:
             push.send_run(self._uploads.setdefault(run.path, RunUpload(self._destination, run)), run.path)
+        if declarations != self._declarations:
+            push.send_transitions()
         for name in names:
             if projects.find_project(self._hub.database, name):
                 review_alerts(self._hub, name)

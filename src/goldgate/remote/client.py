@@ -11,6 +11,7 @@ import msgspec
 from goldgate.config import Config, Settings, read_table
 from goldgate.errors import InconclusiveError, InputError
 from goldgate.phrasing import shorten
+from goldgate.records.canary import TransitionBatch, TransitionReceipt
 from goldgate.records.hub import (
     BatchReceipt,
     Failure,
@@ -139,6 +140,9 @@ class HubClient:
 
     def delete_failure(self, project: str, failure_id: str) -> None:
         self.call("DELETE", project_path(project, "failures", failure_id), type(None))
+
+    def add_transitions(self, project: str, batch: TransitionBatch) -> TransitionReceipt:
+        return self.call("POST", project_path(project, "canary", "transitions"), TransitionReceipt, batch)
 
     def evidence(self, project: str | None = None, *, answers: bool | None = False) -> Evidence:
         path = project_path(project, "evidence") if project else "/evidence"

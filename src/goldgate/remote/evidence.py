@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from goldgate.evidence.verdict import Decision, State
+from goldgate.records.canary import Transition
 from goldgate.records.hub import AlertView, FailureView
 from goldgate.records.policy import Override, Posture, Quarantine
 
@@ -141,6 +142,13 @@ class RolloutEvidence(Struct, frozen=True, kw_only=True):
     text: str
 
 
+class CanaryEvidence(Struct, frozen=True, kw_only=True):
+    records: int
+    text: str
+    transitions: tuple[Transition, ...] = ()
+    """The latest rollout's, newest first."""
+
+
 class ProjectEvidence(Struct, frozen=True, kw_only=True):
     name: str
     public: bool
@@ -156,7 +164,7 @@ class ProjectEvidence(Struct, frozen=True, kw_only=True):
     safety: SafetyEvidence
     cost: CostEvidence
     shadow: RolloutEvidence
-    canary: RolloutEvidence
+    canary: CanaryEvidence
 
 
 class Gap(Struct, frozen=True, kw_only=True):

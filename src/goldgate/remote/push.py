@@ -15,11 +15,13 @@ from goldgate.remote.client import HubRefusedError
 from goldgate.remote.destination import Destination
 from goldgate.remote.failure_files import failure_paths, read_failure
 from goldgate.remote.judges import CalibrationFiles, LabelBatch
+from goldgate.remote.transitions import send_transitions
 from goldgate.remote.upload import RunUpload
 from goldgate.store.baselines import baseline_names, read_baseline
 from goldgate.store.labels import labels_path, read_labels
 from goldgate.store.local_gate import model_suites
 from goldgate.store.run_file import RunFile
+from goldgate.store.transitions import read_transitions, transitions_path
 
 
 class PushReport(Struct):
@@ -33,6 +35,7 @@ class PushReport(Struct):
     calibrations: int = 0
     new_labels: int = 0
     failures: int = 0
+    new_transitions: int = 0
     runs_of_other_projects: int = 0
     problems: list[str] = field(default_factory=list)
 
@@ -64,6 +67,7 @@ def push_folder(
         push.send_declarations(name, prune=prune)
     for run in runs:
         push.send_run(RunUpload(destination, run), run.path)
+    push.send_transitions(project)
     return push.report
 
 
@@ -98,6 +102,14 @@ class Push:
                 self._send_calibrations(project, prune)
             self._send_labels(project)
             self._send_failures(project, prune)
+
+    def send_transitions(self, project: str | None = None) -> None:
+        """Those of every project, unless one is named."""
+        with self._noting_problems(transitions_path(self._config)):
+            entries = [entry for entry in read_transitions(self._config) if project in (None, entry.project)]
+            for name in sorted({entry.project for entry in entries}):
+                transitions = [entry.transition for entry in entries if entry.project == name]
+                self.report.new_transitions += send_transitions(self._destination, name, transitions)
 
     def _send_baselines(self, project: str, prune: bool) -> None:
         held = {promotion.suite: promotion for promotion in self._destination.baselines(project)}

@@ -43,6 +43,7 @@ def command(url: str | None, project: str | None, runs_only: bool, prune: bool, 
         sent += [counted(report.new_labels, "new label")] * bool(report.new_labels)
         sent += [counted(report.failures, "published failure")] * bool(report.failures)
         sent += [counted(report.retired_baselines, "baseline") + " retired"] * bool(report.retired_baselines)
+        sent += [counted(report.new_transitions, "new canary transition")] * bool(report.new_transitions)
         runs = f"{counted(report.runs, 'run')} of {listed(report.projects)}"
         print_text(f"Pushed {runs} to {client.url}: {', '.join(sent)}.")
         if report.runs_of_other_projects:

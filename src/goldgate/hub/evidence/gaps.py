@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from goldgate.evidence.caveats import NOT_PRODUCTION, caveats_of
 from goldgate.evidence.verdict import Caveat
 from goldgate.hub.alerts import WINDOW
+from goldgate.hub.evidence.canary import canary_caveats
 from goldgate.hub.evidence.project import ProjectReading
 from goldgate.phrasing import counted, listed
 from goldgate.remote.evidence import Gap, ProjectEvidence
@@ -62,5 +63,4 @@ def _of_project(project: ProjectEvidence) -> Iterator[Caveat]:
         yield Caveat("cost_unmeasured", project.cost.text)
     if not project.shadow.records:
         yield Caveat("no_shadow", project.shadow.text)
-    if not project.canary.records:
-        yield Caveat("no_canary", project.canary.text)
+    yield from canary_caveats(project)

@@ -14,6 +14,7 @@ from goldgate.hub.alerts import WINDOW
 from goldgate.hub.assessments import Yardstick, assessment_of, totalled, yardstick_of
 from goldgate.hub.database import Database
 from goldgate.hub.evidence import sections
+from goldgate.hub.evidence.canary import canary_of
 from goldgate.hub.evidence.judges import judge_of
 from goldgate.hub.evidence.posture import posture_of
 from goldgate.hub.evidence.suites import suite_evidence
@@ -83,7 +84,7 @@ def read_project(database: Database, project: ProjectView, quotes: bool, now: da
         safety=sections.safety_of(assessed),
         cost=sections.cost_of(cost_usd, calls or 0, unpriced or 0),
         shadow=sections.shadow_of(),
-        canary=sections.canary_of(),
+        canary=canary_of(database, project.name),
     )
     return ProjectReading(evidence, table.verdicts, run_count, results or 0)
 

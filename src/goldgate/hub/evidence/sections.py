@@ -20,10 +20,6 @@ def shadow_of() -> RolloutEvidence:
     return RolloutEvidence(records=0, text="No shadow replay is recorded.")
 
 
-def canary_of() -> RolloutEvidence:
-    return RolloutEvidence(records=0, text="No canary rollout is recorded.")
-
-
 def safety_of(latest: Sequence[Assessment]) -> SafetyEvidence:
     by_name: defaultdict[str, list[Group]] = defaultdict(list)
     for run in latest:
