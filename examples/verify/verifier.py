@@ -31,7 +31,7 @@ def rules(files):
 
 def with_judge(files):
     """The rules, and the judge that VERIFY_JUDGE names. Advisory findings count here."""
-    rated = RatedJudge.named(os.environ["VERIFY_JUDGE"], load_config(), PLAN)
+    rated = RatedJudge.named(os.environ["VERIFY_JUDGE"], load_config())
     return answer(examine(change_of(files), PLAN, rated).report)
 
 

@@ -53,7 +53,8 @@ def test_the_request_and_the_fixture_fit_the_vendors_types(judged):
 
 def test_one_call_answers_every_kind_of_question(judged):
     judgement, _ = judged(Raw(REPLY | {"added_later": True}))
-    assert judgement.answers == {"polite": Answer(0.98), "queue": Answer("shipping"), "urgency": Answer(0.7)}
+    values = {"polite": 0.98, "queue": "shipping", "urgency": 0.7}
+    assert judgement.answers == {id_: Answer(value, served_as="jev-1") for id_, value in values.items()}
     assert [attempt.cost_usd for attempt in judgement.attempts] == [0.002]
 
 

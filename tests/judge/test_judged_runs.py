@@ -7,6 +7,7 @@ import pytest
 
 from tests.support.fake_provider import failure, fake_provider
 from tests.support.judging import verdict
+from tests.support.provider_replies import Answer
 
 JUDGE = {"kind": "judge", "expected": "The answer is polite."}
 HAS_PARCEL = {"kind": "contains", "expected": "parcel"}
@@ -195,3 +196,38 @@ def test_a_check_that_could_never_run_is_refused_first(project, check, message):
     finished = run(project, [KIND], check)
     assert finished.code == 3
     assert message in finished.err
+
+
+def calibrate_on(project, *checks):
+    run(project, MIXED, *checks)
+    import_sheet(project, filled(exported(project)))
+    return project.run("calibrate", "--format", "json")
+
+
+def served_by(server, snapshot):
+    def respond(call):
+        if "(11)" in call.prompt:
+            return "No verdict here."
+        return Answer(verdict("no" if "yourself" in call.prompt else "yes"), model=snapshot)
+
+    server.respond = respond
+
+
+def test_a_calibration_lapses_when_another_snapshot_answers_to_the_same_name(project, server):
+    served_by(server, "m-2025-01-01")
+    calibrated = calibrate_on(project, JUDGE)
+    assert (calibrated.code, calibrated.json["pairs"], calibrated.json["no_verdict"]) == (0, 22, 2)
+    assert run(project, [KIND], JUDGE).code == 0
+    served_by(server, "m-2025-06-01")
+    assert run(project, [KIND], JUDGE).code == 2
+
+
+def test_the_gate_refuses_a_run_from_before_its_rubric_file_was_edited(project, server):
+    from_file = {"kind": "judge", "rubric": "tone.md"}
+    project.write("tone.md", "The answer is polite.")
+    calibrate_on(project, from_file)
+    run(project, [KIND], from_file, options=["--threshold", 1])
+    assert project.run("gate").code == 0
+    project.write("tone.md", "The answer is polite, and gives a date.")
+    refused = project.run("gate", "--format", "json")
+    assert (refused.code, "rubric" in refused.json["cause"]) == (2, True)

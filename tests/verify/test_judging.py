@@ -30,7 +30,7 @@ class ReadsItsAnswer(Judge):
 def judged(*values):
     change = Change("a test", tuple(added_file(f"{n}.md", str(value)) for n, value in enumerate(values)))
     judge = ReadsItsAnswer()
-    return examine(change, PLAN, RatedJudge(judge, dict.fromkeys(PLAN.questions, 0.9))).report, judge
+    return examine(change, PLAN, RatedJudge(judge, lambda model, rubric_hash: 0.9)).report, judge
 
 
 @pytest.mark.parametrize(("probability", "decision"), [(0.5, "pass"), (0.51, "fail")])

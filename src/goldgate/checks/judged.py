@@ -9,6 +9,7 @@ from goldgate.checks.base import Check, CheckError, Context, Finding, Resources
 from goldgate.config import CONFIG_NAME, Config
 from goldgate.decoding import read_text
 from goldgate.errors import InputError
+from goldgate.evidence.calibration import calibrated_name
 from goldgate.judge.calibrations import kappa_in_force
 from goldgate.judge.questions import Judge, JudgeError
 from goldgate.judge.rubrics import Rubric, subject_of
@@ -56,6 +57,9 @@ class Judged(Check, frozen=True, kw_only=True):
             record = JudgeRecord(model, rubric.text, rubric.hash, kappa=kappa, attempts=error.attempts)
             raise CheckError(str(error), record) from error
         answer = judgement.answers[question.id]
+        if answer.served_as:
+            model = calibrated_name(model, answer.served_as)
+            kappa = await _kappa_for_the_run(resources, model, rubric)
         probability = float(answer.value)
         passed = probability >= self.threshold
         record = JudgeRecord(
@@ -77,7 +81,7 @@ class Judged(Check, frozen=True, kw_only=True):
             return judge
 
         async def gather() -> tuple[Judge, str, Rubric, float | None]:
-            rubric = self._read_rubric(resources.config)
+            rubric = self.read_rubric(resources.config)
             judge = await resources.shared(("judge", self.judge), open_judge)
             # Another threshold gives other verdicts, so it needs a calibration of its own.
             model = judge.model if self.threshold == _EVEN_ODDS else f"{judge.model} at {self.threshold}"
@@ -98,7 +102,7 @@ class Judged(Check, frozen=True, kw_only=True):
             )
         return judge
 
-    def _read_rubric(self, config: Config) -> Rubric:
+    def read_rubric(self, config: Config) -> Rubric:
         if self.rubric is None:
             return Rubric.of(self.expected or "")
         path = config.root / self.rubric
@@ -111,3 +115,10 @@ class Judged(Check, frozen=True, kw_only=True):
         if not rubric.text:
             raise InputError(f"{path}: is empty. Write what a passing answer does.")
         return rubric
+
+
+async def _kappa_for_the_run(resources: Resources, model: str, rubric: Rubric) -> float | None:
+    async def read() -> float | None:
+        return kappa_in_force(resources.config, model, rubric.hash)
+
+    return await resources.shared(("kappa", model, rubric.hash), read)

@@ -23,6 +23,7 @@ UNSCORED = Error("check", "only uncalibrated judges checked this case; see `gold
 Confusion = dict[str, dict[str, int]]
 """Pairs by the person's label, then by the judge's."""
 WORDS = {True: "pass", False: "fail"}
+_SERVED_AS = " served as "
 
 
 class Rate(Struct, frozen=True):
@@ -102,6 +103,7 @@ def calibrate(
     groups: defaultdict[tuple[str, str], list[JudgedAnswer]] = defaultdict(list)
     for answer in answers:
         groups[answer.judged_by].append(answer)
+    _attribute_silences(groups)
     calibrations = []
     for (model, rubric_hash), group in sorted(groups.items()):
         votes = [people.get(answer.blind.key, {}) for answer in group]
@@ -120,6 +122,22 @@ def calibrate(
             )
         )
     return calibrations
+
+
+def calibrated_name(model: str, served_as: str | None) -> str:
+    """What a calibration belongs to, so that it lapses when a provider moves a name to another model."""
+    return f"{model}{_SERVED_AS}{served_as}" if served_as else model
+
+
+def _attribute_silences(groups: dict[tuple[str, str], list[JudgedAnswer]]) -> None:
+    """A call that gave no verdict names no served model. It counts against the one that gave the others."""
+    for model, rubric_hash in list(groups):
+        asked = model.partition(_SERVED_AS)[0]
+        silent = groups.get((asked, rubric_hash)) if asked != model else None
+        if silent and all(answer.passed is None for answer in silent):
+            del groups[asked, rubric_hash]
+            answered = {answer.blind.key for answer in groups[model, rubric_hash]}
+            groups[model, rubric_hash] += [answer for answer in silent if answer.blind.key not in answered]
 
 
 def disagreements(answers: Iterable[JudgedAnswer], labels: Iterable[Label]) -> list[JudgedAnswer]:

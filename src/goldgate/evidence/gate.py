@@ -134,9 +134,8 @@ def _unusable(name: str, run: Assessment | None, question: GateQuestion) -> Caus
     if current is None and _is_required(name, question):
         return Cause("inconclusive", "suite changed", f"the file of {name} is missing or no longer loads")
     if current not in (None, header.suite_hash):
-        return Cause(
-            "inconclusive", "suite changed", f"the file of {name} has changed since its run; run it again"
-        )
+        text = f"the file of {name} has changed since its run (or a rubric that it names has); run it again"
+        return Cause("inconclusive", "suite changed", text)
     return None
 
 

@@ -47,6 +47,7 @@ class ChatJudge(RemoteJudge):
         self._params: dict[str, Any] = table.get("params", {})
         # Other parameters give other verdicts, so they need a calibration of their own.
         self.model = plain.info.name + (f"+{content_hash(self._params)[:8]}" if self._params else "")
+        self._requested = plain.protocol.model
         self._features = set(_OPTIONAL_FEATURES)
         if plain.provider.name == "anthropic" or self._params.get("logprobs") is False:
             self._features.remove("logprobs")
@@ -83,7 +84,8 @@ class ChatJudge(RemoteJudge):
             error.mark(attempts)
             raise error from None
         tokens = (response.extras or {}).get("logprobs", ())
-        return _typed_answer(question, reply, verdict_chances(tokens, meanings, reply.verdict))
+        answer = _typed_answer(question, reply, verdict_chances(tokens, meanings, reply.verdict))
+        return replace(answer, served_as=None if response.model == self._requested else response.model)
 
     async def _call(self, request: Request, verdicts: tuple[str, ...], attempts: list[Attempt]) -> Response:
         while True:

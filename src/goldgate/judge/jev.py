@@ -118,11 +118,13 @@ class JevJudge(RemoteJudge):
         limits = self._limits
         response = await call_with_retries(self._endpoint, request, limits.timeout, limits.retries, attempts)
         try:
-            return {question.id: _read(question, response.answer.get(question.id)) for question in questions}
+            answers = {item.id: _read(item, response.answer.get(item.id)) for item in questions}
         except ValueError as fault:
             error = UnreadableReplyError(str(fault), response)
             error.mark(attempts)
             raise error from None
+        served_as = None if response.model == self._endpoint.name else response.model
+        return {id_: msgspec.structs.replace(answer, served_as=served_as) for id_, answer in answers.items()}
 
 
 def _on_the_wire(question: Question) -> dict[str, Any]:

@@ -35,6 +35,8 @@ class Answer(Struct, frozen=True):
     reason: str | None = None
     self_reported: bool = False
     """The model wrote the figure itself; it was not read from token probabilities."""
+    served_as: str | None = None
+    """The model that answered, where the server names another than was asked for, such as a snapshot."""
 
 
 class Judgement(Struct, frozen=True):

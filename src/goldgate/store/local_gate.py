@@ -9,8 +9,9 @@ from goldgate.evidence.assessment import Assessment, assess
 from goldgate.evidence.gate import GateQuestion, gate_verdict, runs_for_gate
 from goldgate.evidence.tally import Summary
 from goldgate.evidence.verdict import Verdict
+from goldgate.records.hashes import content_hash
 from goldgate.store.baselines import baseline_names, read_baseline
-from goldgate.store.judged_runs import as_calibrated_now
+from goldgate.store.judged_runs import as_calibrated_now, has_outdated_rubric
 from goldgate.store.revision import resolve_revision, spellings
 from goldgate.store.run_file import RunFile
 from goldgate.store.runs import project_runs
@@ -58,7 +59,7 @@ def current_suite_hashes(config: Config, runs: Iterable[RunFile]) -> dict[str, s
     for run in runs:
         configured = config.suite(run.header.suite)
         if source := configured.path if configured else run.header.suite_source:
-            hashes[run.header.suite] = _hash_of(config.source(source))
+            hashes[run.header.suite] = _hash_of(config.source(source), run, config)
     return hashes
 
 
@@ -78,10 +79,12 @@ def _targets(config: Config) -> dict[str, str]:
     return {suite.name: target for suite in file.suites if (target := suite.target or default)}
 
 
-def _hash_of(source: str) -> str | None:
+def _hash_of(source: str, run: RunFile, config: Config) -> str | None:
     from goldgate.suites.loader import load_suite
 
     try:
-        return load_suite(source).hash
+        suite = load_suite(source)
+        is_outdated = suite.has_slow_checks and has_outdated_rubric(run, suite, config)
+        return content_hash([suite.hash, "another rubric"]) if is_outdated else suite.hash
     except InputError:
         return None

@@ -1,8 +1,8 @@
 """Asks the rules, and a judge if there is one, and decides."""
 
 import time
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from msgspec import structs
@@ -25,19 +25,21 @@ if TYPE_CHECKING:
 
 class RatedJudge(NamedTuple):
     judge: Judge
-    kappa: Mapping[str, float | None]
-    """By question. None where the judge is not calibrated."""
+    kappa_in_force: Callable[[str, str], float | None]
+    """By model and rubric hash. None where that pair is not calibrated."""
 
     @classmethod
-    def named(cls, name: str, config: Config, plan: Plan, base_url: str | None = None) -> "RatedJudge":
-        from goldgate.judge.calibrations import kappa_in_force
+    def named(cls, name: str, config: Config, base_url: str | None = None) -> "RatedJudge":
+        from goldgate.judge.calibrations import kappa_in_force, read_calibrations
         from goldgate.judge.registry import build_judge
 
-        judge = build_judge(name, config, base_url)
-        questions = plan.questions.values()
-        return cls(
-            judge, {item.id: kappa_in_force(config, judge.model, item.rubric_hash) for item in questions}
-        )
+        read_calibrations(config)  # a damaged file is reported before any call is paid for
+        return cls(build_judge(name, config, base_url), cache(partial(kappa_in_force, config)))
+
+    def name(self, served_as: str | None) -> str:
+        from goldgate.evidence.calibration import calibrated_name
+
+        return calibrated_name(self.judge.model, served_as)
 
 
 class Examination(NamedTuple):
@@ -89,7 +91,7 @@ def examine(
         not_examined=gaps,
         answers=[structs.replace(top, file=top.file and shown(top.file)) for top in _highest(answers, plan)],
         notes=[*(plan.notes or _settings_note(change.files, plan))],
-        judge=rated and _summary(rated, rulings),
+        judge=rated and _summary(rated, rulings, plan),
         cost_usd=_cost(rulings),
         latency_ms=round((time.perf_counter() - started) * 1000, 1),
     )
@@ -124,7 +126,7 @@ def _by_judge(rulings: "Sequence[Ruling]", plan: Plan, rated: RatedJudge) -> Ite
     for ruling in rulings:
         for id_, answer in ruling.answers.items():
             question, value = plan.questions[id_], float(answer.value)
-            advisory = rated.kappa[id_] is None
+            advisory = rated.kappa_in_force(rated.name(answer.served_as), question.rubric_hash) is None
             yield Finding(
                 id_,
                 ruling.chunk.file,
@@ -232,10 +234,13 @@ def _decide(
     return "pass", "; ".join(["No blocking finding", *others]) + "."
 
 
-def _summary(rated: RatedJudge, rulings: "Sequence[Ruling]") -> JudgeSummary:
+def _summary(rated: RatedJudge, rulings: "Sequence[Ruling]", plan: Plan) -> JudgeSummary:
     failed = sum(ruling.failure is not None for ruling in rulings)
     calls = sum(len(ruling.attempts) for ruling in rulings)
-    return JudgeSummary(rated.judge.model, len(rulings), failed, calls, dict(rated.kappa))
+    served = (answer.served_as for ruling in rulings for answer in ruling.answers.values())
+    model = rated.name(next(served, None))
+    kappa = {id_: rated.kappa_in_force(model, item.rubric_hash) for id_, item in plan.questions.items()}
+    return JudgeSummary(model, len(rulings), failed, calls, kappa)
 
 
 def _cost(rulings: "Sequence[Ruling]") -> float | None:

@@ -6,6 +6,7 @@ from pathlib import Path
 import msgspec
 
 from goldgate.errors import InputError
+from goldgate.evidence.calibration import calibrated_name
 from goldgate.verify.judging import Ruling
 from goldgate.verify.settings import Plan
 
@@ -18,7 +19,7 @@ def append_verdicts(path: Path, model: str, rulings: Sequence[Ruling], plan: Pla
             "question": id_,
             "human": "",
             "judge": "fail" if plan.questions[id_].fires_at(float(answer.value)) else "pass",
-            "model": model,
+            "model": calibrated_name(model, answer.served_as),
             "rubric_hash": plan.questions[id_].rubric_hash,
             "change": ruling.chunk.text,
         }

@@ -70,7 +70,7 @@ def command(
         raise InputError("--base-url and --verdicts need a judge. Add --judge PROVIDER:MODEL.")
     change, plan = _collect(patch, base, staged, plan)
     accepted = [read_accept_option(text, plan) for text in accept]
-    rated = RatedJudge.named(judge_name, config, plan, base_url) if judge_name else None
+    rated = RatedJudge.named(judge_name, config, base_url) if judge_name else None
     if rated:
         tell(f"Asking {rated.judge.model} ...")
     report, rulings = examine(change, plan, rated, accepted)
@@ -97,7 +97,7 @@ def _collect(
     if patch is not None:
         if base is not None or staged:
             raise InputError("A patch is examined as it is. Leave out --base and --staged, or the patch.")
-        return change_from_patch(patch.read(), str(patch.name).strip("<>")), plan
+        return change_from_patch(patch.read(), str(getattr(patch, "name", "stdin")).strip("<>")), plan
     if base is None and not staged and (piped := piped_patch()):
         return change_from_patch(piped, "stdin"), plan
     base = "HEAD" if base is None else base
