@@ -89,7 +89,7 @@ def _objections(request: GateRequest, yardstick: Yardstick, chosen: Iterable[str
         elif held.get(suite) != checkout.baseline_hashes[suite]:
             text = f"the baseline of {suite} here differs from the hub's; update the checkout, or {_PUSH}"
             found[suite] = Cause("inconclusive", "baseline differs", text)
-    if text := _difference_in_rules(checkout, yardstick):
+    if difference := _difference_in_rules(checkout, yardstick):
         for suite in {*chosen, *held, *checkout.policy.suites, *yardstick.policy.suites}:
             found.setdefault(suite, Cause("inconclusive", "baseline differs", difference))
     return found
