@@ -19,7 +19,7 @@ from goldgate.remote.transitions import send_transitions
 from goldgate.remote.upload import RunUpload
 from goldgate.store.baselines import baseline_names, read_baseline
 from goldgate.store.labels import labels_path, read_labels
-from goldgate.store.local_gate import model_suites
+from goldgate.store.replays import read_replay, replay_paths
 from goldgate.store.run_file import RunFile
 from goldgate.store.transitions import read_transitions, transitions_path
 
@@ -35,6 +35,7 @@ class PushReport(Struct):
     calibrations: int = 0
     new_labels: int = 0
     failures: int = 0
+    replays: int = 0
     new_transitions: int = 0
     runs_of_other_projects: int = 0
     problems: list[str] = field(default_factory=list)
@@ -68,6 +69,7 @@ def push_folder(
     for run in runs:
         push.send_run(RunUpload(destination, run), run.path)
     push.send_transitions(project)
+    push.send_replays(replay_paths(config), project)
     return push.report
 
 
@@ -91,12 +93,20 @@ class Push:
             self.report.new_results += upload.send()
             self.report.runs += 1
 
+    def send_replays(self, paths: Sequence[Path], project: str | None = None) -> None:
+        """After their runs, from which the hub counts the changes again."""
+        for path in paths:
+            with self._noting_problems(path):
+                if project in (None, (replay := read_replay(path)).project):
+                    self._destination.put_replay(replay)
+                    self.report.replays += 1
+
     def send_declarations(self, project: str, *, prune: bool = False) -> None:
-        """`prune` also withdraws baselines, calibrations and failures that came from files which are now gone."""
+        """`prune` also withdraws baselines, calibrations and failures whose files are now gone."""
         config = self._config
         with self._noting_problems(f"project {project}"):
             if is_checkout(config):
-                declared = PolicyUpdate(policy=config.policy, model_suites=tuple(model_suites(config)))
+                declared = PolicyUpdate(policy=config.policy)
                 self._destination.set_policy(project, declared)
                 self._send_baselines(project, prune)
                 self._send_calibrations(project, prune)
