@@ -102,6 +102,12 @@ class Config(Struct, frozen=True):
     def suite(self, name: str) -> SuiteSettings | None:
         return next((suite for suite in self.file.suites if suite.name == name), None)
 
+    def target_name(self, suite: str | None) -> str | None:
+        """The suite's own target, or else the project's, or else the only one."""
+        own, targets = self.suite(suite) if suite else None, self.file.targets
+        only = next(iter(targets)) if len(targets) == 1 else None
+        return (own.target if own else None) or self.file.target or only
+
     def source(self, path: str) -> str:
         """A suite path from the configuration or a run, usable from the working directory."""
         if path.startswith("builtin:") or self.root == Path.cwd():
@@ -117,10 +123,15 @@ class Config(Struct, frozen=True):
             min_coverage=file.policy.min_coverage,
             max_age_hours=file.policy.max_age_hours,
             min_kappa=file.policy.min_kappa,
-            suites={s.name: SuitePolicy(s.gating, s.tolerance, s.min_coverage) for s in file.suites},
+            suites={suite.name: self._suite_policy(suite) for suite in file.suites},
             quarantines=file.quarantine,
             overrides=file.override,
         )
+
+    def _suite_policy(self, suite: SuiteSettings) -> SuitePolicy:
+        target = self.target_name(suite.name)
+        is_model = target is not None and "model" in self.file.targets[target]
+        return SuitePolicy(suite.gating, suite.tolerance, suite.min_coverage, target, is_model)
 
 
 def load_config(start: Path | None = None) -> Config:

@@ -52,7 +52,10 @@ def describe(error: BaseException) -> str:
     file = trace.tb_frame.f_code.co_filename if trace else "<unknown>"
     is_users = trace and not file.startswith(("<", str(Path(__file__).parent)))
     place = f" ({basename(file)}:{trace.tb_lineno})" if trace and is_users else ""
-    return f"{type(error).__name__}: {error}".removesuffix(": ") + place
+    try:
+        return f"{type(error).__name__}: {error}".removesuffix(": ") + place
+    except Exception:  # Its own __str__ is broken.
+        return type(error).__name__ + place
 
 
 def _import(name: str, root: Path) -> ModuleType:

@@ -2,10 +2,12 @@ from datetime import timedelta
 
 import pytest
 
+from goldgate.evidence.comparison import baseline_of
 from goldgate.evidence.gate import GateQuestion, gate_verdict, run_verdict, runs_for_gate
+from goldgate.evidence.promotion import why_weaker
 from goldgate.records.policy import Override, Policy, Quarantine, SuitePolicy
 from goldgate.records.runs import Selection, TargetInfo
-from tests.support.evidence import NOW, assessed, header_of
+from tests.support.evidence import NOW, assessed, header_of, summary_of
 
 SIX = {"scores": [1, 1, 0.6, 1, 1, 0], "weights": [1, 1, 1, 1, 2, 1]}
 MODEL = TargetInfo("model", "openai:small")
@@ -156,6 +158,12 @@ def test_a_model_run_cannot_stand_in_for_the_product():
         gate(assessed([1], baseline=[1], target=MODEL), baseline_targets={"s": PRODUCT}).decision
         == "inconclusive"
     )
+
+
+def test_a_models_run_does_not_replace_the_products_baseline_unasked():
+    baseline = baseline_of(summary_of([1]), NOW)
+    assert "ran on a model" in why_weaker(summary_of([1], target=MODEL), baseline)
+    assert why_weaker(summary_of([1]), baseline) is None
 
 
 def test_an_advisory_project_reports_but_does_not_block():

@@ -108,11 +108,9 @@ def carry_out(
     try:
         runs = run_blocking(run_all())
     except KeyboardInterrupt:
-        kept = (
-            f" Its finished results are in run {current[-1].header.id}; add --resume to go on."
-            if current
-            else ""
-        )
+        kept = ""
+        if current and current[-1].header.purpose == "release":
+            kept = f" Its finished results are in run {current[-1].header.id}; add --resume to go on."
         raise InconclusiveError(f"The run was interrupted.{kept}") from None
     return report_of(runs, config)
 

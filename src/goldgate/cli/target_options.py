@@ -48,9 +48,7 @@ class TargetChoice(msgspec.Struct, frozen=True):
         """This choice, or else the one configured for the suite, for the project, or as the only target."""
         if self.given:
             return self
-        own = config.suite(suite) if suite else None
-        only = next(iter(config.file.targets)) if len(config.file.targets) == 1 else None
-        if name := (own.target if own else None) or config.file.target or only:
+        if name := config.target_name(suite):
             return TargetChoice(("--target", name))
         flags = (
             "--python MODULE:FUNCTION, --cmd COMMAND, --answers FILE, --model PROVIDER:NAME or --target NAME"

@@ -1,6 +1,6 @@
 """Turns assessed runs into a verdict: for `run`, and for `gate` whether local or in a hub."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
 
 from msgspec import Struct
@@ -22,10 +22,6 @@ class GateQuestion(Struct, frozen=True, kw_only=True):
     """For each suite that has a baseline, the target it was measured on."""
     suite_hashes: Mapping[str, str | None]
     """Of the suite files as they are now; None for one that is gone. Unlisted suites are not checked."""
-    model_suites: Collection[str] = ()
-    """Configured suites whose configured target is a model."""
-    product_suites: Mapping[str, str] = {}
-    """Configured suites whose configured target is anything else, with that target's name."""
     objections: Mapping[str, Cause] = {}
     """Reasons found elsewhere why a suite's evidence cannot be used."""
     strict: bool = False
@@ -99,9 +95,8 @@ def _expected_product(name: str, question: GateQuestion) -> str | None:
     """Why the suite needs a run on something other than a model, if it does."""
     if (measured := question.baseline_targets.get(name)) and measured.kind != "model":
         return f"its baseline is of {measured.name}"
-    if name in question.product_suites:
-        return f"its target is {question.product_suites[name]}"
-    return None
+    own = question.policy.suites.get(name, SuitePolicy())
+    return f"its target is {own.target}" if own.target and not own.target_is_model else None
 
 
 def _is_gating(name: str, run: Assessment | None, question: GateQuestion) -> bool:
@@ -112,7 +107,8 @@ def _is_gating(name: str, run: Assessment | None, question: GateQuestion) -> boo
     if _expected_product(name, question):
         return True
     if run is None:
-        return name not in question.baseline_targets and name not in question.model_suites
+        on_model = question.policy.suites.get(name, SuitePolicy()).target_is_model
+        return name not in question.baseline_targets and not on_model
     return run.header.target.kind != "model" and (
         _is_required(name, question) or not _is_stale(run, question)
     )

@@ -22,10 +22,13 @@ def why_unfit(summary: Summary) -> str | None:
     return None
 
 
-def why_lower(summary: Summary, baseline: Baseline | None) -> str | None:
-    """Lower overall or on the cases in common, so that adding easy cases cannot hide a drop."""
+def why_weaker(summary: Summary, baseline: Baseline | None) -> str | None:
+    """A lower score counts overall and on the cases in common, so that easy new cases cannot hide a drop."""
     if baseline is None:
         return None
+    if summary.header.target.kind == "model" and baseline.target.kind != "model":
+        # A model's baseline makes the suite advisory, so this would switch its gate off.
+        return f"it ran on a model, but the baseline is of {baseline.target.name}; add --force to accept that"
     change = compare(summary, baseline, tolerance=0).change
     if change and change.beyond_tolerance:
         before, after = change.before, change.after

@@ -53,7 +53,6 @@ class Yardstick(Struct, frozen=True):
 
     project: str
     policy: Policy
-    model_suites: tuple[str, ...]
     baselines: dict[str, BaselineRef]
     judges: tuple[str, ...]
     """The keys of those whose verdicts count."""
@@ -67,8 +66,7 @@ def yardstick_of(database: Database, project: str, now: datetime | None = None) 
         rows = connection.execute(query.where(promotions.c.project == project, promotions.c.current))
         baselines = {suite: BaselineRef(*fields) for suite, *fields in rows}
         judges = counting_judges(connection, project)
-    model_suites = found.policy.model_suites if found.policy else ()
-    return Yardstick(project, policy_of(found), model_suites, baselines, judges, now or datetime.now(UTC))
+    return Yardstick(project, policy_of(found), baselines, judges, now or datetime.now(UTC))
 
 
 def read_baseline(database: Database, reference: BaselineRef | None) -> Baseline | None:

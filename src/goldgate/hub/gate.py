@@ -44,7 +44,6 @@ def question_of(yardstick: Yardstick, revision: str | None) -> GateQuestion:
         policy=yardstick.policy,
         baseline_targets={suite: baseline.target for suite, baseline in yardstick.baselines.items()},
         suite_hashes={},
-        model_suites=yardstick.model_suites,
     )
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, insert, select, update
 
 from goldgate.evidence.comparison import baseline_of
-from goldgate.evidence.promotion import why_lower, why_unfit
+from goldgate.evidence.promotion import why_unfit, why_weaker
 from goldgate.hub.assessments import BaselineRef, read_baseline, within_memory, yardstick_of
 from goldgate.hub.database import Database
 from goldgate.hub.projects import ensure_project, note_change
@@ -63,7 +63,7 @@ def _promote(
 ) -> PromotionView:
     header, summary = run.header, summary_of(database, run)
     before = read_baseline(database, current)
-    if fault := why_unfit(summary) or (None if force else why_lower(summary, before)):
+    if fault := why_unfit(summary) or (None if force else why_weaker(summary, before)):
         reason = fault.replace("add --force", 'send "force": true')
         raise ConflictError(f"Run {header.id} was not promoted: {reason}.")
     repeated = before is not None and before == baseline_of(summary, before.promoted_at)

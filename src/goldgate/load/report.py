@@ -58,9 +58,7 @@ class LoadReport(Report, frozen=True):
             refused = "not accepted, since not every item was scored"
             lines.append(f"Accuracy: {refused if self.accuracy is None else percent(self.accuracy)}.")
         if final.shed:
-            cause = (
-                "The previous decision was repeated on" if pattern.mode == "deadline" else "Backpressure shed"
-            )
+            cause = "Any previous decision stood for" if pattern.mode == "deadline" else "Backpressure shed"
             lines.append(f"{cause} {counted(final.shed, 'tick')}.")
         return lines
 

@@ -142,7 +142,6 @@ class PromotionView(Struct, frozen=True, kw_only=True):
 
 class PolicyUpdate(Request, frozen=True, kw_only=True):
     policy: Policy
-    model_suites: Annotated[tuple[str, ...], Meta(description="Suites whose target is a model.")] = ()
 
 
 class ProjectView(Struct, frozen=True, kw_only=True):

@@ -36,6 +36,9 @@ class SuitePolicy(Struct, frozen=True, omit_defaults=True):
     gating: bool | None = None
     tolerance: Points | None = None
     min_coverage: Share | None = None
+    target: str | None = None
+    """The name of the suite's configured target."""
+    target_is_model: bool = False
 
 
 class Policy(Struct, frozen=True, omit_defaults=True):

@@ -1,11 +1,11 @@
 """A project that runs as it stands: a configuration, a suite and, if none was named, a target."""
 
-import json
 from pathlib import Path
 from string import Template
 from typing import Any
 
 from goldgate.config import CONFIG_NAME
+from goldgate.toml_text import toml_value
 
 _TEMPLATES = Path(__file__).with_name("templates")
 
@@ -28,17 +28,6 @@ def starter_files(project: str, target: dict[str, Any] | None) -> dict[str, str]
     )
     files = {CONFIG_NAME: config, "suites/golden.jsonl": template("golden.jsonl")}
     return files if target else files | {"golden_target.py": template("golden_target.py")}
-
-
-def toml_value(value: Any) -> str:
-    if isinstance(value, dict):
-        return (
-            "{ " + ", ".join(f"{toml_value(key)} = {toml_value(item)}" for key, item in value.items()) + " }"
-        )
-    if isinstance(value, list | tuple):
-        return "[" + ", ".join(map(toml_value, value)) + "]"
-    # TOML's strings, numbers and booleans are JSON's, except that DEL must be escaped.
-    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
 
 
 def write_new_files(root: Path, files: dict[str, str]) -> tuple[list[str], list[str]]:

@@ -45,8 +45,6 @@ def local_gate(
         policy=policy,
         baseline_targets={name: baseline.target for name, baseline in baselines.items()},
         suite_hashes=current_suite_hashes(config, chosen),
-        model_suites=model_suites(config),
-        product_suites=product_suites(config),
         strict=strict,
     )
     assessed = [assess(run.summary(), baselines.get(run.header.suite), policy, now.date()) for run in chosen]
@@ -61,22 +59,6 @@ def current_suite_hashes(config: Config, runs: Iterable[RunFile]) -> dict[str, s
         if source := configured.path if configured else run.header.suite_source:
             hashes[run.header.suite] = _hash_of(config.source(source), run, config)
     return hashes
-
-
-def model_suites(config: Config) -> list[str]:
-    return [name for name, target in _targets(config).items() if "model" in config.file.targets[target]]
-
-
-def product_suites(config: Config) -> dict[str, str]:
-    models = model_suites(config)
-    return {name: target for name, target in _targets(config).items() if name not in models}
-
-
-def _targets(config: Config) -> dict[str, str]:
-    """The name of each configured suite's target, where it has one."""
-    file = config.file
-    default = file.target or (next(iter(file.targets)) if len(file.targets) == 1 else None)
-    return {suite.name: target for suite in file.suites if (target := suite.target or default)}
 
 
 def _hash_of(source: str, run: RunFile, config: Config) -> str | None:

@@ -9,7 +9,7 @@ from msgspec import Struct
 from goldgate.config import Config
 from goldgate.errors import InconclusiveError, InputError, did_you_mean
 from goldgate.evidence.comparison import baseline_of
-from goldgate.evidence.promotion import why_lower, why_unfit
+from goldgate.evidence.promotion import why_unfit, why_weaker
 from goldgate.evidence.verdict import Decision
 from goldgate.phrasing import points
 from goldgate.store.baselines import read_baseline, write_baseline
@@ -55,7 +55,7 @@ def promote_run(config: Config, run: RunFile, force: bool) -> Promotion:
     refused = f"{header.suite}: run {header.id} was not promoted"
     if unfit := why_unfit(summary):
         return Promotion(header.suite, header.id, score, "inconclusive", f"{refused}: {unfit}.")
-    if not force and (lower := why_lower(summary, read_baseline(config, header.suite))):
+    if not force and (lower := why_weaker(summary, read_baseline(config, header.suite))):
         return Promotion(header.suite, header.id, score, "fail", f"{refused}: {lower}.")
     written = write_baseline(config, baseline_of(summary, datetime.now(UTC).replace(microsecond=0)))
     path = written.relative_to(config.root).as_posix()

@@ -71,7 +71,7 @@ _BAD_SETTING = re.compile(
     r"|extra inputs are not permitted|model_not_found|not a valid model|invalid model|deploymentnotfound",
     re.IGNORECASE,
 )
-_NO_IMAGES = re.compile(r"image input is not supported", re.IGNORECASE)
+_NO_IMAGES = re.compile(r"image input|image_url|multimodal|support (images|vision)", re.IGNORECASE)
 
 
 def reply_error(reply: Reply, sent_settings: Collection[str] = ()) -> TargetError:
@@ -139,7 +139,7 @@ def _category_by_status(status: int, otherwise: ErrorCategory) -> ErrorCategory:
 
 
 def _meets_every_case(status: int, evidence: str, sent_settings: Collection[str]) -> bool:
-    if _TOO_LONG.search(evidence):
+    if _TOO_LONG.search(evidence) or _NO_IMAGES.search(evidence):
         return False
     if status in (404, 405, 415) or _BAD_SETTING.search(evidence):
         return True

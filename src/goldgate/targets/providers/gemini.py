@@ -145,7 +145,8 @@ def _finish_reason(reason: str | None, text: str, calls: Sequence[ToolCall]) -> 
         return "length"
     if reason and _BLOCKED.fullmatch(reason):
         raise protocol.blocked(reason, text)
-    if reason != "STOP" and ((reason or "").startswith("MALFORMED") or not (text or calls)):
+    is_broken = reason == "OTHER" or (reason or "").startswith("MALFORMED")
+    if reason != "STOP" and (is_broken or not (text or calls)):
         raise TargetError(
             "schema", f"the provider gave no usable answer (finish reason {reason or 'absent'})"
         )
