@@ -58,6 +58,14 @@ def test_a_lead_is_called_chance_only_while_its_interval_holds_zero():
     assert "could be chance" not in compared(side([1] * 40), side([0, 1] * 20)).cause
 
 
+def test_the_lead_is_the_same_whichever_run_comes_first():
+    better, worse, worst = side([1, 1, 1]), side([1, 1, 0]), side([0, 0, 0])
+    orders = [(better, worse), (worse, better), (worst, better, worse)]
+    assert {compared(*runs).cause.partition(" by ")[2] for runs in orders} == {
+        "33.33 points (95% interval -45.59 to +85.59), which could be chance."
+    }
+
+
 def test_the_interval_is_that_of_bonett_and_price():
     up, down, size = (12 + 1) / 52, (4 + 1) / 52, 52
     reach = norm.ppf(0.975) * sqrt((up + down - (up - down) ** 2) / size)

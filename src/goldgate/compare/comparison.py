@@ -81,14 +81,19 @@ def _standing(entrants: Sequence[Entrant], sides: dict[str, Side], known: Sequen
     if best.rank == second.rank:
         tied = [entrant.label for entrant in entrants if entrant.rank == 1]
         return f"{', '.join(tied[:-1])} and {tied[-1]} tie at {points(best.score)}."
-    lead = next((one for one in known if (one.run, one.against) == (best.label, second.label)), None)
-    paired = (lead or difference(best.label, sides[best.label], second.label, sides[second.label])).paired
-    assert paired  # Runs that may be ranked scored the same cases.
+    paired = _lead(best.label, second.label, sides, known)
     reading = "" if paired.excludes_zero else ", which could be chance"
     return (
         f"{best.label} ({shorten(best.target, 60)}) scores highest, {points(best.score)}. It leads "
         f"{second.label} by {paired.delta * 100:.2f} points (95% interval {interval_words(paired)}){reading}."
     )
+
+
+def _lead(best: str, second: str, sides: dict[str, Side], known: Sequence[Difference]) -> Paired:
+    found = next((one for one in known if {one.run, one.against} == {best, second}), None)
+    found = found or difference(best, sides[best], second, sides[second])
+    assert found.paired  # Runs that may be ranked scored the same cases.
+    return found.paired if found.run == best else found.paired.flipped()
 
 
 def _groups(

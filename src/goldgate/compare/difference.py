@@ -30,6 +30,10 @@ class Paired(Struct, frozen=True):
     def excludes_zero(self) -> bool:
         return self.interval[0] > 0 or self.interval[1] < 0
 
+    def flipped(self) -> "Paired":
+        low, high = self.interval
+        return Paired(self.cases, self.after, self.before, -self.delta, (-high, -low), self.method)
+
 
 class Difference(Struct, frozen=True):
     run: str

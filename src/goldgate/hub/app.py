@@ -6,14 +6,22 @@ from litestar.di import Provide
 
 from goldgate.hub.access.guard import Guard, visitor_of
 from goldgate.hub.access.sign_in import sign_in_router
-from goldgate.hub.api import canary, evidence, gate, judges, projects, runs, service
+from goldgate.hub.api import canary, comparisons, evidence, gate, judges, projects, runs, service
 from goldgate.hub.metrics import Metrics
 from goldgate.hub.pages import routes
 from goldgate.hub.pages.responses import error_response, sign_in_form
 from goldgate.hub.settings import Hub
 from goldgate.hub.web import StrictRequest, observed
 
-API_ROUTERS = [projects.router, runs.router, gate.router, canary.router, evidence.router, judges.router]
+API_ROUTERS = [
+    projects.router,
+    runs.router,
+    gate.router,
+    canary.router,
+    evidence.router,
+    judges.router,
+    comparisons.router,
+]
 """Served under /api/v1, and described at /api/v1/openapi.json."""
 
 SITE_ROUTERS = [service.router, sign_in_router(sign_in_form), routes.router]

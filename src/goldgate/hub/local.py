@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 
 from goldgate.config import CONFIG_NAME, Config, load_config
 from goldgate.errors import InputError
-from goldgate.hub import canary, failures, ingest, projects, promotions
+from goldgate.hub import canary, failures, ingest, projects, promotions, replays
 from goldgate.hub.access.visitor import OPERATOR
 from goldgate.hub.alerts import review_alerts
 from goldgate.hub.assessments import totalled
@@ -27,12 +27,14 @@ from goldgate.records.hub import (
     ResultBatch,
     RunView,
 )
+from goldgate.records.replays import Replay
 from goldgate.records.runs import Baseline, RunHeader
 from goldgate.remote.evidence import Evidence
 from goldgate.remote.failure_files import failure_paths
 from goldgate.remote.judges import CalibrationFiles, LabelBatch
 from goldgate.remote.push import Push, is_checkout, push_folder, run_paths
 from goldgate.remote.upload import RunUpload
+from goldgate.store.replays import replay_paths
 from goldgate.store.transitions import transitions_path
 
 Stamps = dict[Path, tuple[int, int]]
@@ -71,6 +73,9 @@ class DirectDestination:
     def add_labels(self, project: str, batch: LabelBatch) -> int:
         return calibrating.add_labels(self._database, project, batch.labels, "local folder")
 
+    def put_replay(self, replay: Replay) -> None:
+        replays.put_replay(self._database, replay)
+
     def failures(self, project: str) -> list[FailureView]:
         return failures.list_failures(self._database, project)
 
@@ -91,6 +96,7 @@ class FolderWatch:
         self._hub, self._root = hub, root
         self._destination = DirectDestination(hub.database)
         self._runs: Stamps = {}
+        self._replays: Stamps = {}
         self._declarations: Stamps = {}
         self._uploads: dict[Path, RunUpload] = {}
         self._projects: set[str] = set()
@@ -98,6 +104,8 @@ class FolderWatch:
     def catch_up(self) -> list[str]:
         """Returns what is wrong with the files that changed since the last call."""
         folder = Config(self._root)
+        # Before the runs, so that both runs of any replay found here are whole when they are read.
+        replayed = _stamps(replay_paths(folder))
         runs = _stamps(run_paths(folder))
         declarations = _stamps(
             [
@@ -112,7 +120,10 @@ class FolderWatch:
             [] if (runs, declarations) == (self._runs, self._declarations) else self._send(runs, declarations)
         )
         self._runs, self._declarations = runs, declarations
-        return problems
+        push = Push(self._destination, folder)
+        push.send_replays([path for path, stamp in replayed.items() if self._replays.get(path) != stamp])
+        self._replays = replayed
+        return problems + push.report.problems
 
     def _send(self, runs: Stamps, declarations: Stamps) -> list[str]:
         config, problems = None, []

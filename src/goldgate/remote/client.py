@@ -24,6 +24,7 @@ from goldgate.records.hub import (
     ResultBatch,
     RunView,
 )
+from goldgate.records.replays import Replay, ReplayView
 from goldgate.records.runs import Baseline, RunHeader
 from goldgate.redaction import register_secret
 from goldgate.remote.evidence import EVIDENCE_SCHEMA, Evidence
@@ -143,6 +144,9 @@ class HubClient:
 
     def add_transitions(self, project: str, batch: TransitionBatch) -> TransitionReceipt:
         return self.call("POST", project_path(project, "canary", "transitions"), TransitionReceipt, batch)
+
+    def put_replay(self, replay: Replay) -> None:
+        self.call("POST", project_path(replay.project, "replays"), ReplayView, replay)
 
     def evidence(self, project: str | None = None, *, answers: bool | None = False) -> Evidence:
         path = project_path(project, "evidence") if project else "/evidence"

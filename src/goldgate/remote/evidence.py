@@ -149,6 +149,27 @@ class CanaryEvidence(Struct, frozen=True, kw_only=True):
     """The latest rollout's, newest first."""
 
 
+class ReplayEvidence(Struct, frozen=True, kw_only=True):
+    id: str
+    suite: str
+    at: datetime
+    revision: str | None
+    decision: Decision
+    cause: str
+    suite_size: int
+    sampled: int
+    compared: int
+    changed: int
+    ignore: tuple[str, ...]
+    recounted: bool
+    """By the hub, from both runs. Otherwise the counts are as reported."""
+
+
+class ShadowEvidence(RolloutEvidence, frozen=True, kw_only=True):
+    replays: tuple[ReplayEvidence, ...] = ()
+    """The latest of each suite."""
+
+
 class ProjectEvidence(Struct, frozen=True, kw_only=True):
     name: str
     public: bool
@@ -163,7 +184,7 @@ class ProjectEvidence(Struct, frozen=True, kw_only=True):
     judge: JudgeEvidence
     safety: SafetyEvidence
     cost: CostEvidence
-    shadow: RolloutEvidence
+    shadow: ShadowEvidence
     canary: CanaryEvidence
 
 

@@ -41,6 +41,7 @@ def command(url: str | None, project: str | None, runs_only: bool, prune: bool, 
         sent = [counted(report.new_results, "new result"), counted(report.new_baselines, "new baseline")]
         sent += [counted(report.calibrations, "calibration")] * bool(report.calibrations)
         sent += [counted(report.new_labels, "new label")] * bool(report.new_labels)
+        sent += [counted(report.replays, "replay")] * bool(report.replays)
         sent += [counted(report.failures, "published failure")] * bool(report.failures)
         sent += [counted(report.retired_baselines, "baseline") + " retired"] * bool(report.retired_baselines)
         sent += [counted(report.new_transitions, "new canary transition")] * bool(report.new_transitions)

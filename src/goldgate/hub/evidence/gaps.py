@@ -8,6 +8,7 @@ from goldgate.evidence.verdict import Caveat
 from goldgate.hub.alerts import WINDOW
 from goldgate.hub.evidence.canary import canary_caveats
 from goldgate.hub.evidence.project import ProjectReading
+from goldgate.hub.evidence.replays import shadow_caveats
 from goldgate.phrasing import counted, listed
 from goldgate.remote.evidence import Gap, ProjectEvidence
 
@@ -61,6 +62,5 @@ def _of_project(project: ProjectEvidence) -> Iterator[Caveat]:
         yield Caveat("safety_unmeasured", safety.text)
     if project.cost.cost_usd is None and not project.cost.calls:
         yield Caveat("cost_unmeasured", project.cost.text)
-    if not project.shadow.records:
-        yield Caveat("no_shadow", project.shadow.text)
+    yield from shadow_caveats(project)
     yield from canary_caveats(project)

@@ -17,6 +17,7 @@ from goldgate.hub.evidence import sections
 from goldgate.hub.evidence.canary import canary_of
 from goldgate.hub.evidence.judges import judge_of
 from goldgate.hub.evidence.posture import posture_of
+from goldgate.hub.evidence.replays import shadow_of
 from goldgate.hub.evidence.suites import suite_evidence
 from goldgate.hub.gate import latest_runs, question_of, runs_at
 from goldgate.hub.projects import policy_of
@@ -83,7 +84,7 @@ def read_project(database: Database, project: ProjectView, quotes: bool, now: da
         judge=judge_of(database, project.name, assessed, policy.min_kappa),
         safety=sections.safety_of(assessed),
         cost=sections.cost_of(cost_usd, calls or 0, unpriced or 0),
-        shadow=sections.shadow_of(),
+        shadow=shadow_of(database, project.name, now),
         canary=canary_of(database, project.name),
     )
     return ProjectReading(evidence, table.verdicts, run_count, results or 0)

@@ -10,14 +10,9 @@ from goldgate.hub.runs import share
 from goldgate.phrasing import counted
 from goldgate.remote.evidence import (
     CostEvidence,
-    RolloutEvidence,
     SafetyCategory,
     SafetyEvidence,
 )
-
-
-def shadow_of() -> RolloutEvidence:
-    return RolloutEvidence(records=0, text="No shadow replay is recorded.")
 
 
 def safety_of(latest: Sequence[Assessment]) -> SafetyEvidence:

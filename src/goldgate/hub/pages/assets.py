@@ -16,12 +16,13 @@ class Asset(NamedTuple):
 
 @cache
 def assets() -> dict[str, Asset]:
-    """By name. `site.css` is the reports' base styles followed by every stylesheet in static/."""
+    """By name. `site.css` is the reports' styles and every stylesheet in static/."""
     found = sorted(files("goldgate.hub.pages").joinpath("static").iterdir(), key=lambda file: file.name)
     texts = {file.name: file.read_text("utf-8") for file in found if file.is_file()}
-    base = files("goldgate.reports").joinpath("templates/base.css").read_text("utf-8")
+    reports = files("goldgate.reports").joinpath("templates")
+    base, comparison = (reports.joinpath(name).read_text("utf-8") for name in ("base.css", "comparison.css"))
     sheets = [texts.pop(name) for name in list(texts) if name.endswith(".css")]
-    texts["site.css"] = "".join([base, *sheets])
+    texts["site.css"] = "".join([base, *sheets, comparison])
     return {
         name: Asset(text, _media_type(name), f"/static/{name}?v={bytes_hash(text.encode())}")
         for name, text in texts.items()

@@ -4,7 +4,7 @@ from litestar import Response, Router, get
 from litestar.exceptions import NotFoundException
 from litestar.params import FromPath
 
-from goldgate.hub.pages import cases, evidence, judges, labelling, playground, projects
+from goldgate.hub.pages import cases, comparisons, evidence, judges, labelling, playground, projects
 from goldgate.hub.pages.assets import assets
 
 PAGE_ROUTERS = [
@@ -14,6 +14,7 @@ PAGE_ROUTERS = [
     judges.router,
     labelling.router,
     playground.router,
+    comparisons.router,
 ]
 
 

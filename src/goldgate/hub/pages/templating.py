@@ -22,7 +22,9 @@ def fill(template: str, **context: Any) -> str:
 def project_url(project: str, *parts: str, **query: Any) -> str:
     """Names of suites and cases go in the query, since they may hold a slash. Empty values are left out."""
     given = {name: value for name, value in query.items() if value}
-    return project_path(project, *parts) + (f"?{urlencode(given, errors='replace')}" if given else "")
+    return project_path(project, *parts) + (
+        f"?{urlencode(given, doseq=True, errors='replace')}" if given else ""
+    )
 
 
 @cache
