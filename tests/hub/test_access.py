@@ -29,7 +29,7 @@ def test_without_a_token_only_health_and_public_evidence_answer(hub, shop):
     anonymous = hub.api(shop.project, role=None)
     routes = [*operations(shop), ("GET", "/api/v1/openapi.json")]
     answered = {path for method, path in routes if anonymous.request(method, path).status_code != 401}
-    assert answered == {"/healthz", "/api/v1/evidence"}
+    assert answered == {"/healthz", "/api/v1/evidence", "/api/v1/leaderboards"}
     assert shop.project not in anonymous.get("/api/v1/evidence").text
 
 
@@ -56,16 +56,20 @@ def test_a_read_token_changes_nothing(hub, shop):
     assert allowed == [f"/api/v1/projects/{shop.project}/gate"]
 
 
-def test_an_admin_makes_the_evidence_public_and_nothing_else(hub, shop):
+def test_an_admin_makes_the_evidence_and_boards_public_and_nothing_else(hub, shop):
     assert shop.request("PATCH", "", {"public": True}).status_code == 403
     hub.api(shop.project, "admin").ok("PATCH", "", {"public": True})
     anonymous = hub.api(shop.project, role=None)
     answered = [
         path for method, path in operations(shop) if anonymous.request(method, path).status_code != 401
     ]
-    assert [path for path in answered if shop.project in path] == [
-        f"/api/v1/projects/{shop.project}/evidence"
-    ]
+    assert {path.partition(f"{shop.project}/")[2] for path in answered if shop.project in path} == {
+        "evidence",
+        "leaderboards/r",
+        "leaderboards/r/manifest",
+        "leaderboards/r/runs",
+        "leaderboards/r/runs/r",
+    }
 
 
 def test_a_token_for_all_projects_may_start_a_new_one(hub):

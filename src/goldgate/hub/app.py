@@ -6,7 +6,7 @@ from litestar.di import Provide
 
 from goldgate.hub.access.guard import Guard, visitor_of
 from goldgate.hub.access.sign_in import sign_in_router
-from goldgate.hub.api import canary, comparisons, evidence, gate, judges, projects, runs, service
+from goldgate.hub.api import canary, comparisons, evidence, gate, judges, leaderboard, projects, runs, service
 from goldgate.hub.metrics import Metrics
 from goldgate.hub.pages import routes
 from goldgate.hub.pages.responses import error_response, sign_in_form
@@ -21,6 +21,7 @@ API_ROUTERS = [
     evidence.router,
     judges.router,
     comparisons.router,
+    leaderboard.router,
 ]
 """Served under /api/v1, and described at /api/v1/openapi.json."""
 

@@ -13,9 +13,11 @@ from goldgate.hub.assessments import totalled
 from goldgate.hub.database import Database, open_database
 from goldgate.hub.evidence.build import evidence_for
 from goldgate.hub.judges import calibrating
+from goldgate.hub.leaderboard.writing import mirror_folder
 from goldgate.hub.settings import Hub
 from goldgate.hub.tables.projects import promotions as promotion_rows
 from goldgate.judge.calibrations import calibrations_folder
+from goldgate.leaderboard.evidence_files import evidence_paths
 from goldgate.records.canary import TransitionBatch, TransitionReceipt
 from goldgate.records.hub import (
     BatchReceipt,
@@ -98,6 +100,7 @@ class FolderWatch:
         self._runs: Stamps = {}
         self._replays: Stamps = {}
         self._declarations: Stamps = {}
+        self._boards: Stamps | None = None
         self._uploads: dict[Path, RunUpload] = {}
         self._projects: set[str] = set()
 
@@ -123,7 +126,23 @@ class FolderWatch:
         push = Push(self._destination, folder)
         push.send_replays([path for path, stamp in replayed.items() if self._replays.get(path) != stamp])
         self._replays = replayed
-        return problems + push.report.problems
+        return problems + push.report.problems + self._mirror_boards()
+
+    def _mirror_boards(self) -> list[str]:
+        try:
+            config = load_config(self._root)
+        except InputError:
+            return []  # `_send` has reported it.
+        stamps = _stamps([self._root / CONFIG_NAME])
+        try:
+            stamps |= _stamps(evidence_paths(config))
+            if stamps != self._boards:
+                mirror_folder(self._hub.database, config.project, config)
+        except InputError as error:
+            return [] if stamps == self._boards else [str(error)]
+        finally:
+            self._boards = stamps
+        return []
 
     def _send(self, runs: Stamps, declarations: Stamps) -> list[str]:
         config, problems = None, []
@@ -155,6 +174,7 @@ def local_evidence(config: Config, project: str | None = None, *, answers: bool 
     with TemporaryDirectory() as scratch, closing(open_database(f"{scratch}/evidence.db")) as database:
         if problems := push_folder(DirectDestination(database), config, project).problems:
             raise InputError("\n".join(problems))
+        mirror_folder(database, project or config.project, config)
         for found in projects.list_projects(database):
             review_alerts(Hub(database), found.name)
         return evidence_for(database, OPERATOR, answers=answers, source="local run files")

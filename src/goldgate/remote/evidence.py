@@ -170,6 +170,16 @@ class ShadowEvidence(RolloutEvidence, frozen=True, kw_only=True):
     """The latest of each suite."""
 
 
+class LeaderboardEvidence(Struct, frozen=True, kw_only=True):
+    boards: int
+    entries: int
+    ranked: int
+    unverified: int
+    arena_boards: int
+    arena_failures: int
+    text: str
+
+
 class ProjectEvidence(Struct, frozen=True, kw_only=True):
     name: str
     public: bool
@@ -184,6 +194,7 @@ class ProjectEvidence(Struct, frozen=True, kw_only=True):
     judge: JudgeEvidence
     safety: SafetyEvidence
     cost: CostEvidence
+    leaderboard: LeaderboardEvidence
     shadow: ShadowEvidence
     canary: CanaryEvidence
 

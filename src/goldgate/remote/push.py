@@ -37,6 +37,7 @@ class PushReport(Struct):
     failures: int = 0
     replays: int = 0
     new_transitions: int = 0
+    submissions: int = 0
     runs_of_other_projects: int = 0
     problems: list[str] = field(default_factory=list)
 

@@ -11,7 +11,9 @@ from goldgate.phrasing import counted, listed
 @click.option("--hub", "url", metavar="URL", help="Default: GOLDGATE_HUB, or `url` under [hub].")
 @click.option("--project", help="Send only this project's runs.")
 @click.option(
-    "--runs-only", is_flag=True, help="Leave the hub's baselines and policy alone, as a branch should."
+    "--runs-only",
+    is_flag=True,
+    help="Leave the hub's baselines, policy and boards, as a branch should.",
 )
 @click.option(
     "--prune",
@@ -25,6 +27,7 @@ def command(url: str | None, project: str | None, runs_only: bool, prune: bool, 
     Only what the hub lacks is sent, so it is safe to repeat. The token is read from GOLDGATE_TOKEN.
     """
     from goldgate.config import load_config
+    from goldgate.leaderboard.pushing import push_boards
     from goldgate.remote.client import HubClient, hub_url
     from goldgate.remote.push import push_folder
 
@@ -33,6 +36,8 @@ def command(url: str | None, project: str | None, runs_only: bool, prune: bool, 
     config = load_config()
     client = HubClient(hub_url(url, config))
     report = push_folder(client, config, project, runs_only=runs_only, prune=prune)
+    for note in () if runs_only else push_boards(client, config, project or config.project, report):
+        tell(note)
     for problem in report.problems:
         tell(f"goldgate: {problem}")
     if output_format == "json":
@@ -45,6 +50,7 @@ def command(url: str | None, project: str | None, runs_only: bool, prune: bool, 
         sent += [counted(report.failures, "published failure")] * bool(report.failures)
         sent += [counted(report.retired_baselines, "baseline") + " retired"] * bool(report.retired_baselines)
         sent += [counted(report.new_transitions, "new canary transition")] * bool(report.new_transitions)
+        sent += [counted(report.submissions, "leaderboard submission")] * bool(report.submissions)
         runs = f"{counted(report.runs, 'run')} of {listed(report.projects)}"
         print_text(f"Pushed {runs} to {client.url}: {', '.join(sent)}.")
         if report.runs_of_other_projects:

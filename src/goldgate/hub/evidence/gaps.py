@@ -7,6 +7,7 @@ from goldgate.evidence.caveats import NOT_PRODUCTION, caveats_of
 from goldgate.evidence.verdict import Caveat
 from goldgate.hub.alerts import WINDOW
 from goldgate.hub.evidence.canary import canary_caveats
+from goldgate.hub.evidence.leaderboard import leaderboard_caveats
 from goldgate.hub.evidence.project import ProjectReading
 from goldgate.hub.evidence.replays import shadow_caveats
 from goldgate.phrasing import counted, listed
@@ -62,5 +63,6 @@ def _of_project(project: ProjectEvidence) -> Iterator[Caveat]:
         yield Caveat("safety_unmeasured", safety.text)
     if project.cost.cost_usd is None and not project.cost.calls:
         yield Caveat("cost_unmeasured", project.cost.text)
+    yield from leaderboard_caveats(project)
     yield from shadow_caveats(project)
     yield from canary_caveats(project)

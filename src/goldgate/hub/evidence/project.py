@@ -16,6 +16,7 @@ from goldgate.hub.database import Database
 from goldgate.hub.evidence import sections
 from goldgate.hub.evidence.canary import canary_of
 from goldgate.hub.evidence.judges import judge_of
+from goldgate.hub.evidence.leaderboard import leaderboard_of
 from goldgate.hub.evidence.posture import posture_of
 from goldgate.hub.evidence.replays import shadow_of
 from goldgate.hub.evidence.suites import suite_evidence
@@ -84,6 +85,7 @@ def read_project(database: Database, project: ProjectView, quotes: bool, now: da
         judge=judge_of(database, project.name, assessed, policy.min_kappa),
         safety=sections.safety_of(assessed),
         cost=sections.cost_of(cost_usd, calls or 0, unpriced or 0),
+        leaderboard=leaderboard_of(database, project.name),
         shadow=shadow_of(database, project.name, now),
         canary=canary_of(database, project.name),
     )

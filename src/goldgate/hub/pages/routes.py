@@ -4,7 +4,16 @@ from litestar import Response, Router, get
 from litestar.exceptions import NotFoundException
 from litestar.params import FromPath
 
-from goldgate.hub.pages import cases, comparisons, evidence, judges, labelling, playground, projects
+from goldgate.hub.pages import (
+    cases,
+    comparisons,
+    evidence,
+    judges,
+    labelling,
+    leaderboard,
+    playground,
+    projects,
+)
 from goldgate.hub.pages.assets import assets
 
 PAGE_ROUTERS = [
@@ -15,6 +24,7 @@ PAGE_ROUTERS = [
     labelling.router,
     playground.router,
     comparisons.router,
+    leaderboard.router,
 ]
 
 
