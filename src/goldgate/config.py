@@ -158,13 +158,6 @@ def read_table(table: Any, shape: type[T], place: str) -> T:
         raise InputError(f"{place}: {message}.{hint}") from error
 
 
-def config_schema() -> dict[str, Any]:
-    schema = msgspec.json.schema(ConfigFile)
-    suites = schema["$defs"]["ConfigFile"]["properties"]["suites"]
-    suites["items"] = {"anyOf": [{"type": "string"}, suites["items"]]}
-    return schema
-
-
 def _keys_within(shape: Any) -> set[str]:
     """Every key of `shape` and of the tables inside it."""
     schemas = msgspec.json.schema_components([shape], schema_hook=lambda _: {"type": "string"})[1]

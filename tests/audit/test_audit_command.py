@@ -50,7 +50,7 @@ def test_what_a_check_prints_stays_out_of_both_reports(project):
 def test_the_cases_in_the_manual_load_and_are_audited(project):
     text = "".join((DOCS / page).read_text(encoding="utf-8") for page in ("checks.md", "audit.md"))
     project.write("manual.jsonl", "\n".join(re.findall(r'(?m)^\{"id".*', text)))
-    project.write("rules.py", re.search(r"(?s)```python\n(.*?)```", text)[1])
+    project.write("rules.py", re.search(r"(?s)```python title=rules.py\n(.*?)```", text)[1])
     report = project.run("audit", "manual.jsonl", "--format", "json").json
     # A length limit alone is one of the weak cases that the manual describes.
     assert (report["cases"], [found["case"] for found in report["findings"]]) == (5, ["sms-1"])

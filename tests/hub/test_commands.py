@@ -75,7 +75,9 @@ def test_a_mistyped_database_is_not_backed_up_as_an_empty_one(project):
 
 def test_the_documented_curl_example_runs(tmp_path):
     page = (needs.ROOT / "docs/hub.md").read_text(encoding="utf-8")
-    script = next(block for block in re.findall(r"```sh\n(.*?)```", page, re.DOTALL) if "curl" in block)
+    script = next(
+        block for block in re.findall(r"```sh manual\n(.*?)```", page, re.DOTALL) if "curl" in block
+    )
     with hub_server(tmp_path / "hub.db") as hub:
         variables = {
             "GOLDGATE_HUB": hub.url,

@@ -13,7 +13,7 @@ from goldgate.errors import InputError
 from goldgate.records.policy import Share
 from goldgate.remote.client import hub_url
 
-_UrlPath = Annotated[str, Meta(pattern=r"^/[!-~]*\Z")]
+_UrlPath = Annotated[str, Meta(pattern=r"^/[!-~]*$(?!\n)")]  # JSON Schema has no \Z.
 _PROBE_DETAILS = ("probe_target", "probe_path", "probe_body", "probe_answer", "probe_threshold")
 
 

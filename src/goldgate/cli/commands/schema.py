@@ -17,7 +17,7 @@ def command(subject: str) -> None:
 
 
 def _schema_of(subject: str) -> dict[str, Any]:
-    from goldgate.config import config_schema
+    from goldgate.cli.config_schema import config_schema
     from goldgate.records.runs import Baseline, RunLine
     from goldgate.reports.json_report import WholeReport
     from goldgate.suites.schema import case_schema

@@ -1,0 +1,37 @@
+"""The JSON Schema of goldgate.toml, with the tables that `config` leaves to the features that read them."""
+
+from typing import Any
+
+import msgspec
+
+from goldgate.canary.settings import CanarySettings
+from goldgate.config import ConfigFile
+from goldgate.leaderboard.settings import BenchmarkSettings
+from goldgate.targets.app import AppSettings
+from goldgate.targets.providers.prices import Price
+from goldgate.targets.providers.settings import ModelSettings
+from goldgate.verify.settings import VerifySettings
+
+
+def config_schema() -> dict[str, Any]:
+    shapes = [
+        ConfigFile,
+        ModelSettings,
+        AppSettings,
+        Price,
+        VerifySettings,
+        CanarySettings,
+        BenchmarkSettings,
+    ]
+    (file, model, app, price, verify, canary, benchmark), definitions = msgspec.json.schema_components(shapes)
+    tables = definitions["ConfigFile"]["properties"]
+    tables["suites"]["items"] = {"anyOf": [{"type": "string"}, tables["suites"]["items"]]}
+    # A table with `kind` is a plugin's, whose keys are its own.
+    tables["targets"]["additionalProperties"] |= {
+        "if": {"not": {"required": ["kind"]}},
+        "then": {"dependentSchemas": {"model": model, "url": app}},
+    }
+    tables["prices"]["additionalProperties"] = price
+    tables |= {"verify": verify, "canary": canary, "benchmark": benchmark}
+    definitions["CanarySettings"]["required"] = []  # Flags may give the addresses.
+    return file | {"$defs": definitions}
