@@ -1,5 +1,6 @@
 """Figures and users' text, worded the same way wherever they are shown."""
 
+import math
 import re
 from collections.abc import Collection
 from itertools import islice
@@ -55,3 +56,10 @@ def points(share: float | None, why_not: str = "nothing was scored") -> str:
 
 def percent(share: float) -> str:
     return f"{min(share, 0.999) * 100 if share < 1 else share * 100:.1f}".removesuffix(".0") + "%"
+
+
+def dollars(amount: float) -> str:
+    """To the cent, or to three figures where that would show too little."""
+    if amount >= 1 or amount <= 0:
+        return f"${amount:,.2f}"
+    return f"${amount:.{2 - math.floor(math.log10(amount))}f}".rstrip("0").ljust(5, "0")

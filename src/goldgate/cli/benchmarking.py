@@ -12,12 +12,12 @@ from goldgate.config import load_config
 from goldgate.errors import ExitCode
 from goldgate.hub.local import local_evidence
 from goldgate.hub.pages.site import write_site
-from goldgate.hub.pages.wording import dollars, duration
+from goldgate.hub.pages.wording import duration
 from goldgate.leaderboard.benchmark import Measured, chosen_models, chosen_suites, run_benchmark
 from goldgate.leaderboard.boards import Board, Row
 from goldgate.leaderboard.evidence_files import local_leaderboards
 from goldgate.leaderboard.settings import benchmark_settings
-from goldgate.phrasing import counted, one_line, percent, points
+from goldgate.phrasing import counted, dollars, one_line, percent, points
 from goldgate.reports.table import columns
 from goldgate.runner.blocking import run_blocking
 

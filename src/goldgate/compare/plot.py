@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from goldgate.compare.entrants import Entrant
-from goldgate.phrasing import points
+from goldgate.phrasing import dollars, points
 
 _LOGARITHMIC_FROM = 50
 """The ratio of the dearest run to the cheapest beyond which a linear axis would pile the cheap ones up."""
@@ -36,12 +36,6 @@ class Plot(NamedTuple):
     cost_title: str
     unplotted: list[str]
     """The labels of runs whose cost is unknown."""
-
-
-def dollars(amount: float) -> str:
-    if amount >= 1 or amount == 0:
-        return f"${amount:,.2f}"
-    return f"${amount:.{2 - math.floor(math.log10(amount))}f}".rstrip("0").ljust(5, "0")
 
 
 def cost_words(run: Entrant) -> str:

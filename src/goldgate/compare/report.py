@@ -7,9 +7,9 @@ import msgspec
 
 from goldgate.compare import markdown, terminal
 from goldgate.compare.comparison import RunComparison
-from goldgate.compare.plot import dollars
 from goldgate.compare.sheet import Sheet, abridged, comparison_sheet
 from goldgate.evidence.verdict import Verdict
+from goldgate.phrasing import dollars
 from goldgate.reports.html import environment
 from goldgate.reports.report import Report
 

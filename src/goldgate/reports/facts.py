@@ -9,7 +9,7 @@ from goldgate.evidence.noise import Noise
 from goldgate.evidence.profiles import headlines, interval_text
 from goldgate.evidence.spending import Spending
 from goldgate.evidence.spread import Spread
-from goldgate.phrasing import counted, listed, percent, points
+from goldgate.phrasing import counted, dollars, listed, percent, points
 from goldgate.redaction import redact
 
 Fact = tuple[str, str]
@@ -66,7 +66,7 @@ def spread_text(spread: Spread | None, unit: str) -> str | None:
 def cost_text(spending: Spending) -> str:
     if spending.cost_usd is None:
         return f"unavailable ({'no call reported a price' if spending.calls else 'no call was made'})"
-    cost = f"${spending.cost_usd:,.2f}" if spending.cost_usd >= 1 else f"${spending.cost_usd:.6f}"
+    cost = dollars(spending.cost_usd)
     return (
         f"at least {cost} ({counted(spending.unpriced_calls, 'call')} unpriced)"
         if spending.unpriced_calls
@@ -98,14 +98,14 @@ def _against_baseline(comparison: Comparison) -> Iterator[Fact]:
             f"{moved} over {counted(change.cases, 'case')}, measured on {comparison.baseline_target}",
         )
         if change.noise:
-            yield "Noise", _noise_text(change.noise)
+            yield "Noise", _noise_text(change.noise, has_dropped=change.delta < 0)
     lists = {"Better": comparison.fixed, "Added": comparison.added, "Edited": comparison.edited}
     for label, ids in (lists | {"Removed": comparison.removed}).items():
         if ids:
             yield label, listed(ids)
 
 
-def _noise_text(noise: Noise) -> str:
+def _noise_text(noise: Noise, has_dropped: bool) -> str:
     low, high = noise.interval
     parts = [f"the difference lies in {low * 100:+.2f} to {high * 100:+.2f} (95%), p = {noise.p_value:.2g}"]
     if noise.detectable_drop is None:
@@ -113,7 +113,8 @@ def _noise_text(noise: Noise) -> str:
     else:
         parts.append(f"smallest detectable drop {noise.detectable_drop * 100:.2f} points")
     if noise.repeats_needed is not None:
-        parts.append(f"this drop, or one of the tolerance, needs {counted(noise.repeats_needed, 'repeat')}")
+        drop = "a drop of this size" if has_dropped else "a drop of the tolerance"
+        parts.append(f"{drop} needs {counted(noise.repeats_needed, 'repeat')}")
     return "; ".join(parts)
 
 

@@ -7,7 +7,7 @@ from goldgate.evidence.assessment import Assessment
 from goldgate.evidence.figures import Group
 from goldgate.hub.alerts import WINDOW
 from goldgate.hub.runs import share
-from goldgate.phrasing import counted
+from goldgate.phrasing import counted, dollars
 from goldgate.remote.evidence import (
     CostEvidence,
     SafetyCategory,
@@ -38,7 +38,7 @@ def cost_of(cost_usd: float | None, calls: int, unpriced: int) -> CostEvidence:
     if cost_usd is None:
         text = f"Cost is unmeasured: no call in the last {WINDOW.days} days reported a price."
     else:
-        amount = f"${cost_usd:,.2f}" if cost_usd >= 1 else f"${cost_usd:.6f}".rstrip("0").ljust(5, "0")
+        amount = dollars(cost_usd)
         spent = f"{amount} over {counted(calls, 'call')} in the last {WINDOW.days} days"
         text = f"At least {spent}; {unpriced:,} had no price." if unpriced else f"{spent}."
     return CostEvidence(cost_usd=cost_usd, calls=calls, unpriced_calls=unpriced, text=text)

@@ -7,7 +7,7 @@ from typing import Any
 from markdown_it import MarkdownIt
 from markupsafe import Markup, escape
 
-from goldgate.phrasing import counted, percent, points, printable, shorten
+from goldgate.phrasing import counted, dollars, percent, points, printable, shorten
 from goldgate.records.responses import as_text
 from goldgate.reports.facts import revision_text
 
@@ -24,10 +24,6 @@ def duration(ms: float) -> str:
     if ms >= 10_000:
         return f"{ms / 1000:,.1f} s"
     return f"{ms:,.0f} ms" if ms >= 10 else f"{ms:.{1 if ms >= 1 else 2}f} ms"
-
-
-def dollars(amount: float) -> str:
-    return f"${amount:,.2f}" if amount >= 1 else f"${amount:.6f}".rstrip("0").ljust(5, "0")
 
 
 def signed(delta: float) -> str:
