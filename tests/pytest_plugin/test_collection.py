@@ -71,3 +71,28 @@ def test_a_bad_suite_is_a_located_collection_error(pytest_in, project):
     project.write("suites/s.jsonl", [{"id": "a", "input": "x"}])
     finished = pytest_in("suites/s.jsonl")
     assert (finished.returncode, "s.jsonl:1" in finished.stdout) == (2, True)
+
+
+@pytest.mark.parametrize("more", [[], ["-n", "2"]])
+def test_a_listed_suite_outside_testpaths_is_run_once(pytest_in, project, more):
+    project.write("pytest.ini", "[pytest]\ntestpaths = tests\n")
+    project.write("tests/test_unit.py", "def test_unit(): pass\n")
+    assert "1 failed, 3 passed" in pytest_in("--goldgate", *more).stdout
+    assert len(run_files(project)) == 1
+
+
+def test_a_listed_bundled_suite_is_run(pytest_in, project):
+    project.write("goldgate.toml", CONFIG.replace("suites/s.jsonl", "builtin:hallucination"))
+    finished = pytest_in("--goldgate", "-k", "not test_light")
+    assert (finished.returncode, "FAILED builtin:hallucination::" in finished.stdout) == (1, True)
+
+
+def test_a_listed_suite_whose_file_is_gone_is_an_error(pytest_in, project):
+    (project.root / "suites/s.jsonl").unlink()
+    finished = pytest_in("--goldgate", "-k", "not test_light")
+    assert (finished.returncode, "s.jsonl" in finished.stdout) == (pytest.ExitCode.INTERRUPTED, True)
+
+
+def test_asking_for_suites_where_none_is_listed_is_an_error(pytest_in, project):
+    project.write("goldgate.toml", "")
+    assert pytest_in("--goldgate").returncode == pytest.ExitCode.USAGE_ERROR

@@ -11,7 +11,7 @@ _SUITE_SUFFIXES = (".jsonl", ".json", ".yaml", ".yml", ".csv", ".tsv", ".xlsx")
 def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("goldgate", "golden suites as tests, one item a case")
     group.addoption(
-        "--goldgate", action="store_true", help="Also collect the suite files that goldgate.toml lists."
+        "--goldgate", action="store_true", help="Also collect the suites that goldgate.toml lists."
     )
     for flag in TARGET_FLAGS:
         group.addoption(f"--goldgate-{flag}", metavar="VALUE", help=f"As `goldgate run --{flag}`.")
@@ -39,6 +39,17 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
         if (named and asked) or is_configured(file_path)
         else None
     )
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(session: pytest.Session, items: list[pytest.Item]) -> None:
+    """Adds the listed suites that pytest's search cannot meet: bundled ones, and any outside `testpaths`."""
+    config = session.config
+    if _is_asked_for(config) and config.args_source != pytest.Config.ArgsSource.ARGS:
+        from goldgate.pytest_plugin.items import uncollected_suites
+
+        for suite in uncollected_suites(session):
+            items += session.genitems(suite)
 
 
 def _is_asked_for(config: pytest.Config) -> bool:

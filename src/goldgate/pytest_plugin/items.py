@@ -9,7 +9,7 @@ import pytest
 
 from goldgate.cli.running import Order, carry_out, prepare
 from goldgate.cli.target_options import TargetChoice
-from goldgate.config import load_config
+from goldgate.config import CONFIG_NAME, Config, load_config
 from goldgate.errors import GoldgateError
 from goldgate.evidence.verdict import Verdict
 from goldgate.phrasing import one_line, points, printable
@@ -17,19 +17,47 @@ from goldgate.pytest_plugin import TARGET_FLAGS
 from goldgate.reports.case_view import CaseView
 from goldgate.suites.loader import load_suite
 
+_COLLECTED = pytest.StashKey[set[Path]]()
 
-def is_configured(path: Path) -> bool:
+
+def _config_for(folder: Path) -> Config:
     try:
-        config = load_config(path.parent)
+        return load_config(folder)
     except GoldgateError as error:
         raise pytest.UsageError(str(error)) from error
+
+
+def is_configured(path: Path) -> bool:
+    config = _config_for(path.parent)
     return any((config.root / suite.path).resolve() == path.resolve() for suite in config.file.suites)
 
 
+def uncollected_suites(session: pytest.Session) -> list["SuiteFile"]:
+    config = _config_for(session.config.invocation_params.dir)
+    collected = session.stash.get(_COLLECTED, set())
+    if not config.file.suites and not collected:
+        raise pytest.UsageError(
+            f"goldgate has no suite to run. Name a file, or list [[suites]] in {CONFIG_NAME}."
+        )
+    return [
+        SuiteFile.from_parent(
+            session, path=path, nodeid=suite.path, bundled=suite.path.startswith("builtin:")
+        )
+        for suite in config.file.suites
+        if (path := (config.root / suite.path).resolve()) not in collected
+    ]
+
+
 class SuiteFile(pytest.File):
+    def __init__(self, *, bundled: bool = False, **arguments: Any) -> None:
+        """The path of a bundled suite is `builtin:NAME` in the project's root."""
+        super().__init__(**arguments)
+        self.source = self.path.name if bundled else str(self.path)
+        self.session.stash.setdefault(_COLLECTED, set()).add(self.path.resolve())
+
     def collect(self) -> Iterator["CaseItem"]:
         try:
-            suite = load_suite(self.path)
+            suite = load_suite(self.source)
         except GoldgateError as error:
             raise self.CollectError(printable(str(error))) from error
         if not suite.size:
@@ -53,7 +81,7 @@ class SuiteFile(pytest.File):
         config = load_config(self.path.parent)
         flags = {f"--{flag}": self.config.getoption(f"--goldgate-{flag}") for flag in TARGET_FLAGS}
         order = Order(
-            sources=(str(self.path),),
+            sources=(self.source,),
             choice=TargetChoice(tuple(word for pair in flags.items() if pair[1] for word in pair)),
             ids=() if len(self.chosen) == self._size else tuple(self.chosen),
             settings={"threshold": self.config.getoption("--goldgate-threshold")},
