@@ -1,3 +1,4 @@
+import re
 import secrets
 import socket
 import threading
@@ -7,6 +8,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 from msgspec.structs import replace
 
+from goldgate.cli.options import with_policy_flags
 from goldgate.config import load_config
 from goldgate.errors import InconclusiveError, InputError
 from goldgate.records.results import Error, Errored, Scored
@@ -227,6 +229,26 @@ def test_a_followed_run_arrives_while_it_grows_and_seeds_only_a_new_project(hub,
     with follow_run(hub.url, load_config(), record([1])):
         pass
     assert shop.ok("GET", "")["posture"] == "gating"
+
+
+def test_one_runs_flags_never_become_the_hubs_policy(hub, shop):
+    with follow_run(hub.url, with_policy_flags(load_config(), tolerance=50), record([1])):
+        pass
+    assert shop.ok("GET", "")["policy"]["policy"].get("tolerance", 1) == 1
+
+
+def test_policy_flags_are_refused_with_a_hub(project, nobody):
+    finished = project.run("gate", "--hub", nobody, "--tolerance", "5")
+    assert (finished.code, "[policy]" in finished.err) == (3, True)
+
+
+def test_replacing_a_baseline_with_an_older_one_is_said(hub, shop):
+    promote(record([1, 0]))
+    assert push(hub).warnings == []
+    path = load_config().root / "baselines/support.json"
+    path.write_text(re.sub(r'("promoted_at": ?")\d{4}', r"\g<1>2001", path.read_text()))
+    (warning,) = push(hub).warnings
+    assert "older than the one that it replaced" in warning
 
 
 def test_an_unreachable_hub_loses_nothing_and_is_inconclusive(hub, shop, nobody, capsys):

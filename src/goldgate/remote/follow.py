@@ -5,7 +5,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from goldgate.config import Config
+from goldgate.config import Config, load_config
 from goldgate.errors import GoldgateError
 from goldgate.phrasing import printable
 from goldgate.redaction import redact
@@ -41,7 +41,8 @@ def follow_run(url: str, config: Config, run_file: RunFile) -> Iterator[None]:
             upload.send()
             # Only to a hub that has none: a run on a branch must not replace the team's baselines.
             if client.project(project).policy is None:
-                push = Push(client, config)
+                # Read again, since one run's --tolerance or --min-coverage is not the project's policy.
+                push = Push(client, load_config(config.root))
                 push.send_declarations(project)
                 for problem in push.report.problems:
                     _warn(problem)

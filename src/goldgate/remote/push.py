@@ -9,8 +9,10 @@ from msgspec import Struct, field
 from goldgate.config import CONFIG_NAME, Config
 from goldgate.errors import InputError
 from goldgate.judge.calibrations import calibrations_folder, read_calibrations
+from goldgate.phrasing import points
 from goldgate.records.hashes import content_hash
-from goldgate.records.hub import MAX_BATCH, PolicyUpdate
+from goldgate.records.hub import MAX_BATCH, PolicyUpdate, PromotionView
+from goldgate.records.runs import Baseline
 from goldgate.remote.client import HubRefusedError
 from goldgate.remote.destination import Destination
 from goldgate.remote.failure_files import failure_paths, read_failure
@@ -39,6 +41,7 @@ class PushReport(Struct):
     new_transitions: int = 0
     submissions: int = 0
     runs_of_other_projects: int = 0
+    warnings: list[str] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
 
 
@@ -135,6 +138,8 @@ class Push:
                 if baseline and not (before and before.hash == content_hash(baseline)):
                     self._destination.put_baseline(project, baseline)
                     self.report.new_baselines += 1
+                    if before and baseline.promoted_at < before.promoted_at:
+                        self.report.warnings.append(_rollback_warning(before, baseline))
         for suite, promotion in held.items():
             if prune and promotion.origin == "file":
                 self._destination.retire_baseline(project, suite)
@@ -183,3 +188,11 @@ class Push:
             problem = str(error) if forbidden or str(place) in str(error) else f"{place}: {error}"
             if problem not in self.report.problems:
                 self.report.problems.append(problem)
+
+
+def _rollback_warning(replaced: PromotionView, baseline: Baseline) -> str:
+    return (
+        f"The baseline of {baseline.suite} here ({points(baseline.score)}) is older than the one that it "
+        f"replaced on the hub ({points(replaced.score)}, run {replaced.run_id}). If this checkout is behind, "
+        "promote or push the newer one again, and use --runs-only here."
+    )

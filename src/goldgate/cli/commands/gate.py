@@ -32,6 +32,11 @@ def command(
     from goldgate.store.local_gate import local_gate
     from goldgate.store.runs import list_runs
 
+    if hub is not None and (tolerance, min_coverage) != (None, None):
+        raise click.UsageError(
+            "A hub applies the policy that was pushed to it, so --hub cannot go with --tolerance or "
+            "--min-coverage. Set them under [policy] in goldgate.toml, and run `goldgate push`."
+        )
     config = options.with_policy_flags(load_config(), tolerance=tolerance, min_coverage=min_coverage)
     if hub is None:
         verdict, runs = local_gate(config, project, revision, strict)

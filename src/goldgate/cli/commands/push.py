@@ -38,6 +38,8 @@ def command(url: str | None, project: str | None, runs_only: bool, prune: bool, 
     report = push_folder(client, config, project, runs_only=runs_only, prune=prune)
     for note in () if runs_only else push_boards(client, config, project or config.project, report):
         tell(note)
+    for warning in report.warnings:
+        tell(f"goldgate: warning: {warning}")
     for problem in report.problems:
         tell(f"goldgate: {problem}")
     if output_format == "json":
