@@ -122,3 +122,12 @@ def test_promotions_keep_their_history_and_a_lower_score_needs_force(shop):
 def test_an_incomplete_run_is_never_promoted(shop):
     for run in (shop.record("support", [1, {"error": "down"}]), shop.record("support", [1], finish=False)):
         assert shop.post("promotions", {"run_id": run["id"], "force": True}).status_code == 409
+
+
+def test_a_question_that_would_be_partly_ignored_is_refused(shop):
+    shop.record("support", [0])
+    mistyped, twice = shop.get("gate", strct=True), shop.get("gate", strict=[False, True])
+    misplaced = shop.request("POST", "gate", {}, strict=True)
+    assert [answer.status_code for answer in (mistyped, twice, misplaced)] == [400] * 3
+    assert "strct" in mistyped.json()["detail"]
+    assert shop.ok("GET", "gate/checks") == []

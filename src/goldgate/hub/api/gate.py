@@ -1,5 +1,6 @@
 """Baselines and the gate."""
 
+from collections.abc import Awaitable, Callable
 from typing import Annotated
 
 from litestar import Router, delete, get, post
@@ -7,14 +8,29 @@ from litestar.params import JSONBody, QueryParameter
 
 from goldgate.evidence.verdict import Verdict
 from goldgate.hub import gate, promotions
+from goldgate.hub.access.guard import AnyRequest
 from goldgate.hub.alerts import review_alerts
 from goldgate.hub.api.parameters import Limit, Offset, ProjectName, Revision, Suite, TheHub, TheVisitor
 from goldgate.hub.assessments import yardstick_of
+from goldgate.hub.refusals import RefusedError
 from goldgate.hub.tables.projects import promotions as promotion_rows
+from goldgate.phrasing import quote
 from goldgate.records.hub import GateCheckView, GateRequest, NewPromotion, PromotionView, RunView
 from goldgate.records.runs import Baseline
 
 Strict = Annotated[bool, QueryParameter(description="A suite that was not compared is inconclusive.")]
+
+
+def _only_parameters(*known: str) -> Callable[[AnyRequest], Awaitable[None]]:
+    """A `strict` that was mistyped, and so ignored, could turn a verdict into a pass."""
+
+    async def refuse_others(request: AnyRequest) -> None:
+        takes = f"takes only {' and '.join(known)}, once each" if known else "reads only its JSON body"
+        for name in request.query_params:
+            if name not in known or len(request.query_params.getall(name)) > 1:
+                raise RefusedError(f"The query's {quote(name)} cannot be used: this request {takes}.")
+
+    return refuse_others
 
 
 @post("/promotions", sync_to_thread=True)
@@ -61,7 +77,7 @@ def retire_baseline(
     review_alerts(hub, project, suite=suite)
 
 
-@get("/gate", sync_to_thread=True)
+@get("/gate", before_request=_only_parameters("revision", "strict"), sync_to_thread=True)
 def check_gate(
     hub: TheHub, visitor: TheVisitor, project: ProjectName, revision: Revision = None, strict: Strict = False
 ) -> Verdict:
@@ -74,7 +90,7 @@ def check_gate(
     return gate.answer_gate(hub.database, project, request, visitor.name)
 
 
-@post("/gate", needs="read", status_code=200, sync_to_thread=True)
+@post("/gate", needs="read", before_request=_only_parameters(), status_code=200, sync_to_thread=True)
 def check_gate_for_checkout(
     hub: TheHub, visitor: TheVisitor, project: ProjectName, data: JSONBody[GateRequest]
 ) -> Verdict:
