@@ -136,3 +136,16 @@ def test_retention_never_drops_a_baseline_or_what_is_cited(new_database):
             "earlier-baseline",
         ]
         assert (len(contents(hub.database)["results"]), len(shop.ok("GET", "promotions"))) == (8, 2)
+
+
+def test_retention_never_lets_an_earlier_run_answer_the_gate(new_database):
+    now = datetime.now(UTC)
+    with hub_in_process(new_database()) as hub:
+        shop = hub.api("shop")
+        shop.ok("PUT", "policy", {"policy": {"max_age_hours": 1e9}})
+        for days, score, revision in [(4, 1, "a"), (3, 0, "a"), (2, 1, "b")]:
+            started_at = (now - timedelta(days=days)).isoformat()
+            shop.record("support", [score], id=f"day-{days}", revision=revision, started_at=started_at)
+        shop.ok("POST", "promotions", {"run_id": "day-4"})
+        assert prune(hub.database, now - timedelta(days=1)).runs == 0
+        assert shop.ok("GET", "gate", revision="a")["decision"] == "fail"

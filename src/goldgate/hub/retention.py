@@ -1,16 +1,20 @@
 """Drops old records. Baselines and their history are never dropped."""
 
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 
 from msgspec import Struct
 from sqlalchemy import ColumnElement, delete, func, select
 
 from goldgate.hub.database import Database
-from goldgate.hub.projects import list_projects
+from goldgate.hub.projects import list_projects, policy_of
 from goldgate.hub.runs import newest_runs
 from goldgate.hub.tables.alerts import alerts
 from goldgate.hub.tables.projects import failures, gate_checks, promotions
 from goldgate.hub.tables.runs import runs
+from goldgate.records.hub import ProjectView
+
+_CENTURY_HOURS = 876_000
+"""A policy may allow an age that reaches back before any date."""
 
 
 class Pruned(Struct):
@@ -24,7 +28,8 @@ def prune(database: Database, before: datetime, *, dry_run: bool = False) -> Pru
     """Keeps the runs that are promoted, cited by a failure or a suite's newest, and the last gate check."""
     pruned = Pruned()
     for project in list_projects(database):
-        _prune_runs(database, project.name, before, dry_run, pruned)
+        # If a run that the gate can still read went, an earlier one of its revision would stand in for it.
+        _prune_runs(database, project.name, min(before, _stale_before(project)), dry_run, pruned)
         own = gate_checks.c.project == project.name
         last = select(func.max(gate_checks.c.asked_at)).where(own).correlate(None).scalar_subquery()
         old_checks = own & (gate_checks.c.asked_at < before) & (gate_checks.c.asked_at < last)
@@ -36,6 +41,11 @@ def prune(database: Database, before: datetime, *, dry_run: bool = False) -> Pru
                 connection.execute(delete(gate_checks).where(old_checks))
                 connection.execute(delete(alerts).where(old_alerts))
     return pruned
+
+
+def _stale_before(project: ProjectView) -> datetime:
+    hours = min(policy_of(project).max_age_hours, _CENTURY_HOURS)
+    return datetime.now(UTC) - timedelta(hours=hours)
 
 
 def _prune_runs(database: Database, project: str, before: datetime, dry_run: bool, pruned: Pruned) -> None:
