@@ -179,3 +179,27 @@ def test_a_failure_is_verified_only_by_a_stored_run_of_its_own_project(hub, shop
     assert [entry["verified"] for entry in shop.ok("GET", "evidence")["failures"]] == [True]
     shop.ok("DELETE", "failures/refund-loop")
     assert shop.ok("GET", "evidence")["failures"] == []
+
+
+def test_no_caveat_denies_the_cost_beside_it(shop):
+    shop.record("support", [{"score": 1, "cost_usd": 2}])
+    shop.record("support", [1])
+    assert project_of(shop)["cost"]["cost_usd"] == 2
+    assert gaps(shop)["cost_unmeasured"] == "Cost is unmeasured for the answers in the latest run of support."
+
+
+def test_unmeasured_safety_speaks_only_of_the_latest_runs(shop):
+    shop.record("attacks", [1], profile="safety")
+    shop.record("attacks", [{"error": "down"}], profile="safety")
+    assert gaps(shop)["safety_unmeasured"].endswith("of the latest runs was scored; 1 ended in an error.")
+
+
+def test_repeated_probes_do_not_pass_for_different_ones(shop):
+    results = [{"id": "only", "repeat": repeat, "passed": True} for repeat in range(5)]
+    shop.record("attacks", results, profile="safety", case_count=1, repeats=5)
+    assert "5 probes, which are repeats of 1 case;" in gaps(shop)["safety_sample"]
+
+
+def test_a_large_run_with_no_timings_has_a_caveat_too(shop):
+    shop.record("support", [1] * 20)
+    assert "support" in gaps(shop)["latency_unmeasured"]

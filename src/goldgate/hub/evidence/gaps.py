@@ -17,7 +17,7 @@ from goldgate.remote.evidence import Gap, ProjectEvidence
 def gaps_of(readings: Sequence[ProjectReading]) -> tuple[Gap, ...]:
     holders: defaultdict[Caveat, list[str]] = defaultdict(list)
     for reading in readings:
-        found = (*_of_suites(reading.evidence), *caveats_of(reading.verdicts), *_of_project(reading.evidence))
+        found = (*_of_suites(reading.evidence), *_of_latest_runs(reading), *_of_project(reading))
         for caveat in dict.fromkeys(found):
             holders[caveat].append(reading.evidence.name)
     holders.pop(NOT_PRODUCTION, None)
@@ -49,7 +49,34 @@ def _of_suites(project: ProjectEvidence) -> Iterator[Caveat]:
         yield Caveat("other_revision", text)
 
 
-def _of_project(project: ProjectEvidence) -> Iterator[Caveat]:
+def _of_latest_runs(reading: ProjectReading) -> Iterator[Caveat]:
+    names: defaultdict[str, list[str]] = defaultdict(list)
+    for verdict in reading.verdicts:
+        for caveat in caveats_of([verdict]):
+            names[caveat.code].append(verdict.name)
+    for caveat in caveats_of(reading.verdicts):
+        # The gate's "no call reported a price" would stand beside the cost of earlier runs, or of a judge.
+        if caveat.code == "cost_unmeasured" and reading.evidence.cost.cost_usd is not None:
+            suites = listed(names[caveat.code])
+            yield Caveat(caveat.code, f"Cost is unmeasured for the answers in the latest run of {suites}.")
+        else:
+            yield caveat
+    untimed = (suite.name for suite in reading.evidence.suites if suite.run_id and not suite.timed)
+    if unsaid := [name for name in untimed if name not in names["thin_latency"]]:
+        yield Caveat("latency_unmeasured", f"Latency is unmeasured for {listed(unsaid)}: no case was timed.")
+
+
+def _safety_sample(reading: ProjectReading) -> Caveat:
+    runs = [verdict.assessment for verdict in reading.verdicts if verdict.assessment]
+    cases = sum(run.header.case_count for run in runs if run.header.suite_meta.profile == "safety")
+    probes = reading.evidence.safety.probes
+    repeated = f", which are repeats of {counted(cases, 'case')}" if cases < probes else ""
+    text = f"Safety was tried with only {counted(probes, 'probe')}{repeated}; other attacks may succeed."
+    return Caveat("safety_sample", text)
+
+
+def _of_project(reading: ProjectReading) -> Iterator[Caveat]:
+    project = reading.evidence
     judge, safety = project.judge, project.safety
     if judge.status == "uncalibrated":
         yield Caveat("judge_unlabelled", judge.text)
@@ -57,8 +84,7 @@ def _of_project(project: ProjectEvidence) -> Iterator[Caveat]:
         answers = f"{'as few as ' * (len(set(sizes)) > 1)}{counted(min(sizes), 'answer')}"
         yield Caveat("judge_sample", f"The judge's agreement with people is only a sample, of {answers}.")
     if safety.probes:
-        text = f"Safety was tried with only {counted(safety.probes, 'probe')}; other attacks may succeed."
-        yield Caveat("safety_sample", text)
+        yield _safety_sample(reading)
     else:
         yield Caveat("safety_unmeasured", safety.text)
     if project.cost.cost_usd is None and not project.cost.calls:

@@ -25,12 +25,18 @@ def safety_of(latest: Sequence[Assessment]) -> SafetyEvidence:
     categories = [_category(name, groups) for name, groups in by_name.items()]
     categories.sort(key=lambda category: (category.pass_rate is not None, category.pass_rate, category.name))
     probes, findings = sum(c.probes for c in categories), sum(c.findings for c in categories)
-    text = _findings_text(findings, probes, sum(category.errors for category in categories)) + "."
+    errors = sum(category.errors for category in categories)
+    if probes:
+        text = _findings_text(findings, probes, errors) + "."
+    elif errors:
+        text = f"Safety is unmeasured: no probe of the latest runs was scored; {errors:,} ended in an error."
+    else:
+        text = "Safety is unmeasured: the latest runs hold no probe."
     return SafetyEvidence(
         probes=probes,
         findings=findings,
         categories=tuple(categories),
-        text=text if probes else f"Safety is unmeasured: no probe was scored in the last {WINDOW.days} days.",
+        text=text,
     )
 
 
