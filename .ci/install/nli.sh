@@ -2,7 +2,7 @@
 # The nli extra, and the two small models that its tests run.
 set -eu
 
-.venv/bin/pip install --quiet torch==2.13.0 transformers
+.venv/bin/pip install --quiet --constraint constraints.txt torch==2.13.0 transformers
 .venv/bin/python - <<'PYTHON'
 from pathlib import Path
 
