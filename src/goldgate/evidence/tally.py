@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Hashable, Iterable, Iterator
+from itertools import pairwise
 
 from msgspec import Struct
 
@@ -80,9 +81,6 @@ class Tally:
         return row.standing.marks if row else ()
 
     def summary(self, footer: RunFooter | None) -> Summary:
-        cases = self._cases
-        order = sorted(cases, key=lambda case_id: cases[case_id].index)
-        self._cases = {case_id: cases[case_id] for case_id in order}
         totals = figures(
             self.header,
             self.standings(),
@@ -91,6 +89,11 @@ class Tally:
             self._judges.spending(),
             self._advisory_verdicts,
         )
+        # After the figures, and only if needed: a large run's memory peaks at this copy.
+        cases = self._cases
+        if any(earlier.index > later.index for earlier, later in pairwise(cases.values())):
+            order = sorted(cases, key=lambda case_id: cases[case_id].index)
+            self._cases = {case_id: cases[case_id] for case_id in order}
         return Summary(self.header, footer, totals, self._cases)
 
     def _standing(self, result: Result, marks: tuple[Mark, ...]) -> Standing:
