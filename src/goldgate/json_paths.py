@@ -7,6 +7,7 @@ from typing import Any, Final
 MISSING: Final = object()
 """What `lookup` gives for a path that leads nowhere. A null that is there is None."""
 
+_INDEX = re.compile(r"-?\d{1,18}")
 _STEP = r"""\.([^.\[\]]+)|\.?\[(?:\s*(-?[0-9]+)\s*|"([^"]*)"|'([^']*)')\]"""
 
 
@@ -15,7 +16,7 @@ def lookup(value: Any, path: str) -> Any:
     for step in parse_path(path):
         if isinstance(value, dict):
             value = value.get(step, MISSING)
-        elif isinstance(value, list | tuple) and step.removeprefix("-").isdecimal():
+        elif isinstance(value, list | tuple) and _INDEX.fullmatch(step):
             value = value[int(step)] if -len(value) <= int(step) < len(value) else MISSING
         else:
             return MISSING

@@ -1,11 +1,13 @@
 """What became of one case and repeat."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from goldgate.records.hashes import content_hash
 from goldgate.records.responses import Response, Usage
+
+_Ordinal = Annotated[int, Meta(ge=0, lt=2**31)]
 
 ErrorCategory = Literal[
     "schema",
@@ -76,10 +78,10 @@ class _Result(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="
     """Carries what totals need to know of its case, so that a run can be judged without its suite."""
 
     id: str
-    index: int = 0
+    index: _Ordinal = 0
     """The case's place in its suite. It orders reports and never identifies a case."""
-    repeat: int = 0
-    generation: int = 0
+    repeat: _Ordinal = 0
+    generation: _Ordinal = 0
     """Rises when a case and repeat is run again. The highest counts; all keep their cost."""
     case_hash: str = ""
     weight: float = 1.0

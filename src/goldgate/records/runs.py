@@ -1,9 +1,9 @@
 """The first and last lines of a run file, and the baseline made from a run."""
 
 from datetime import datetime
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from msgspec import Struct, field
+from msgspec import Meta, Struct, field
 
 from goldgate.records.cases import SuiteMeta
 from goldgate.records.results import Errored, Scored
@@ -54,7 +54,7 @@ class RunHeader(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field
     case_count: int
     total_weight: float
     critical_count: int = 0
-    repeats: int = 1
+    repeats: Annotated[int, Meta(ge=1, lt=2**31)] = 1
     threshold: float | None = None
     case_threshold: float | None = None
     selection: Selection | None = None

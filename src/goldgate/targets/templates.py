@@ -80,7 +80,7 @@ def _look_up(name: str, variables: Variables) -> Any:
     for step in name.split("."):
         if isinstance(value, Mapping) and step in value:
             value = value[step]
-        elif isinstance(value, list | tuple) and step.isdecimal() and int(step) < len(value):
+        elif isinstance(value, list | tuple) and re.fullmatch(r"\d{1,18}", step) and int(step) < len(value):
             value = value[int(step)]
         else:
             hint = did_you_mean(name, variables) or ' Add it to the case\'s "vars".'
