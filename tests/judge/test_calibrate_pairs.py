@@ -42,6 +42,11 @@ def test_false_and_zero_are_verdicts_and_spellings_of_pass_are_one_class(project
     assert report["confusion"] == {"fail": {"fail": 10, "pass": 0}, "pass": {"fail": 0, "pass": 10}}
 
 
+def test_the_marks_that_tools_write_for_a_missing_value_are_no_verdict(project):
+    report = calibrate(project, rows([*GOOD, ("pass", "NA"), ("fail", "#N/A")])).json
+    assert (report["pairs"], report["no_verdict"]) == (24, 2)
+
+
 def test_a_spreadsheets_csv_is_read(project):
     table = "\ufeffHuman;Judge\r\n" + "".join(f"{human};{judge}\r\n" for human, judge in GOOD) + "pass;\r\n"
     report = calibrate(project, table, name="pairs.csv").json

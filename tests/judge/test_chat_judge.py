@@ -71,6 +71,19 @@ def test_probabilities_are_read_at_the_replys_own_verdict_and_not_in_its_reasoni
     assert verdict_chances(tokens, ["yes", "no"], "no") == pytest.approx({"no": 0.9, "yes": 0.1})
 
 
+def test_token_probabilities_that_are_not_numbers_are_left_unused():
+    tokens = [
+        {"token": '{"verdict":"', "logprob": 0.0},
+        {"token": "no", "logprob": None, "top": {"yes": "x"}},
+    ]
+    assert verdict_chances(tokens, ("yes", "no"), "no") is None
+
+
+def test_a_fence_that_runs_on_in_white_space_is_refused_without_delay(judged):
+    error, _ = judged(lambda _: "```" + " " * 100_000 + "x")
+    assert isinstance(error, JudgeError)
+
+
 def test_a_token_that_begins_two_options_gives_no_probabilities():
     tokens = [{"token": '{"verdict":"', "logprob": 0}, {"token": "re", "logprob": 0, "top": {"re": 0}}]
     assert verdict_chances(tokens, ["refund", "return"], "refund") is None

@@ -12,7 +12,7 @@ from msgspec import Meta, Struct
 
 from goldgate.phrasing import quote
 
-_FENCED = re.compile(r"```(?:json)?\s*(.*?)\s*```", re.DOTALL | re.IGNORECASE)
+_FENCED = re.compile(r"```(?:json)?(.*)```", re.DOTALL | re.IGNORECASE)
 _VERDICT_OPENS = re.compile(r'[{,]\s*"verdict"\s*:\s*"?')
 
 
@@ -35,11 +35,17 @@ def reply_schema(verdicts: Collection[str]) -> dict[str, Any]:
     }
 
 
+class _Token(Struct, frozen=True):
+    token: str
+    logprob: float
+    top: dict[str, float] | None = None
+
+
 def read_reply(text: str, verdicts: Collection[str], subject: str) -> Reply:
     """Raises ValueError, saying what is wrong. Nothing is ever searched for inside prose."""
     text = text.strip()
     if fenced := _FENCED.fullmatch(text):
-        text = fenced[1]
+        text = fenced[1].strip()
     try:
         fields = json.loads(text, object_pairs_hook=_without_repeats)
     except (json.JSONDecodeError, RecursionError):
@@ -58,26 +64,30 @@ def read_reply(text: str, verdicts: Collection[str], subject: str) -> Reply:
 
 
 def verdict_chances(
-    tokens: Sequence[Mapping[str, Any]], verdicts: Collection[str], given: str
+    logprobs: Sequence[Mapping[str, Any]], verdicts: Collection[str], given: str
 ) -> dict[str, float] | None:
     """Each verdict's probability at the token where the model chose. None if that token does not tell."""
-    openings = list(_VERDICT_OPENS.finditer("".join(token["token"] for token in tokens)))
+    try:
+        tokens = msgspec.convert(logprobs, list[_Token])
+    except msgspec.ValidationError:
+        return None
+    openings = list(_VERDICT_OPENS.finditer("".join(token.token for token in tokens)))
     if not openings:
         return None
     # Any reasoning comes first, so the last opening is the reply's own.
     offset = openings[-1].end()
     for token in tokens:
-        if offset < len(token["token"]):
+        if offset < len(token.token):
             chances = _chances_at(token, offset, verdicts)
             return chances if given in chances else None
-        offset -= len(token["token"])
+        offset -= len(token.token)
     return None
 
 
-def _chances_at(token: Mapping[str, Any], offset: int, verdicts: Collection[str]) -> dict[str, float]:
-    lead = token["token"][:offset]
+def _chances_at(token: _Token, offset: int, verdicts: Collection[str]) -> dict[str, float]:
+    lead = token.token[:offset]
     mass: defaultdict[str, float] = defaultdict(float)
-    for text, logprob in {**(token.get("top") or {}), token["token"]: token["logprob"]}.items():
+    for text, logprob in {**(token.top or {}), token.token: token.logprob}.items():
         start = text[offset:].casefold()
         if not (start and text.startswith(lead)):
             continue
@@ -88,7 +98,7 @@ def _chances_at(token: Mapping[str, Any], offset: int, verdicts: Collection[str]
             mass[begun[0]] += exp(min(logprob, 0.0))
     total = sum(mass.values())
     # Without the alternatives, the chosen token would always look certain.
-    if not total or not token.get("top"):
+    if not total or not token.top:
         return {}
     return {verdict: share / total for verdict, share in mass.items()}
 

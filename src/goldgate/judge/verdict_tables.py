@@ -14,7 +14,7 @@ PASS_OR_FAIL = {
     **dict.fromkeys(("pass", "passed", "yes", "y", "true", "1"), "pass"),
     **dict.fromkeys(("fail", "failed", "no", "n", "false", "0"), "fail"),
 }
-_BLANKS = ("", "null", "nan")
+_BLANKS = ("", "null", "nan", "na", "n/a", "#n/a")
 _MAX_CLASSES = 500
 
 
