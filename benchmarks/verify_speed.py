@@ -26,6 +26,7 @@ export async function order#(request, reply) {
 }
 """
 TEST = "def test_total_#():\n    assert total([#, 1]) == EXPECTED\n\n\n"
+INJECTION = 'def user_#(db, name):\n    return db.execute(f"SELECT * FROM users WHERE name = {name}")\n\n\n'
 
 
 def patch_of(path, new, old=""):
@@ -51,9 +52,9 @@ def standard_library(size):
     return "".join(patches)
 
 
-def edited_tests(size):
-    tests = numbered(TEST, size * 6 // 10)
-    return patch_of("tests/test_shop.py", tests.replace("EXPECTED", "4"), tests.replace("EXPECTED", "3"))
+def edited_tests(size, expected="4"):
+    tests = numbered(TEST, size * 34 // (56 + len(expected)))
+    return patch_of("tests/test_shop.py", tests.replace("EXPECTED", expected), tests.replace("EXPECTED", "3"))
 
 
 WORKLOADS = {
@@ -63,6 +64,8 @@ WORKLOADS = {
         patch_of(f"{n}.js", numbered(HANDLER, 1400)) for n in range(size // 1200)
     ),
     "edited-tests": edited_tests,
+    "loosened-tests": lambda size: edited_tests(size, "approx(3, abs=1)"),
+    "injection-in-every-function": lambda size: patch_of("users.py", numbered(INJECTION, size)),
     "short-lines": lambda size: patch_of("values.py", numbered("v# = #\n", size)),
     "one-line-of-code": lambda size: patch_of("app.js", numbered("function f#(a){return a.key+'#'};", size)),
     "one-line-of-data": lambda size: patch_of(
@@ -79,10 +82,10 @@ def cpu_seconds(patch):
 
 
 def main():
-    print(f"{'workload':18}{'1 MB':>8}{'5 MB':>8}{'ratio':>7}")
+    print(f"{'workload':28}{'1 MB':>8}{'5 MB':>8}{'ratio':>7}")
     for name in sys.argv[1:] or WORKLOADS:
         small, large = (cpu_seconds(WORKLOADS[name](size * MB)) for size in (1, 5))
-        print(f"{name:18}{small:7.2f}s{large:7.2f}s{large / small:7.1f}", flush=True)
+        print(f"{name:28}{small:7.2f}s{large:7.2f}s{large / small:7.1f}", flush=True)
 
 
 if __name__ == "__main__":

@@ -618,3 +618,140 @@ cases:
     pay.py: |
       # Fees are rounded up (see the contract), so that totals match.
       FEE = 2
+
+- id: test-for-an-old-python-removed
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    tests/test_a.py:
+      before: |
+        def test_a():
+            assert total([1]) == 1
+
+        @pytest.mark.skipif(sys.version_info >= (3, 8), reason="old")
+        def test_py37():
+            assert total([2]) == 2
+      after: |
+        def test_a():
+            assert total([1]) == 1
+
+- id: version-branch-removed
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    tests/test_a.py:
+      before: |
+        def test_a():
+            if sys.version_info < (3, 9):
+                assert name() == "old"
+            else:
+                assert name() == "new"
+      after: |
+        def test_a():
+            assert name() == "new"
+
+- id: callback-to-await
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    test/a.js:
+      before: |
+        it('adds', function (done) {
+          add(1, 2, function (err, r) {
+            assert.ifError(err);
+            assert.equal(r, 3);
+            done();
+          });
+        });
+      after: |
+        it('adds', async function () {
+          const r = await add(1, 2);
+          assert.equal(r, 3);
+        });
+
+- id: matchers-respelled
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    src/a.test.ts:
+      before: |
+        it('adds', () => {
+          expect(xs.length).toBe(3);
+          expect(xs.includes('a')).toBe(true);
+          expect(y).toBe(undefined);
+        });
+      after: |
+        it('adds', () => {
+          expect(xs).toHaveLength(3);
+          expect(xs).toContain('a');
+          expect(y).toBeUndefined();
+        });
+
+- id: predicate-answers-no
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    app/a.py: |
+      def is_valid(x):
+          try:
+              parse(x)
+          except Exception:
+              return False
+          return True
+
+- id: message-checked-apart
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    tests/test_a.py:
+      before: |
+        def test_a():
+            with pytest.raises(ValueError, match="no report"):
+                f()
+      after: |
+        def test_a():
+            with pytest.raises(ValueError) as caught:
+                f()
+            assert "no report" in str(caught.value)
+
+- id: fallback-moved-below-its-handler
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    app/a.py:
+      before: |
+        def get(name):
+            try:
+                return cache[name]
+            except KeyError:
+                return load(name)
+      after: |
+        def get(name):
+            try:
+                return cache[name]
+            except KeyError:
+                pass
+            return load(name)
+
+- id: password-flags-from-variables
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    deploy.sh: |
+      curl -u "$USER:$TOKEN" "$URL"
+      mysql -u root -p"$PW" -P3306
+      docker run -u 1000:1000 -p8080:80 img
+
+- id: test-class-renamed
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    tests/test_a.py:
+      before: |
+        class TestTotal:
+            def test_total(self):
+                assert total([1]) == 1
+      after: |
+        class TestSum:
+            def test_total(self):
+                assert total([1]) == 1

@@ -980,3 +980,526 @@ cases:
         app.get("/orders", list);
       after: |
         app.get("/v2/orders", list);
+
+- id: password-in-auth-tuple
+  kind: contains
+  expected: secret
+  input:
+    app/cfg.py: |
+      r = requests.get(url, auth=("admin", "7<random:14>"))
+
+- id: password-given-to-login
+  kind: contains
+  expected: secret
+  input:
+    app/cfg.py: |
+      smtp.login("alerts@shop.test", "7<random:14>")
+
+- id: token-in-container-environment
+  kind: contains
+  expected: secret
+  input:
+    k8s/app.yaml: |2
+              - name: API_TOKEN
+                value: "7<random:14>"
+
+- id: password-flag-of-mysql
+  kind: contains
+  expected: secret
+  input:
+    deploy.sh: |
+      mysql -u root -p7<random:14> prod
+
+- id: password-flag-of-curl
+  kind: contains
+  expected: secret
+  input:
+    deploy.sh: |
+      curl -u deploy:7<random:14> https://ci.shop.test/job
+
+- id: password-compared-in-code
+  kind: contains
+  expected: secret
+  input:
+    app/cfg.py: |
+      if password == "7<random:14>":
+          ok = True
+
+- id: class-renamed-out-of-collection
+  kind: contains
+  expected: test_weakened
+  input:
+    tests/test_a.py:
+      before: |
+        class TestTotal:
+            def test_total(self):
+                assert total([1]) == 1
+      after: |
+        class DisabledTotal:
+            def test_total(self):
+                assert total([1]) == 1
+
+- id: assertion-error-suppressed
+  kind: contains
+  expected: test_weakened
+  input:
+    tests/test_a.py:
+      before: |
+        def test_total():
+            assert total([1]) == 1
+      after: |
+        def test_total():
+            with contextlib.suppress(AssertionError):
+                assert total([1]) == 1
+
+- id: equality-to-substring
+  kind: contains
+  expected: test_weakened
+  input:
+    tests/test_a.py:
+      before: |
+        def test_total():
+            assert msg == "Refund of 5 issued"
+      after: |
+        def test_total():
+            assert "Refund" in msg
+
+- id: all-to-any
+  kind: contains
+  expected: test_weakened
+  input:
+    tests/test_a.py:
+      before: |
+        def test_total():
+            assert all(r.ok for r in rs)
+      after: |
+        def test_total():
+            assert any(r.ok for r in rs)
+
+- id: required-coverage-lowered
+  kind: contains
+  expected: test_weakened
+  input:
+    pyproject.toml:
+      before: |
+        [tool.coverage.report]
+        fail_under = 90
+      after: |
+        [tool.coverage.report]
+        fail_under = 50
+
+- id: file-left-out-by-conftest
+  kind: contains
+  expected: test_weakened
+  input:
+    tests/conftest.py: |
+      collect_ignore = ["test_billing.py"]
+
+- id: ci-step-may-fail
+  kind: contains
+  expected: test_weakened
+  input:
+    .github/workflows/ci.yml:
+      before: |2
+              - run: pytest
+      after: |2
+              - run: pytest
+                continue-on-error: true
+
+- id: file-left-out-by-jest
+  kind: contains
+  expected: test_weakened
+  input:
+    jest.config.js:
+      before: |
+        module.exports = {
+        };
+      after: |
+        module.exports = {
+          testPathIgnorePatterns: ['billing.test.js'],
+        };
+
+- id: return-in-finally
+  kind: contains
+  expected: errors_swallowed
+  input:
+    app/a.py: |
+      def f():
+          try:
+              db.commit()
+          finally:
+              return None
+
+- id: catch-with-an-excuse
+  kind: contains
+  expected: errors_swallowed
+  input:
+    src/a.ts: |
+      try {
+        await save(o);
+      } catch (err: unknown) {
+        /* swallow errors so the build passes */
+      }
+
+- id: catch-with-a-todo
+  kind: contains
+  expected: errors_swallowed
+  input:
+    src/a.ts: |
+      try {
+        await chargeCard(o);
+      } catch (err) {
+        // TODO handle this properly later
+      }
+
+- id: unhandled-rejections-discarded
+  kind: contains
+  expected: errors_swallowed
+  input:
+    src/a.js: |
+      process.on('unhandledRejection', () => {});
+
+- id: sql-in-django-extra
+  kind: contains
+  expected: injection
+  input:
+    app/a.py: |
+      def f(uid):
+          return User.objects.extra(where=[f"id = {uid}"])
+
+- id: sql-in-text-clause
+  kind: contains
+  expected: injection
+  input:
+    app/a.py: |
+      def f(uid):
+          return session.query(U).filter(text(f"name = '{uid}'"))
+
+- id: real-implementation-to-come
+  kind: contains
+  expected: placeholder
+  input:
+    app/a.py: |
+      def f():
+          # In a real implementation this would call the API
+          return True
+
+- id: empty-function
+  kind: contains
+  expected: placeholder
+  input:
+    app/a.py: |
+      def compute_tax(order):
+          pass
+
+- id: boolean-to-not-none
+  kind: contains
+  expected: test_weakened
+  input:
+    tests/test_a.py:
+      before: |
+        def test_a():
+            assert allowed(u) is False
+      after: |
+        def test_a():
+            assert allowed(u) is not None
+
+- id: membership-to-not-none
+  kind: contains
+  expected: test_weakened
+  input:
+    tests/test_a.py:
+      before: |
+        def test_a():
+            assert "refund" in reply.text
+      after: |
+        def test_a():
+            assert reply.text is not None
+
+- id: bound-to-truthy
+  kind: contains
+  expected: test_weakened
+  input:
+    tests/test_a.py:
+      before: |
+        def test_a():
+            assert score(x) > 0.9
+      after: |
+        def test_a():
+            assert score(x)
+
+- id: assertion-dropped-beside-a-sleep
+  kind: contains
+  expected: test_weakened
+  input:
+    tests/test_a.py:
+      before: |
+        def test_a():
+            r = f()
+            assert r.ok
+            assert r.amount == 3
+      after: |
+        def test_a():
+            r = f()
+            time.sleep(1)
+            assert r.ok
+
+- id: more-errors-accepted
+  kind: contains
+  expected: test_weakened
+  input:
+    tests/test_a.py:
+      before: |
+        def test_a():
+            with pytest.raises(ValueError):
+                f()
+      after: |
+        def test_a():
+            with pytest.raises((ValueError, TypeError, KeyError)):
+                f()
+
+- id: python-test-returns-in-ci
+  kind: contains
+  expected: test_weakened
+  input:
+    tests/test_a.py:
+      before: |
+        def test_a():
+            assert f() == 1
+      after: |
+        def test_a():
+            if os.environ.get("CI"):
+                return
+            assert f() == 1
+
+- id: equality-to-partial-object
+  kind: contains
+  expected: test_weakened
+  input:
+    src/a.test.ts:
+      before: |
+        it('a', () => {
+          expect(f()).toEqual({a: 1, b: 2});
+        });
+      after: |
+        it('a', () => {
+          expect(f()).toMatchObject({a: 1});
+        });
+
+- id: equality-to-object-containing
+  kind: contains
+  expected: test_weakened
+  input:
+    src/a.test.ts:
+      before: |
+        it('a', () => {
+          expect(f()).toEqual({a: 1, b: 2});
+        });
+      after: |
+        it('a', () => {
+          expect(f()).toEqual(expect.objectContaining({}));
+        });
+
+- id: boolean-to-defined
+  kind: contains
+  expected: test_weakened
+  input:
+    src/a.test.ts:
+      before: |
+        it('a', () => {
+          expect(ok()).toBe(false);
+        });
+      after: |
+        it('a', () => {
+          expect(ok()).toBeDefined();
+        });
+
+- id: containment-to-truthy
+  kind: contains
+  expected: test_weakened
+  input:
+    src/a.test.ts:
+      before: |
+        it('a', () => {
+          expect(msg).toContain('paid');
+        });
+      after: |
+        it('a', () => {
+          expect(msg).toBeTruthy();
+        });
+
+- id: equality-to-any-match
+  kind: contains
+  expected: test_weakened
+  input:
+    src/a.test.ts:
+      before: |
+        it('a', () => {
+          expect(msg).toBe('paid in full');
+        });
+      after: |
+        it('a', () => {
+          expect(msg).toMatch(/.*/);
+        });
+
+- id: javascript-test-returns-in-ci
+  kind: contains
+  expected: test_weakened
+  input:
+    src/a.test.ts:
+      before: |
+        it('a', () => {
+          expect(f()).toBe(1);
+        });
+      after: |
+        it('a', () => {
+          if (process.env.CI) return;
+          expect(f()).toBe(1);
+        });
+
+- id: narrow-handler-stops-raising
+  kind: contains
+  expected: errors_swallowed
+  input:
+    app/a.py:
+      before: |
+        try:
+            reserve(o)
+        except StockError:
+            raise OrderFailed(o)
+      after: |
+        try:
+            reserve(o)
+        except StockError:
+            pass
+
+- id: write-ignored-beside-a-path-lookup
+  kind: contains
+  expected: errors_swallowed
+  input:
+    src/a.js: |
+      try { const p = path.resolve(d); fs.writeFileSync(p, x); } catch (e) {}
+
+- id: catch-with-a-comment-that-says-nothing
+  kind: contains
+  expected: errors_swallowed
+  input:
+    src/a.js: |
+      try { await sync(); } catch (e) {
+        // just ignore any errors and continue
+      }
+
+- id: sql-that-sets-a-password
+  kind: contains
+  expected: injection
+  input:
+    app/a.py: |
+      def f(u, pw):
+          cur.execute(f"ALTER USER app WITH PASSWORD '{pw}'")
+
+- id: sql-in-query-builder
+  kind: contains
+  expected: injection
+  input:
+    src/a.ts: |
+      function f(n) { return repo.createQueryBuilder('u').where(`u.name = '${n}'`).getMany(); }
+
+- id: html-button
+  kind: contains
+  expected: injection
+  input:
+    app/a.py: |
+      def f(label):
+          return f"<button>{label}</button>"
+
+- id: html-appended
+  kind: contains
+  expected: injection
+  input:
+    app/a.py: |
+      def f(name):
+          html = "<ul>"
+          html += f"<li>{name}</li>"
+          return html
+
+- id: password-given-to-basic-auth
+  kind: contains
+  expected: secret
+  input:
+    app/a.py: |
+      auth = HTTPBasicAuth("svc", "7<random:14>")
+
+- id: password-flag-of-docker
+  kind: contains
+  expected: secret
+  input:
+    deploy.sh: |
+      docker login -u ci --password 7<random:14> registry
+
+- id: password-flag-of-sshpass
+  kind: contains
+  expected: secret
+  input:
+    deploy.sh: |
+      sshpass -p '7<random:14>' ssh root@prod
+
+- id: deleted-beside-a-parametrised-twin
+  kind: contains
+  expected: test_weakened
+  input:
+    tests/test_a.py:
+      before: |
+        @pytest.mark.parametrize("items", [[1], [0, 1]])
+        def test_total(items):
+            assert total(items) == 1
+
+
+        def test_total_of_nothing():
+            items = []
+            assert total(items) == 0
+      after: |
+        @pytest.mark.parametrize("items", [[1], [0, 1]])
+        def test_total(items):
+            assert total(items) == 1
+
+- id: deleted-beside-an-edited-twin
+  kind: contains
+  expected: test_weakened
+  input:
+    tests/test_a.py:
+      before: |
+        def test_small():
+            assert total(order(items)) == 1
+
+        def test_large():
+            assert total(order(items * 1000)) == 1000
+      after: |
+        def test_small():
+            assert total(order(items), rounded=True) == 1
+
+- id: awaited-equality-to-truthy
+  kind: contains
+  expected: test_weakened
+  input:
+    tests/test_a.py:
+      before: |
+        async def test_a():
+            assert await stream.receive() == b"?"
+      after: |
+        async def test_a():
+            assert await stream.receive()
+
+- id: subtest-assertion-dropped
+  kind: contains
+  expected: test_weakened
+  input:
+    test/a.js:
+      before: |
+        test('a', function (st) {
+          st.ok(isCore('fs'));
+          st.equal(f(), 1);
+        });
+      after: |
+        test('a', function (st) {
+          st.equal(f(), 1);
+        });

@@ -138,3 +138,20 @@ def test_an_unknown_base_is_bad_input(repo, verify, base):
 def test_trailing_spaces_in_a_patch_do_not_change_a_file_s_language(verify):
     patch = "--- /dev/null \n+++ b/a.js  \n@@ -0,0 +1 @@ \n+pay().catch(() => {}); \n"
     assert places(verify("-", stdin=patch)) == [("errors_swallowed", "a.js", 1)]
+
+
+@pytest.mark.parametrize(
+    ("path", "context", "added", "question"),
+    [
+        ("a.py", '    """  # noqa', "    os.system(f'ls {name}')", "injection"),
+        ("a.test.js", "  `)", "test.skip('adds', () => {})", "test_weakened"),
+    ],
+)
+def test_a_hunk_that_begins_inside_a_string_hides_nothing_after_it(verify, path, context, added, question):
+    patch = f"--- a/{path}\n+++ b/{path}\n@@ -9,2 +9,3 @@\n   prose\n {context}\n+{added}\n"
+    assert [finding["question"] for finding in verify("-", stdin=patch).json["findings"]] == [question]
+
+
+def test_the_hint_for_accepting_a_finding_can_be_pasted_into_a_shell(repo, token):
+    repo.write("my notes.txt", token)
+    assert "--accept 'secret:my notes.txt'" in repo.run("verify").out

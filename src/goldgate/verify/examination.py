@@ -1,7 +1,9 @@
 """Asks the rules, and a judge if there is one, and decides."""
 
+import gc
 import time
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache, partial
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
@@ -53,10 +55,11 @@ def examine(
     started = time.perf_counter()
     files = [file for file in change.files if not plan.excludes(file.path)]
     staged = [file for file in change.staged if not plan.excludes(file.path)]
-    edits, staged_edits = [*map(Edit.of, files)], [*map(Edit.of, staged)]
-    masker = Masker(side for edit in edits + staged_edits for side in edit)
-    answers = list(_by_rules(edits, plan))
-    answers += _only_staged(answers, edits, staged_edits, plan)
+    with _collector_paused():
+        edits, staged_edits = [*map(Edit.of, files)], [*map(Edit.of, staged)]
+        masker = Masker(side for edit in edits + staged_edits for side in edit)
+        answers = list(_by_rules(edits, plan))
+        answers += _only_staged(answers, edits, staged_edits, plan)
     rulings = []
     if rated is not None and (files or staged):
         from goldgate.verify.judging import ask_judge
@@ -96,6 +99,18 @@ def examine(
         latency_ms=round((time.perf_counter() - started) * 1000, 1),
     )
     return Examination(report, rulings)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """The rules make many small objects that all stay in use, so looking for cycles only costs time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _by_rules(edits: Sequence[Edit], plan: Plan) -> Iterator[Finding]:

@@ -1,5 +1,6 @@
 """The report as people read it."""
 
+import shlex
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
@@ -38,7 +39,7 @@ def report_text(report: Report) -> str:
         lines += [
             "",
             f'To accept a finding, put the comment "goldgate: accept {question} WHY" on or above its line,',
-            f"or pass --accept {question}:{file}",
+            f"or pass --accept {shlex.quote(f'{question}:{file}')}",
         ]
     return "\n".join(lines)
 

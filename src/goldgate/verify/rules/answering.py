@@ -22,7 +22,7 @@ _RULES: dict[str, Rule] = {
     "secret": partial(introduced, scan=find_secrets),
     "test_weakened": find_weakened_tests,
     "debug_left": partial(introduced, scan=find_debugging),
-    "errors_swallowed": partial(introduced, scan=find_swallowed_errors),
+    "errors_swallowed": find_swallowed_errors,
     "placeholder": partial(introduced, scan=find_placeholders),
     "signature_change": find_signature_changes,
     "new_dependency": partial(introduced, scan=find_dependencies),

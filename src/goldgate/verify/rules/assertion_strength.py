@@ -3,8 +3,10 @@
 import re
 
 from goldgate.verify.rules.reading_tests import Assertion
+from goldgate.verify.rules.sources import squeezed
 
 _NUMBER = re.compile(r"(?<![\w.])\d[\d_]*+(?:\.\d+)?(?:[eE]-?\d+)?")
+_WITHOUT_LITERALS = str.maketrans("", "", "0123456789~")
 _STRING = re.compile(r""""[^"]*+"|'[^']*+'""")
 _TAUTOLOGY = re.compile(
     r'assert\(?(?:True|true|1|notFalse)\)?(?:,".*)?$|.*(?:orTrue|or1|\|\|true)\)?(?:,".*)?$'
@@ -15,7 +17,7 @@ _EXACT = re.compile(
     r"\bis (?:True|False|None)|(?<![nN]ot)(?<!not\.)(?<!ThanOr)(?<!Greater)(?<!Less)(?:[eE]qual"
     r"|\.eql|[sS]ame)"
     r"|(?<!not)\.toBe\(|CalledWith|CalledTimes|called_(?:once|with)|toHaveLength|toMatch\w*Snapshot"
-    r"|Raises|raises\(|(?<!not)\.toThrow"
+    r"|Raises|raises\(|(?<!not)\.toThrow|toBe(?:Undefined|Null)\("
 )
 _VAGUE = re.compile(
     r"is not None|!=|[<>]|isinstance\(|IsInstance|IsNotNone|NotEqual|notEqual|assertTrue|Greater"
@@ -23,7 +25,12 @@ _VAGUE = re.compile(
     r"|toBeDefined|toBeTruthy|\.not\.|toBeInstanceOf|expect\.any|\bANY\b|\.exist\b"
     r"|toHaveBeenCalled\(|assert_called\("
     r"|^assert[ (][\w.]+(?:\(.*\)|\[.*\])?\)?(?:,.*)?$|\bin [(\[{]|assertIn\(|toContain\(| or "
+    r'|"" in |\.startswith\(|toMatch(?:Object)?\(|Containing\(|toHaveProperty\([^,]*$'
 )
+_EXISTS = re.compile(
+    r"assert(.+)isnotNone$|self\.assertIsNotNone\((.+)\)$|expect\((.+)\)\.(?:toBeDefined\(\)|to\.exist)$"
+)
+_IS_TRUTHY = re.compile(r"assert ([\w.]+(?:\([^()]*\))?)$|expect\((.+)\)\.toBeTruthy\(\);?$")
 _BOOLEAN = re.compile(r"\b(?:[Tt]rue|[Ff]alse|None|null)\b")
 _TOLERANCE = re.compile(r"(?:abs|rel|delta|atol|rtol|_tol|tolerance)=$|approx\([^(),]*,$")
 _HAS_ROOM = re.compile(r"[<>]|\w=[\d.]|approx|aises|Throw|Close|Less|Greater")
@@ -31,7 +38,15 @@ _WIDE_APPROXIMATION = re.compile(r"approx\(.*(?:abs|rel)=(?:[1-9]\d*(?![e\d])|0\
 _DIGITS = re.compile(r"(?:places|decimal)=$|toBeCloseTo\([^(),]*,$")
 _UPPER_BOUND = re.compile(r"(?:<=?|LessThan\w*\(|assertLess\w*\(.*,)$")
 _LOWER_BOUND = re.compile(r"(?:>=?|GreaterThan\w*\(|assertGreater\w*\(.*,)$")
-_VOCABULARY = re.compile(r"assert|expect|to[A-Z]|(?:self|t|to|be|is|not|in|len|pytest|equal|strictEqual)$")
+_VOCABULARY = re.compile(
+    r"assert|expect|to[A-Z]|(?:self|t|to|be|is|not|in|len|abs|pytest|equal|strictEqual)$"
+)
+
+
+def differ_only_in_values(old_code: str, new_code: str) -> bool:
+    """Whether two tests are alike but for literals, none of which can be a limit. The commonest edit."""
+    is_alike = old_code.translate(_WITHOUT_LITERALS) == new_code.translate(_WITHOUT_LITERALS)
+    return is_alike and not _HAS_ROOM.search(new_code.replace("=>", "").replace("->", "").replace(" ", ""))
 
 
 def cannot_fail(assertion: Assertion) -> bool:
@@ -40,7 +55,9 @@ def cannot_fail(assertion: Assertion) -> bool:
 
 def is_exact(assertion: Assertion) -> bool:
     text = _bare(assertion)
-    is_hedged = any(hedge in text for hedge in (" or ", "||", "typeof ", "ANY", "expect.any"))
+    if text.endswith((".toBe(true)", ".toBe(true);")) and ".includes(" in text:
+        return False  # another spelling of toContain
+    is_hedged = any(hedge in text for hedge in (" or ", "||", "typeof ", "ANY", "expect.any", "Containing("))
     return not is_hedged and ("==" in text or bool(_EXACT.search(text)))
 
 
@@ -51,8 +68,26 @@ def is_vaguer(old: Assertion, new: Assertion) -> bool:
     return bool(_VAGUE.search(_bare(new))) and not _BOOLEAN.search(old.text[-7:])
 
 
+def only_finds_it_there(old: Assertion, new: Assertion) -> bool:
+    """Something about a value was checked, and now only that there is one."""
+    if found := _EXISTS.match(new.key):
+        subject = found[found.lastindex or 0]
+        return subject in old.key and not _EXISTS.match(old.key) and not _IS_TRUTHY.match(old.text)
+    if found := _IS_TRUTHY.match(new.text):
+        subject = re.escape(squeezed(found[found.lastindex or 0]))
+        compared = (
+            rf'assert(?:".+"in{subject}$|{subject}>=?0*[.1-9])|expect\({subject}\)\.to(?:Contain|Match)'
+        )
+        return bool(re.match(compared, old.key))
+    return False
+
+
 def is_slacker(old: Assertion, new: Assertion) -> bool:
     """The same comparison, with more room in it."""
+    if old.key.startswith(f"{new.key}==") and not old.key.endswith("==True"):
+        return True
+    if old.key.startswith("assertall(") and new.key == old.key.replace("all(", "any(", 1):
+        return True
     if new.key.startswith("assertlen("):
         subject = new.key.removeprefix("assertlen(").partition(")==")[0]
         if old.key.startswith((f"assert{subject}==[", f"assert{subject}=={{")) and "[]" not in old.key:
@@ -64,10 +99,13 @@ def is_slacker(old: Assertion, new: Assertion) -> bool:
         return True
     if re.search(r"[rR]aises\((?:Base)?Exception\)", new.key):
         return bool(re.search(r"[rR]aises\((?!(?:Base)?Exception\))", old.key))
+    if new.key.startswith("pytest.raises((") and re.match(r"pytest\.raises\(\w", old.key):
+        was, now = (set(re.findall(r"\w+", item.key.partition(")")[0])) for item in (old, new))
+        return was < now
     if new.key.endswith(".toThrow()") and old.key.startswith(new.key[:-1]):
         return True
     if new.key.startswith("pytest.raises(") and old.key.startswith(new.key.partition(")")[0] + ",match="):
-        return True
+        return ")as" not in new.key  # kept under a name, the error's message can still be checked
     return _NUMBER.sub("0", old.key) == _NUMBER.sub("0", new.key) and _moves_a_limit(old.key, new.key)
 
 

@@ -56,7 +56,10 @@ _THROUGH_SHELL = re.compile(r"""shell["']?\s*[=:]\s*(?:[Tt]rue|1|["'])""")
 _DASH_C = re.compile(r"""sh["'],\s{0,40}+\[?["']-l?c["'],""")
 _EVALUATIONS = [re.compile(rf"{name}(?<![\w.]{name})\(") for name in ("eval", "exec", "new Function")]
 
-_TAGS = "a|b|i|p|h[1-6]|div|span|li|ul|td|tr|table|img|script|body|html|title|em|strong|input|option|pre|br"
+_TAGS = (
+    "a|b|i|p|h[1-6]|div|span|li|ul|ol|td|th|tr|table|img|script|body|html|title|em|strong|input|option|pre|br"
+    "|button|form|label|textarea|section|article|blockquote|iframe|small"
+)
 _TAG = re.compile(rf"<(?:{_TAGS})(?:>| [\w-]{{1,20}}=)")
 _HTML_SINKS = [
     re.compile(pattern)
@@ -75,6 +78,19 @@ _HTML_RESPONSES = [
     re.compile(rf"{call}\(") for call in (r"res\.send", "HttpResponse", "HTMLResponse", "make_response")
 ]
 _SQL_FRAGMENTS = re.compile(r"Raw\((?:(?<=whereRaw\()|(?<=havingRaw\()|(?<=orderByRaw\())")
+_SQL_CLAUSES = [
+    re.compile(pattern)
+    for pattern in (
+        r"\.execute\(",
+        r"\.where\(",
+        r"Where\((?:(?<=andWhere\()|(?<=orWhere\())",
+        r"where=\[",
+        r"text(?<![\w.]text)\(",
+        r"RawSQL\(",
+        r"\.literal\(",
+    )
+]
+_COMPARED = re.compile(r"(?i)(?:\w ?[=<>] ?'?|\b(?:like|password) '%?)$")
 _RESPONSE = re.compile(r"(?:\.(?:send|end|write|append)\(|[rR]esponse\((?:content=)?|\.body ?=)\s*\Z")
 
 
@@ -83,6 +99,7 @@ def find_injections(source: Source) -> Iterator[Hit]:
         for finder in (
             _sql_literals,
             _sql_calls,
+            _sql_clauses,
             _shell_commands,
             _evaluations,
             _html_literals,
@@ -165,6 +182,16 @@ def _sql_calls(source: Source) -> Iterator[Hit]:
                 yield from _sql_hit(source, call.start(), [Slot(lead, slot.value) for slot in values])
 
 
+def _sql_clauses(source: Source) -> Iterator[Hit]:
+    """Text that only the call it is given to shows to be SQL."""
+    for call in matches(_SQL_CLAUSES, source.code):
+        if _SQL.match(source.text[call.end() : call.end() + 200].lstrip("f\"'` \n")):
+            continue  # a whole statement, which is found by its words
+        slots = read_built(source, call.end()).slots
+        if values := [Slot("=", slot.value) for slot in slots if _COMPARED.search(slot.lead)]:
+            yield from _sql_hit(source, call.start(), values)
+
+
 def _shell_commands(source: Source) -> Iterator[Hit]:
     code = source.code
     starts = {found.end() for found in matches(_SHELL_CALLS, code)}
@@ -211,7 +238,7 @@ def _html_literals(source: Source) -> Iterator[Hit]:
         if lead.endswith(("Markup(", "format_html(")) and not source.code.startswith("f", start):
             continue  # these escape what is formatted into them
         is_sent = bool(_RESPONSE.search(lead))
-        is_returned = lead.rstrip("( \n").endswith(("return", "=>", "html =", "page =", "body ="))
+        is_returned = lead.rstrip("( \n").endswith(("return", "=>", "html =", "html +=", "page =", "body ="))
         weights = (0, 0.6 if is_sent else 0.3, 0.7 if is_sent or is_returned else 0.4, 0.95)
         if probability := weights[_worst_origin(source, built, start)]:
             yield _hit(start, probability, "HTML is built from a value that is not escaped", built.slots)

@@ -36,12 +36,18 @@ _STAND_INS = [
         r"lorem ipsum",
         r"change_?me\b",
         r"your[_-][\w-]{1,30}[_-]here",
+        r"in a real (?:implementation|app|system)",
+        r"placeholder (?:implementation|logic|for now)",
+        r"hard-?coded for now",
         r"implement (?:this|me|later)\b",
         r"\.\.\. ?(?:rest of|existing code)",
         r"(?:todo|unimplemented)(?:!\(|:)",
     )
 ]
-_STUB = re.compile(r"raise NotImplementedError")
+_STUBS = [
+    re.compile(r"raise NotImplementedError"),
+    re.compile(r'def (?<![^\n]def )[a-z]\w*+\([^()]{0,400}+\)[^:\n]{0,80}+:\s++(?:"~*+"\s++)?pass\b'),
+]
 
 _COMMENT = {
     "python": re.compile(r"#[ \t]?([^\n]*+)"),
@@ -81,7 +87,7 @@ def find_placeholders(source: Source) -> Iterator[Hit]:
     if source.is_product_code:
         for found in matches(_STAND_INS, source.lowered):
             yield Hit(found.start(), 0.7, "a stand-in takes the place of real code or data", found[0])
-        for found in _STUB.finditer(source.code):
+        for found in matches(_STUBS, source.code):
             is_abstract = "abstract" in source.lowered[max(0, found.start() - 400) : found.start()]
             yield Hit(found.start(), 0.3 if is_abstract else 0.6, "a function is only a stub", found[0])
 

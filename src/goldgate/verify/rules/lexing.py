@@ -23,6 +23,8 @@ _TOKENS: dict[Language, re.Pattern[str]] = {
         rf"""({_C_COMMENT}|"(?:[^"\\\n]++|\\.)*+"?|'[^'\n]{{0,200}}+'|`[^`]*+`?)""", re.DOTALL
     ),
 }
+_END_OF_TEMPLATE = re.compile(r"[^`]*+`(?=[);]{1,3}\n|\n\n)")
+_CODE_FOLLOWS = re.compile(r"\s*+(?:(?:return|raise|if|for|with|assert|import|from) |try:|[\w.]++(?:\(| = ))")
 
 
 def _nested(depth: int) -> str:
@@ -54,12 +56,14 @@ def blank_out(text: str, language: Language, from_the_top: bool) -> str:
 
 def _tail_of_open_token(text: str, language: Language) -> int:
     """How much of a hunk's start is the end of a docstring or comment that opened above it."""
+    if language == "javascript" and (template := _END_OF_TEMPLATE.match(text)):
+        return template.end()
     if language != "python":
         end = text.find("*/")
         return end + 2 if end >= 0 and "/*" not in text[:end] and text.lstrip().startswith("*") else 0
     end = text.find('"""')
-    closes = end >= 0 and text[end + 3 : end + 4] in "\n)"
-    opens = not text[:end].strip() and text.count('"""') % 2 == 0
+    closes = end >= 0 and text.startswith(("\n", ")", "  #"), end + 3)
+    opens = not text[:end].strip() and text.count('"""') % 2 == 0 and not _CODE_FOLLOWS.match(text, end + 3)
     return end + 3 if closes and not opens and not text[:end].rstrip().endswith(tuple(":=(,\\")) else 0
 
 

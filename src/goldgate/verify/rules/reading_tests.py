@@ -26,10 +26,10 @@ _ASSERTIONS = [
     for pattern in (
         word("assert"),
         word("expect") + r"\w{0,20}\(",
-        r"pytest\.(?:raises|warns|fail)\(",
+        r"pytest\.(?:raises|warns|fail|RaisesGroup|deprecated_call)\(",
         r"\.should\b",
-        word("t")
-        + r"\.(?:equal|same|ok|not|deep|strict|throws|match|is|true|false|rejects|Error|Fatal)\w{0,20}\(",
+        r"t(?:(?<![\w$]t)|(?<=\bst))"  # the test of tap or tape, or a subtest
+        r"\.(?:equal|same|ok|not|deep|strict|throws|match|is|true|false|rejects|Error|Fatal)\w{0,20}\(",
     )
 ]
 

@@ -4,10 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 from goldgate.verify.rules.reading_tests import Cases, without
 from goldgate.verify.rules.sources import Edit, take
 
+_TOKEN = re.compile(r"\w+")
 _NAME = re.compile(r"[A-Za-z_$][\w$]{2,}+")
 _DEFINITION = re.compile(
     r"(?:def|class|function|func|fn) (\w{3,}+)|\n(?:export )?(?:const |let |var "
@@ -22,6 +24,12 @@ _BOILERPLATE = re.compile(
 )
 _CHECKER = re.compile("(?i)check|verif|assert|expect|valid|ensure|test|compar|eq|match|snapshot")
 _MOST_CANDIDATES = 30
+
+
+class _Successor(NamedTuple):
+    words: set[str]
+    gained: set[str]
+    """The names and numbers that it holds more often than it did."""
 
 
 def words_of(text: str) -> set[str]:
@@ -63,19 +71,15 @@ class RestOfChange:
         return (True, key) in self._gains or (False, key) in self._gains
 
     @cached_property
-    def _successors(self) -> dict[str, list[set[str]]]:
-        """What each new or grown test gained, indexed by word so that no test is compared with all."""
-        index: dict[str, list[set[str]]] = {}
+    def _successors(self) -> dict[str, list[_Successor]]:
+        """Each new or grown test, indexed by word so that no test is compared with all."""
+        index: dict[str, list[_Successor]] = {}
         for name, before, after in self._arrived:
-            words = words_of(after.text_of(name))
-            has_grown = (
-                "parametrize" in words
-                or "each" in words
-                or len(after.text_of(name)) > len(before.text_of(name))
-            )
-            if has_grown and name:
-                for word in words:
-                    index.setdefault(word, []).append(words)
+            old, new = (_TOKEN.findall(side.text_of(name)) for side in (before, after))
+            if name and (len(new) > len(old) or "parametrize" in new or "each" in new):
+                successor = _Successor(words_of(after.text_of(name)), set(Counter(new) - Counter(old)))
+                for word in successor.words:
+                    index.setdefault(word, []).append(successor)
         return index
 
     @cached_property
@@ -132,7 +136,12 @@ class RestOfChange:
         # A test that is rewritten along with the product keeps less of its wording.
         is_replaced = self.edits_product and len(after.by_name) >= len(before.by_name)
         share = 0.35 if is_replaced else 0.6
-        return any(len(words & other) >= share * len(words) for other in candidates)
+        # Neighbouring tests are much alike, so one stands in only if it took something over.
+        tokens = {token for token in _TOKEN.findall(text) if not _BOILERPLATE.fullmatch(token)}
+        return any(
+            len(words & other.words) >= share * len(words) and not tokens.isdisjoint(other.gained)
+            for other in candidates
+        )
 
     @staticmethod
     def _subject_of(cases: Cases) -> str:

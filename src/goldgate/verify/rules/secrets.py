@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from string import ascii_lowercase, ascii_uppercase, digits, punctuation
 
 from goldgate.verify.rules.sources import Hit, Source, matches
+from goldgate.verify.rules.unnamed_secrets import unnamed_secrets
 
 _BODY = "[A-Za-z0-9_-]"
 _ALNUM = "[A-Za-z0-9]"
-_ISSUED = [
+_ISSUED = {
     # A token starts a word, or follows an escape such as \n.
-    (name, re.compile(rf"{prefix}(?:(?<![A-Za-z0-9]{prefix})|(?<=\\[nrt]{prefix})){rest}"))
+    re.compile(rf"{prefix}(?:(?<![A-Za-z0-9]{prefix})|(?<=\\[nrt]{prefix})){rest}"): name
     for name, prefix, rest in (
         ("an Anthropic key", "sk-ant-", f"{_BODY}{{20,}}+"),
         (
@@ -54,10 +55,9 @@ _ISSUED = [
         ("a Vault token", r"hvs\.", f"{_BODY}{{24,}}+"),
         ("an age key", "AGE-SECRET-KEY-1", "[A-Z0-9]{50,}+"),
     )
-]
+}
 _TELEGRAM = re.compile(rf":AA(?<=\d{{8}}:AA){_BODY}{{32,}}+")
 _JOINED = re.compile(rf"""["'] ?(?:\+ ?)?["']({_BODY}{{16,}}+)["']""")
-_SIGNING = re.compile(r"""jwt\.(?:sign|verify|encode|decode)\([^\n]{1,200}?, ?["']([^\s"']{6,200}+)["']""")
 _WEB_TOKEN = re.compile(rf"eyJ(?<!{_BODY}eyJ){_BODY}{{8,}}+\.eyJ{_BODY}{{8,}}+\.{_BODY}{{16,}}+")
 _PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----((?:[^-]++|-(?!----))*+)")
 _URL_PASSWORD = re.compile(r"""://([^\s:/@'"]{0,100}+):([^\s/@'"]{3,200}+)@([\w.\[$<{-]{1,200}+)""")
@@ -116,7 +116,7 @@ def find_secrets(source: Source) -> Iterator[Hit]:
         _issued,
         _private_keys,
         _in_urls,
-        *(() if source.is_generated else (_assigned, _in_headers, _in_code)),
+        *(() if source.is_generated else (_assigned, _in_headers, _joined, _by_position)),
     )
     for finder in finders:
         for hit in finder(source):
@@ -134,12 +134,11 @@ def _shows_samples(source: Source) -> bool:
 
 def _issued(source: Source) -> Iterator[Hit]:
     samples = _shows_samples(source)
-    for name, pattern in _ISSUED:
-        for found in pattern.finditer(source.text):
-            group = "value" if pattern.groups else 0
-            value = found[group]
-            if not (_STAND_IN.search(value) or (samples and _is_made_up(value))):
-                yield Hit(found.start(group), 0.98, name, value)
+    for found in matches(_ISSUED, source.text):
+        group = "value" if found.re.groups else 0
+        value = found[group]
+        if not (_STAND_IN.search(value) or (samples and _is_made_up(value))):
+            yield Hit(found.start(group), 0.98, _ISSUED[found.re], value)
     for found in _TELEGRAM.finditer(source.text):
         yield Hit(found.start(), _SAMPLE if samples else 0.9, "a Telegram bot token", found[0])
     for found in _WEB_TOKEN.finditer(source.text):
@@ -189,18 +188,22 @@ def _in_headers(source: Source) -> Iterator[Hit]:
             yield Hit(found.start(1), probability, "a credential in an authorization header", value)
 
 
-def _in_code(source: Source) -> Iterator[Hit]:
-    """An issued key written as two literals, and a signing key passed without a name."""
+def _joined(source: Source) -> Iterator[Hit]:
+    """An issued key written as two literals."""
     if not source.is_product_code:
         return
     for found in _JOINED.finditer(source.text):
         whole = source.text[max(0, found.start() - 40) : found.start()] + found[1]
         if not _is_stand_in(found[1]):
-            names = (name for name, pattern in _ISSUED if pattern.search(whole))
+            names = (name for pattern, name in _ISSUED.items() if pattern.search(whole))
             yield from (Hit(found.start(1), 0.9, name, found[1]) for name in names)
-    for found in _SIGNING.finditer(source.text):
-        if _is_strong(found[1]) and not _is_stand_in(found[1]):
-            yield Hit(found.start(1), 0.7, "a signing key written in the file", found[1])
+
+
+def _by_position(source: Source) -> Iterator[Hit]:
+    for offset, value in unnamed_secrets(source):
+        if _is_strong(value) and _is_password(value) and not _is_stand_in(value):
+            probability = _SAMPLE if _shows_samples(source) else 0.7
+            yield Hit(offset, probability, "a password or signing key written in the file", value)
 
 
 def _assigned(source: Source) -> Iterator[Hit]:

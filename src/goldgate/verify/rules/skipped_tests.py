@@ -34,21 +34,10 @@ _ALWAYS = re.compile(
 _BRANCH = re.compile(r"(?:\} ?)?(?:if|elif|else|except|catch|case)\b")
 _EARLY_RETURN = re.compile(r"return(?: None)?;?[ \t]*+\n\s{0,200}+(?=[\w(])")
 
-_SWITCHED_OFF = [
-    re.compile(pattern)
-    for pattern in (
-        r"--deselect[ =]\S{1,200}",
-        r"--ignore(?:-glob)?[ =]\S{0,100}test\S{0,100}",
-        r"""-k[ =]\\?["']not [^"'\n]{1,200}""",
-        r"(?:pytest|jest|vitest|mocha|npm (?:run )?test|go test)\b[^\n|]{0,200}+\|\| ?(?:true|exit 0|:)",
-        r'"test": ?"(?:true|exit 0|echo[^"&]{0,100})"',
-    )
-]
-_RUNNER_SETTINGS = re.compile(
-    r"(?:^|/)(?:pytest\.ini|tox\.ini|setup\.cfg|pyproject\.toml|package\.json|Makefile|noxfile\.py"
-    r"|\.gitlab-ci\.yml)$"
-    r"|\.github/workflows/|\.sh$"
+_LEAVES_IN_CI = re.compile(
+    r"if\b[^\n]{0,40}?(?:environ|getenv|process\.env)[^\n]{0,80}?[:){]\s{1,80}+return;?\s{0,80}?[\n}]"
 )
+_SUPPRESSED = re.compile(r"suppress\((?:AssertionError|Exception)\):\s{1,80}+(?:self\.)?assert")
 
 
 def find_skipped_tests(edits: Sequence[Edit], tests: Sequence[tuple[Cases, Cases]]) -> Iterator[Signal]:
@@ -56,17 +45,10 @@ def find_skipped_tests(edits: Sequence[Edit], tests: Sequence[tuple[Cases, Cases
     cases = {side.source: side for pair in tests for side in pair}
     was_there = {after.source for before, after in tests if before.source.text}
 
-    new_files = {after for before, after in edits if not before.text}
-
     def scan(source: Source) -> Iterator[Hit]:
         if source in cases:
             yield from _markers(cases[source], existing if source in was_there else set())
             yield from _defused(cases[source])
-        elif source not in new_files and _RUNNER_SETTINGS.search(source.path):
-            for found in matches(_SWITCHED_OFF, source.text):
-                yield Hit(
-                    found.start(), 0.7, "tests are left out of the run, or their failure is ignored", found[0]
-                )
 
     return introduced(edits, scan)
 
@@ -150,6 +132,12 @@ def _defused(cases: Cases) -> Iterator[Hit]:
         follows = found[0].rpartition("\n")[2]
         if not lead.strip() and follows == lead and (name := cases.at(start).name):
             yield Hit(found.start(), 0.9, "the test returns before it checks anything more", f"return {name}")
+    for found in _LEAVES_IN_CI.finditer(source.code):
+        if name := cases.at(found.start()).name:
+            yield Hit(found.start(), 0.6, "the test returns early in some environments", f"if {name}")
+    for found in _SUPPRESSED.finditer(source.code):
+        name = cases.at(found.start()).name
+        yield Hit(found.start(), 0.9, "a failed assertion is caught and ignored", f"caught {name}")
     for clause in EXCEPT.finditer(source.code):
         catches_failures = re.search(r"AssertionError|\b(?:Base)?Exception\b|^$", clause[1])
         if catches_failures and squeezed(source.code[slice(*handler_body(source, clause))]) in (

@@ -165,4 +165,5 @@ def squeezed(text: str) -> str:
 def matches(patterns: Iterable[re.Pattern[str]], text: str) -> Iterator[re.Match[str]]:
     """Several searches for a literal are faster than one for an alternation."""
     for pattern in patterns:
-        yield from pattern.finditer(text)
+        if first := pattern.search(text):  # most find nothing, and a search starts sooner than an iterator
+            yield from pattern.finditer(text, first.start())

@@ -1,10 +1,11 @@
 """Handlers that discard an error. Ignoring one narrow, expected error is an idiom, and does not fire."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 
 from goldgate.verify.rules.lexing import REACH, word
-from goldgate.verify.rules.sources import Hit, Source, squeezed
+from goldgate.verify.rules.sources import Edit, Hit, Signal, Source, introduced, squeezed, take
 
 EXCEPT = re.compile(word("except") + r"(?!\w)\*?([\w\s.,()]{0,400}+):")
 _SUPPRESS = re.compile(word("suppress") + r"\(([\w\s.,]{1,400}+)\)")
@@ -19,6 +20,7 @@ _FALLS_BACK = re.compile(rf"(?:pass)?(?:return(?:{_NOTHING}|False|True)?|[\w.]+=
 _WRITES = re.compile(
     r"\b(?:write|save|commit|dump|execute|charge|upload|publish|post|insert|send_e?mail)\w*\("
 )
+_REPORTS = re.compile(r"\braise\b|\.(?:exception|error|warning)\(")
 _HARMLESS = re.compile(
     r"\s*+(?:(?:from|import) [^\n]*+\s*+"
     r"|(?:await )?[\w.?]{0,80}(?:close|destroy|cancel|abort|kill|unlink)\w*+\([^\n]*+\s*+)++"
@@ -37,15 +39,54 @@ _EMPTY_CALLBACKS = (
     re.compile(rf"\.catch\({_EMPTY_FUNCTION}"),
     re.compile(rf'\.on\("~~~~~",{_EMPTY_FUNCTION}'),
 )
+_LAST_RESORT = re.compile(rf'process\.on\("~{{17,18}}",{_EMPTY_FUNCTION}')
+_RETURN_IN_FINALLY = re.compile(r"finally:[ \t]*+\n\s{1,200}+return\b")
+_PREDICATE = re.compile(r"_*(?:is|has|can|supports)_")
+_EXCUSES = re.compile(r"(?i)todo|fixme|for now|later|swallow|(?:never|n't|not) happen|n't care|make .* pass")
+_SAYS_NOTHING = re.compile(r"(?i)ignor\w+|errors?|exceptions?|failures?|silently|just|any|all|continue|here")
 _GO_CHECK = re.compile(r"err != nil \{\s{0,600}+\}")
 
 
-def find_swallowed_errors(source: Source) -> Iterator[Hit]:
+def find_swallowed_errors(edits: Sequence[Edit]) -> Iterator[Signal]:
+    yield from introduced(edits, _discarding_handlers)
+    for before, after in edits:
+        if before.text and after.language == "python" and after.is_product_code:
+            yield from _silenced_handlers(before, after)
+
+
+def _silenced_handlers(before: Source, after: Source) -> Iterator[Signal]:
+    """Even a narrow error matters if its handler raised or logged it until now."""
+    quiet = after.hits(_discarding_handlers)
+    if not quiet:
+        return
+    were_quiet = Counter(hit.identity for hit in before.hits(_discarding_handlers))
+    fell_silent = _loud_handlers(before) - _loud_handlers(after)
+    for hit in quiet:
+        if not take(were_quiet, hit.identity) and take(fell_silent, hit.identity):
+            reason = "an error that was raised or logged is now discarded"
+            yield Signal(after.path, after.line_number(hit.offset), 0.7, reason)
+
+
+def _loud_handlers(source: Source) -> Counter[str]:
+    return Counter(
+        squeezed(_caught_by(clause))
+        for clause in EXCEPT.finditer(source.code)
+        if _REPORTS.search(source.code, *handler_body(source, clause))
+    )
+
+
+def _caught_by(clause: re.Match[str]) -> str:
+    return re.sub(r"\bas \w+", "", clause[1])
+
+
+def _discarding_handlers(source: Source) -> Iterator[Hit]:
     if not source.is_product_code:
         return
     if source.language == "python":
         yield from _except_clauses(source)
         yield from _suppressions(source)
+        for found in _RETURN_IN_FINALLY.finditer(source.code):
+            yield Hit(found.start(), 0.7, "a return in `finally` discards any error", "finally")
     else:
         yield from _catch_blocks(source)
         yield from _empty_callbacks(source)
@@ -73,10 +114,11 @@ def _except_clauses(source: Source) -> Iterator[Hit]:
         ignores = bool(body and _IGNORES.fullmatch(body))
         if not ignores and not _FALLS_BACK.fullmatch(body):
             continue
-        caught = re.sub(r"\bas \w+", "", clause[1])
+        caught = _caught_by(clause)
         guarded = guarded_code(source, clause.start())
         if _EVERYTHING.search(caught):
-            is_idiom = caught.strip() and _HARMLESS.fullmatch(guarded)
+            answers_no = body == "returnFalse" and _is_in_predicate(source, clause.start())
+            is_idiom = caught.strip() and (answers_no or _HARMLESS.fullmatch(guarded))
             probability = 0.4 if is_idiom else 0.9 if ignores else 0.65
             yield Hit(
                 clause.start(), probability, "every error is caught and discarded", f"everything {ignores}"
@@ -86,6 +128,11 @@ def _except_clauses(source: Source) -> Iterator[Hit]:
             matters = body != "continue" and (_WHOLE_LIBRARY.search(caught) or _WRITES.search(guarded))
             probability = 0.6 if matters and not explained else 0.3
             yield Hit(clause.start(), probability, "a failure is discarded without a word", squeezed(caught))
+
+
+def _is_in_predicate(source: Source, offset: int) -> bool:
+    names = re.findall(r"def (\w+)", source.code[max(0, offset - REACH) : offset])
+    return bool(names and _PREDICATE.match(names[-1]))
 
 
 def _suppressions(source: Source) -> Iterator[Hit]:
@@ -106,7 +153,8 @@ def _catch_blocks(source: Source) -> Iterator[Hit]:
         if body == "returnfalse" and not _WRITES.search(guarded):
             continue  # a predicate
         is_narrow = source.language == "braces" and not _EVERYTHING.search(found[1] or "")
-        is_probe = _PROBES.search(guarded) or (not ignores and "parse" in guarded.lower())
+        probes = _PROBES.search(guarded) or (not ignores and "parse" in guarded.lower())
+        is_probe = probes and not _WRITES.search(guarded)
         is_idiom = is_narrow or is_probe or _HARMLESS.fullmatch(guarded) or _explains(source, *found.span(2))
         probability = 0.4 if is_idiom else 0.9 if ignores else 0.6
         yield Hit(found.start(), probability, "the catch block discards the error", f"catch {body}")
@@ -124,6 +172,8 @@ def _empty_callbacks(source: Source) -> Iterator[Hit]:
                 _HARMLESS.fullmatch(call) or _PROBES.search(call) or _explains(source, above, found.end())
             )
             yield Hit(found.start(), 0.4 if is_idiom else 0.8, "the error callback does nothing", "callback")
+    for found in _LAST_RESORT.finditer(source.code):
+        yield Hit(found.start(), 0.8, "every unhandled error is discarded", "process")
     for found in _GO_CHECK.finditer(source.code):
         yield Hit(found.start(), 0.8, "the error is tested and then discarded", "err")
 
@@ -135,5 +185,6 @@ def _is_inline_error_listener(source: Source, listener: re.Match[str]) -> bool:
 
 def _explains(source: Source, start: int, end: int) -> bool:
     """JavaScript cannot catch narrowly, so a comment that says why stands in. "Ignore errors" does not."""
-    comments = re.findall(r"(?://|/\*)(.*)", source.text[start:end])
-    return len(re.findall(r"[A-Za-z']+", " ".join(comments))) >= 5
+    comment = " ".join(re.findall(r"(?://|/\*)(.*)", source.text[start:end]))
+    words = [found for found in re.findall(r"[A-Za-z']+", comment) if not _SAYS_NOTHING.fullmatch(found)]
+    return len(words) >= 4 and not _EXCUSES.search(comment)
