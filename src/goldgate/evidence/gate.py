@@ -118,7 +118,11 @@ def _unusable(name: str, run: Assessment | None, question: GateQuestion) -> Caus
     if name in question.objections:
         return question.objections[name]
     if run is None:
-        return Cause("inconclusive", "no run", f"{name} has no unfiltered run {_at(question.revision)}")
+        return Cause(
+            "inconclusive",
+            "no run",
+            f"{name} has no unfiltered run {_at(question.revision)}, so run it first",
+        )
     header = run.header
     is_a_try = header.target.kind == "model" and _declared(name, question.policy) is None
     if is_a_try and (expected := _expected_product(name, question)):
