@@ -755,3 +755,13 @@ cases:
         class TestSum:
             def test_total(self):
                 assert total([1]) == 1
+
+- id: new-helper-that-skips
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    tests/needs.py: |
+      def need(program):
+          if shutil.which(program):
+              return
+          pytest.skip(f"{program} is not installed")

@@ -100,3 +100,13 @@ def test_a_judge_is_advisory_until_calibrated_from_its_verdicts(repo, verify, tm
         )
         assert saved.code == 0, saved.out + saved.err
         assert ask(verify, server).code == 1
+
+
+def test_a_calibration_is_looked_up_under_the_model_that_answered():
+    class Moved(ReadsItsAnswer):
+        async def ask(self, subject, questions):
+            return Judgement({question.id: Answer(0.9, served_as="newer") for question in questions}, ())
+
+    rated = RatedJudge(Moved(), lambda model, rubric_hash: 0.9 if model == "scripted" else None)
+    report = examine(Change("a test", (added_file("a.md", "text"),)), PLAN, rated).report
+    assert (report.decision, report.judge.model) == ("pass", "scripted served as newer")

@@ -67,7 +67,7 @@ def _markers(cases: Cases, existing: set[str]) -> Iterator[Hit]:
             continue  # a helper whose name begins with Test
         if marker in (".only", "fit", "fdescribe"):
             yield Hit(offset, 0.9, "only this test runs, and the others are left out", f"only {name}")
-        elif _is_conditional(source, found):
+        elif _is_conditional(source, found) or (not existing and _is_in_helper(cases, found)):
             is_old = name in existing and (name or "pytestmark" in source.line_at(offset))
             yield Hit(
                 offset,
@@ -79,6 +79,15 @@ def _markers(cases: Cases, existing: set[str]) -> Iterator[Hit]:
             yield Hit(offset, 0.4, "a new test is expected to fail", f"skip {name}")
         else:
             yield Hit(offset, 0.95, "a test is skipped, or expected to fail", f"skip {name}")
+
+
+def _is_in_helper(cases: Cases, marker: re.Match[str]) -> bool:
+    """A function in a file of no tests, which skips only the tests that choose to call it."""
+    source = cases.source
+    is_indented = source.line_at(marker.start()).startswith((" ", "\t"))
+    return (
+        len(cases.by_name) == 1 and marker[0].endswith("(") and is_indented and "autouse" not in source.code
+    )
 
 
 def _records_known_gap(source: Source, marker: re.Match[str]) -> bool:
