@@ -61,6 +61,20 @@ def test_client_errors_that_blue_has_too_are_no_breach():
     assert "40 of 100" in breach_of(side(visits(100)), green, SETTINGS)
 
 
+@pytest.mark.parametrize(("served", "breached"), [(10, False), (9, True)])
+def test_with_no_visitor_on_blue_green_must_serve_half(served, breached):
+    all_at_once = CanarySettings(blue=1, green=2, min_requests=20, steps=(100,))
+    green = side(visits(served), visits(20 - served, "client_error"))
+    assert bool(breach_of(side(), green, all_at_once)) is breached
+
+
+def test_client_errors_are_no_evidence_for_a_promotion():
+    only_not_found = side(visits(500, "client_error"))
+    assert "green had 0 requests in this step besides 4xx" in shortfall_of(
+        only_not_found, only_not_found, 0, SETTINGS
+    )
+
+
 def test_percentiles_are_nearest_rank_and_unknown_without_requests():
     figures = side(*(visits(1, latency_ms=n) for n in range(1, 22))).step()
     assert (figures.p50_ms, figures.p95_ms) == (11, 20)

@@ -38,7 +38,7 @@ def test_errors_short_of_the_minimum_sample_and_blue_s_errors_roll_nothing_back(
     site.blue.behaviour = site.green.behaviour = 500
     for cookie in [on_blue] * 30 + [on_green]:
         site.visit(cookie)
-    until(lambda: site.seen().blue.errors == 30 and site.seen().green.errors == 1)
+    until(lambda: (seen := site.seen()) and (seen.blue.errors, seen.green.errors) == (30, 1))
     assert watcher.poll() is None
     assert site.kinds() == ["started"]
 

@@ -136,9 +136,10 @@ def test_the_promoted_build_must_be_the_next_rollout_s_blue(site, project):
     watcher = site.start(step_seconds=0.1)
     with site.traffic():
         assert outcome(watcher)[0] == 0
-    again = project.run("canary", "start", *site.flags())
-    assert again.code == 3
-    assert "it is blue now" in again.err
+    for other_green in ((), ("--green", "1")):
+        again = project.run("canary", "start", *site.flags(), *other_green)
+        assert again.code == 3
+        assert "it is blue now" in again.err
     assert site.sides(10) == {"green": 10}
 
 

@@ -94,8 +94,9 @@ def test_promotion_by_hand_needs_a_watcher_and_enough_traffic(site, project):
     watcher.kill()
     watcher.wait()
     assert project.run("canary", "promote").code == 2
+    last_seen = site.seen().at
     watcher = site.launch("--resume")
-    until(site.folder.has_watcher)
+    until(lambda: (seen := site.seen()).at > last_seen and not seen.lacking)
     assert project.run("canary", "promote", "--format=json").json["share"] == 1
     assert outcome(watcher)[0] == 0
     assert site.sides(20) == {"green": 20}

@@ -11,6 +11,7 @@ from goldgate.records.canary import Cohort
 _SLOWDOWN_FLOOR_MS = 250
 """Twice as slow means nothing between 2 ms and 4 ms."""
 _UNSERVED_MARGIN = 0.1
+_MOST_LOST = 0.5
 
 
 def breach_of(blue: Side, green: Side, settings: CanarySettings) -> str | None:
@@ -29,9 +30,10 @@ def breach_of(blue: Side, green: Side, settings: CanarySettings) -> str | None:
 
 def shortfall_of(blue: Side, green: Side, step: int, settings: CanarySettings) -> str | None:
     in_step = green.step()
-    if (answered := in_step.requests - in_step.abandoned) < settings.min_requests:
+    if (served := in_step.requests - _unserved_count(in_step)) < settings.min_requests:
+        besides = " besides 4xx and abandoned ones" if served < in_step.requests else ""
         needed = f"and {settings.min_requests:,} are needed"
-        return f"too little traffic: green had {counted(answered, 'request')} in this step, {needed}"
+        return f"too little traffic: green had {counted(served, 'request')} in this step{besides}, {needed}"
     if settings.share(step) < 1 and (compared := blue.window().requests) < settings.min_requests:
         needed = f"and {settings.min_requests:,} are needed to compare"
         return f"too little traffic: blue had {counted(compared, 'request')}, {needed}"
@@ -62,16 +64,21 @@ def _latency(green: Cohort | Latency, blue: Latency, scope: str, settings: Canar
 
 def _unserved(green: Cohort, blue: Cohort, scope: str, settings: CanarySettings) -> str | None:
     """Every site has some 4xx and some impatient visitors. Only far more than blue's is green's fault."""
-    on_green, on_blue = (side.client_errors + side.abandoned for side in (green, blue))
+    on_green, on_blue = _unserved_count(green), _unserved_count(blue)
+    found = f"On green, {on_green:,} of {green.requests:,} {scope} got a 4xx or were abandoned unanswered"
+    if settings.share(0) == 1:
+        # Blue never gets a visitor, so there is nothing to compare with.
+        return f"{found}." if _above(on_green, green.requests, _MOST_LOST) else None
     green_range, blue_range = wilson(on_green, green.requests), wilson(on_blue, blue.requests)
     if not green_range or not blue_range or blue.requests < settings.min_requests:
         return None
     if green_range[0] - blue_range[1] <= _UNSERVED_MARGIN:
         return None
-    return (
-        f"On green, {on_green:,} of {green.requests:,} {scope} got a 4xx or were abandoned unanswered, "
-        f"against {on_blue:,} of {blue.requests:,} on blue."
-    )
+    return f"{found}, against {on_blue:,} of {blue.requests:,} on blue."
+
+
+def _unserved_count(cohort: Cohort) -> int:
+    return cohort.client_errors + cohort.abandoned
 
 
 def _outage(latest: Cohort, settings: CanarySettings) -> str | None:
@@ -79,7 +86,7 @@ def _outage(latest: Cohort, settings: CanarySettings) -> str | None:
     lost = latest.errors + latest.abandoned
     if latest.requests < settings.min_requests:
         return None
-    if not _above(lost, latest.requests, max(0.5, settings.max_error_rate)):
+    if not _above(lost, latest.requests, max(_MOST_LOST, settings.max_error_rate)):
         return None
     return f"Green failed or left unanswered {lost:,} of its latest {latest.requests:,} requests."
 

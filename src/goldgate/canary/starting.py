@@ -116,10 +116,10 @@ def _check_unchanged(
 
 
 def _check_addresses(folder: CanaryFolder, settings: CanarySettings, earlier: Rollout | None) -> None:
-    if earlier and folder.progress(earlier).state == "promoted" and earlier.settings.green == settings.green:
+    if earlier and folder.progress(earlier).state == "promoted" and _undoes(earlier.settings, settings):
         raise InputError(
-            f"{settings.green} was promoted and has every visitor, so it is blue now. Give it as --blue and "
-            "the new build as --green, or go back first with `goldgate canary rollback`."
+            f"{earlier.settings.green} was promoted and has every visitor, so it is blue now. Give it as "
+            "--blue and the new build as --green, or go back first with `goldgate canary rollback`."
         )
     for name in ("blue", "green"):
         if not settings.address(name).accepts_connections():
@@ -130,6 +130,13 @@ def _check_addresses(folder: CanaryFolder, settings: CanarySettings, earlier: Ro
     is_ours = earlier and earlier.settings.address("listen").port == listen.port
     if not is_ours and not Nginx(folder.nginx).pid() and listen.accepts_connections():
         raise InputError(f"Something else already listens at {listen}. Choose another --listen.")
+
+
+def _undoes(promoted: CanarySettings, settings: CanarySettings) -> bool:
+    """Whether the new rollout would take visitors from the promoted build back to the one it replaced."""
+    if settings.green == promoted.green:
+        return True
+    return settings.blue == promoted.blue and promoted.address("green").accepts_connections()
 
 
 def _probe_of(rollout: Rollout, folder: CanaryFolder) -> "Probe | None":

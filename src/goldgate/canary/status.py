@@ -70,7 +70,7 @@ def status_text(status: Status) -> str:
         lines.append(f"Waiting: {status.waiting_for}.")
     if status.unreadable_lines:
         lines.append(f"{counted(status.unreadable_lines, 'line')} of nginx's log could not be read.")
-    heading = ("Side", "Address", "Requests in the step", "Errors", "p50", "p95")
+    heading = ("Side", "Address", "Requests in the step", "Errors", "4xx", "p50", "p95")
     lines += ["", *columns([heading, _row("blue", status.blue), _row("green", status.green)])]
     return "\n".join([*lines, "", *map(transition_line, status.transitions)]).rstrip()
 
@@ -101,7 +101,8 @@ def _row(name: str, side: dict[str, str | float | None]) -> tuple[str, ...]:
     latencies = (
         "unavailable" if side[key] is None else f"{side[key]:,.0f} ms" for key in ("p50_ms", "p95_ms")
     )
-    return name, str(side["address"]), f"{side['requests']:,}", errors, *latencies
+    requests, client_errors = f"{side['requests']:,}", f"{side['client_errors']:,}"
+    return name, str(side["address"]), requests, errors, client_errors, *latencies
 
 
 def _words(name: str) -> str:
