@@ -80,6 +80,23 @@ def test_turning_failures_into_errors_loses_the_rank_and_gains_nothing(report, t
     assert "only 70% of the suite was scored (errors: 3 missing)" in rows[2].note
 
 
+def test_an_entry_with_no_scored_case_is_given_no_figure(tmp_path):
+    (row,) = rows_of(entry_of(report_of(sums(), {}, tmp_path)))
+    assert row.note == "Not ranked: no case was scored (errors: 10 missing)."
+
+
+def test_the_chart_tells_apart_entries_of_one_name(report):
+    listings = [Listing(id=str(by), entry=entry_of(report), submitted_by=by) for by in (None, "guest")]
+    dimension, _ = board_of(outline_of(copy_of(sums())), listings).dimensions
+    assert [bar.name for bar in dimension.bars] == ["m", "m, from guest"]
+
+
+def test_a_median_latency_above_the_p95_is_refused(report):
+    assert entry_of(report, p50_ms=5, p95_ms=5).verified
+    with pytest.raises(msgspec.ValidationError, match="p50_ms cannot be above"):
+        entry_of(report, p50_ms=6, p95_ms=5)
+
+
 def test_equal_scores_share_a_rank_and_overlapping_intervals_widen_it(tmp_path):
     entries = [
         entry_of(report_of(sums(), answers(n), tmp_path), name=name)

@@ -1,5 +1,6 @@
 """Ranks the entries of one version of a suite. Pages show these figures and sentences as they are."""
 
+from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime
 
@@ -77,7 +78,7 @@ def board_of(outline: Outline, listings: Sequence[Listing]) -> Board:
         limits=outline.meta.limits,
         verification=_verification(outline, [row.entry for row in rows]),
         models=tuple(sorted({row.entry.model for row in rows})),
-        dimensions=_dimensions([row.entry for row in rows]),
+        dimensions=_dimensions(rows),
         rows=tuple(rows),
     )
 
@@ -93,9 +94,11 @@ def _why_unranked(entry: Entry) -> str | None:
         return f"Not run: {entry.not_run}"
     if entry.interval is None:
         errors = ", ".join(f"{count:,} {category}" for category, count in entry.failures.errors.items())
+        if not entry.coverage:
+            return f"Not ranked: no case was scored (errors: {errors})."
         least, most = map(points, entry.bounds)
         return (
-            f"Not ranked: only {percent(entry.coverage or 0)} of the suite was scored (errors: {errors}). "
+            f"Not ranked: only {percent(entry.coverage)} of the suite was scored (errors: {errors}). "
             f"The whole would score between {least} and {most}."
         )
     if kind := _outdated_check(entry):
@@ -135,12 +138,16 @@ def _row(listing: Listing, ranked: Sequence[Entry]) -> Row:
     )
 
 
-def _dimensions(entries: Sequence[Entry]) -> tuple[Dimension, ...]:
+def _dimensions(rows: Sequence[Row]) -> tuple[Dimension, ...]:
     bars: dict[tuple[str, int], list[Bar]] = {}
-    for entry in entries:
+    uses = Counter(row.entry.name for row in rows)
+    for row in rows:
+        entry, name = row.entry, row.entry.name
+        if uses[name] > 1 and row.submitted_by:
+            name += f", from {row.submitted_by}"
         for group in entry.dimensions:
             if group.score is not None and not group.errors and not _outdated_check(entry):
-                bars.setdefault((group.name, group.cases), []).append(Bar(entry.name, group.score))
+                bars.setdefault((group.name, group.cases), []).append(Bar(name, group.score))
     return tuple(Dimension(name, cases, tuple(bars[name, cases])) for name, cases in sorted(bars))
 
 

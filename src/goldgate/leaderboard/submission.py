@@ -92,6 +92,10 @@ class Submission(Request, frozen=True, kw_only=True, omit_defaults=False):
     cost_usd: Annotated[Amount, Meta(description="Of the whole run, with every call priced.")] | None = None
     report: StatedReport | None = None
 
+    def __post_init__(self) -> None:
+        if self.p50_ms is not None and self.p95_ms is not None and self.p50_ms > self.p95_ms:
+            raise ValueError("p50_ms cannot be above p95_ms")
+
     @property
     def label(self) -> str:
         return self.name or self.model
