@@ -13,6 +13,7 @@ from goldgate.config import Config
 from goldgate.errors import InconclusiveError, InputError
 from goldgate.phrasing import quote
 from goldgate.runner.plan import make_plan
+from goldgate.store.judged_runs import as_calibrated_now
 from goldgate.store.run_file import RunFile, is_run_file
 from goldgate.store.runs import run_path
 from goldgate.suites.loader import load_suite
@@ -49,10 +50,10 @@ def recorded(steps: Sequence[Step], config: Config, hub: str | None) -> list[Run
     return [RunFile(run_path(config, step.plan.header.id), step.plan.header) for step in steps]
 
 
-def compare_files(runs: Sequence[RunFile], most: int, only: Sequence[str]) -> RunComparison:
+def compare_files(runs: Sequence[RunFile], config: Config, most: int, only: Sequence[str]) -> RunComparison:
     """Shows the cases in `only`, or else the first `most` of each kind."""
     check_run_ids([run.header.id for run in runs])
-    sides = list(map(side_of_file, runs))
+    sides = [side_of_file(as_calibrated_now(run, config)) for run in runs]
     for case_id in only:
         if not any(case_id in side.summary.cases for side in sides):
             raise InputError(f"--case: none of the runs has a case {quote(case_id)}.")

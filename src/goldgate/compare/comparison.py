@@ -55,7 +55,7 @@ def check_run_ids(ids: Sequence[str]) -> None:
 def compare_runs(given: Sequence[Side], choose: Chooser) -> RunComparison:
     sides = dict(zip(LABELS, given, strict=False))
     summaries = {label: side.summary for label, side in sides.items()}
-    reasons = reasons_not_to_rank(summaries)
+    reasons = reasons_not_to_rank(sides)
     entrants = entrants_of(summaries, ranked=not reasons)
     first, *others = sides
     differences = tuple(difference(label, sides[label], first, sides[first]) for label in others)

@@ -3,17 +3,22 @@
 from collections.abc import Iterator, Mapping
 
 from goldgate.compare.difference import is_same_case
+from goldgate.compare.sides import Side
 from goldgate.evidence.tally import Summary
 from goldgate.phrasing import counted, listed, quote, shorten
 
 
-def reasons_not_to_rank(runs: Mapping[str, Summary]) -> list[str]:
-    """`runs` are by label. Each is held against the first."""
+def reasons_not_to_rank(sides: Mapping[str, Side]) -> list[str]:
+    """`sides` are by label. Each is held against the first."""
+    runs = {label: side.summary for label, side in sides.items()}
     reasons = [reason for label, run in runs.items() for reason in _own_faults(label, run)]
     (first_label, first), *others = runs.items()
     for label, other in others:
         pair = (first_label, first, label, other)
         reasons += filter(None, (_unlike_versions(*pair) or _unlike_coverage(*pair), _unlike_checks(*pair)))
+        if unlike := _judged_unlike(sides[first_label], sides[label]):
+            how = "by another model, rubric or calibration"
+            reasons.append(f"{first_label} and {label} were judged differently on {_some(unlike)} ({how})")
     return reasons
 
 
@@ -72,6 +77,11 @@ def _unlike_checks(first_label: str, first: Summary, label: str, other: Summary)
         return None
     remedy = "`goldgate rescore` brings the older run up to date"
     return f"{first_label} and {label} were scored by different versions of {listed(kinds)} ({remedy})"
+
+
+def _judged_unlike(first: Side, other: Side) -> list[str]:
+    """A suite's hash names neither the judge's model nor the text of a rubric file."""
+    return [case_id for case_id, own in first.judges.items() if other.judges.get(case_id, own) != own]
 
 
 def _some(ids: list[str]) -> str:

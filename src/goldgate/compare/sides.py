@@ -18,6 +18,8 @@ class Side(NamedTuple):
     summary: Summary
     outputs: Mapping[tuple[str, int], str]
     """By case id and repeat, for scored results that kept their answer."""
+    judges: Mapping[str, set[tuple[str, str]]]
+    """For each judged case, the model and rubric hash of the judges whose verdicts count."""
     look_up: LookUp
 
     def outputs_of(self, case_id: str) -> set[str | None]:
@@ -27,15 +29,23 @@ class Side(NamedTuple):
 
 def read_side(header: RunHeader, entries: Iterable[Result | RunFooter], look_up: LookUp) -> Side:
     tally, outputs, footer = Tally(header), {}, None
+    judges: dict[str, set[tuple[str, str]]] = {}
     for entry in entries:
         if isinstance(entry, RunFooter):
             footer = entry
             continue
         footer, marks = None, tally.add(entry).marks
         superseded = entry.generation < next(m.generation for m in marks if m.repeat == entry.repeat)
-        if isinstance(entry, Scored) and entry.response and not superseded:
+        if superseded or not isinstance(entry, Scored):
+            continue
+        if entry.response:
             outputs[entry.id, entry.repeat] = content_hash(output_of(entry))
-    return Side(tally.summary(footer), outputs, look_up)
+        for check in entry.checks:
+            if check.judge:
+                counting = judges.setdefault(entry.id, set())
+                if not check.advisory:
+                    counting.add((check.judge.model, check.judge.rubric_hash))
+    return Side(tally.summary(footer), outputs, judges, look_up)
 
 
 def side_of_file(run: RunFile) -> Side:

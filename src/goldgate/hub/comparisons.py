@@ -6,6 +6,7 @@ from itertools import chain
 from goldgate.compare.comparison import Chooser, RunComparison, compare_runs
 from goldgate.compare.sides import Side, read_side
 from goldgate.hub.database import Database
+from goldgate.hub.judges.enforcing import enforcer
 from goldgate.hub.refusals import RefusedError
 from goldgate.hub.runs import StoredRun, get_run, results_of, results_of_case
 from goldgate.records.results import Result
@@ -28,6 +29,5 @@ def _side(database: Database, run: StoredRun) -> Side:
     def look_up(ids: Collection[str]) -> dict[str, list[Result]]:
         return {case_id: results_of_case(database, run, case_id) for case_id in ids}
 
-    return read_side(
-        run.header, chain(results_of(database, run), [run.footer] if run.footer else []), look_up
-    )
+    results = map(enforcer(database, run.header.project, run.key), results_of(database, run))
+    return read_side(run.header, chain(results, [run.footer] if run.footer else []), look_up)

@@ -73,5 +73,5 @@ def command(
         steps = [comparing.step_of(suite, choice, config, **settings) for choice in choices]
         runs = comparing.recorded(steps, config, hub)
     most = comparing.cases_to_show(limit, output_format, report_files)
-    report = comparison_report(comparing.compare_files(runs, most, only))
+    report = comparison_report(comparing.compare_files(runs, config, most, only))
     return deliver(replace(report, brief=limit is None and not only), output_format, report_files, out)
