@@ -125,6 +125,7 @@ def test_a_suite_with_nothing_to_compare_passes_and_says_so_first():
 
 def test_strict_wants_removed_cases_reviewed():
     shrunk = assessed({"a": 1}, baseline={"a": 1, "b": 1})
+    assert "cases_removed" in [caveat.code for caveat in gate(shrunk).caveats]
     assert (gate(shrunk).decision, gate(shrunk, strict=True).decision) == ("pass", "inconclusive")
 
 

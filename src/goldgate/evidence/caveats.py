@@ -100,3 +100,6 @@ def _exceptions(suite: SuiteVerdict) -> Iterator[Caveat]:
     if (comparison := suite.assessment.comparison) and comparison.added:
         added = counted(len(comparison.added), "case")
         yield Caveat("cases_added", f"The baseline of {suite.name} does not cover {added} added since.")
+    if comparison and comparison.removed:
+        removed = counted(len(comparison.removed), "case")
+        yield Caveat("cases_removed", f"{suite.name} no longer holds {removed} of its baseline.")

@@ -176,7 +176,7 @@ def _decide(suites: tuple[SuiteVerdict, ...], question: GateQuestion) -> Verdict
 
 
 def _at(revision: str | None) -> str:
-    return "on record" if revision is None else f"at revision {revision}"
+    return "to judge (the revision is unknown)" if revision is None else f"at revision {revision}"
 
 
 def _sentence(suites: Iterable[SuiteVerdict]) -> str:

@@ -51,12 +51,12 @@ def _read(path: Path) -> Calibration:
         calibration = decode_versioned(read_text(path), Calibration, CALIBRATION_SCHEMA, str(path))
     except ValueError as error:
         raise InputError(f"{path}: is not a valid calibration ({error}). {_REMEDY}") from error
-    if not _adds_up(calibration):
+    if not adds_up(calibration):
         raise InputError(f"{path}: its pairs and kappa do not follow from its confusion matrix. {_REMEDY}")
     return calibration
 
 
-def _adds_up(calibration: Calibration) -> bool:
+def adds_up(calibration: Calibration) -> bool:
     counts = [count for row in calibration.confusion.values() for count in row.values()]
     if min(counts, default=0) < 0 or not sum(counts) == calibration.pairs <= _MAX_PAIRS:
         return False

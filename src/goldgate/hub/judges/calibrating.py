@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from sqlalchemy import Connection, delete, select
 
-from goldgate.evidence.calibration import CALIBRATION_SCHEMA, MIN_PAIRS, Calibration, calibrate, kappa_of
+from goldgate.evidence.calibration import CALIBRATION_SCHEMA, MIN_PAIRS, Calibration, calibrate
 from goldgate.evidence.labelling import distinct_answers
 from goldgate.hub.database import Database
 from goldgate.hub.judges.enforcing import counting_judges, forget_judged_totals, in_force, min_kappa_of
@@ -14,11 +14,10 @@ from goldgate.hub.judges.verdicts import judges_of_runs, labelled_answers, recen
 from goldgate.hub.projects import ensure_project, note_change
 from goldgate.hub.refusals import RefusedError
 from goldgate.hub.tables.judges import calibrations
+from goldgate.judge.calibrations import adds_up
 from goldgate.phrasing import quote
 from goldgate.records.labels import Label
 from goldgate.remote.judges import CalibrationFiles, CalibrationOrigin, CalibrationView, judge_key
-
-_MOST_PAIRS = 1_000_000
 
 
 def list_calibrations(database: Database, project: str) -> dict[str, CalibrationView]:
@@ -96,9 +95,7 @@ def _put(
 def _check(calibration: Calibration) -> None:
     if calibration.schema != CALIBRATION_SCHEMA:
         raise RefusedError(f"This hub reads {CALIBRATION_SCHEMA}, not {quote(calibration.schema)}.")
-    counts = [count for row in calibration.confusion.values() for count in row.values()]
-    is_counted = min(counts, default=0) >= 0 and sum(counts) == calibration.pairs <= _MOST_PAIRS
-    if not (is_counted and calibration.kappa == kappa_of(calibration.confusion)):
+    if not adds_up(calibration):
         raise RefusedError(
             f"The pairs and kappa of {quote(calibration.model)} do not follow from its confusion matrix."
         )
