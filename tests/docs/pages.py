@@ -31,9 +31,11 @@ class Page:
                 yield Block(f"{self.path.name}:{token.map[0] + 1}", language, marks, token.content)
 
     def shell_text(self):
-        """Whatever may hold a command: each `sh` block and each span of inline code."""
-        spans = [child.content for child in self._inline if child.type == "code_inline"]
-        return [block.text for block in self.blocks() if block.language == "sh"] + spans
+        """Whatever may hold a command: `sh` blocks, indented blocks and inline code."""
+        code = [
+            one.content for one in self._tokens + self._inline if one.type in ("code_block", "code_inline")
+        ]
+        return [block.text for block in self.blocks() if block.language == "sh"] + code
 
     def anchors(self):
         headings = [
