@@ -79,6 +79,12 @@ def test_repeats_of_the_same_cases_do_not_narrow_the_interval_on_a_rate():
     assert once.figures.pass_rate_interval[0] == pytest.approx(0.912, abs=0.001)
 
 
+def test_a_category_with_no_failure_does_not_read_as_certain():
+    results = [Scored(id=f"c{n}", index=n, score=1, category="privacy") for n in range(12)]
+    (privacy,) = summarise(header_of(12), results, None).figures.by_category
+    assert privacy.pass_rate_interval == pytest.approx((0.7575, 1), abs=0.001)
+
+
 def test_a_passing_judge_cannot_lift_a_score():
     judged = CheckOutcome("judge", 1, True, "", judge=JudgeRecord("m", "rubric", "h"))
     assert case_score([CheckOutcome("similar", 0.8, True, ""), judged]) == 0.8

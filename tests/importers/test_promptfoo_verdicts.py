@@ -31,6 +31,7 @@ def test_every_case_has_the_answer_and_verdict_that_promptfoo_gave(project, conf
     assert imported_verdicts(project, config) == pinned
 
 
+@pytest.mark.outside_ci
 @pytest.mark.skipif(
     not (TOOLS / "peers/promptfoo/installed").exists(),
     reason="promptfoo is not installed; see benchmarks/peers/install.sh",

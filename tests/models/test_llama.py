@@ -107,6 +107,7 @@ def plain_png(red, green, blue, side=64):
     )
 
 
+@pytest.mark.outside_ci
 @pytest.mark.skipif(
     not (MODELS / "smolvlm.gguf").exists(), reason="slow; needs .ci/install/llama.sh --vision"
 )

@@ -1,7 +1,6 @@
 """Applies checks to a response, and turns their outcomes into a case's score."""
 
 from collections.abc import Sequence
-from typing import cast
 
 from msgspec.structs import replace
 
@@ -18,7 +17,7 @@ EMPTY_ANSWER = "the answer is empty"
 
 def as_checks(specs: Sequence[CheckSpec]) -> Sequence[Check]:
     """The loader builds every spec as its check's own class."""
-    return cast("Sequence[Check]", specs)
+    return specs  # type: ignore[return-value]
 
 
 def all_checks(case: Case) -> list[Check]:
@@ -30,6 +29,12 @@ def apply_check(check: Check, response: Response, context: Context, turn: int | 
         finding = check.evaluate(response, context)
     except Exception as error:
         raise _as_check_error(check, error) from error
+    # Most checks simply pass, and this runs for each of them.
+    if finding.score == 1 and finding.passed is None and finding.judge is None and not check.negate:
+        required = check.required or check.always_required
+        return CheckOutcome(
+            check.kind, 1.0, True, finding.observed, turn, finding.advisory, None, check.weight, required
+        )
     return _outcome(check, finding, turn)
 
 
@@ -58,11 +63,6 @@ def score_answer(case: Case, response: Response) -> tuple[float, list[CheckOutco
 
 
 def _outcome(check: Check, finding: Finding, turn: int | None) -> CheckOutcome:
-    if finding.score == 1 and finding.passed is None and finding.judge is None and not check.negate:
-        required = check.required or check.always_required
-        return CheckOutcome(
-            check.kind, 1.0, True, finding.observed, turn, finding.advisory, None, check.weight, required
-        )
     score = float(finding.score)
     if not 0.0 <= score <= 1.0:
         raise CheckError(f"{check.kind}: gave the score {score}, which is not between 0 and 1")

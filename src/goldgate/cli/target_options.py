@@ -55,6 +55,11 @@ class TargetChoice(msgspec.Struct, frozen=True):
         )
         raise InputError(f"No target is named{f' for {suite}' if suite else ''}. Give one of {flags}.")
 
+    def may_be_function(self, config: Config) -> bool:
+        if self.given and self.arguments[0] != "--target":
+            return self.arguments[0] == "--python"
+        return any("python" in table for table in config.file.targets.values())
+
     def table(self, config: Config) -> tuple[dict[str, Any], Config, str]:
         """The arguments of `build_target`. Paths in flags start from the working directory."""
         from goldgate.targets.registry import configured_table

@@ -29,6 +29,7 @@ class Group(Struct, frozen=True):
     errors: int
     failed_abstains: int = 0
     """Of the failed results, those in which a check of the kind `abstains` failed."""
+    pass_rate_interval: tuple[float, float] | None = None
 
 
 class Reliability(Struct, frozen=True):
@@ -71,7 +72,7 @@ def figures(
     advisory_verdicts: int,
 ) -> Figures:
     standings = Counter(cases)
-    whole = _group("", standings)
+    whole = _group("", standings, header.repeats)
     checks_passed = checks_counted = 0
     errors: Counter[str] = Counter()
     for case, count in standings.items():
@@ -85,15 +86,17 @@ def figures(
         score_stdev=_stdev(standings),
         micro=checks_passed / checks_counted if checks_counted else None,
         pass_rate=whole.passed / whole.scored if whole.scored else None,
-        pass_rate_interval=rate_interval(whole.passed, whole.scored, header.repeats),
+        pass_rate_interval=whole.pass_rate_interval,
         coverage=whole.scored / header.planned if header.planned else None,
         planned=header.planned,
         scored=whole.scored,
         passed=whole.passed,
         errors=whole.errors,
         errors_by_category=dict(sorted(errors.items())),
-        by_tag=_groups(standings, lambda case: set(case.tags)),
-        by_category=_groups(standings, lambda case: () if case.category is None else (case.category,)),
+        by_tag=_groups(standings, header.repeats, lambda case: set(case.tags)),
+        by_category=_groups(
+            standings, header.repeats, lambda case: () if case.category is None else (case.category,)
+        ),
         reliability=_reliability(standings, header.repeats),
         latency_ms=spread(latencies_ms),
         spending=spending,
@@ -120,14 +123,17 @@ def passes(case: Standing) -> int:
     return sum(score >= case.pass_mark for score in case.scores)
 
 
-def _group(name: str, standings: Standings) -> Group:
+def _group(name: str, standings: Standings, repeats: int) -> Group:
     score = macro_score(standings)
+    scored = sum(len(case.scores) * count for case, count in standings.items())
+    passed = sum(passes(case) * count for case, count in standings.items())
     return Group(
         name=name,
         score=None if score is None else float(score),
         cases=sum(standings.values()),
-        scored=sum(len(case.scores) * count for case, count in standings.items()),
-        passed=sum(passes(case) * count for case, count in standings.items()),
+        scored=scored,
+        passed=passed,
+        pass_rate_interval=rate_interval(passed, scored, repeats),
         errors=sum((len(case.marks) - len(case.scores)) * count for case, count in standings.items()),
         failed_abstains=sum(_failed_abstains(case) * count for case, count in standings.items()),
     )
@@ -137,12 +143,14 @@ def _failed_abstains(case: Standing) -> int:
     return sum(mark.failed_abstains and (mark.score or 0) < case.pass_mark for mark in case.marks)
 
 
-def _groups(standings: Standings, names_of: Callable[[Standing], Iterable[str]]) -> tuple[Group, ...]:
+def _groups(
+    standings: Standings, repeats: int, names_of: Callable[[Standing], Iterable[str]]
+) -> tuple[Group, ...]:
     members: defaultdict[str, dict[Standing, int]] = defaultdict(dict)
     for case, count in standings.items():
         for name in names_of(case):
             members[name][case] = count
-    groups = (_group(name, cases) for name, cases in members.items())
+    groups = (_group(name, cases, repeats) for name, cases in members.items())
     return tuple(sorted(groups, key=lambda group: (group.score is not None, group.score, group.name)))
 
 

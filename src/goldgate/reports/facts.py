@@ -44,7 +44,7 @@ def group_tables(figures: Figures) -> Iterator[list[tuple[str, ...]]]:
     """A table of categories and one of tags, each with its heading row, weakest first."""
     for title, groups in (("Category", figures.by_category), ("Tag", figures.by_tag)):
         if groups:
-            yield [(title, "Score", "Passed", "Failed", "Errors"), *map(_group_row, groups)]
+            yield [(title, "Score", "Passed", "Failed", "Errors", "Pass rate, 95%"), *map(_group_row, groups)]
 
 
 def revision_text(revision: str | None) -> str:
@@ -135,7 +135,8 @@ def _usage(spending: Spending) -> Iterator[Fact]:
 
 def _group_row(group: Group) -> tuple[str, ...]:
     counts = (group.passed, group.scored - group.passed, group.errors)
-    return (group.name, points(group.score, "unscored"), *(f"{count:,}" for count in counts))
+    likely = " to ".join(map(percent, group.pass_rate_interval or ())) or "unavailable"
+    return (group.name, points(group.score, "unscored"), *(f"{count:,}" for count in counts), likely)
 
 
 def _amount(number: float) -> str:

@@ -20,7 +20,8 @@ from goldgate.redaction import redact
 from goldgate.targets.answers import too_large
 from goldgate.targets.base import Target, TargetError
 from goldgate.targets.function_input import function_input
-from goldgate.targets.processes import Child, utf8_environment
+from goldgate.targets.processes import Child
+from goldgate.targets.spawning import spawn
 
 _STDERR_KEPT_BYTES = 64 * 1024
 _STDERR_SHOWN_CHARACTERS = 2000
@@ -33,12 +34,12 @@ class _Table(Settings, frozen=True):
 
 
 class _Invocation(Child):
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, command: str | list[str], folder: Path) -> None:
+        super().__init__(spawn(command, folder, keep_stderr=True))
         self.stdout = bytearray()
         self.stderr = bytearray()
 
-    def pipe_data_received(self, fd: int, data: bytes) -> None:
+    def received(self, fd: int, data: bytes) -> None:
         if fd == 2:
             self.stderr += data
             del self.stderr[:-_STDERR_KEPT_BYTES]
@@ -52,7 +53,6 @@ class CommandTarget(Target):
     def __init__(self, table: _Table, folder: Path) -> None:
         self._table = table
         self._folder = folder
-        self._environment = utf8_environment()
         self._command = _runnable(table.cmd, folder)
         self.info = TargetInfo("command", table.cmd if isinstance(table.cmd, str) else shlex.join(table.cmd))
 
@@ -61,11 +61,11 @@ class CommandTarget(Target):
         return cls(read_table(table, _Table, place), config.root)
 
     async def answer(self, request: Request) -> Response:
-        given, child = function_input(request), _Invocation()
+        given = function_input(request)
+        child = _Invocation(self._command, self._folder)
         try:
-            await child.start(self._command, self._folder, self._environment, subprocess.PIPE)
-            child.stdin.write(("null" if given is None else as_text(given)).encode())
-            child.stdin.close()
+            await child.attach()
+            child.write(("null" if given is None else as_text(given)).encode(), last=True)
             await child.ended.wait()
         finally:
             await child.stop()

@@ -1,94 +1,102 @@
 """Child processes that take their own children with them when they end."""
 
 import asyncio
-import os
 import sys
-from collections.abc import Mapping, Sequence
-from pathlib import Path
-from typing import Any, cast
+import threading
+from contextlib import suppress
+from functools import partial
+from subprocess import Popen
 
 from goldgate.targets.process_tree import end_tree
 
 _DRAIN_SECONDS = 1.0
 
 
-class Child(asyncio.SubprocessProtocol):
-    """A subclass reads the output in `pipe_data_received`."""
+class Child:
+    """A process from `spawning`, attached to the event loop. A subclass reads its output in `received`."""
 
-    def __init__(self) -> None:
-        self._loop = asyncio.get_running_loop()
-        self._transport: asyncio.SubprocessTransport | None = None
+    def __init__(self, process: "Popen[bytes]") -> None:
         self.ended = asyncio.Event()
         """Set once the process has exited and its output has been read."""
+        self._loop = asyncio.get_running_loop()
+        self._process = process
+        self._outputs = {fd: pipe for fd, pipe in ((1, process.stdout), (2, process.stderr)) if pipe}
+        self._readers: list[asyncio.ReadTransport] = []
+        self._stdin: asyncio.WriteTransport | None = None
+        self._drain: asyncio.TimerHandle | None = None
+        threading.Thread(target=self._await_exit, daemon=True).start()
 
-    async def start(
-        self, command: str | Sequence[str], folder: Path, environment: Mapping[str, str], stderr: int | None
-    ) -> None:
-        """Text runs in the shell."""
-        # Its own session keeps Ctrl-C for goldgate to handle, and makes the whole tree one group to end.
-        options: dict[str, Any] = {
-            "cwd": folder,
-            "env": environment,
-            "stderr": stderr,
-            "start_new_session": True,
-        }
-        if isinstance(command, str):
-            starting = self._loop.subprocess_shell(lambda: self, command, **options)
-        else:
-            starting = self._loop.subprocess_exec(lambda: self, *command, **options)
-        started = asyncio.ensure_future(starting)
-        try:
-            await asyncio.shield(started)
-        except asyncio.CancelledError:
-            # Cancelling the start itself would kill the process but not what it has spawned.
-            await started
-            raise
+    async def attach(self) -> None:
+        self._stdin, _ = await self._loop.connect_write_pipe(asyncio.Protocol, self._process.stdin)
+        for fd, pipe in list(self._outputs.items()):
+            reader, _ = await self._loop.connect_read_pipe(partial(_Output, self, fd), pipe)
+            self._readers.append(reader)
 
-    @property
-    def stdin(self) -> asyncio.WriteTransport:
-        assert self._transport
-        return cast(asyncio.WriteTransport, self._transport.get_pipe_transport(0))
+    def received(self, fd: int, data: bytes) -> None:
+        raise NotImplementedError
+
+    def finished(self) -> None:
+        """Called once, as `ended` is set."""
+
+    def write(self, data: bytes, *, last: bool = False) -> None:
+        """A process that has closed its stdin gets nothing."""
+        if self._stdin and not self._stdin.is_closing():
+            self._stdin.write(data)
+            if last:
+                self._stdin.close()
 
     @property
     def ending(self) -> str | None:
         """How the process ended, or None if it exited with 0."""
-        code = self._transport.get_returncode() if self._transport else None
+        code = self._process.returncode
         if code is not None and code < 0:
             return f"was ended by signal {-code}"
         return f"exited with code {code}" if code else None
 
     def kill(self) -> None:
-        if self._transport and not self.ended.is_set():
-            end_tree(self._transport.get_pid())
+        if not self.ended.is_set():
+            end_tree(self._process.pid)
 
     async def stop(self) -> None:
-        if self._transport:
-            self.kill()
-            await self.ended.wait()
+        self.kill()
+        await self.ended.wait()
 
-    def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        self._transport = cast(asyncio.SubprocessTransport, transport)
+    def output_closed(self, fd: int) -> None:
+        del self._outputs[fd]
+        if self._drain and not self._outputs:
+            self._finish()
 
-    def process_exited(self) -> None:
-        assert self._transport
+    def _await_exit(self) -> None:
+        self._process.wait()
+        with suppress(RuntimeError):  # The loop has closed.
+            self._loop.call_soon_threadsafe(self._exited)
+
+    def _exited(self) -> None:
         if sys.platform != "win32":
             self.kill()
         # A daemon that left the group could hold the pipes open for ever.
-        self._drain = self._loop.call_later(_DRAIN_SECONDS, self._close_pipes)
+        self._drain = self._loop.call_later(_DRAIN_SECONDS if self._outputs else 0, self._finish)
+
+    def _finish(self) -> None:
+        if self.ended.is_set():
+            return
+        if self._drain:
+            self._drain.cancel()
+        if self._stdin and (not self._stdin.is_closing() or self._stdin.get_write_buffer_size()):
+            self._stdin.abort()
+        for reader in self._readers:
+            reader.close()
+        self.ended.set()
+        self.finished()
+
+
+class _Output(asyncio.Protocol):
+    def __init__(self, child: Child, fd: int) -> None:
+        self._child = child
+        self._fd = fd
+
+    def data_received(self, data: bytes) -> None:
+        self._child.received(self._fd, data)
 
     def connection_lost(self, exc: Exception | None) -> None:
-        assert self._transport
-        self._drain.cancel()
-        self._transport.close()
-        self.ended.set()
-
-    def _close_pipes(self) -> None:
-        assert self._transport
-        if not self.stdin.is_closing() or self.stdin.get_write_buffer_size():
-            self.stdin.abort()
-        self._transport.close()
-
-
-def utf8_environment() -> dict[str, str]:
-    """Python children would otherwise read and write their pipes in the locale's encoding."""
-    return {**os.environ, "PYTHONIOENCODING": "utf-8:backslashreplace"}
+        self._child.output_closed(self._fd)

@@ -72,9 +72,14 @@ def command(
     With no SUITE, runs every suite in goldgate.toml. With neither a threshold nor a baseline, every case
     must pass.
     """
-    from goldgate.cli.running import Order, carry_out, prepare
+    from goldgate.targets.spawning import start_worker_early
 
     config = options.with_policy_flags(load_config(), tolerance=tolerance, min_coverage=min_coverage)
+    if typed["choice"].may_be_function(config):
+        start_worker_early()
+
+    from goldgate.cli.running import Order, carry_out, prepare
+
     order = Order(settings={name: typed.pop(name) for name in _SETTINGS}, **typed)
     out = reserve_stdout()
     if resume:

@@ -1,19 +1,20 @@
 """goldgate's end of one worker process."""
 
 import asyncio
-import sys
+import os
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, Self
 
 import msgspec
 
 from goldgate.errors import InputError
-from goldgate.targets.function.messages import Reply
-from goldgate.targets.processes import Child, utf8_environment
+from goldgate.targets.function.messages import Assignment, Reply
+from goldgate.targets.processes import Child
+from goldgate.targets.spawning import new_worker
 
 _encode = msgspec.json.Encoder().encode
 _decode = msgspec.json.Decoder(Reply).decode_lines
-_CALLS_A_WRITE = 128
+_CALLS_A_WRITE = 64
 _SILENCE_GRACE_S = 0.5
 _SHORTEST_IMPORT_LIMIT_S = 300.0
 
@@ -31,7 +32,7 @@ class Lost(NamedTuple):
 
 class Connection(Child):
     def __init__(self, concurrency: int, timeout_s: float) -> None:
-        super().__init__()
+        super().__init__(new_worker())
         self.usable = True
         self._concurrency = concurrency
         self._timeout_s = timeout_s
@@ -47,11 +48,12 @@ class Connection(Child):
     async def to(cls, reference: str, folder: Path, concurrency: int, timeout_s: float) -> Self:
         """Raises InputError if the function cannot be imported."""
         connection = cls(concurrency, timeout_s)
-        worker = [sys.executable, "-P", "-u", "-m", "goldgate.targets.function.worker"]
         limit_s = max(timeout_s, _SHORTEST_IMPORT_LIMIT_S)
         try:
-            command = [*worker, reference, str(concurrency), str(timeout_s)]
-            await connection.start(command, folder, utf8_environment(), stderr=None)
+            await connection.attach()
+            connection.write(
+                _encode(Assignment(reference, os.fsencode(folder), concurrency, timeout_s)) + b"\n"
+            )
             await asyncio.wait([connection._greeting], timeout=limit_s)
             if not connection._greeting.done():
                 raise InputError(f"{reference}: the import did not finish within {limit_s:g} s.")
@@ -81,7 +83,7 @@ class Connection(Child):
         if self._waiting:
             await asyncio.wait(self._waiting.values())
 
-    def pipe_data_received(self, fd: int, data: bytes) -> None:
+    def received(self, fd: int, data: bytes) -> None:
         self._last_heard = self._loop.time()
         whole, newline, rest = data.rpartition(b"\n")
         if not newline:
@@ -103,8 +105,7 @@ class Connection(Child):
             elif reply.event != "alive" and not self._greeting.done():
                 self._greeting.set_result(reply)
 
-    def connection_lost(self, exc: Exception | None) -> None:
-        super().connection_lost(exc)
+    def finished(self) -> None:
         self.usable = False
         if not self._greeting.done():
             self._greeting.set_result(None)
@@ -115,8 +116,7 @@ class Connection(Child):
         self._waiting.clear()
 
     def _send(self) -> None:
-        if not self.stdin.is_closing():
-            self.stdin.write(bytes(self._outgoing))
+        self.write(bytes(self._outgoing))
         self._outgoing.clear()
 
     def _listen(self) -> None:

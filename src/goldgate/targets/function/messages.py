@@ -1,4 +1,4 @@
-"""The JSON lines between goldgate and a worker. A call is `[number, input]`."""
+"""The JSON lines between goldgate and a worker: an assignment, then calls as `[number, input]`."""
 
 from typing import Literal
 
@@ -12,6 +12,13 @@ alive: a heartbeat. Its absence means that the worker is stuck.
 stalled: a call ran out of time while the whole process stood still, perhaps through another call's fault.
 retired: a call timed out and the others have ended. Calls not yet answered were never started.
 """
+
+
+class Assignment(Struct, frozen=True):
+    reference: str
+    folder: bytes
+    concurrency: int
+    timeout_s: float
 
 
 class Reply(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):

@@ -1,4 +1,4 @@
-"""The process that runs a user's function: python -m ... REFERENCE CONCURRENCY TIMEOUT_S."""
+"""The process that runs a user's function."""
 
 import os
 import sys
@@ -14,7 +14,7 @@ import msgspec
 from goldgate.errors import InputError
 from goldgate.records.responses import Response
 from goldgate.targets.function.calling import Function, call_async, call_sync, is_async
-from goldgate.targets.function.messages import Event, Reply
+from goldgate.targets.function.messages import Assignment, Event, Reply
 from goldgate.targets.process_tree import end_tree
 from goldgate.user_code import describe, load_function
 
@@ -171,18 +171,21 @@ def _valid_text(text: str) -> str:
 
 
 def main() -> None:
-    reference, concurrency, timeout_s = sys.argv[1], int(sys.argv[2]), float(sys.argv[3])
-    sys.argv[:] = [reference]
     requests, replies = _private_pipes()
-    keeper, calls = Timekeeper(replies, timeout_s), SimpleQueue[Call]()
+    if not (first_line := requests.readline()):
+        os._exit(0)  # Started early, and then not needed.
+    job = msgspec.json.decode(first_line, type=Assignment)
+    os.chdir(job.folder)
+    sys.argv[:] = [job.reference]
+    keeper, calls = Timekeeper(replies, job.timeout_s), SimpleQueue[Call]()
     _in_background(lambda: _read_calls(requests, calls))
     try:
-        function = load_function(reference, Path.cwd())
+        function = load_function(job.reference, Path.cwd())
     except InputError as error:
         keeper.send(Reply("unloadable", message=_valid_text(str(error))))
         os._exit(0)
     keeper.ready()
-    (serve_async if is_async(function) else serve_sync)(function, calls, keeper, concurrency)
+    (serve_async if is_async(function) else serve_sync)(function, calls, keeper, job.concurrency)
 
 
 if __name__ == "__main__":
