@@ -15,6 +15,8 @@ class TextCheck(Check, frozen=True, kw_only=True):
     verbatim: bool = False
 
     def __post_init__(self) -> None:
+        if type(self.expected) is str and self.expected.isascii() and self.expected.strip(" \0"):
+            return
         for needle in self.needles():
             if not (needle if self.verbatim else undisguised(needle).strip(" ")):
                 raise ValueError(

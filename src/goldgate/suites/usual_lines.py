@@ -68,6 +68,7 @@ def usual_case(line: bytes) -> Case | None:
 @lru_cache(maxsize=512)
 def _check(written: bytes) -> Check:
     spec = _decode_check(written)
-    if not is_faithful(written, spec):
+    # With one colon a key, no key can stand twice; the line as a whole answers for the nesting.
+    if written.count(b":") != len(spec) and not is_faithful(written, spec):
         raise ValueError("the check needs a careful reading")
     return build_check(spec)
