@@ -2,7 +2,8 @@
 
     python benchmarks/speed.py [--sizes 6 10000 100000] [--peers pydantic-evals inspect ...] [--cap SECONDS]
 
-Each figure is for a whole process, from start to exit, and is the best of --repeats runs in a fresh folder.
+Each figure is for a whole process, from start to exit, in a fresh folder. It is the best of --repeats runs,
+or of as many as fill 15 seconds.
 The peers are installed first, each in its own environment, and run with no network, cache or progress bar.
 A contender that reports the wrong number of passes stops the benchmark.
 """
@@ -29,6 +30,7 @@ CONCURRENCIES = {
 }
 TUNING_SIZE = 500
 ONCE_IS_ENOUGH_SECONDS = 60
+LEAST_TOTAL_SECONDS = 15
 
 
 def command_for(name, concurrency, folder, size):
@@ -78,6 +80,9 @@ def best_concurrency(name, size, cap):
 def best_of(name, size, options, concurrency):
     runs = [run_once(name, size, options.cap, concurrency)]
     while len(runs) < options.repeats and not runs[-1].capped and runs[-1].seconds < ONCE_IS_ENOUGH_SECONDS:
+        runs.append(run_once(name, size, options.cap, concurrency))
+    # A long run averages out a shared machine's slow spells. A short one can fall wholly inside one.
+    while sum(run.seconds for run in runs) < LEAST_TOTAL_SECONDS and len(runs) < 20:
         runs.append(run_once(name, size, options.cap, concurrency))
     return min(runs, key=lambda run: run.seconds)
 
