@@ -60,6 +60,13 @@ def test_a_report_with_an_edited_score_is_rejected_and_leaves_the_board_alone(sh
     assert scores(shop) == [0.7]
 
 
+@pytest.mark.parametrize("edit", [{"decision": "pass"}, {"digest": "0" * 64}], ids=["decision", "digest"])
+def test_a_report_with_an_edited_decision_or_digest_is_rejected(shop, submission, edit):
+    edited = submission(7)
+    edited["report"] |= edit
+    assert (shop.post("submissions", edited).status_code, scores(shop)) == (400, [])
+
+
 def test_a_sender_replaces_only_their_own_entry_and_a_repeat_changes_nothing(hub, shop, submission):
     first = shop.ok("POST", "submissions", submission(7))
     assert shop.ok("POST", "submissions", submission(7)) == first

@@ -1,3 +1,5 @@
+import json
+
 import msgspec
 import pytest
 from scipy.stats import binomtest
@@ -58,9 +60,70 @@ EDITS = {
 
 
 @pytest.mark.parametrize("edit", EDITS)
-def test_an_edited_report_is_rejected(report, edit):
+def test_an_edited_report_is_rejected_even_with_no_digest_to_give_it_away(report, edit):
+    del report["digest"]
     EDITS[edit](report["suites"][0])
     with pytest.raises(MismatchError):
+        entry_of(report)
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda report: report.update(digest="0" * 64),
+        lambda report: report.update(cause="sums passed every case."),
+        lambda report: report["suites"][0].update(threshold=0.1),
+        lambda report: report["suites"][0]["cases"][9].update(reason="every check passed"),
+        lambda report: report["suites"][0]["cases"][9].update(response="-2"),
+    ],
+    ids=["digest", "cause", "threshold", "reason", "one wrong answer for another"],
+)
+def test_an_edit_that_changes_no_score_is_rejected_by_the_digest(report, edit):
+    edit(report)
+    with pytest.raises(MismatchError, match="its digest is not that of its content"):
+        entry_of(report)
+
+
+@pytest.mark.parametrize(
+    ("of_suite", "fault"),
+    [
+        ({}, 'and its suites give "fail"'),
+        ({"decision": "pass"}, 'and its state is "under threshold"'),
+        ({"decision": "pass", "state": "passed"}, "under its threshold of 0.8"),
+    ],
+)
+def test_an_edited_decision_is_rejected_even_with_no_digest(tmp_path, of_suite, fault):
+    report = report_of(sums(), answers(7), tmp_path, threshold=0.8) | {"decision": "pass"}
+    report["suites"][0] |= of_suite
+    del report["digest"]
+    with pytest.raises(MismatchError, match=fault):
+        entry_of(report)
+
+
+def test_a_report_keeps_its_digest_through_a_tool_that_sorts_keys_and_drops_point_zero(tmp_path):
+    def number(text):
+        return int(float(text)) if text.endswith(".0") else float(text)
+
+    report = report_of(sums(), answers(7, unanswered=1), tmp_path, repeats=2, threshold=1.0)
+    assert entry_of(json.loads(json.dumps(report, sort_keys=True), parse_float=number)).verified
+
+
+def test_reports_of_run_and_gate_over_several_suites_and_a_baseline_are_intact(project):
+    project.write("sums.jsonl", SUMS)
+    project.write("shapes.jsonl", [{"id": "a", "input": "", "expected": {"z": 1.0, "é": [1e-7, 2**70]}}])
+    project.write("bot.py", "def answer(said):\n    return '4' if said else {'z': 1.0, 'é': [1e-7, 2**70]}\n")
+    run = ("run", "sums.jsonl", "shapes.jsonl", "--python", "bot:answer")
+    project.run(*run)
+    assert project.run("promote", "sums").code == 0
+    for command, decision in ((run, "pass"), (("gate", "--strict"), "inconclusive")):
+        report = project.run(*command, "--format", "json").json
+        assert report["decision"] == decision
+        assert entry_of(report, suite_hash=sums().hash).score == 0.1
+
+
+def test_a_malformed_suite_is_refused_with_its_place(report):
+    report["suites"][0]["cases"][3]["score"] = "full"
+    with pytest.raises(msgspec.ValidationError, match=r"suites\[0\]\.cases\[3\]\.score"):
         entry_of(report)
 
 
@@ -170,6 +233,7 @@ def test_a_report_of_a_newer_format_is_refused(report):
 
 
 def test_a_report_of_several_suites_needs_the_hash_of_one(report):
+    del report["digest"]
     report["suites"].append(report["suites"][0] | {"suite_hash": "other"})
     with pytest.raises(InputError, match="name its suite_hash"):
         entry_of(report)

@@ -153,7 +153,7 @@ def _with_results(submission: Submission, run: RecordedRun) -> Submission:
         cost_usd=None
         if spending.unpriced_calls or spending.cost_usd is None
         else round(spending.cost_usd, 9),
-        report=msgspec.json.decode(report, type=StatedReport),
+        report=msgspec.json.decode(report, type=StatedReport).results_only(),
     )
 
 
@@ -165,5 +165,5 @@ def _saved(suite: Suite, submission: Submission, folder: Path, config: Config) -
         file=(path.relative_to(config.root) if path.is_relative_to(config.root) else path).as_posix(),
         changed=save_submission(path, submission),
         not_run=submission.not_run,
-        coverage=submission.report.suites[0].coverage if submission.report else None,
+        coverage=submission.report.results()[0].coverage if submission.report else None,
     )

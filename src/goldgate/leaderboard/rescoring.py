@@ -12,6 +12,7 @@ from goldgate.config import Config
 from goldgate.errors import InputError
 from goldgate.evidence.tally import Summary
 from goldgate.leaderboard.entries import Outcome, Scoring, measures_of, totals_of, unmeasured_entry
+from goldgate.leaderboard.intactness import faults_of_digest, faults_of_verdict
 from goldgate.leaderboard.submission import (
     SUBMISSION_SCHEMA,
     StatedCase,
@@ -52,7 +53,7 @@ def suite_hash_of(submission: Submission) -> str:
 def score_submission(submission: Submission, outline: Outline, suite: Suite | None) -> Scoring:
     """With no `suite`, only the report's arithmetic is checked, and the entry is not verified."""
     entry, stated = unmeasured_entry(submission, outline.hash), _stated_suite(submission)
-    if stated is None:
+    if stated is None or submission.report is None:
         return Scoring(entry)
     _reject(_faults_of_form(stated, outline))
     outcomes = [
@@ -64,6 +65,9 @@ def score_submission(submission: Submission, outline: Outline, suite: Suite | No
         outcomes = asyncio.run(_rescored(stated, suite))
         entry = replace(entry, verified=True, check_versions=suite.check_versions)
     _reject(_faults_of_totals(stated, totals_of(outline, outcomes)))
+    # Last, since the faults above name what was edited and a digest cannot.
+    _reject(faults_of_verdict(submission.report))
+    _reject(faults_of_digest(submission.report))
     return Scoring(replace(entry, **measures_of(outline, outcomes)), tuple(outcomes))
 
 
@@ -76,9 +80,10 @@ def _stated_suite(submission: Submission) -> StatedSuite | None:
         if submission.not_run is None:
             raise InputError('"report" is missing. Give the output of `goldgate run --format json`.')
         return None
-    chosen = [suite for suite in report.suites if submission.suite_hash in (None, suite.suite_hash)]
+    suites = report.results()
+    chosen = [suite for suite in suites if submission.suite_hash in (None, suite.suite_hash)]
     if len(chosen) != 1:
-        held = listed([f"{quote(suite.name)} ({suite.suite_hash})" for suite in report.suites]) or "no suite"
+        held = listed([f"{quote(suite.name)} ({suite.suite_hash})" for suite in suites]) or "no suite"
         raise InputError(f"The report holds {held}. Submit a report of one suite, or name its suite_hash.")
     return chosen[0]
 

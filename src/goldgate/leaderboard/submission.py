@@ -1,13 +1,12 @@
-"""What is submitted to a board: a JSON report, and what its sender says about it.
-
-Only the report's scores and answers are read. Its sentences and its digest prove nothing.
-"""
+"""What is submitted to a board: a JSON report, and what its sender says about it."""
 
 from typing import Annotated, Any
 
+import msgspec
 from msgspec import Meta, Struct, field
 
 from goldgate.evidence.standing import Status
+from goldgate.evidence.verdict import Decision
 from goldgate.records.hub import MAX_NAME, MAX_REPEATS, Request
 from goldgate.records.policy import Share
 from goldgate.records.responses import Response, ToolCall
@@ -69,11 +68,29 @@ class StatedSuite(Struct, frozen=True, kw_only=True, omit_defaults=True):
     cases: tuple[StatedCase, ...]
 
 
-class StatedReport(Struct, frozen=True):
-    """The output of `goldgate run --format json`."""
+class StatedReport(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """The output of `goldgate run --format json`, which `goldgate schema report` describes."""
 
     schema: str
-    suites: tuple[StatedSuite, ...]
+    decision: Decision | None = None
+    cause: str | None = None
+    suites: tuple[dict[str, Any], ...]
+    """Kept whole, since the digest covers fields that no board reads."""
+    digest: str | None = None
+
+    def __post_init__(self) -> None:
+        try:
+            self.results()
+        except msgspec.ValidationError as error:
+            raise ValueError(str(error).replace("`$", "`suites")) from error
+
+    def results(self) -> list[StatedSuite]:
+        return msgspec.convert(self.suites, list[StatedSuite])
+
+    def results_only(self) -> "StatedReport":
+        """Without the sentences, which can quote an error's wording, and so without verdict or digest."""
+        suites = msgspec.json.decode(msgspec.json.encode(self.results()))
+        return StatedReport(schema=self.schema, suites=tuple(suites))
 
 
 class Submission(Request, frozen=True, kw_only=True, omit_defaults=False):
