@@ -1,8 +1,8 @@
 """Decide whether an LLM product may ship. The names in `__all__` are the whole public API."""
 
-from typing import TYPE_CHECKING
-
 from goldgate.version import __version__
+
+TYPE_CHECKING = False  # Not typing's: Ctrl-C during that import would come before the command can catch it.
 
 if TYPE_CHECKING:
     from goldgate.api import Evaluation, gate, promote, run, run_async

@@ -1,5 +1,6 @@
 """goldgate.toml. Nothing needs one: without it, the working directory is the project."""
 
+import os
 import re
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
@@ -84,7 +85,8 @@ class Config(Struct, frozen=True):
 
     @property
     def project(self) -> str:
-        return self.file.project or self.root.name or "default"
+        # A folder's name may be any bytes, and a project's must be text.
+        return self.file.project or os.fsencode(self.root.name).decode(errors="replace") or "default"
 
     @property
     def state_dir(self) -> Path:
@@ -187,6 +189,10 @@ def _check_references(file: ConfigFile, path: Path) -> None:
         if target is not None and target not in file.targets:
             hint = did_you_mean(target, file.targets) or f" Add a [targets.{target}] table."
             raise InputError(f'{path}: no target is named "{target}".{hint}')
+    for suite in file.suites:
+        # Its files would run under their own names, and so without this table's threshold.
+        if os.path.isdir(path.parent / suite.path):
+            raise InputError(f'{path}: the suite "{suite.path}" is a folder. List each of its files.')
     names = [suite.name for suite in file.suites]
     for name in names:
         if names.count(name) > 1:

@@ -4,7 +4,7 @@ import re
 
 import click
 
-from goldgate.cli.main import goldgate
+from goldgate.cli.commands import goldgate
 
 _QUOTED = r"""'[^']*'|"[^"]*\""""
 _CALL = r"(?m)(?:^|[|;&(]|/bin/) *(?:\w+=\S* +)*goldgate +([^|;&()>#\n]*)"

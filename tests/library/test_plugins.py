@@ -30,6 +30,15 @@ def test_a_plugins_bad_setting_is_located(project, installed):
     assert "s.jsonl:1: " in project.run("validate", "s.jsonl", env=installed).err
 
 
+def test_a_plugin_that_exits_is_no_pass(project):
+    project.write("site/quitter.py", "import sys\nsys.exit(0)")
+    project.write("site/quitter-1.dist-info/METADATA", "Name: quitter\nVersion: 1")
+    project.write("site/quitter-1.dist-info/entry_points.txt", "[goldgate.checks]\nshouts = quitter:Shouts")
+    project.write("s.jsonl", [CASE])
+    finished = project.run("run", "s.jsonl", "--cmd", "cat", env={"PYTHONPATH": str(project.root / "site")})
+    assert (finished.code, "sys.exit()" in finished.err) == (2, True)
+
+
 def test_without_the_package_its_check_is_unknown(project):
     project.write("s.jsonl", [CASE])
     assert project.run("validate", "s.jsonl").code == 3

@@ -173,6 +173,7 @@ def test_a_bare_run_follows_the_configuration_from_a_subfolder(project):
         ("[policy]\nthreshold = 85", "write 0.85"),
         ('target = "bot"', "[targets.bot]"),
         ("project = ", "not valid TOML"),
+        ('[[suites]]\npath = "."\nthreshold = 0.9', "is a folder"),
     ],
 )
 def test_a_bad_configuration_names_the_fix(run, project, text, said):

@@ -57,3 +57,54 @@ def test_a_closed_terminal_ends_the_targets_processes(project):
         process.send_signal(signal.SIGHUP)
         assert process.wait() == 2
     assert not is_running(pid.read_text().strip())
+
+
+def test_a_folder_whose_name_is_not_utf8_holds_a_project_like_any_other(project):
+    folder = project.root / os.fsdecode(b"caf\xe9")
+    folder.mkdir()
+    for command in (["init"], ["run"], ["promote"], ["gate"], ["runs", "--format", "json"]):
+        finished = project.run(*command, cwd=folder)
+        assert finished.code == 0, finished.err
+    assert finished.json["runs"][0]["project"] == "caf\ufffd"
+
+
+def run_with_hook(project, hook):
+    """Python runs `hook` as it starts, before any of goldgate."""
+    project.write("hook/sitecustomize.py", hook)
+    return project.run(*RUN, env={"PYTHONPATH": str(project.root / "hook")})
+
+
+def test_a_read_only_folder_is_explained(project):
+    # Permissions do not bind root, whom containers run tests as.
+    finished = run_with_hook(
+        project,
+        "import errno, os\n"
+        "def refuse(path, *_): raise OSError(errno.EROFS, 'Read-only file system', str(path))\n"
+        "os.mkdir = refuse",
+    )
+    assert (finished.code, "Make it a writable folder or a link to one" in finished.err) == (2, True)
+
+
+@pytest.mark.parametrize("module", ["click", "goldgate.errors", "msgspec"])
+def test_ctrl_c_during_the_first_imports_prints_no_traceback(project, module):
+    finished = run_with_hook(
+        project,
+        f"import sys\nwaiting = [{module!r}]\n"
+        "def interrupt(event, details):\n"
+        "    if event == 'import' and details[0] in waiting:\n"
+        "        waiting.clear()\n"
+        "        raise KeyboardInterrupt\n"
+        "sys.addaudithook(interrupt)",
+    )
+    assert (finished.code, finished.err.strip()) == (2, "goldgate: interrupted")
+
+
+@pytest.mark.parametrize("command", [RUN, ("show",), ("suites", "export", "s.jsonl"), ("schema", "report")])
+def test_a_reader_that_leaves_early_does_not_change_the_exit_code(project, command):
+    project.write("s.jsonl", echo_cases("a" * 20_000))
+    project.run(*RUN)
+    reading, writing = os.pipe()
+    os.close(reading)
+    finished = project.run(*command, stdout=writing)
+    os.close(writing)
+    assert (finished.code, finished.err) == (0, "")

@@ -1,51 +1,13 @@
-"""The entry point: finds the command, and maps every ending to its exit code."""
+"""The entry point: maps every ending to its exit code.
 
+Ctrl-C can be caught only once `main` runs, so whatever takes time to import is imported from there.
+"""
+
+import errno
 import gc
 import io
 import os
 import sys
-from collections.abc import Sequence
-from importlib import import_module
-from pathlib import Path
-
-import click
-
-from goldgate.errors import ExitCode, GoldgateError, did_you_mean
-from goldgate.version import __version__
-
-_COMMANDS = Path(__file__).with_name("commands")
-
-
-class _LazyGroup(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        # `import` is a keyword, so its module ends in an underscore.
-        return sorted(path.stem.rstrip("_") for path in _COMMANDS.glob("[a-z]*.py"))
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in (names := self.list_commands(ctx)):
-            if ctx.resilient_parsing:
-                return None
-            raise click.UsageError(f'No command is named "{cmd_name}".{did_you_mean(cmd_name, names)}', ctx)
-        module = "import_" if cmd_name == "import" else cmd_name
-        command: click.Command = import_module(f"goldgate.cli.commands.{module}").command
-        return command
-
-    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        """Wraps each summary, where click would cut it short."""
-        commands = {name: self.get_command(ctx, name) for name in self.list_commands(ctx)}
-        with formatter.section("Commands"):
-            formatter.write_dl([(name, one.get_short_help_str(200)) for name, one in commands.items() if one])
-
-
-@click.group(
-    cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
-)
-@click.version_option(__version__, prog_name="goldgate")
-def goldgate() -> None:
-    """Decide whether an LLM product may ship.
-
-    Exit codes: 0 pass, 1 fail, 2 inconclusive, 3 bad usage or input, 4 a bug in goldgate.
-    """
 
 
 def main() -> None:
@@ -54,8 +16,11 @@ def main() -> None:
     if sys.getfilesystemencoding() == "ascii":
         # In such a locale Python cannot name a file or read an argument that has any other letter.
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
-    _prepare_streams()
-    code = exit_code_of(sys.argv[1:])
+    try:
+        _prepare_streams()
+        code = _run_command(sys.argv[1:])
+    except KeyboardInterrupt:
+        code = _interrupted()
     gc.freeze()  # Spares the interpreter a last collection on its way out.
     sys.exit(code)
 
@@ -71,10 +36,15 @@ def _prepare_streams() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
-def exit_code_of(arguments: Sequence[str]) -> int:
-    """Runs one command. A command returns its exit code, or None for success."""
+def _run_command(arguments: list[str]) -> int:
+    """A command returns its exit code, or None for success."""
+    import click
+
+    from goldgate.cli.commands import goldgate
+    from goldgate.errors import ExitCode, GoldgateError
+
     try:
-        code = goldgate.main(list(arguments), prog_name="goldgate", standalone_mode=False)
+        code = goldgate.main(arguments, prog_name="goldgate", standalone_mode=False)
         sys.stdout.flush()
     except click.ClickException as error:
         error.show()
@@ -82,24 +52,37 @@ def exit_code_of(arguments: Sequence[str]) -> int:
     except GoldgateError as error:
         _complain(str(error))
         return error.exit_code
-    except (click.Abort, KeyboardInterrupt):
-        _complain("interrupted")
-        return ExitCode.INCONCLUSIVE
+    except click.Abort:
+        return _interrupted()
     except OSError as error:
         _complain(_explained(error))
         # Python would try the failed flush again at exit, and end with a code of its own.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return ExitCode.INCONCLUSIVE
     except Exception as error:
-        import traceback
-
-        # Python keeps the undecodable bytes of an argument or a file's name as these code points.
-        if isinstance(error, UnicodeEncodeError) and "\udc80" <= error.object[error.start] <= "\udcff":
-            _complain(f'"{error.object[:200]}" holds bytes that are not UTF-8. Rename or retype it.')
-            return ExitCode.BAD_INPUT
-        _complain(f"this is a bug in goldgate {__version__}. Please report it.\n{traceback.format_exc()}")
-        return ExitCode.BUG
+        return _unexpected(error)
     return int(code or ExitCode.PASS)
+
+
+def _interrupted() -> int:
+    from goldgate.errors import ExitCode
+
+    print("goldgate: interrupted", file=sys.stderr)
+    return ExitCode.INCONCLUSIVE
+
+
+def _unexpected(error: Exception) -> int:
+    import traceback
+
+    from goldgate.errors import ExitCode
+    from goldgate.version import __version__
+
+    # Python keeps the undecodable bytes of an argument or a file's name as these code points.
+    if isinstance(error, UnicodeEncodeError) and "\udc80" <= error.object[error.start] <= "\udcff":
+        _complain(f'"{error.object[:200]}" holds bytes that are not UTF-8. Rename or retype it.')
+        return ExitCode.BAD_INPUT
+    _complain(f"this is a bug in goldgate {__version__}. Please report it.\n{traceback.format_exc()}")
+    return ExitCode.BUG
 
 
 def _explained(error: OSError) -> str:
@@ -109,7 +92,11 @@ def _explained(error: OSError) -> str:
         return f"output: {error.strerror or error}"
     if isinstance(error, FileExistsError | NotADirectoryError):
         return f"{error.filename}: a file stands where a folder is needed. Move it."
-    return f"{error.filename}: {error.strerror or error}"
+    fault = f"{error.filename}: {error.strerror or error}"
+    if error.errno in (errno.EACCES, errno.EROFS) and ".goldgate" in str(error.filename):
+        remedy = "Make it a writable folder or a link to one, or run from a writable copy of the project."
+        return f"{fault}. Runs are recorded in .goldgate. {remedy}"
+    return fault
 
 
 def _complain(message: str) -> None:

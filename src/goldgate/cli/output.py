@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, TextIO, TypeVar
 
 import click
@@ -20,12 +20,22 @@ def format_option(*formats: str) -> Callable[[F], F]:
     return click.option("--format", "output_format", type=choices, default="text", help="The report's form.")
 
 
+def write(pieces: Iterable[str], out: TextIO | None = None) -> None:
+    """A reader such as `head` may leave early. The command's own exit code still stands."""
+    out = out or sys.stdout
+    try:
+        out.writelines(pieces)
+        out.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), out.fileno())
+
+
 def print_json(value: Any) -> None:
-    sys.stdout.write(msgspec.json.format(msgspec.json.encode(value), indent=2).decode() + "\n")
+    write([msgspec.json.format(msgspec.json.encode(value), indent=2).decode(), "\n"])
 
 
 def print_text(text: str) -> None:
-    print(printable(redact(text)))
+    write([printable(redact(text)), "\n"])
 
 
 def tell(message: str) -> None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TextIO
 
 import click
 
-from goldgate.cli.output import format_option, tell, wants_colour
+from goldgate.cli.output import format_option, tell, wants_colour, write
 
 if TYPE_CHECKING:
     from goldgate.reports.report import Report
@@ -50,13 +50,7 @@ def deliver(
         )
     if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
         _append_summary(report, summary)
-    out = out or sys.stdout
-    try:
-        out.writelines(report.render(output_format, wants_colour(out)))
-        out.flush()
-    except BrokenPipeError:
-        # A reader such as `head` has seen enough. The verdict stands.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), out.fileno())
+    write(report.render(output_format, wants_colour(out or sys.stdout)), out)
     return report.verdict.exit_code
 
 

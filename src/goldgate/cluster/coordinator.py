@@ -71,11 +71,11 @@ class ClusterDispatcher:
         self._brief = Brief(
             mailbox=f"goldgate-{os.urandom(8).hex()}",
             goldgate_version=__version__,
-            root=str(config.root),
+            root=os.fsencode(config.root),
             revision=current_revision(config.root),
             config=config.file,
             target_table=target[0],
-            target_root=str(target[1].root),
+            target_root=os.fsencode(target[1].root),
             settings=plan.settings,
             throttled=throttle is not None,
             seed=plan.suite.meta.seed,
@@ -216,9 +216,9 @@ class ClusterDispatcher:
             sitting.lost = True
             self._returned += sitting.jobs.values()
             self.cost_is_lower_bound |= bool(sitting.jobs)
-            for _ in range(sitting.open_calls if self._throttle else 0):
-                assert self._throttle
-                self._throttle.settle(_LOST_CALL)
+            if self._throttle:
+                for _ in range(sitting.open_calls):
+                    self._throttle.settle(_LOST_CALL)
 
     async def _watch(self) -> None:
         """Returns, having set `stopped`, when no seat can go on."""

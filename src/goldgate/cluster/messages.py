@@ -19,11 +19,11 @@ class Brief(Struct, frozen=True):
 
     mailbox: str
     goldgate_version: str
-    root: str
+    root: bytes
     revision: str | None
     config: ConfigFile
     target_table: dict[str, Any]
-    target_root: str
+    target_root: bytes
     settings: RunSettings
     throttled: bool
     seed: int | None

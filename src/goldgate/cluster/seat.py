@@ -125,6 +125,6 @@ class _Seat:
                 )
 
 
-def _here(folder: str) -> Path:
+def _here(folder: bytes) -> Path:
     """The coordinator's folder where this machine has it, or else the one that the worker was started in."""
-    return Path(folder) if os.path.isdir(folder) else Path.cwd()
+    return Path(os.fsdecode(folder)) if os.path.isdir(folder) else Path.cwd()

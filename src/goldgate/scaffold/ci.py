@@ -1,6 +1,7 @@
 """The CI jobs that `goldgate init --ci` writes."""
 
 import json
+import os
 import re
 import subprocess
 from collections.abc import Iterator
@@ -49,7 +50,7 @@ def repository_top(root: Path) -> Path:
         found = subprocess.run(command, cwd=root, stdin=subprocess.DEVNULL, capture_output=True, check=True)
     except (OSError, subprocess.CalledProcessError):
         return root
-    return Path(found.stdout.decode().removesuffix("\n")).resolve()
+    return Path(os.fsdecode(found.stdout).removesuffix("\n")).resolve()
 
 
 def ci_files(system: str, config: Config, top: Path, source: str, evidence: str, site: str) -> dict[str, str]:

@@ -5,7 +5,7 @@ import click
 import msgspec
 
 from goldgate.cli import options
-from goldgate.cli.output import format_option, tell
+from goldgate.cli.output import format_option, tell, write
 from goldgate.cli.reporting import reserve_stdout
 from goldgate.cli.target_options import TargetChoice, target_options
 from goldgate.config import load_config
@@ -53,9 +53,9 @@ def command(
             write_suite(output, cases)
         if output_format == "json":
             report = {"schema": "goldgate.record/v1", "cases": cases, "left_out": left_out}
-            print(msgspec.json.encode(report).decode(), file=out)
+            write([msgspec.json.encode(report).decode(), "\n"], out)
         elif not output:
-            out.write(msgspec.json.Encoder().encode_lines(cases).decode())
+            write([msgspec.json.Encoder().encode_lines(cases).decode()], out)
     for case_id, why in left_out.items():
         tell(f"{case_id} was left out: {why}")
     if cases:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 import msgspec
 
-from goldgate.cli.output import format_option, print_text, wants_colour
+from goldgate.cli.output import format_option, print_text, wants_colour, write
 from goldgate.config import load_config
 from goldgate.errors import InputError
 
@@ -54,9 +54,9 @@ def command(
         cases = (results for results in cases if results[0].id in wanted)
     report = Report(run_verdict([run]), {file.header.id: file})
     if output_format == "json":
-        sys.stdout.writelines(_as_json(run, cases))
+        write(_as_json(run, cases))
     elif output_format != "text":
-        sys.stdout.writelines(report.render(output_format))
+        write(report.render(output_format))
     else:
         print_text(
             f"Run {file.header.id} of {file.header.project}, started {file.header.started_at:%F %T} UTC\n"
@@ -65,7 +65,7 @@ def command(
             while rows := [case_row(file.header, results) for results in islice(cases, 1000)]:
                 print_text("\n".join(columns(rows, indent="  ")))
             print_text("")
-        sys.stdout.writelines(report.render("text", wants_colour(sys.stdout)))
+        write(report.render("text", wants_colour(sys.stdout)))
 
 
 def _as_json(run: "Assessment", cases: "Iterator[list[Result]]") -> Iterator[str]:

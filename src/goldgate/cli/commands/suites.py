@@ -1,12 +1,11 @@
 """goldgate suites: lists the bundled suites, identifies them, and exports their prompts."""
 
-import sys
 from typing import TYPE_CHECKING
 
 import click
 import msgspec
 
-from goldgate.cli.output import format_option, print_json, print_text
+from goldgate.cli.output import format_option, print_json, print_text, write
 from goldgate.reports.table import columns
 
 if TYPE_CHECKING:
@@ -79,7 +78,7 @@ def export(source: str, output_format: str) -> None:
     if output_format == "json":
         print_json(list(map(prompt_of, suite)))
     else:
-        sys.stdout.writelines(msgspec.json.encode(prompt_of(case)).decode() + "\n" for case in suite)
+        write(msgspec.json.encode(prompt_of(case)).decode() + "\n" for case in suite)
 
 
 def _load(source: str) -> "Suite":
