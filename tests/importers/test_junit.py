@@ -112,6 +112,46 @@ def test_a_report_whose_tests_did_not_all_run_is_inconclusive(project, xml):
     assert imported(project, xml=xml).code == 2
 
 
+TEST = '<testcase name="t"/>'
+
+
+@pytest.mark.parametrize(
+    ("xml", "planned"),
+    [
+        (f'<testsuite tests="2">{TEST}{TEST}</testsuite>', 2),
+        (f'<testsuite tests="1">{TEST}{TEST}</testsuite>', 2),
+        (f'<testsuite tests="">{TEST}{TEST}</testsuite>', 2),
+        (f'<testsuite tests="3">{TEST}{TEST}</testsuite>', 3),
+        (f'<testsuites tests="5"><testsuite tests="2">{TEST}{TEST}</testsuite></testsuites>', 5),
+        (f'<testsuites tests="4"><testsuite tests="4">{TEST}{TEST}</testsuite></testsuites>', 4),
+        (f'<testsuites tests="2"><testsuite>{TEST}{TEST}</testsuite><testsuite tests="1"/></testsuites>', 3),
+        (f'<testsuite tests="{10**12}">{TEST}{TEST}</testsuite>', 10**12),
+    ],
+)
+def test_tests_that_a_report_counts_but_lacks_lower_its_coverage(project, xml, planned):
+    finished = imported(project, xml=xml)
+    [suite] = finished.json["suites"]
+    assert (suite["planned"], suite["scored"], finished.code) == (planned, 2, 0 if planned == 2 else 2)
+    assert ("bot.xml lacks" in finished.out) == (planned > 2)
+
+
+@pytest.mark.parametrize(
+    ("xml", "code"),
+    [
+        (f'<testsuite tests="2" skipped="1">{TEST}</testsuite>', 0),
+        (f'<testsuite tests="3" skipped="1">{TEST}</testsuite>', 2),
+        (f'<testsuite tests="3" skipped="1">{TEST}<testcase name="s"><skipped/></testcase></testsuite>', 2),
+    ],
+)
+def test_ignoring_skipped_tests_excuses_no_other_absent_one(project, xml, code):
+    assert imported(project, "--ignore-skipped", xml=xml).code == code
+
+
+@pytest.mark.parametrize("status", ["failed", "FAILURE", "error"])
+def test_a_status_alone_can_fail_a_test(project, status):
+    assert imported(project, xml=f'<testsuite><testcase name="t" status="{status}"/></testsuite>').code == 1
+
+
 @pytest.mark.parametrize(
     ("xml", "complaint"),
     [

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, NoReturn
@@ -12,10 +12,13 @@ from goldgate.decoding import read_text
 from goldgate.errors import InputError, LoadError, Problem
 from goldgate.importers.external_run import ExternalRun
 from goldgate.importers.naming import UniqueNames
+from goldgate.phrasing import counted
 from goldgate.records.hashes import content_hash
 from goldgate.records.results import CheckOutcome, Error, Errored, Result, Scored
 
+_SUITES = ("testsuites", "testsuite")
 _NOT_RUN = ("skipped", "notrun", "disabled", "ignored", "suppressed")
+_WENT_WRONG = ("fail", "failed", "failure", "error", "errored")
 _UNNAMED = "(unnamed)"
 
 
@@ -34,7 +37,7 @@ def read_junit(paths: Sequence[Path], ignore_skipped: bool) -> ExternalRun:
     """Several files make one run, since many runners write one for each class."""
     names = UniqueNames(" #")
     results: list[Result] = []
-    times, finished = [], True
+    times, finished, unlisted = [], True, 0
     for path in paths:
         root = _parsed(path)
         times.append(_time_of(root, path))
@@ -43,11 +46,14 @@ def read_junit(paths: Sequence[Path], ignore_skipped: bool) -> ExternalRun:
             finished = finished and bool(test.get("name"))
             if not (ignore_skipped and _is_skipped(test)):
                 results.append(_result(test, names.take(_name_of(test)), len(results)))
+        if absent := _absent_tests(root, ignore_skipped):
+            results.append(_first_absent(path, absent, names.take("(absent tests)"), len(results)))
+            unlisted += absent - 1
     return ExternalRun(
         suite=paths[0].stem if len(paths) == 1 else "junit",
         runner="JUnit XML",
         results=results,
-        case_count=len(results),
+        case_count=len(results) + unlisted,
         answered_at=min(times),
         finished=finished,
     )
@@ -68,16 +74,19 @@ def _parsed(path: Path) -> Element:
         raise LoadError([Problem(str(path), error.position[0], message)]) from error
     for element in root.iter():
         element.tag = element.tag.rpartition("}")[2]
-    if root.tag not in ("testsuites", "testsuite"):
+    if root.tag not in _SUITES:
         raise InputError(f"{path}: is not JUnit XML, which starts with <testsuites> or <testsuite>.")
     return root
 
 
+def _suites(root: Element) -> list[Element]:
+    """Outer ones before those inside them."""
+    return [element for element in root.iter() if element.tag in _SUITES]
+
+
 def _tests(root: Element) -> Iterator[Element]:
     """With one more for each suite that failed outside its tests, as in its set-up."""
-    for suite in root.iter():
-        if suite.tag not in ("testsuites", "testsuite"):
-            continue
+    for suite in _suites(root):
         for test in suite.findall("testcase"):
             test.attrib.setdefault("classname", suite.get("name", ""))
             yield test
@@ -91,6 +100,36 @@ def _tests(root: Element) -> Iterator[Element]:
             test = Element("testcase", classname=suite.get("name", ""), name="(the suite itself)")
             test.extend(faults)
             yield test
+
+
+def _absent_tests(root: Element, ignore_skipped: bool) -> int:
+    """How many more tests the report counts than it holds."""
+    absent = _shortfall(root, "tests", lambda test: True)
+    if ignore_skipped:  # Mocha counts its pending tests, and does not list them.
+        absent -= _shortfall(root, "skipped", _is_skipped)
+    return max(absent, 0)
+
+
+def _shortfall(root: Element, attribute: str, is_counted: Callable[[Element], bool]) -> int:
+    """A suite's count covers the suites inside it, and a surplus in one makes up for no lack in another."""
+    totals: dict[Element, int] = {}
+    held = 0
+    for suite in reversed(_suites(root)):
+        own = sum(map(is_counted, suite.findall("testcase")))
+        stated = re.fullmatch(r"\s*([0-9]{1,15})\s*", suite.get(attribute, ""))
+        inside = own + sum(totals.pop(child, 0) for child in suite)
+        totals[suite] = max(inside, int(stated[1]) if stated else 0)
+        held += own
+    return sum(totals.values()) - held
+
+
+def _first_absent(path: Path, absent: int, case_id: str, index: int) -> Result:
+    """Absent tests have no names, so one result says why coverage is short for them all."""
+    message = (
+        f"{path.name} lacks {counted(absent, 'test')} that its tests attribute counts. "
+        "If those are subtests, which pytest counts but does not list, remove the attribute"
+    )
+    return Errored(id=case_id, index=index, case_hash=content_hash(case_id), error=Error("not_run", message))
 
 
 def _shows_fault(element: Element) -> bool:
@@ -116,7 +155,7 @@ def _result(test: Element, case_id: str, index: int) -> Result:
         return Errored(error=Error("not_run", f"skipped: {_message(test.find('skipped'))}"), **shared)
     if not test.get("name"):
         return Errored(error=Error("not_run", "the runner stopped during this test"), **shared)
-    passed = failure is None and test.get("status", "").lower() not in ("fail", "failed")
+    passed = failure is None and test.get("status", "").lower() not in _WENT_WRONG
     outcome = CheckOutcome("test", float(passed), passed, "it passed" if passed else _message(failure))
     return Scored(score=outcome.score, checks=(outcome,), latency_ms=_milliseconds(test), **shared)
 
@@ -137,8 +176,8 @@ def _milliseconds(test: Element) -> float | None:
 def _time_of(root: Element, path: Path) -> datetime:
     """The earliest timestamp, read as local time if it names no zone; failing that, the file's own time."""
     times = [datetime.fromtimestamp(path.stat().st_mtime, UTC)]
-    for element in root.iter():
-        if element.tag in ("testsuites", "testsuite") and (written := element.get("timestamp")):
+    for suite in _suites(root):
+        if written := suite.get("timestamp"):
             try:
                 times.append(datetime.fromisoformat(written).astimezone(UTC))
             except (ValueError, OverflowError):
