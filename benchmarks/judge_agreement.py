@@ -35,12 +35,13 @@ def print_recorded_judges(path: Path) -> None:
 
 async def verdict_of(judge: Judge, row: dict[str, str]) -> str | None:
     response = Response(row["claim"], passages=(Passage(row["source"]),))
+    question = GROUNDED.question()
     try:
-        judgement = await judge.ask(subject_of(row["previous_turn"], response), [GROUNDED.question])
+        judgement = await judge.ask(subject_of(row["previous_turn"], response), [question])
     except JudgeError as error:
         print(f"{row['id']}: {error}", file=sys.stderr)
         return None
-    return WORDS[judgement.answers[GROUNDED.question.id].value >= 0.5]
+    return WORDS[judgement.answers[question.id].value >= 0.5]
 
 
 async def measure_live_judge(judge: Judge, rows: list[dict[str, str]]) -> Measured:

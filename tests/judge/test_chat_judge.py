@@ -14,6 +14,7 @@ from tests.support.judging import ask, verdict, with_logprobs
 from tests.support.llama import llama_server
 
 POLITE = YesNo("polite", "Is it polite?")
+RUDE = YesNo("rude", "Is it rude?", yes_fails=True)
 QUEUE = Choice("queue", "Which queue?", {"billing": "money", "shipping": "parcels"})
 URGENCY = Score("urgency", "How urgent?", ("can wait", "this week", "today"))
 UNUSED_URL = "http://127.0.0.1:1/v1"
@@ -49,16 +50,36 @@ def test_token_probabilities_replace_the_stated_confidence(judged):
     assert not judgement.answers["polite"].self_reported
 
 
-def test_a_score_is_the_expected_level_and_a_choice_the_likeliest_option(judged):
+@pytest.mark.parametrize(
+    ("question", "word", "chances", "value", "self_reported"),
+    [
+        (POLITE, "no", {"no": 0.2, "yes": 0.8}, 0.1, True),
+        (POLITE, "no", {"no": 0.5, "yes": 0.5}, 0.1, True),
+        (POLITE, "yes", {"no": 0.8, "yes": 0.2}, 0.2, False),
+        (RUDE, "yes", {"no": 0.8, "yes": 0.2}, 0.9, True),
+        (RUDE, "no", {"no": 0.2, "yes": 0.8}, 0.8, False),
+        (URGENCY, "2", {"0": 0.8, "2": 0.2}, 2, True),
+        (URGENCY, "0", {"0": 0.2, "2": 0.8}, 1.6, False),
+    ],
+)
+def test_where_the_verdict_and_its_token_probabilities_differ_the_worse_one_stands(
+    judged, question, word, chances, value, self_reported
+):
+    judgement, _ = judged(lambda call: with_logprobs(call, word, chances), question)
+    answer = judgement.answers[question.id]
+    assert (answer.value, answer.self_reported) == (pytest.approx(value), self_reported)
+
+
+def test_a_score_is_the_expected_level_and_a_choice_the_written_option(judged):
     def respond(call):
         if "urgent" in call.prompt:
-            return with_logprobs(call, "2", {"2": 0.5, "1": 0.5})
-        return with_logprobs(call, "shipping", {"shipping": 0.7, "bill": 0.3})
+            return with_logprobs(call, "2", {"2": 0.6, "1": 0.4})
+        return with_logprobs(call, "shipping", {"shipping": 0.3, "bill": 0.7})
 
     judgement, _ = judged(respond, QUEUE, URGENCY)
     assert {name: answer.value for name, answer in judgement.answers.items()} == {
         "queue": "shipping",
-        "urgency": pytest.approx(1.5),
+        "urgency": pytest.approx(1.6),
     }
 
 

@@ -6,7 +6,7 @@ import io
 import pytest
 
 from tests.support.fake_provider import failure, fake_provider
-from tests.support.judging import verdict
+from tests.support.judging import verdict, with_logprobs
 from tests.support.provider_replies import Answer
 
 JUDGE = {"kind": "judge", "expected": "The answer is polite."}
@@ -82,6 +82,14 @@ def test_an_unreadable_verdict_is_an_error_and_is_counted_beside_kappa(project, 
     assert (finished.code, cases(finished)[0]["score"]) == (2, None)
     assert "Seems fine to me overall." in cases(finished)[0]["error"]["message"]
     assert project.run("calibrate", "--format", "json").json["no_verdict"] == 1
+
+
+@pytest.mark.parametrize("negate", [False, True])
+@pytest.mark.parametrize(("word", "other"), [("yes", "no"), ("no", "yes")])
+def test_a_judge_that_contradicts_itself_passes_nothing(project, server, negate, word, other):
+    server.respond = lambda call: with_logprobs(call, word, {word: 0.2, other: 0.8})
+    finished = run(project, [KIND], HAS_PARCEL, JUDGE | {"negate": negate})
+    assert not cases(finished)[0]["checks"][1]["passed"]
 
 
 def test_an_exhausted_quota_is_not_tried_for_every_case(project, server):

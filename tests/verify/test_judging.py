@@ -9,6 +9,7 @@ from goldgate.verify.examination import RatedJudge, examine
 from goldgate.verify.questions import built_in_questions
 from goldgate.verify.settings import Plan
 from tests.support.fake_provider import KEY, failure, fake_provider
+from tests.support.judging import with_logprobs
 
 PLAN = Plan(built_in_questions())
 
@@ -74,6 +75,16 @@ def test_a_chunk_that_the_judge_fails_on_is_inconclusive(repo, verify):
     with fake_provider(lambda call: "Hmm." if "+trouble" in call.prompt else suspicious(call)) as server:
         done = ask(verify, server)
     assert (done.code, done.json["cause"]) == (2, "The judge failed on 1 of 2 chunks.")
+
+
+def test_token_probabilities_do_not_clear_what_the_judge_wrote(repo, verify):
+    def torn(call):
+        is_asked = "build SQL" in call.prompt
+        return with_logprobs(call, "yes", {"yes": 0.2, "no": 0.8}) if is_asked else suspicious(call)
+
+    repo.write("a.md", "fine\n")
+    with fake_provider(torn) as server:
+        assert [finding["question"] for finding in ask(verify, server).json["findings"]] == ["injection"]
 
 
 def test_no_judge_is_called_unless_asked_for(repo, verify):

@@ -50,7 +50,7 @@ class Judged(Check, frozen=True, kw_only=True):
 
     async def evaluate_slowly(self, response: Response, context: Context, resources: Resources) -> Finding:
         judge, model, rubric, kappa = await self._set_up(resources)
-        question = rubric.question
+        question = rubric.question(self.negate)
         try:
             judgement = await judge.ask(subject_of(context.input, response), [question])
         except JudgeError as error:

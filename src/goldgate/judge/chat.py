@@ -30,6 +30,7 @@ _OPTIONAL_FEATURES = {
         r"response_?format|json[_ ]?(schema|mode)|output_config|text\.format", re.IGNORECASE
     ),
 }
+_EVEN_ODDS = 0.5
 _LEAST_CONFIDENCE = 0.51
 """A stated verdict outweighs a stated confidence that contradicts it."""
 
@@ -146,14 +147,19 @@ def _request(subject: str, question: Question, earlier_fault: str | None) -> Req
 
 
 def _typed_answer(question: Question, reply: Reply, chances: dict[str, float] | None) -> Answer:
-    value: float | str
+    """A sampled verdict need not be the likeliest one. Where the two differ, the worse news stands."""
     if isinstance(question, Choice):
-        value = reply.verdict if chances is None else max(chances, key=chances.__getitem__)
-    elif isinstance(question, Score):
-        value = sum(int(level) * chance for level, chance in (chances or {reply.verdict: 1.0}).items())
-    elif chances is not None:
-        value = chances.get("yes", 0.0)
+        return Answer(reply.verdict, reply.reason, self_reported=chances is None)
+    if isinstance(question, Score):
+        written = float(reply.verdict)
     else:
         confidence = max(reply.confidence, _LEAST_CONFIDENCE)
-        value = confidence if reply.verdict == "yes" else round(1 - confidence, 12)
-    return Answer(value, reply.reason, self_reported=chances is None)
+        written = confidence if reply.verdict == "yes" else round(1 - confidence, 12)
+    if chances is None:
+        return Answer(written, reply.reason, self_reported=True)
+    if isinstance(question, Score):
+        measured, worse = sum(int(level) * chance for level, chance in chances.items()), max
+    else:
+        measured, worse = chances.get("yes", 0.0), max if question.yes_fails else min
+    value = measured if chances[reply.verdict] > _EVEN_ODDS else worse(measured, written)
+    return Answer(value, reply.reason, self_reported=value != measured)

@@ -10,6 +10,8 @@ from goldgate.records.results import Attempt
 class YesNo(Struct, frozen=True, tag="yes_no"):
     id: str
     instructions: str
+    yes_fails: bool = False
+    """Whether yes is the bad news. A judge that contradicts itself is taken at its worse word."""
 
 
 class Choice(Struct, frozen=True, tag="choice"):
@@ -23,7 +25,7 @@ class Score(Struct, frozen=True, tag="score"):
     id: str
     instructions: str
     levels: tuple[str, ...]
-    """What 0, 1, 2 and so on mean."""
+    """What 0, 1, 2 and so on mean. Higher is worse."""
 
 
 Question = YesNo | Choice | Score

@@ -22,9 +22,8 @@ class Rubric(Struct, frozen=True):
         text = "\n".join(line.rstrip() for line in text.strip().splitlines())
         return cls(text, content_hash(text))
 
-    @property
-    def question(self) -> YesNo:
-        return YesNo("meets_rubric", fill("rubric", rubric=self.text))
+    def question(self, negated: bool = False) -> YesNo:
+        return YesNo("meets_rubric", fill("rubric", rubric=self.text), yes_fails=negated)
 
 
 def subject_of(case_input: Any, response: Response) -> str:

@@ -32,7 +32,7 @@ def ask_judge(
     preface = f"Part of a code change, as a unified diff. The whole change touches: {paths}\n\n"
     chunks = split_change(files, CHUNK_CHARACTERS - len(preface))
     typed = [
-        Score(item.id, item.ask, item.levels) if item.levels else YesNo(item.id, item.ask)
+        Score(item.id, item.ask, item.levels) if item.levels else YesNo(item.id, item.ask, yes_fails=True)
         for item in questions
     ]
     return asyncio.run(_ask_all(judge, preface, chunks, typed, concurrency))
