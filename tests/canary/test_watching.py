@@ -77,6 +77,23 @@ def test_a_prepared_rollout_sends_nobody_to_green_and_keeps_its_settings(site, p
     assert until(site.kinds) == ["started"]
 
 
+@pytest.mark.parametrize("label", [None, "v1"])
+def test_a_rollout_goes_on_in_a_changed_checkout_only_once_its_revision_is_named(site, project, label):
+    project.git("init")
+    project.git("commit", "--allow-empty", "-m", "one")
+    revision = label or project.git("rev-parse", "HEAD").strip()
+    assert project.run("canary", "start", "--prepare", *site.flags(revision=label or "HEAD")).code == 0
+    assert project.run("canary", "start", "--prepare").code == 0
+    project.git("commit", "--allow-empty", "-m", "two")
+    for flags in (["--prepare"], site.flags(), ["--resume"], ["--resume", "--revision=HEAD"]):
+        refused = project.run("canary", "start", *flags)
+        assert refused.code == 3
+        assert f"--resume --revision {revision}" in refused.err
+    assert project.run("canary", "start", "--prepare", "--revision", revision).code == 0
+    site.launch("--resume")
+    assert [each.revision for each in until(site.transitions)] == [revision]
+
+
 def test_too_little_traffic_never_promotes_by_itself_or_by_hand(site, project):
     site.start(step_seconds=0.01, min_requests=50)
     site.sides(20)

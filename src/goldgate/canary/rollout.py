@@ -37,6 +37,8 @@ class Rollout(Struct, frozen=True, kw_only=True):
     project: str
     revision: Annotated[str, Meta(max_length=MAX_NAME)] | None
     settings: CanarySettings
+    checkout: str | None = None
+    """git's revision when green was last said to be of `revision`, which may be any label."""
 
 
 class Observation(Struct, frozen=True, kw_only=True):

@@ -1,12 +1,14 @@
 """Begins a rollout, or picks up the one in progress, and watches it."""
 
 import os
+import shlex
 import signal
 from collections.abc import Callable
 from threading import Event, Thread
 from typing import TYPE_CHECKING, Any, Literal
 
 import msgspec
+from msgspec.structs import replace
 
 from goldgate.canary.hub_feed import HubFeed
 from goldgate.canary.nginx import Nginx
@@ -16,7 +18,7 @@ from goldgate.canary.watcher import Watcher
 from goldgate.config import read_table
 from goldgate.errors import InputError
 from goldgate.phrasing import listed
-from goldgate.store.revision import resolve_revision
+from goldgate.store.revision import current_revision, resolve_revision
 
 if TYPE_CHECKING:
     from goldgate.canary.probe import Probe
@@ -41,15 +43,15 @@ def start(
             _restore(folder, earlier)
             return
         if earlier and not ended:
-            rollout = earlier
-            if mode != "resume" or flags or project or revision:
-                _check_unchanged(folder, earlier, flags, project, revision)
+            if mode != "resume" or flags or project:
+                _check_settings(folder, earlier, flags, project)
+            rollout = _of_same_build(folder, earlier, revision)
         else:
             rollout = _new_rollout(folder, flags, project, revision)
             _check_addresses(folder, rollout.settings, earlier)
         probe, feed = _probe_of(rollout, folder), HubFeed(rollout, folder.config, tell)
         nginx.load(rollout, start=mode != "prepare")
-        if rollout is not earlier:
+        if earlier is None or ended:
             folder.routes(rollout).create()
             folder.save_rollout(rollout)
             # A watcher reads these from their start.
@@ -92,22 +94,47 @@ def _new_rollout(
         "project": project or config.project,
         "revision": resolve_revision(config.root, revision),
         "settings": msgspec.to_builtins(read_settings(config, flags)),
+        "checkout": current_revision(config.root),
     }
     return read_table(fields, Rollout, "the rollout")
 
 
-def _check_unchanged(
-    folder: CanaryFolder, rollout: Rollout, flags: dict[str, Any], project: str | None, revision: str | None
+def _of_same_build(folder: CanaryFolder, rollout: Rollout, revision: str | None) -> Rollout:
+    """Evidence gathered for one build does not count for another.
+
+    Green may have been rebuilt while nobody watched. Once the checkout has changed, only the user can tell.
+    """
+    root = folder.config.root
+    checkout = current_revision(root)
+    if revision is None and rollout.checkout in (None, checkout):
+        return rollout
+    if revision is not None and resolve_revision(root, revision) == rollout.revision:
+        confirmed = replace(rollout, checkout=checkout)
+        folder.save_rollout(confirmed)
+        return confirmed
+    doubt = (
+        f"not {revision}"
+        if revision
+        else f"and the checkout has since changed to {checkout or 'an unknown one'}"
+    )
+    named = f" --revision {shlex.quote(rollout.revision)}" if rollout.revision else ""
+    raise InputError(
+        f"Rollout {rollout.id} is in progress for revision {rollout.revision or '(unknown)'}, {doubt}. "
+        f"If green is still that build, go on with `goldgate canary start --resume{named}`. "
+        "Otherwise end it first with `goldgate canary rollback`."
+    )
+
+
+def _check_settings(
+    folder: CanaryFolder, rollout: Rollout, flags: dict[str, Any], project: str | None
 ) -> None:
-    """Evidence gathered under one set of limits, or for one build, does not count for another."""
+    """Evidence gathered under one set of limits does not count for another."""
     stored = msgspec.to_builtins(rollout.settings)
     unsaid = {name: value for name, value in stored.items() if name not in folder.config.file.canary}
     asked = msgspec.to_builtins(read_settings(folder.config, unsaid | flags))
     changed = [name for name in stored if asked[name] != stored[name]]
     if project not in (None, rollout.project):
         changed.append("project")
-    if revision and resolve_revision(folder.config.root, revision) != rollout.revision:
-        changed.append("revision")
     if changed:
         raise InputError(
             f"Rollout {rollout.id} is in progress with another {listed(changed)}. Go on with "
