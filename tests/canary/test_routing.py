@@ -3,6 +3,7 @@
 import math
 import os
 import signal
+import time
 from contextlib import closing
 
 import pytest
@@ -71,8 +72,12 @@ def test_steps_and_promotion_leave_a_busy_connection_open(site):
     with closing(site.connect()) as connection:
         site.visit(connection=connection)
         opened = connection.sock
-        while watcher.poll() is None:
+        # nginx itself closes a connection after its 1,000th request.
+        for _ in range(900):
             assert site.visit(connection=connection).status == 200
+            if watcher.poll() is not None:
+                break
+            time.sleep(0.02)
         assert connection.sock is opened
     assert outcome(watcher)[0] == 0
     assert site.kinds() == ["started", "advanced", "promoted"]
