@@ -51,6 +51,15 @@ def test_a_commands_children_do_not_outlive_its_case(project, ending, status):
     wait_until(lambda: not is_running((project.root / "pid").read_text().strip()))
 
 
+def test_a_commands_children_do_not_outlive_a_killed_goldgate(project):
+    project.write("s.jsonl", echo_cases("a", "b"))
+    pids = project.root / "pids"
+    with project.start("run", "s.jsonl", "--cmd", "cat; sleep 99 & echo $$ $! >> pids; wait") as process:
+        wait_until(lambda: pids.exists() and len(pids.read_text().split()) == 4)
+        process.kill()
+    wait_until(lambda: not any(map(is_running, pids.read_text().split())), seconds=30)
+
+
 def test_endless_output_is_refused_not_cut(project):
     assert "larger than the limit" in cases_of(run(project, "yes", echo_cases("a")))["a"]["reason"]
 

@@ -20,7 +20,7 @@ from goldgate.redaction import redact
 from goldgate.targets.answers import too_large
 from goldgate.targets.base import Target, TargetError
 from goldgate.targets.function_input import function_input
-from goldgate.targets.processes import Child
+from goldgate.targets.processes import Child, Watchdog
 from goldgate.targets.spawning import spawn
 
 _STDERR_KEPT_BYTES = 64 * 1024
@@ -60,15 +60,22 @@ class CommandTarget(Target):
     def from_table(cls, table: dict[str, Any], config: Config, place: str) -> Self:
         return cls(read_table(table, _Table, place), config.root)
 
+    async def open(self, concurrency: int, timeout_s: float) -> None:
+        self._watchdog = Watchdog()
+
+    async def close(self) -> None:
+        self._watchdog.close()
+
     async def answer(self, request: Request) -> Response:
         given = function_input(request)
         child = _Invocation(self._command, self._folder)
-        try:
-            await child.attach()
-            child.write(("null" if given is None else as_text(given)).encode(), last=True)
-            await child.ended.wait()
-        finally:
-            await child.stop()
+        with self._watchdog.guarding(child):
+            try:
+                await child.attach()
+                child.write(("null" if given is None else as_text(given)).encode(), last=True)
+                await child.ended.wait()
+            finally:
+                await child.stop()
         if len(child.stdout) > MAX_RESPONSE_BYTES:
             raise TargetError("target", str(too_large()))
         if child.ending:
@@ -80,7 +87,7 @@ class CommandTarget(Target):
 
 
 def _from_record(text: str) -> Response:
-    from goldgate.targets.recorded import response_from_record
+    from goldgate.targets.answer_records import response_from_record
 
     try:
         return response_from_record(msgspec.json.decode(text, type=dict))

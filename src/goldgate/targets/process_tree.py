@@ -1,4 +1,7 @@
-"""Ends a process and everything that it started."""
+"""Ends a process and everything that it started.
+
+Run as a script, this is the watchdog of `processes.Watchdog`. So it imports nothing of goldgate's.
+"""
 
 import os
 import signal
@@ -32,3 +35,19 @@ def _descendants(pid: int) -> list[int]:
                     found += children
                     waiting += children
     return found
+
+
+def _watch() -> None:
+    """Reads +PID and -PID lines. Its input ends when goldgate does, however that happens."""
+    leaders: set[int] = set()
+    for number in map(int, sys.stdin.buffer):
+        if number > 0:
+            leaders.add(number)
+        else:
+            leaders.discard(-number)
+    for leader in leaders:
+        end_tree(leader)
+
+
+if __name__ == "__main__":
+    _watch()

@@ -1,13 +1,15 @@
 """Child processes that take their own children with them when they end."""
 
 import asyncio
+import subprocess
 import sys
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 from subprocess import Popen
 
-from goldgate.targets.process_tree import end_tree
+from goldgate.targets import process_tree
 
 _DRAIN_SECONDS = 1.0
 
@@ -46,6 +48,10 @@ class Child:
                 self._stdin.close()
 
     @property
+    def pid(self) -> int:
+        return self._process.pid
+
+    @property
     def ending(self) -> str | None:
         """How the process ended, or None if it exited with 0."""
         code = self._process.returncode
@@ -55,7 +61,7 @@ class Child:
 
     def kill(self) -> None:
         if not self.ended.is_set():
-            end_tree(self._process.pid)
+            process_tree.end_tree(self._process.pid)
 
     async def stop(self) -> None:
         self.kill()
@@ -88,6 +94,38 @@ class Child:
             reader.close()
         self.ended.set()
         self.finished()
+
+
+class Watchdog:
+    """A small process that ends the guarded children if goldgate is killed before it can."""
+
+    def __init__(self) -> None:
+        self._process = Popen(
+            [sys.executable, "-I", "-S", process_tree.__file__],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            bufsize=0,
+            # A signal to goldgate's whole group must not take it too.
+            start_new_session=True,
+        )
+
+    @contextmanager
+    def guarding(self, child: Child) -> Iterator[None]:
+        self._send(child.pid)
+        try:
+            yield
+        finally:
+            self._send(-child.pid)
+
+    def close(self) -> None:
+        with self._process:
+            self._process.kill()
+
+    def _send(self, number: int) -> None:
+        assert self._process.stdin
+        with suppress(OSError, ValueError):  # Without its watchdog, a run still measures the same.
+            self._process.stdin.write(b"%+d\n" % number)
 
 
 class _Output(asyncio.Protocol):
