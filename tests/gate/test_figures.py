@@ -88,3 +88,10 @@ def test_a_category_with_no_failure_does_not_read_as_certain():
 def test_a_passing_judge_cannot_lift_a_score():
     judged = CheckOutcome("judge", 1, True, "", judge=JudgeRecord("m", "rubric", "h"))
     assert case_score([CheckOutcome("similar", 0.8, True, ""), judged]) == 0.8
+
+
+def test_the_price_of_a_stream_that_broke_off_is_a_lower_bound():
+    cut = Attempt(cost_usd=0.25, error=Error("transport", "the stream ended"))
+    result = Scored(id="a", index=0, score=1.0, attempts=(cut, Attempt(cost_usd=1.0)))
+    spending = summarise(header_of(1), [result], None).figures.spending
+    assert (spending.cost_usd, spending.unpriced_calls) == (1.25, 1)

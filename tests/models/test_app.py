@@ -154,6 +154,15 @@ def test_a_stream_is_joined_and_timed_from_its_first_text(serve):
     assert server.calls[0].headers["Accept"] == "text/event-stream"
 
 
+@pytest.mark.parametrize("breaks", [False, True])
+def test_a_stream_that_is_cut_keeps_the_tokens_and_cost_it_had_reported(serve, breaks):
+    server = serve(Stream([{"delta": "Hal", "read": 44, "usd": 0.5}, 0.05], breaks))
+    paths = {"answer": "delta", "input_tokens": "read", "cost_usd": "usd"}
+    failure = error_from({"url": server.root, "stream": {"done": "[DONE]"}, **paths})
+    assert failure.error.category == "transport"
+    assert (failure.response.usage, failure.response.cost_usd) == (Usage(input_tokens=44), 0.5)
+
+
 def test_a_stream_of_plain_text_keeps_its_spaces_and_numbers(serve):
     server = serve(Stream(["data: It is\n\ndata:  1.50\n\nevent: status\ndata: busy\n\ndata: [DONE]\n\n"]))
     assert ask({"url": server.root, "stream": True}).answer == "It is 1.50"

@@ -1,7 +1,7 @@
 import pytest
 
 from goldgate.records.cases import Image, Tool
-from goldgate.records.responses import Message, ToolCall
+from goldgate.records.responses import Message, ToolCall, Usage
 from tests.support.asking import ask, error_from
 from tests.support.fake_provider import KEY, Answer, Raw, Stream
 from tests.support.provider_replies import PROTOCOLS, reply_body, reply_events
@@ -56,6 +56,38 @@ def test_a_stream_that_stops_short_is_no_answer(serve, protocol):
     serve(Stream(events[: 3 if protocol == "anthropic" else 2]))
     failure = error_from({"model": f"{protocol}:m", "stream": True})
     assert (failure.error.category, failure.retryable) == ("transport", True)
+
+
+OVERLOADED = {"type": "error", "error": {"type": "overloaded_error", "message": "Busy"}}
+
+
+@pytest.mark.parametrize(
+    ("ending", "breaks"), [([], False), ([], True), ([OVERLOADED], False), (['data: {"cut'], False)]
+)
+@pytest.mark.parametrize(
+    ("protocol", "start"),
+    [
+        (
+            "anthropic",
+            {"type": "message_start", "message": {"usage": {"input_tokens": 44, "output_tokens": 1}}},
+        ),
+        ("gemini", {"usageMetadata": {"promptTokenCount": 44, "candidatesTokenCount": 1}}),
+        ("openai", {"choices": [], "usage": {"prompt_tokens": 44, "completion_tokens": 1}}),
+        ("openai-responses", {"response": {"usage": {"input_tokens": 44, "output_tokens": 1}}}),
+    ],
+)
+def test_a_stream_that_is_cut_keeps_the_usage_it_had_reported(serve, protocol, start, ending, breaks):
+    serve(Stream([start, *ending, 0.05], breaks))
+    prices = {"m": {"input": 1e6, "output": 1e6}}
+    failure = error_from({"model": f"{protocol}:m", "stream": True}, prices=prices)
+    assert (failure.error.category, failure.retryable) == ("transport", True)
+    assert (failure.response.usage.input_tokens, failure.response.cost_usd) == (44, 45)
+
+
+def test_a_stream_cut_before_any_count_is_not_taken_for_free(serve):
+    serve(Stream([{"choices": [{"delta": {"content": "Half"}}]}]))
+    spent = error_from({"model": "openai:m", "stream": True}).response
+    assert (spent.usage, spent.cost_usd) == (Usage(), None)
 
 
 def test_a_stream_may_end_with_its_marker_alone(serve):

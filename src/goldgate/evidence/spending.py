@@ -17,6 +17,7 @@ class Spending(Struct, frozen=True):
     cost_usd: float | None
     """Of the calls that have a price. None when none has."""
     unpriced_calls: int
+    """Calls that may have cost more than `cost_usd` holds for them."""
     input_tokens: int | None
     output_tokens: int | None
     input_tokens_per_call: Spread | None
@@ -48,6 +49,9 @@ class Ledger:
             self._failed += attempt.error is not None
             if attempt.cost_usd is not None:
                 self._costs.append(attempt.cost_usd)
+                # A stream that broke off is priced only as far as it had been counted.
+                if attempt.error and attempt.error.category in ("transport", "rate_limit"):
+                    self._unpriced += 1
             elif may_have_cost(attempt):
                 self._unpriced += 1
             if attempt.first_token_ms is not None:

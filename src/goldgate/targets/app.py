@@ -25,6 +25,7 @@ from goldgate.targets.providers.openai_chat import chat_messages
 from goldgate.targets.providers.prompts import PromptBuilder
 from goldgate.targets.providers.protocol import data_url
 from goldgate.targets.served import ServedTarget
+from goldgate.targets.sse import Event
 
 _METHODS = ("POST", "GET", "PUT", "PATCH")
 _BUILT_IN_VARIABLES = {"conversation_id", "system", "images", "tools", "messages"}
@@ -107,9 +108,16 @@ class AppTarget(ServedTarget):
         if not all(value.isprintable() for value in headers.values()):
             raise TargetError("schema", "this case puts a line break or a control character in a header")
         payload = None if body is None else msgspec.json.encode(body)
-        reply = await client.send(self._method, URL(url), headers, payload, self._reader.stream.ends_with)
-        if reply.ok:
-            return self._reader.read(reply)
+        streamed: list[Event] = []
+        try:
+            reply = await client.send(
+                self._method, URL(url), headers, payload, self._reader.stream.ends_with, streamed
+            )
+            if reply.ok:
+                return self._reader.read(reply)
+        except TargetError as unanswered:
+            unanswered.response = unanswered.response or self._reader.spent_on(streamed)
+            raise
         failure = reply_error(reply)
         if templates.variable_names(self._url):
             failure.stops_run &= reply.status != 404

@@ -52,12 +52,24 @@ class ReplyReader(Struct, frozen=True):
             }
         else:
             found = self._read_whole(reply)
-        counts = {name: found.pop(name) for name in TOKEN_COUNTS if name in found}
         found |= {name: [] for name in LIST_PARTS if name in self.paths and found.get(name) is None}
         try:
-            return to_response(Response(**found, usage=counts or None))  # type: ignore[arg-type]
+            return _response(found)
         except ValueError as error:
             raise TargetError("schema", f"the reply cannot be read: {error}") from None
+
+    def spent_on(self, events: list[Event]) -> Response | None:
+        """The tokens and cost that a stream had reported before it failed."""
+        found = {
+            name: value
+            for event in events
+            for name, value in self._parts_in(_parsed_or_text(event.data)).items()
+            if name in (*TOKEN_COUNTS, "cost_usd") and value is not None
+        }
+        try:
+            return _response(found) if found else None
+        except ValueError:
+            return None
 
     def _read_whole(self, reply: Reply) -> dict[str, Any]:
         if not self.paths and _is_plain_text(reply):
@@ -136,6 +148,13 @@ class ReplyReader(Struct, frozen=True):
                 hint += f' If the app leaves it out when it is empty, write "{path}?".'
             has = f"its fields are {listed(fields, 20)}" if fields else f"it is {quote(documents[0])}"
             raise TargetError("schema", f'the reply has nothing at "{path}"; {has}.{hint}', stops_run=True)
+
+
+def _response(found: dict[str, Any]) -> Response:
+    """Raises ValueError for a part of the wrong type."""
+    counts = {name: value for name, value in found.items() if name in TOKEN_COUNTS}
+    fields = {name: value for name, value in found.items() if name not in TOKEN_COUNTS}
+    return to_response(Response(**fields, usage=counts or None))  # type: ignore[arg-type]
 
 
 def _is_plain_text(reply: Reply) -> bool:

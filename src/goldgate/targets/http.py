@@ -110,8 +110,13 @@ class HttpClient:
         headers: Mapping[str, str],
         body: bytes | None = None,
         ends_stream: Callable[[Event], bool] = is_done_marker,
+        streamed: list[Event] | None = None,
     ) -> Reply:
-        """Any status is a reply. Raises TargetError when none arrives whole."""
+        """Any status is a reply. Raises TargetError when none arrives whole.
+
+        Events are added to `streamed` as they come, so that the caller has them even then.
+        """
+        streamed = [] if streamed is None else streamed
         if url.raw_user:
             # A login in the URL becomes this header, in place of a key that was merely in the environment.
             headers = {name: value for name, value in headers.items() if name.lower() != "authorization"}
@@ -122,9 +127,13 @@ class HttpClient:
                     method, url, headers=headers, data=body, proxy=self._proxy, allow_redirects=False
                 ) as response:
                     self._has_connected = True
-                    if not 300 <= response.status < 400:
-                        return await _read(response, started, ends_stream)
-                    url = _redirect_target(response)
+                    if 300 <= response.status < 400:
+                        url = _redirect_target(response)
+                    elif response.ok and response.content_type == "text/event-stream":
+                        await _read_events(response, started, ends_stream, streamed)
+                        return Reply(response.status, response.headers, events=streamed)
+                    else:
+                        return await _read_whole(response)
         except (aiohttp.ClientError, OSError) as error:
             raise self._transport_error(error, url) from None
         raise TargetError("schema", f"{_shown(url)} redirects in a loop", stops_run=True)
@@ -149,13 +158,7 @@ class HttpClient:
         return TargetError("transport", f"the connection to {route} broke: {reason}", retryable=True)
 
 
-async def _read(
-    response: aiohttp.ClientResponse, started: float, ends_stream: Callable[[Event], bool]
-) -> Reply:
-    if response.ok and response.content_type == "text/event-stream":
-        return Reply(
-            response.status, response.headers, events=await _read_events(response, started, ends_stream)
-        )
+async def _read_whole(response: aiohttp.ClientResponse) -> Reply:
     body = bytearray()
     while piece := await response.content.readany():
         body += piece
@@ -165,10 +168,12 @@ async def _read(
 
 
 async def _read_events(
-    response: aiohttp.ClientResponse, started: float, ends_stream: Callable[[Event], bool]
-) -> list[Event]:
+    response: aiohttp.ClientResponse,
+    started: float,
+    ends_stream: Callable[[Event], bool],
+    events: list[Event],
+) -> None:
     parser = EventParser()
-    events = []
     size = 0
     while piece := await response.content.readany():
         size += len(piece)
@@ -177,8 +182,8 @@ async def _read_events(
         for event in parser.feed(piece, elapsed_ms(started)):
             events.append(event)
             if ends_stream(event):
-                return events
-    return events + parser.finish(elapsed_ms(started))
+                return
+    events += parser.finish(elapsed_ms(started))
 
 
 def _too_large(limit: int) -> TargetError:

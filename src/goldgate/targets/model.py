@@ -12,11 +12,11 @@ from goldgate.config import Config
 from goldgate.errors import InputError
 from goldgate.phrasing import quote
 from goldgate.records.hashes import content_hash
-from goldgate.records.responses import Request, Response
+from goldgate.records.responses import Request, Response, Usage
 from goldgate.records.runs import TargetInfo
 from goldgate.redaction import redact
 from goldgate.targets.base import TargetError
-from goldgate.targets.credentials import MissingKeyError, read_environment, recordable_url
+from goldgate.targets.credentials import read_environment, recordable_url
 from goldgate.targets.faults import body_error, reply_error
 from goldgate.targets.http import HttpClient, Reply, is_done_marker, merge_headers, parse_json
 from goldgate.targets.providers.presets import Endpoint, Provider, find_endpoint, split_model
@@ -26,9 +26,10 @@ from goldgate.targets.providers.protocol import DONE, Json, text_or_none
 from goldgate.targets.providers.served_names import is_same_model
 from goldgate.targets.providers.settings import ModelSettings, read_model_settings
 from goldgate.targets.served import ServedTarget
+from goldgate.targets.sse import Event
 from goldgate.targets.templates import expand_environment, variable_names
 
-__all__ = ["MissingKeyError", "ModelTarget"]
+_MALFORMED = (AttributeError, LookupError, TypeError, ValueError)
 
 
 class ModelTarget(ServedTarget):
@@ -74,30 +75,48 @@ class ModelTarget(ServedTarget):
 
     async def ask(self, client: HttpClient, request: Request) -> Response:
         body = msgspec.json.encode(self.protocol.request_body(self._prompts.build(request)))
-        reply = await client.send("POST", self.address, self.headers, body)
+        streamed: list[Event] = []
+        try:
+            return self._read(await client.send("POST", self.address, self.headers, body, streamed=streamed))
+        except TargetError as failure:
+            if not (failure.response and failure.response.usage) and (spent := self._spent_on(streamed)):
+                failure.response = replace(failure.response or Response(), **spent)
+            raise
+
+    def _read(self, reply: Reply) -> Response:
         if not reply.ok:
             raise self._with_advice(reply_error(reply, self._sent_settings), reply.status)
         with self._expecting_protocol(reply):
             document, first_token_ms = self._read_document(reply)
-            served = text_or_none(document.get(self.protocol.model_field))
-            usage = self.protocol.read_usage(document)
-        cost_usd = self._pricer.cost_usd(usage, served, document)
-        accounting = {"usage": usage, "cost_usd": cost_usd, "model": served, "first_token_ms": first_token_ms}
+            accounting = self._accounting(document) | {"first_token_ms": first_token_ms}
         try:
-            return replace(self._read_answer(document, served, reply), **accounting)
+            return replace(self._read_answer(document, accounting["model"], reply), **accounting)
         except TargetError as failure:
             failure.response = replace(failure.response or Response(), **accounting)
             raise
+
+    def _accounting(self, document: Json) -> dict[str, Any]:
+        """As fields of a Response."""
+        served = text_or_none(document.get(self.protocol.model_field))
+        usage = self.protocol.read_usage(document)
+        return {"usage": usage, "cost_usd": self._pricer.cost_usd(usage, served, document), "model": served}
+
+    def _spent_on(self, streamed: list[Event]) -> dict[str, Any] | None:
+        """The accounting of a stream that gave no answer, from what it had reported by then."""
+        try:
+            events = [event for event, _ in _decoded(streamed)]
+            spent = self._accounting(self.protocol.envelope(events))
+            # Text that was generated is billed, so without a count its cost is unknown, not nothing.
+            was_billed = spent["usage"] or any(map(self.protocol.carries_token, events))
+        except _MALFORMED:
+            return None
+        return spent | {"usage": spent["usage"] or Usage()} if was_billed else None
 
     def _read_document(self, reply: Reply) -> tuple[Json, float | None]:
         """The reply as one JSON object, and for a stream the time to its first token."""
         if reply.events is None:
             return parse_json(reply.body), None
-        timed = [
-            (DONE if is_done_marker(event) else parse_json(event.data), event.arrived_ms)
-            for event in reply.events
-            if event.data
-        ]
+        timed = list(_decoded(reply.events))
         events = [event for event, _ in timed]
         failure = next(
             (event for event in events if event.get("error") or event.get("type") == "error"), None
@@ -131,7 +150,7 @@ class ModelTarget(ServedTarget):
     def _expecting_protocol(self, reply: Reply) -> Iterator[None]:
         try:
             yield
-        except (AttributeError, LookupError, TypeError, ValueError):
+        except _MALFORMED:
             arrived = reply.text if reply.events is None else "\n".join(event.data for event in reply.events)
             message = f"the reply is not what {self.provider.name} sends: {quote(arrived, 300)}"
             raise TargetError("schema", message) from None
@@ -148,6 +167,17 @@ class ModelTarget(ServedTarget):
             return failure
         failure.error = replace(failure.error, message=f"{failure.error.message} ({advice})")
         return failure
+
+
+def _decoded(events: list[Event]) -> Iterator[tuple[Json, float]]:
+    """Each event's JSON and time. A last event that the end of the stream cut in two is left out."""
+    for event in events:
+        try:
+            if event.data:
+                yield DONE if is_done_marker(event) else parse_json(event.data), event.arrived_ms
+        except ValueError:
+            if event is not events[-1] or not event.data.startswith("{"):
+                raise
 
 
 def _endpoint(provider: Provider, model: str, settings: ModelSettings, place: str) -> Endpoint:

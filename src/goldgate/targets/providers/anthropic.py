@@ -105,20 +105,26 @@ class AnthropicMessages(WireProtocol):
     def carries_token(self, event: Json) -> bool:
         return event.get("type") == "content_block_delta"
 
-    def join_events(self, events: list[Json]) -> Json | None:
+    def envelope(self, events: list[Json]) -> Json:
         reply: Json = {}
-        blocks: dict[int, Json] = {}
         for event in events:
             match event.get("type"):
                 case "message_start":
-                    reply = event["message"]
+                    reply = dict(event["message"])
+                case "message_delta":
+                    counts = {name: n for name, n in (event.get("usage") or {}).items() if n is not None}
+                    reply |= event["delta"] | {"usage": (reply.get("usage") or {}) | counts}
+        return reply
+
+    def join_events(self, events: list[Json]) -> Json | None:
+        reply = self.envelope(events)
+        blocks: dict[int, Json] = {}
+        for event in events:
+            match event.get("type"):
                 case "content_block_start":
                     blocks[event["index"]] = event["content_block"]
                 case "content_block_delta":
                     _extend_block(blocks[event["index"]], event["delta"])
-                case "message_delta":
-                    counts = {name: n for name, n in (event.get("usage") or {}).items() if n is not None}
-                    reply |= event["delta"] | {"usage": (reply.get("usage") or {}) | counts}
         for block in blocks.values():
             if arguments := block.pop("partial_json", None):
                 block["input"] = protocol.tool_call(block["name"], arguments, None).arguments

@@ -114,7 +114,7 @@ class Gemini(WireProtocol):
         return any(_parts_of(candidate) for candidate in event.get("candidates") or ())
 
     def join_events(self, events: list[Json]) -> Json | None:
-        reply = {key: value for event in events for key, value in event.items()}
+        reply = self.envelope(events)
         candidates = [event["candidates"][0] for event in events if event.get("candidates")]
         ending = next((candidate for candidate in candidates if candidate.get("finishReason")), None)
         if ending is None:

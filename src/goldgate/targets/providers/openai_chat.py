@@ -76,7 +76,6 @@ class OpenAIChat(WireProtocol):
         return any(delta.get(field) for delta in deltas for field in (*_TEXT_FIELDS, "tool_calls"))
 
     def join_events(self, events: list[Json]) -> Json | None:
-        reply = {key: value for event in events for key, value in event.items() if value}
         choices = [
             choice for event in events for choice in event.get("choices") or () if not choice.get("index")
         ]
@@ -94,7 +93,9 @@ class OpenAIChat(WireProtocol):
         logprobs = [
             entry for choice in choices for entry in (choice.get("logprobs") or {}).get("content") or ()
         ]
-        return reply | {"choices": [ending | {"message": message, "logprobs": {"content": logprobs}}]}
+        return self.envelope(events) | {
+            "choices": [ending | {"message": message, "logprobs": {"content": logprobs}}]
+        }
 
 
 class AzureChat(OpenAIChat):

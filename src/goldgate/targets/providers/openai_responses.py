@@ -98,6 +98,9 @@ class OpenAIResponses(WireProtocol):
     def carries_token(self, event: Json) -> bool:
         return bool(event.get("delta"))
 
+    def envelope(self, events: list[Json]) -> Json:
+        return super().envelope([event["response"] for event in events if "response" in event])
+
     def join_events(self, events: list[Json]) -> Json | None:
         return next((event["response"] for event in events if event.get("type") in _LAST_EVENTS), None)
 

@@ -82,6 +82,10 @@ class WireProtocol(ABC):
     def join_events(self, events: list[Json]) -> Json | None:
         """The reply as it would have been without streaming, or None if the stream stops short."""
 
+    def envelope(self, events: list[Json]) -> Json:
+        """What the events so far say of the reply apart from its content, such as its model and usage."""
+        return {key: value for event in events for key, value in event.items() if value}
+
     def read_model_page(self, reply: Json) -> ModelPage:
         names = [model["id"] for model in reply["data"] or ()]
         return ModelPage(names, {"after_id": reply["last_id"]} if reply.get("has_more") else None)
