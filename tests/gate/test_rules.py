@@ -28,6 +28,10 @@ def test_a_threshold_is_met_exactly(threshold, decision):
     assert run(**SIX, threshold=threshold).decision == decision
 
 
+def test_a_miss_that_rounding_hides_is_said_in_words():
+    assert "scored 66.67, just under the threshold of 66.67" in run([1, 1, 0], threshold=0.6667).cause
+
+
 def test_thirds_add_up_exactly():
     assert run([1 / 3, 2 / 3, 1 / 3, 2 / 3], threshold=0.5).decision == "pass"
 
@@ -193,6 +197,12 @@ def test_a_quarantine_holds_through_its_last_day(days, decision):
     verdict = run([0, 1], baseline=[1, 1], policy=policy)
     assert verdict.decision == decision
     assert verdict.suites[0].assessment.figures.score == 0.5
+
+
+def test_a_quarantined_critical_case_is_nothing_to_compare_with():
+    policy = Policy(quarantines=(Quarantine("s", "c0", "flaky", NOW.date()),))
+    verdict = gate(assessed([0, 0], critical=["c0"], policy=policy), strict=True)
+    assert (verdict.decision, verdict.suites[0].state) == ("inconclusive", "not compared")
 
 
 def test_quarantining_every_case_proves_nothing():

@@ -68,6 +68,15 @@ def test_a_late_calls_own_error_is_kept(load):
     assert counts(finished) == (0, 0, 1, 0)
 
 
+def test_an_answer_that_was_never_timed_does_not_meet_a_deadline(project):
+    project.write("s.jsonl", echo_cases("a", "b"))
+    project.write("given.jsonl", [{"id": "a", "answer": "a"}, {"id": "b", "answer": "b", "latency_ms": 5}])
+    finished = project.run(
+        "load", "s.jsonl", "--answers", "given.jsonl", "--deadline", "1", "--format", "json"
+    )
+    assert (finished.code, statuses(finished)) == (2, {"a": "check", "b": "passed"})
+
+
 def test_the_counts_and_the_verdict_use_one_threshold(load):
     lenient = load(["a", "wrong"], "--threshold", "0")
     assert (lenient.code, counts(lenient)) == (0, (2, 0, 0, 0))

@@ -6,6 +6,13 @@ import pytest
 from markdown_it import MarkdownIt
 
 import goldgate
+from goldgate.evidence.assessment import assess
+from goldgate.evidence.tally import summarise
+from goldgate.records.policy import Policy
+from goldgate.records.results import Attempt, Scored
+from goldgate.records.runs import RunFooter
+from goldgate.reports.facts import facts
+from tests.support.evidence import NOW, header_of
 from tests.support.suites import answers, run_answers, yes_cases
 
 MARKUP = "</td><b>fee < 3 & rising | ]]> \x1b[2J \x00 [a](http://x.example) @team `` *x* \u202e"
@@ -130,3 +137,13 @@ def test_a_reader_that_stops_early_does_not_change_the_exit_code(project):
     with project.start("run", "s.jsonl", "--answers", "a.jsonl", "--format", "json") as process:
         process.stdout.close()
         assert (process.wait(), process.stderr.read()) == (1, "")
+
+
+@pytest.mark.parametrize(
+    ("footer", "cost"),
+    [(RunFooter(NOW), "$2.00"), (RunFooter(NOW, None, True), "at least $2.00"), (None, "at least $2.00")],
+)
+def test_the_cost_of_a_run_that_lost_calls_reads_as_a_lower_bound(footer, cost):
+    result = Scored(id="a", index=0, score=1.0, attempts=(Attempt(cost_usd=2.0),))
+    run = assess(summarise(header_of(1), [result], footer), None, Policy(), NOW.date())
+    assert dict(facts(run))["Cost"].startswith(cost)

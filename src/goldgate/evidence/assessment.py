@@ -36,6 +36,7 @@ class Assessment(Struct, frozen=True):
     errored: tuple[str, ...]
     """Cases with at least one repeat that ended in an error."""
     flaky: tuple[str, ...]
+    critical_count: int
     critical_failures: tuple[str, ...]
     critical_unscored: tuple[str, ...]
 
@@ -86,6 +87,7 @@ def assess(summary: Summary, baseline: Baseline | None, policy: Policy, today: d
         certain_failures=failing if hopeless is None else hopeless,
         errored=ids_where(lambda case: len(case.scores) < len(case.marks)),
         flaky=ids_where(lambda case: 0 < passes(case) < len(case.scores)),
+        critical_count=header.critical_count - sum(summary.cases[i].standing.critical for i in left_out),
         critical_failures=ids_where(lambda case: case.critical and min(case.scores, default=1) < 1),
         critical_unscored=ids_where(lambda case: case.critical and len(case.scores) < header.repeats),
     )

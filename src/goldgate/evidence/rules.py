@@ -66,7 +66,8 @@ def _failures(run: Assessment, mode: Mode) -> Iterator[Cause]:
         yield Cause("fail", "critical failure", f"{name} failed {cases}: {listed(run.critical_failures)}")
     if run.under_threshold:
         failing = f"; failing: {listed(run.failing)}" if run.failing else ""
-        text = f"{_scored(run)}, under the threshold of {points(threshold)}{failing}"
+        under = "just under" if points(run.score) == points(threshold) else "under"
+        text = f"{_scored(run)}, {under} the threshold of {points(threshold)}{failing}"
         yield Cause("fail", "under threshold", text)
     if mode == "run" and threshold is None and not _has_baseline(run) and run.certain_failures:
         text = f"{_scored(run)} and, with no threshold or baseline, every case must pass; failing: "
@@ -108,7 +109,7 @@ def _unopposed(run: Assessment, mode: Mode) -> Cause:
         met.append(f"holds its baseline: {_movement(comparison.change, comparison)}")
     if not met and mode == "run":
         met.append("passed every scored case" if run.figures.errors else "passed every case")
-    if not met and header.critical_count:
+    if not met and run.critical_count > 0:
         met.append("passed its critical cases")
     if met:
         return Cause("pass", "passed", f"{_scored(run)} and {' and '.join(met)}")

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from goldgate.evidence.standing import pass_mark
 from goldgate.load.timeline import Outcome, Timeline
 from goldgate.phrasing import quote
+from goldgate.records.responses import Response
 from goldgate.records.results import Error, Result, Scored
 from goldgate.records.runs import RunHeader
 from goldgate.runner.engine import Engine
@@ -89,6 +90,9 @@ class LoadDispatcher:
         deadline_s, outcome = self._pattern.deadline_s, self._outcome(result)
         if deadline_s is not None and (result.latency_ms or 0) > deadline_s * 1000:
             result, outcome = _discarded(job, result, deadline_s), "late"
+        elif deadline_s is not None and result.latency_ms is None and isinstance(result, Scored):
+            untimed = Error("check", "no latency was measured, so the deadline cannot be checked")
+            result, outcome = result_of(job, untimed, _replies(result), result.attempts), "failed"
         elif isinstance(result, Scored) and result.response:
             self._decision = f"the decision for {result.id} stands: {quote(result.response.answer)}"
         self.timeline.count(outcome)
@@ -114,7 +118,9 @@ def _discarded(job: Job, result: Result, deadline_s: float) -> Result:
     message = f"late: not ready within the deadline of {deadline_s:g} s"
     if not isinstance(result, Scored):
         message += f", and then ended in {result.error.category}: {result.error.message}"
-    replies = [*result.turns, result.response] if result.response else []
-    return result_of(
-        job, Error("timeout", message), replies, [replace(a, late=True) for a in result.attempts]
-    )
+    attempts = [replace(attempt, late=True) for attempt in result.attempts]
+    return result_of(job, Error("timeout", message), _replies(result), attempts)
+
+
+def _replies(result: Result) -> list[Response]:
+    return [*result.turns, result.response] if result.response else []

@@ -22,17 +22,15 @@ def facts(run: Assessment) -> list[Fact]:
     if run.comparison:
         found += _against_baseline(run.comparison)
     if figures.reliability:
-        rates = (
-            f"pass@{r.k} {percent(r.pass_at_k)}, pass^{r.k} {percent(r.pass_all_k)}"
-            for r in figures.reliability[-1:]
-        )
-        found.append(
-            ("Repeats", f"{header.repeats} a case; {'; '.join(rates)}; flaky: {listed(run.flaky) or 'none'}")
-        )
+        most = figures.reliability[-1]
+        rates = f"pass@{most.k} {percent(most.pass_at_k)}, pass^{most.k} {percent(most.pass_all_k)}"
+        found.append(("Repeats", f"{header.repeats} a case; {rates}; flaky: {listed(run.flaky) or 'none'}"))
     found.append(("Latency", spread_text(figures.latency_ms, "ms") or "unavailable (no call was timed)"))
     found += _usage(figures.spending)
+    lost_calls = run.footer is None or run.footer.cost_is_lower_bound
+    found.append(("Cost", _cost_text(figures.spending, lost_calls)))
     if figures.judge_spending.calls:
-        found.append(("Judge cost", cost_text(figures.judge_spending)))
+        found.append(("Judge cost", _cost_text(figures.judge_spending, lost_calls)))
     if run.footer and run.footer.stopped:
         found.append(("Stopped early", redact(run.footer.stopped)))
     found.append(("Target", header.target.name))
@@ -63,15 +61,13 @@ def spread_text(spread: Spread | None, unit: str) -> str | None:
     return f"p50 {p50}, p95 {p95}, p99 {p99} {unit} ({rest})"
 
 
-def cost_text(spending: Spending) -> str:
+def _cost_text(spending: Spending, lost_calls: bool) -> str:
     if spending.cost_usd is None:
         return f"unavailable ({'no call reported a price' if spending.calls else 'no call was made'})"
     cost = dollars(spending.cost_usd)
-    return (
-        f"at least {cost} ({counted(spending.unpriced_calls, 'call')} unpriced)"
-        if spending.unpriced_calls
-        else cost
-    )
+    if spending.unpriced_calls:
+        return f"at least {cost} ({counted(spending.unpriced_calls, 'call')} unpriced)"
+    return f"at least {cost} (calls that were interrupted left no record)" if lost_calls else cost
 
 
 def _scores(run: Assessment) -> Iterator[Fact]:
@@ -130,7 +126,6 @@ def _usage(spending: Spending) -> Iterator[Fact]:
     if spending.failed_calls or spending.replays:
         replays = f"; {counted(spending.replays, 'replay')} from the cache" if spending.replays else ""
         yield "Calls", f"{spending.calls:,} made, {spending.failed_calls:,} failed{replays}"
-    yield "Cost", cost_text(spending)
 
 
 def _group_row(group: Group) -> tuple[str, ...]:
