@@ -12,6 +12,7 @@ from goldgate.config import Config, load_config
 from goldgate.errors import InconclusiveError, InputError
 from goldgate.evidence.assessment import Assessment
 from goldgate.evidence.gate import run_verdict
+from goldgate.redaction import known_secrets
 from goldgate.reports.case_view import CaseView
 from goldgate.reports.report import Report
 from goldgate.runner.blocking import run_blocking
@@ -123,6 +124,7 @@ async def run_async(suite: SuiteLike, target: TargetLike, **options: Unpack[RunO
         raise TypeError(f"goldgate.run() got an unexpected keyword argument {min(unknown)!r}")
     settings: dict[str, Any] = dict(options)
     _check_names(settings)
+    known_secrets.cache_clear()  # A notebook or a test may have set a key since its last run.
     config = _config_at(settings.pop("root", None))
     name, resuming = settings.pop("name", "suite"), settings.pop("resume", False)
     loaded = load_suite(fspath(suite)) if isinstance(suite, str | PathLike) else suite_from_rows(name, suite)

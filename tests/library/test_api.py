@@ -4,7 +4,7 @@ import threading
 import pytest
 
 import goldgate
-from tests.support.suites import ECHO, echo_cases
+from tests.support.suites import ECHO, echo_cases, run_files
 
 
 @pytest.fixture(autouse=True)
@@ -116,3 +116,11 @@ def test_an_answer_that_its_provider_cut_short_is_not_scored(reason, category):
     case = {"id": "a", "input": "Hi", "kind": "excludes", "expected": "password"}
     evaluation = goldgate.run([case], lambda _: goldgate.Response("The pass", finish_reason=reason))
     assert evaluation.cases[0].error.category == category
+
+
+def test_a_key_that_was_set_after_an_earlier_run_is_hidden_too(project, monkeypatch):
+    goldgate.run(echo_cases("a"), str)
+    monkeypatch.setenv("LATE_API_KEY", "late-key-0000-1111")
+    goldgate.run(echo_cases("a"), lambda _: "it is late-key-0000-1111")
+    stored = "".join(path.read_text() for path in run_files(project))
+    assert ("[redacted LATE_API_KEY]" in stored, "late-key" in stored) == (True, False)
