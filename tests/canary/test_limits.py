@@ -90,6 +90,12 @@ def test_each_step_needs_its_own_sample_of_answered_requests():
     assert "green had 0" in shortfall_of(blue, green, 1, SETTINGS)
 
 
+@pytest.mark.parametrize(("unreadable", "lacking"), [(6, False), (7, True)])
+def test_unreadable_lines_hold_a_step_back_if_they_could_hide_a_breach(unreadable, lacking):
+    healthy = side(visits(34))
+    assert bool(shortfall_of(healthy, healthy, 0, SETTINGS, unreadable)) is lacking
+
+
 def test_requests_in_flight_count_once_they_are_overdue():
     blue, green = side(visits(20)), side(visits(20))
     green.note_in_flight([1.9, 1.9], now=2.0)

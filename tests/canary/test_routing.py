@@ -38,6 +38,19 @@ def test_a_request_reaches_the_app_once_and_unchanged(site):
     assert site.blue.paths + site.green.paths == ["/a%2Fb?q=%20"]
 
 
+def test_headers_for_an_outer_proxy_are_passed_on_and_not_acted_upon(site):
+    site.start()
+    site.blue.headers = site.green.headers = sent = {
+        "X-Accel-Buffering": "no",
+        "X-Accel-Redirect": "/files/a",
+    }
+    with closing(site.connect()) as connection:
+        connection.request("GET", "/download")
+        reply = connection.getresponse()
+    assert {name: reply.getheader(name) for name in sent} == sent
+    assert site.blue.paths + site.green.paths == ["/download"]
+
+
 def test_a_cookie_that_names_a_side_is_replaced(site):
     site.start(steps="0.01")
     reply = site.visit("goldgate_visitor=green")

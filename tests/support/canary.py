@@ -27,7 +27,7 @@ class App(ThreadingHTTPServer):
     def __init__(self, name):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.name, self.port, self.behaviour = name, self.server_port, 200
-        self.paths, self.closing = [], threading.Event()
+        self.paths, self.closing, self.headers = [], threading.Event(), {}
         threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
 
     def close(self):
@@ -50,6 +50,8 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_response(behaviour if isinstance(behaviour, int) else 200)
         self.send_header("Content-Type", "application/json")
         self.send_header("Content-Length", str(len(body)))
+        for name, value in app.headers.items():
+            self.send_header(name, value)
         self.end_headers()
         self.wfile.write(body[:3] if behaviour == "break off" else body)
 

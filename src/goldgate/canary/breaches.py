@@ -28,7 +28,10 @@ def breach_of(blue: Side, green: Side, settings: CanarySettings) -> str | None:
     return _outage(green.latest(), settings) or _latency(green.latency_with_overdue(), usual, scope, settings)
 
 
-def shortfall_of(blue: Side, green: Side, step: int, settings: CanarySettings) -> str | None:
+def shortfall_of(
+    blue: Side, green: Side, step: int, settings: CanarySettings, unreadable_lines: int = 0
+) -> str | None:
+    """Why the step's evidence is not yet enough to leave it, or None."""
     in_step = green.step()
     if (served := in_step.requests - _unserved_count(in_step)) < settings.min_requests:
         besides = " besides 4xx and abandoned ones" if served < in_step.requests else ""
@@ -37,6 +40,9 @@ def shortfall_of(blue: Side, green: Side, step: int, settings: CanarySettings) -
     if settings.share(step) < 1 and (compared := blue.window().requests) < settings.min_requests:
         needed = f"and {settings.min_requests:,} are needed to compare"
         return f"too little traffic: blue had {counted(compared, 'request')}, {needed}"
+    at_worst = in_step.errors + unreadable_lines, in_step.requests + unreadable_lines
+    if unreadable_lines and _above(*at_worst, settings.max_error_rate):
+        return f"{counted(unreadable_lines, 'unreadable line')} of nginx's log could hide a breach"
     if green.is_stalled:
         return "green has not answered its latest request"
     return None

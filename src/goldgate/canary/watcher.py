@@ -117,7 +117,9 @@ class Watcher:
             return "the probe suite has not yet passed in this step"
         if not self._health.healthy:
             return "green has not passed its latest health check"
-        return shortfall_of(self._blue, self._green, self._step, self._settings)
+        return shortfall_of(
+            self._blue, self._green, self._step, self._settings, self._traffic.unreadable_lines
+        )
 
     def _lease_end(self) -> int:
         """Counted from the last beat read back from the log, so a blind watcher renews nothing."""
