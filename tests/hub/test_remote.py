@@ -210,6 +210,13 @@ def test_only_prune_withdraws_and_runs_only_declares_nothing(hub, shop, project)
     assert (held(), agreed(hub)) == ((0, 0), "pass")
 
 
+def test_a_folder_with_no_checkout_prunes_nothing(hub, shop, project, tmp_path):
+    project.write("failures/loop.md", FAILURE)
+    push(hub)
+    push_folder(HubClient(hub.url), load_config(tmp_path), shop.project, prune=True)
+    assert len(shop.ok("GET", "failures")) == 1
+
+
 def test_pushing_history_raises_no_alert_about_what_is_over(hub, shop):
     record([0, 0])
     push(hub)

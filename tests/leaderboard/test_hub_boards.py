@@ -179,6 +179,18 @@ def test_push_sends_what_can_be_verified_and_publish_brings_it_back(project, tmp
     assert [board["name"] for board in own["arena"]["boards"] if board["ratings"]] == ["webdev"]
 
 
+def test_a_damaged_evidence_file_holds_nothing_else_back(project, tmp_path):
+    benchmarked(project)
+    (folder,) = project.root.glob("evidence/sums-*")
+    project.write(f"evidence/{folder.name}/models/damaged.json", "<<<<<<< HEAD")
+    project.write("evidence/damaged/suite.json", "{")
+    with hub_server(tmp_path / "hub.db") as hub:
+        shop = hub.api("shop")
+        pushed = project.run("push", "--hub", hub.url, env={"GOLDGATE_TOKEN": shop.token})
+        assert (pushed.code, scores(shop)) == (3, [0.1])
+    assert all(name in pushed.err for name in ("damaged.json", "damaged/suite.json"))
+
+
 def test_a_hub_follows_the_evidence_in_its_own_folder(project, tmp_path):
     benchmarked(project)
     with hub_in_process(tmp_path / "hub.db") as hub:

@@ -4,7 +4,6 @@ No file holds a time, a run's id or an error's wording, so equal evidence gives 
 """
 
 import re
-from collections.abc import Iterator
 from pathlib import Path
 
 import msgspec
@@ -33,20 +32,20 @@ class BoardFiles(Struct, frozen=True):
     copy: SuiteCopy
     outline: Outline
 
-    def submissions(self) -> Iterator[tuple[Path, Submission]]:
-        for path in sorted(self.folder.glob("models/*.json")):
-            yield path, read_stored(path, Submission, SUBMISSION_SCHEMA)
+    def submission_paths(self) -> list[Path]:
+        return sorted(self.folder.glob("models/*.json"))
 
     def scorings(self) -> list[Scoring]:
         """One that no longer matches, after an edit or a change to a check, is listed without figures."""
         suite = None if self.outline.unverifiable else load_copy(self.copy)
-        return [self._scoring(path, submission, suite) for path, submission in self.submissions()]
+        return [self._scoring(path, suite) for path in self.submission_paths()]
 
     def board(self) -> Board:
         entries = [scoring.entry for scoring in self.scorings()]
         return board_of(self.outline, [Listing(id=content_hash(entry), entry=entry) for entry in entries])
 
-    def _scoring(self, path: Path, submission: Submission, suite: Suite | None) -> Scoring:
+    def _scoring(self, path: Path, suite: Suite | None) -> Scoring:
+        submission = read_submission(path)
         try:
             if suite_hash_of(submission) != self.outline.hash:
                 raise InputError("It is of another version of the suite. Move it, or delete it.")
@@ -69,8 +68,12 @@ def submission_path(folder: Path, label: str) -> Path:
     return folder / "models" / f"{_file_name(label)}.json"
 
 
+def read_submission(path: Path) -> Submission:
+    return read_stored(path, Submission, SUBMISSION_SCHEMA)
+
+
 def stored_submission(path: Path) -> Submission | None:
-    return read_stored(path, Submission, SUBMISSION_SCHEMA) if path.is_file() else None
+    return read_submission(path) if path.is_file() else None
 
 
 def save_submission(path: Path, new: Submission) -> bool:
@@ -88,8 +91,12 @@ def evidence_paths(config: Config) -> list[Path]:
     return [*root.glob("*/suite.json"), *root.glob("*/models/*.json"), arena_path(config)]
 
 
+def board_folders(config: Config) -> list[Path]:
+    return [path.parent for path in sorted(evidence_folder(config).glob("*/suite.json"))]
+
+
 def read_boards(config: Config) -> list[BoardFiles]:
-    return [read_board(path.parent) for path in sorted(evidence_folder(config).glob("*/suite.json"))]
+    return [read_board(folder) for folder in board_folders(config)]
 
 
 def read_board(folder: Path) -> BoardFiles:

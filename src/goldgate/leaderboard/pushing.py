@@ -1,27 +1,29 @@
-"""Sends the evidence folder to a hub, which scores every answer again."""
+"""Sends the evidence folder to a hub, which scores every answer again, and fetches its boards."""
 
 from goldgate.config import Config
 from goldgate.errors import InputError
-from goldgate.leaderboard.arena import read_arena
+from goldgate.leaderboard.arena import arena_path, read_arena
 from goldgate.leaderboard.boards import LEADERBOARDS_SCHEMA, Leaderboards
-from goldgate.leaderboard.evidence_files import BoardFiles, read_boards
-from goldgate.remote.client import HubClient, HubRefusedError, project_path
+from goldgate.leaderboard.evidence_files import BoardFiles, board_folders, read_board, read_submission
+from goldgate.leaderboard.settings import PLACE
+from goldgate.remote.client import HubClient, project_path
 from goldgate.remote.push import PushReport
 
 
 def push_boards(client: HubClient, config: Config, project: str, report: PushReport) -> list[str]:
     """Adds to `report`, and returns a note for each board that was left out."""
     notes = []
-    try:
-        for files in read_boards(config):
-            if why := files.outline.unverifiable:
-                notes.append(f"Left out the board of {files.copy.name}, which no hub can verify: {why}.")
-            else:
-                _push_board(client, project, files, report)
-        if arena := read_arena(config):
-            client.call("PUT", project_path(project, "arena"), type(None), arena)
-    except InputError as error:
-        report.problems.append(str(error))
+    with report.noting_problems(PLACE):
+        for folder in board_folders(config):
+            with report.noting_problems(folder):
+                files = read_board(folder)
+                if why := files.outline.unverifiable:
+                    notes.append(f"Left out the board of {files.copy.name}, which no hub can verify: {why}.")
+                else:
+                    _push_board(client, project, files, report)
+        with report.noting_problems(arena_path(config)):
+            if arena := read_arena(config):
+                client.call("PUT", project_path(project, "arena"), type(None), arena)
     return notes
 
 
@@ -37,9 +39,7 @@ def fetch_leaderboards(client: HubClient, project: str | None) -> Leaderboards:
 
 def _push_board(client: HubClient, project: str, files: BoardFiles, report: PushReport) -> None:
     client.call("POST", project_path(project, "leaderboards"), dict, files.copy)
-    for path, submission in files.submissions():
-        try:
-            client.call("POST", project_path(project, "submissions"), dict, submission)
+    for path in files.submission_paths():
+        with report.noting_problems(path):
+            client.call("POST", project_path(project, "submissions"), dict, read_submission(path))
             report.submissions += 1
-        except HubRefusedError as error:
-            report.problems.append(f"{path}: {error}")

@@ -44,6 +44,21 @@ class PushReport(Struct):
     warnings: list[str] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
 
+    @contextmanager
+    def noting_problems(self, place: Path | str) -> Iterator[None]:
+        """Records a damaged or refused file and goes on. An unknown token ends the push."""
+        try:
+            yield
+        except OSError as error:
+            self.problems.append(f"{place}: cannot be read: {error.strerror}.")
+        except InputError as error:
+            if isinstance(error, HubRefusedError) and error.status == 401:
+                raise
+            forbidden = isinstance(error, HubRefusedError) and error.status == 403
+            problem = str(error) if forbidden or str(place) in str(error) else f"{place}: {error}"
+            if problem not in self.problems:
+                self.problems.append(problem)
+
 
 def is_checkout(config: Config) -> bool:
     """Whether the folder says anything about a project, as the empty folder of a deploy job does not."""
@@ -86,21 +101,21 @@ class Push:
         """Newest first, so that sending old history raises no alert about what is long over."""
         runs = []
         for path in paths:
-            with self._noting_problems(path), path.open("rb") as file:
+            with self.report.noting_problems(path), path.open("rb") as file:
                 # A run that has not finished writing its header has recorded nothing.
                 if file.readline().endswith(b"\n"):
                     runs.append(RunFile.open(path))
         return sorted(runs, key=lambda run: run.header.evidence_time.timestamp(), reverse=True)
 
     def send_run(self, upload: RunUpload, path: Path) -> None:
-        with self._noting_problems(path):
+        with self.report.noting_problems(path):
             self.report.new_results += upload.send()
             self.report.runs += 1
 
     def send_replays(self, paths: Sequence[Path], project: str | None = None) -> None:
         """After their runs, from which the hub counts the changes again."""
         for path in paths:
-            with self._noting_problems(path):
+            with self.report.noting_problems(path):
                 if project in (None, (replay := read_replay(path)).project):
                     self._destination.put_replay(replay)
                     self.report.replays += 1
@@ -108,18 +123,19 @@ class Push:
     def send_declarations(self, project: str, *, prune: bool = False) -> None:
         """`prune` also withdraws baselines, calibrations and failures whose files are now gone."""
         config = self._config
-        with self._noting_problems(f"project {project}"):
+        with self.report.noting_problems(f"project {project}"):
             if is_checkout(config):
                 declared = PolicyUpdate(policy=config.policy)
                 self._destination.set_policy(project, declared)
                 self._send_baselines(project, prune)
                 self._send_calibrations(project, prune)
             self._send_labels(project)
-            self._send_failures(project, prune)
+            # Outside a checkout, a file is not gone: it was never here.
+            self._send_failures(project, prune and is_checkout(config))
 
     def send_transitions(self, project: str | None = None) -> None:
         """Those of every project, unless one is named."""
-        with self._noting_problems(transitions_path(self._config)):
+        with self.report.noting_problems(transitions_path(self._config)):
             entries = [entry for entry in read_transitions(self._config) if project in (None, entry.project)]
             for name in sorted({entry.project for entry in entries}):
                 transitions = [entry.transition for entry in entries if entry.project == name]
@@ -129,7 +145,7 @@ class Push:
         held = {promotion.suite: promotion for promotion in self._destination.baselines(project)}
         for suite in baseline_names(self._config):
             before = held.pop(suite, None)
-            with self._noting_problems(f"baselines/{suite}.json"):
+            with self.report.noting_problems(f"baselines/{suite}.json"):
                 baseline = read_baseline(self._config, suite)
                 if baseline and baseline.suite != suite:
                     raise InputError(
@@ -146,14 +162,14 @@ class Push:
                 self.report.retired_baselines += 1
 
     def _send_calibrations(self, project: str, prune: bool) -> None:
-        with self._noting_problems(calibrations_folder(self._config)):
+        with self.report.noting_problems(calibrations_folder(self._config)):
             found = read_calibrations(self._config)
             if found or prune:
                 self._destination.put_calibrations(project, CalibrationFiles(calibrations=found, prune=prune))
             self.report.calibrations += len(found)
 
     def _send_labels(self, project: str) -> None:
-        with self._noting_problems(labels_path(self._config)):
+        with self.report.noting_problems(labels_path(self._config)):
             labels = read_labels(self._config)
             for start in range(0, len(labels), MAX_BATCH):
                 batch = LabelBatch(labels=labels[start : start + MAX_BATCH])
@@ -162,7 +178,7 @@ class Push:
     def _send_failures(self, project: str, prune: bool) -> None:
         paths, sent = failure_paths(self._config), set()
         for path in paths:
-            with self._noting_problems(path):
+            with self.report.noting_problems(path):
                 entry = read_failure(path)
                 if entry.id in sent:
                     raise InputError(f'another file already has the id "{entry.id}". Give this one its own.')
@@ -174,20 +190,6 @@ class Push:
             for held in self._destination.failures(project):
                 if held.origin == "file" and held.id not in sent:
                     self._destination.delete_failure(project, held.id)
-
-    @contextmanager
-    def _noting_problems(self, place: Path | str) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            self.report.problems.append(f"{place}: cannot be read: {error.strerror}.")
-        except InputError as error:
-            if isinstance(error, HubRefusedError) and error.status == 401:
-                raise
-            forbidden = isinstance(error, HubRefusedError) and error.status == 403
-            problem = str(error) if forbidden or str(place) in str(error) else f"{place}: {error}"
-            if problem not in self.report.problems:
-                self.report.problems.append(problem)
 
 
 def _rollback_warning(replaced: PromotionView, baseline: Baseline) -> str:
