@@ -50,6 +50,12 @@ def test_a_failed_command_exits_2_and_gives_the_age_of_the_copy(project):
     assert "under an hour ago" in done.out
 
 
+def test_a_board_that_never_arrived_is_given_no_size(project):
+    with fake_provider(lambda _: Raw(status=404)) as server:
+        done = project.run("arena", "sync", "--board", "agent", "--base-url", server.url)
+    assert done.out.startswith("agent: The sync of")
+
+
 def test_every_page_is_read_and_only_the_overall_category_kept(tmp_path):
     rows = arena_rows("webdev", 130, "coding") + arena_rows("webdev", 120)
     board, calls = sync(tmp_path, lambda call: rows_page(call, rows))
@@ -113,6 +119,14 @@ def test_a_good_sync_clears_the_failure_and_leaves_other_boards(tmp_path):
     sync(tmp_path, FAULTS["no rows"])
     assert sync(tmp_path, rows_page)[0].failure is None
     assert read_arena(Config(tmp_path)).boards[0].agents
+
+
+def test_a_misspelt_board_is_forgotten_by_the_next_sync_and_by_a_hub(tmp_path):
+    sync(tmp_path, lambda _: Raw(status=404), "webdve")
+    on_the_hub = read_arena(Config(tmp_path))
+    sync(tmp_path, rows_page)
+    local = read_arena(Config(tmp_path))
+    assert [board.name for board in (*local.boards, *local.over(on_the_hub).boards)] == ["webdev"] * 2
 
 
 def test_a_server_that_is_away_is_a_failed_sync(tmp_path):

@@ -72,7 +72,7 @@ class ArenaCopy(Struct, frozen=True, kw_only=True):
 
     def over(self, earlier: "ArenaCopy") -> "ArenaCopy":
         """This copy, with the rows of `earlier` wherever those were retrieved later or it has none."""
-        boards = {board.name: board for board in earlier.boards}
+        boards = {board.name: board for board in earlier.boards if board.retrieved_at}
         for board in self.boards:
             held = boards.get(board.name)
             if not (held and held.retrieved_at) or (

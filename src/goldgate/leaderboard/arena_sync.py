@@ -27,7 +27,7 @@ from goldgate.leaderboard.arena import (
 )
 from goldgate.leaderboard.stored import write_stored
 from goldgate.phrasing import shorten
-from goldgate.remote.transport import exchange
+from goldgate.remote.transport import exchange, plain_web_address
 
 R = TypeVar("R", bound=ArenaRow)
 
@@ -55,10 +55,11 @@ class _Page(Struct):
 
 
 def sync_arena(config: Config, base_url: str, names: Sequence[str]) -> ArenaCopy:
-    """Saves after each board. Boards that were not asked for stay as they are."""
+    """Saves after each board. Boards that were not asked for stay as they are, if they have a copy."""
     base_url = _checked(base_url)
     copy = read_arena(config) or ArenaCopy(schema=ARENA_SCHEMA, boards=())
-    boards = {board.name: board for board in copy.boards}
+    # Otherwise a misspelt name would stand on the page as a failure for good.
+    boards = {board.name: board for board in copy.boards if board.retrieved_at or board.name in names}
     for name in dict.fromkeys(names):
         last_good = boards.get(name, ArenaBoard(name=name))
         try:
@@ -167,14 +168,9 @@ def _asked_pause_s(header: str, otherwise: float) -> float:
 
 
 def _checked(base_url: str) -> str:
-    try:
-        parts = urlsplit(base_url.strip())
-        is_web = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-        if is_web and not ("@" in parts.netloc or parts.query or parts.fragment):
-            return parts.geturl().rstrip("/").removesuffix("/rows")
-    except ValueError:
-        pass
-    raise InputError("--base-url must be an http:// or https:// address, with no password or query.")
+    if (address := plain_web_address(base_url)) is None:
+        raise InputError("--base-url must be an http:// or https:// address, with no password or query.")
+    return address.removesuffix("/rows")
 
 
 def _now() -> datetime:

@@ -4,7 +4,7 @@ import os
 import time
 from collections.abc import Mapping
 from typing import Any, TypeVar
-from urllib.parse import quote, urlencode, urlsplit
+from urllib.parse import quote, urlencode
 
 import msgspec
 
@@ -29,7 +29,7 @@ from goldgate.records.runs import Baseline, RunHeader
 from goldgate.redaction import register_secret
 from goldgate.remote.evidence import EVIDENCE_SCHEMA, Evidence
 from goldgate.remote.judges import CalibrationFiles, CalibrationView, LabelBatch, LabelReceipt
-from goldgate.remote.transport import Reply, exchange
+from goldgate.remote.transport import Reply, exchange, plain_web_address
 
 T = TypeVar("T")
 
@@ -181,12 +181,7 @@ class HubClient:
 
 
 def _checked(url: str) -> str:
-    try:
-        parts = urlsplit(url.strip())
-        sound = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-    except ValueError:
-        sound = False
-    if not sound or "@" in parts.netloc or parts.query or parts.fragment:
+    if (address := plain_web_address(url)) is None:
         form = "as in http://127.0.0.1:8765, with no password or query"
         raise InputError(f"Give the hub's address {form}. The token goes in GOLDGATE_TOKEN.")
-    return parts.geturl().rstrip("/").removesuffix("/api/v1")
+    return address.removesuffix("/api/v1")

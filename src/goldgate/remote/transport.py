@@ -34,6 +34,17 @@ def exchange(method: str, url: str, headers: dict[str, str], body: bytes | None,
         raise error.reason if isinstance(error.reason, OSError) else error from None
 
 
+def plain_web_address(text: str) -> str | None:
+    """Without its last slash. None unless it is http or https with no password, query or fragment."""
+    try:
+        parts = urlsplit(text.strip())
+        is_web = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        return None
+    is_plain = not ("@" in parts.netloc or parts.query or parts.fragment)
+    return parts.geturl().rstrip("/") if is_web and is_plain else None
+
+
 def is_loopback(host: str) -> bool:
     try:
         return ip_address(host).is_loopback

@@ -46,8 +46,8 @@ def sync(names: tuple[str, ...], base_url: str, output_format: str) -> int:
         print_json({"schema": "goldgate.arena-sync/v1", "attribution": view.attribution, "boards": boards})
     else:
         for board in boards:
-            print_text(
-                f"{board.name}: {counted(len(board.ratings or board.agents), 'model')}. {board.status}"
-            )
+            rows = len(board.ratings or board.agents)
+            size = f"{counted(rows, 'model')}. " if rows else ""
+            print_text(f"{board.name}: {size}{board.status}")
         print_text(f"Saved in {arena_path(config)}. Source: {view.attribution}")
     return ExitCode.INCONCLUSIVE if any(board.failure for board in boards) else ExitCode.PASS
