@@ -9,6 +9,7 @@ import json
 import sys
 from pathlib import Path
 
+from goldgate.cli.calibrating import measure_table
 from goldgate.config import load_config
 from goldgate.evidence.calibration import WORDS, measure_agreement
 from goldgate.judge.questions import Judge, JudgeError
@@ -17,7 +18,6 @@ from goldgate.judge.rubrics import Rubric, subject_of
 from goldgate.judge.verdict_tables import read_verdict_table
 from goldgate.records.policy import Policy
 from goldgate.records.responses import Passage, Response
-from goldgate.reports.calibrating import measure_table
 from goldgate.reports.calibration import Measured, calibration_text
 
 MIN_KAPPA = Policy().min_kappa

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -115,6 +116,14 @@ class Config(Struct, frozen=True):
         if path.startswith("builtin:") or self.root == Path.cwd():
             return path
         return str(self.root / path)
+
+    def sources(self, named: Sequence[str]) -> Sequence[str]:
+        """The suites that were named, or else the configured ones."""
+        if not (named or self.file.suites):
+            raise InputError(
+                f"No suite is named. Give a file, list [[suites]] in {CONFIG_NAME}, or try `goldgate init`."
+            )
+        return named or [self.source(suite.path) for suite in self.file.suites]
 
     @property
     def policy(self) -> Policy:

@@ -27,6 +27,12 @@ def test_targets_are_run_compared_and_kept_from_the_gate(shop):
     assert shop.run("gate").code == 2
 
 
+def test_a_mistyped_case_is_refused_before_any_call(shop):
+    refused = shop.run(*BOTH, "--case", "hour")
+    assert (refused.code, 'no case "hour"' in refused.err) == (3, True)
+    assert not (shop.root / ".goldgate").exists()
+
+
 def test_every_format_shows_the_diff_and_keeps_answers_as_text(shop):
     done = shop.run(*BOTH, "--report", "out.html", "--report", "out.md")
     html, markdown = ((shop.root / name).read_text() for name in ("out.html", "out.md"))

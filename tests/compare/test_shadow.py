@@ -127,7 +127,7 @@ def test_without_stored_outputs_nothing_is_called(promoted):
     shutil.rmtree(promoted.root / "baselines")
     never = shadow(promoted, "bot:old")
     assert (lost.code, never.code) == (2, 2)
-    assert "not in .goldgate/runs" in lost.err
+    assert all(advice in lost.err for advice in (".jsonl from where it was run", "--against", "of bot:old"))
     assert "has no baseline" in never.err
     assert not (promoted.root / ".goldgate/runs").exists()
 

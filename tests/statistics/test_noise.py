@@ -9,7 +9,7 @@ from scipy import stats
 
 from benchmarks.gate_noise import Scenario, failure_rates
 from goldgate.evidence import permutation
-from goldgate.evidence.noise import SIGNIFICANCE, PairedCase, assess_noise, holm, repeats_for_drop
+from goldgate.evidence.noise import SIGNIFICANCE, PairedCase, assess_noise, holm
 
 TOLERANCE = 0.01
 SCORES = st.sampled_from([0.0, 0.25, 1 / 3, 0.6, 2 / 3, 1.0])
@@ -134,6 +134,13 @@ def caught(drop, repeats):
 UNCHANGED = steady(42, 5) + [PairedCase(1.0, (1.0, 1.0, 1.0, 0.0, 0.0), (0.0, 1.0, 1.0, 0.0, 0.0))] * 6
 
 
+def repeats_for(drop):
+    """With no drop to be seen, the advice is for one of the tolerance."""
+    return assess_noise(
+        [PairedCase(weight, after, before) for weight, before, after in UNCHANGED], drop
+    ).repeats_needed
+
+
 def test_the_detectable_drop_is_caught_about_four_times_in_five():
     drop = assess_noise(UNCHANGED, TOLERANCE).detectable_drop
     assert 0.72 <= caught(drop, 5) <= 0.95
@@ -141,7 +148,7 @@ def test_the_detectable_drop_is_caught_about_four_times_in_five():
 
 
 def test_the_repeats_needed_catch_the_drop_about_four_times_in_five():
-    assert 0.72 <= caught(0.04, repeats_for_drop(UNCHANGED, 0.04)) <= 0.95
+    assert 0.72 <= caught(0.04, repeats_for(0.04)) <= 0.95
 
 
 def test_breaks_hidden_by_fixes_ask_for_more_repeats_than_were_run():
@@ -151,7 +158,7 @@ def test_breaks_hidden_by_fixes_ask_for_more_repeats_than_were_run():
 
 
 def test_no_number_of_repeats_detects_a_drop_of_nothing():
-    assert repeats_for_drop(UNCHANGED, 0) is None
+    assert repeats_for(0) is None
 
 
 def test_holm_keeps_the_order_and_never_lets_a_larger_p_value_overtake():

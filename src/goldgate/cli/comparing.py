@@ -1,6 +1,7 @@
 """The work of `goldgate compare`, and what `goldgate shadow` shares with it."""
 
-from collections.abc import Sequence
+from collections import ChainMap
+from collections.abc import Container, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -50,13 +51,17 @@ def recorded(steps: Sequence[Step], config: Config, hub: str | None) -> list[Run
     return [RunFile(run_path(config, step.plan.header.id), step.plan.header) for step in steps]
 
 
+def check_case_ids(wanted: Sequence[str], known: Container[str], complaint: str) -> None:
+    for case_id in wanted:
+        if case_id not in known:
+            raise InputError(f"--case: {complaint} {quote(case_id)}.")
+
+
 def compare_files(runs: Sequence[RunFile], config: Config, most: int, only: Sequence[str]) -> RunComparison:
     """Shows the cases in `only`, or else the first `most` of each kind."""
     check_run_ids([run.header.id for run in runs])
     sides = [side_of_file(as_calibrated_now(run, config)) for run in runs]
-    for case_id in only:
-        if not any(case_id in side.summary.cases for side in sides):
-            raise InputError(f"--case: none of the runs has a case {quote(case_id)}.")
+    check_case_ids(only, ChainMap(*(side.summary.cases for side in sides)), "none of the runs has a case")
 
     def choose(_kind: Kind, ids: Sequence[str]) -> Sequence[str]:
         return [case_id for case_id in ids if case_id in only] if only else ids[:most]

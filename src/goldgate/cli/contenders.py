@@ -1,12 +1,21 @@
-"""The target flags of `goldgate compare`, each of which may be given several times."""
+"""The flags of `goldgate compare` and `goldgate shadow`, which call several targets."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from itertools import product
 from typing import Any
 
 import click
 
-from goldgate.cli.target_options import TargetChoice
+from goldgate.cli import options
+from goldgate.cli.reporting import report_options
+from goldgate.cli.target_options import (
+    Flags,
+    TargetChoice,
+    choice_of,
+    flag_of,
+    refuse_model_settings,
+    words_of,
+)
 
 KINDS = {
     "python": ("MODULE:FUNCTION", "A function to compare."),
@@ -25,7 +34,6 @@ SETTINGS = {
 }
 _TYPED_ORDER = "goldgate.contenders"
 
-Flags = Mapping[str, Sequence[str]]
 Words = tuple[str, ...]
 
 
@@ -44,14 +52,40 @@ def contender_options(command: Callable[..., Any]) -> Callable[..., Any]:
     return command
 
 
+def baseline_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    for name, (metavar, _) in reversed((KINDS | SETTINGS).items()):
+        flag, text = flag_of(f"baseline_{name}"), f"As {flag_of(name)}, for a live baseline."
+        command = click.option(flag, metavar=metavar, multiple=True, help=text)(command)
+    return command
+
+
+def side_by_side_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """How the targets are called, and how much of the outcome is shown."""
+    limit = click.option(
+        "--limit", type=click.IntRange(0), metavar="N", help="Cases of each kind to show [10; files: 200]."
+    )
+    calling = (options.concurrency, options.timeout, options.max_cost)
+    for option in reversed((*calling, options.hub, options.project, options.revision, limit, report_options)):
+        command = option(command)
+    return command
+
+
+def live_baseline(flags: Flags) -> TargetChoice:
+    if sum(len(flags[kind]) for kind in KINDS) > 1:
+        raise click.UsageError(
+            "A replay has one baseline. To set several side by side, use `goldgate compare`."
+        )
+    return choice_of(flags, "baseline_")
+
+
 def contenders(flags: Flags, configured: Callable[[], TargetChoice]) -> list[TargetChoice]:
     """One for each target and prompt. Prompts with no target go to the `configured` one."""
     values = {kind: iter(flags[kind]) for kind in KINDS}
     order: list[str] = click.get_current_context().meta[_TYPED_ORDER]
     targets: list[Words] = [(flag_of(kind), next(values[kind])) for kind in order] or [configured().arguments]
     takes_settings = [n for n, target in enumerate(targets) if target[0] in ("--model", "--target")]
-    if not takes_settings and (stray := next((name for name in SETTINGS if flags[name]), None)):
-        raise click.UsageError(f"{flag_of(stray)} goes with --model or --target.")
+    if not takes_settings:
+        refuse_model_settings(flags)
     if list(flags["answers"]).count("-") > 1:
         raise click.UsageError("stdin can be read only once. Put the other answers in a file.")
     served = [n for n in takes_settings if targets[n][0] == "--model"] or takes_settings
@@ -65,15 +99,6 @@ def contenders(flags: Flags, configured: Callable[[], TargetChoice]) -> list[Tar
         else:
             choices.append(TargetChoice(target))
     return choices
-
-
-def words_of(flags: Flags, names: Iterable[str]) -> Words:
-    """Those flags as they would be typed."""
-    return tuple(word for name in names for value in flags[name] for word in (flag_of(name), value))
-
-
-def flag_of(name: str) -> str:
-    return f"--{name.replace('_', '-')}"
 
 
 def _variants(flags: Flags, name: str) -> Sequence[Words]:

@@ -13,7 +13,7 @@ class _Number(click.FloatRange):
     """Click's own range lets NaN through, and nothing is ever under a threshold of NaN."""
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        if self.max == 1 and isinstance(value, str) and value.removesuffix("%").isdigit():
+        if self.max == 1 and isinstance(value, str) and value.removesuffix("%").isdecimal():
             whole = int(value.removesuffix("%"))
             if whole > 1 or value.endswith("%"):
                 self.fail(f"it runs from 0 to 1; write {whole / 100:g} for {whole} points.", param, ctx)
@@ -64,3 +64,8 @@ def with_policy_flags(config: Config, **flags: float | None) -> Config:
     file = config.file
     suites = tuple(replace(suite, **given) for suite in file.suites)
     return replace(config, file=replace(file, policy=replace(file.policy, **given), suites=suites))
+
+
+def with_run_flags(config: Config, **flags: float | None) -> Config:
+    given = {name: value for name, value in flags.items() if value is not None}
+    return replace(config, file=replace(config.file, run=replace(config.file.run, **given)))

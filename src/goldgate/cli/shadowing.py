@@ -17,6 +17,7 @@ from goldgate.errors import GoldgateError, InconclusiveError, InputError
 from goldgate.phrasing import quote
 from goldgate.records.replays import REPLAY_SCHEMA, Build, Replay
 from goldgate.records.runs import RunHeader, Selection
+from goldgate.reports.facts import revision_text
 from goldgate.store.baselines import read_baseline
 from goldgate.store.replays import write_replay
 from goldgate.store.revision import resolve_revision
@@ -102,7 +103,9 @@ def _stored_baseline(against: str | None, suite: Suite, config: Config) -> RunFi
     if not (path := run_path(config, baseline.run_id)).is_file():
         raise InconclusiveError(
             f"The outputs of the baseline of {suite.name} are in run {baseline.run_id}, which is not in "
-            f".goldgate/runs. Restore that file, {_OTHER_BASELINES}."
+            ".goldgate/runs: git does not keep that folder, and a hub's copy is not fetched. "
+            f"Copy {path.name} from where it was run, {_OTHER_BASELINES}. "
+            f"The baseline is of {baseline.target.name} at {revision_text(baseline.revision)}."
         )
     return RunFile.open(path)
 

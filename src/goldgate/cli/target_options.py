@@ -1,6 +1,6 @@
 """The flags that name a target, shared by every command that takes one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,6 +13,9 @@ from goldgate.errors import InputError
 
 if TYPE_CHECKING:
     from goldgate.targets.base import Target
+
+Flags = Mapping[str, Sequence[str]]
+"""The values given for each target flag, by its name in Python."""
 
 _KINDS = ("python", "cmd", "answers", "model", "target")
 _MODEL_SETTINGS = ("base_url", "api_key_env", "system", "prompt", "param", "alias")
@@ -90,8 +93,9 @@ def target_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
     @wraps(command)
     def with_choice(**options: Any) -> Any:
-        flags = {name: options.pop(name) for name in (*_KINDS, *_MODEL_SETTINGS)}
-        return command(choice=_choice({k: v for k, v in flags.items() if v not in (None, ())}), **options)
+        typed = {name: options.pop(name) for name in (*_KINDS, *_MODEL_SETTINGS)}
+        flags = {name: (value,) if isinstance(value, str) else value or () for name, value in typed.items()}
+        return command(choice=choice_of(flags), **options)
 
     decorated: Callable[..., Any] = with_choice
     for option in reversed(_OPTIONS):
@@ -99,19 +103,29 @@ def target_options(command: Callable[..., Any]) -> Callable[..., Any]:
     return decorated
 
 
-def _choice(flags: dict[str, str | tuple[str, ...]]) -> TargetChoice:
-    kinds = [name for name in _KINDS if name in flags]
+def choice_of(flags: Flags, prefix: str = "") -> TargetChoice:
+    """`prefix` is what stood before each flag's name, as in --baseline-model."""
+    kinds = [flag_of(prefix + name) for name in _KINDS if flags[name]]
     if len(kinds) > 1:
-        raise click.UsageError(f"--{kinds[0]} and --{kinds[1]} each name a target. Give only one.")
-    arguments = [
-        word
-        for name, values in flags.items()
-        for value in ([values] if isinstance(values, str) else values)
-        for word in (f"--{name.replace('_', '-')}", value)
-    ]
-    if len(flags) > len(kinds) and kinds not in (["model"], ["target"]):
-        raise click.UsageError(f"{arguments[2 * len(kinds)]} goes with --model or --target.")
-    return TargetChoice(tuple(arguments))
+        raise click.UsageError(f"{kinds[0]} and {kinds[1]} each name a target. Give only one.")
+    if not (flags["model"] or flags["target"]):
+        refuse_model_settings(flags, prefix)
+    return TargetChoice(words_of(flags, (*_KINDS, *_MODEL_SETTINGS)))
+
+
+def refuse_model_settings(flags: Flags, prefix: str = "") -> None:
+    if stray := next((name for name in _MODEL_SETTINGS if flags[name]), None):
+        flag, model, target = (flag_of(prefix + name) for name in (stray, "model", "target"))
+        raise click.UsageError(f"{flag} goes with {model} or {target}.")
+
+
+def words_of(flags: Flags, names: Sequence[str]) -> tuple[str, ...]:
+    """Those flags as they would be typed."""
+    return tuple(word for name in names for value in flags[name] for word in (flag_of(name), value))
+
+
+def flag_of(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
 
 
 def _parameter(assignment: str) -> tuple[str, Any]:

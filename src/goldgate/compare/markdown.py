@@ -1,11 +1,10 @@
 """A comparison or a replay for a pull request or a job summary, which must stay small."""
 
-import re
 from collections.abc import Iterator
 
 from goldgate.compare.sheet import Sheet
 from goldgate.compare.terminal import case_lines, plot_lines
-from goldgate.reports.markdown import escaped, table
+from goldgate.reports.markdown import code_block, escaped, table
 
 _LONGEST_GROUP = 10_000
 """A comment on GitHub holds 65,536 characters."""
@@ -18,7 +17,7 @@ def render(sheet: Sheet) -> Iterator[str]:
         if one.note:
             yield f"\n{escaped(one.note)}\n"
     if sheet.plot:
-        yield "\n**Score against cost**\n\n```text\n" + "\n".join(plot_lines(sheet.plot)) + "\n```\n"
+        yield "\n**Score against cost**\n" + code_block("\n".join(plot_lines(sheet.plot)))
     for group in sheet.groups:
         blocks: list[str] = []
         for case in group.cases:
@@ -27,8 +26,7 @@ def render(sheet: Sheet) -> Iterator[str]:
         part = f", the first {len(blocks)} shown" if 0 < len(blocks) < group.total else ""
         yield f"\n**{group.title}** ({group.total:,}{part})\n"
         if text := "\n".join(blocks):
-            fence = "`" * max([3, *(len(ticks) + 1 for ticks in re.findall("`+", text))])
-            yield f"\n{fence}text\n{text}\n{fence}\n"
+            yield code_block(text)
     yield table([("Figure", "Value"), *sheet.facts])
     yield "\n### Caveats\n\n"
     yield from (f"- {escaped(caveat.text)}\n" for caveat in sheet.caveats)

@@ -8,8 +8,9 @@ from goldgate.compare.side_by_side import CaseSides, Cell, Edit
 from goldgate.compare.text_diff import Piece
 from goldgate.phrasing import listed, one_line, points, shorten
 from goldgate.reports.table import columns
+from goldgate.reports.terminal import COLOURS, caveat_lines, styled
 
-_COLOURS = {"pass": "1;32", "fail": "1;31", "inconclusive": "1;33", None: "1", "removed": "31", "added": "32"}
+_COLOURS = {"removed": "31", "added": "32"}
 _MARKS = {"same": "{}", "removed": "[-{}-]", "added": "{{+{}+}}", "skipped": " …({})… "}
 _CONTEXT = 40
 _LONGEST_LINE = 600
@@ -17,21 +18,21 @@ _PLOT_WIDTH, _PLOT_HEIGHT = 50, 8
 
 
 def lines(sheet: Sheet, colour: bool) -> Iterator[str]:
-    yield f"{_styled(sheet.heading.upper(), _COLOURS[sheet.tone], colour)}: {one_line(sheet.cause)}"
+    tone = COLOURS[sheet.tone] if sheet.tone else "1"
+    yield f"{styled(sheet.heading.upper(), tone, colour)}: {one_line(sheet.cause)}"
     for table in sheet.tables:
-        yield from ("", _styled(table.title, "1", colour), *columns(table.rows, indent="  "))
+        yield from ("", styled(table.title, "1", colour), *columns(table.rows, indent="  "))
         if table.note:
-            yield _styled(f"  {table.note}", "2", colour)
+            yield styled(f"  {table.note}", "2", colour)
     if sheet.plot:
-        yield from ("", _styled("Score against cost", "1", colour), *plot_lines(sheet.plot))
+        yield from ("", styled("Score against cost", "1", colour), *plot_lines(sheet.plot))
     for group in sheet.groups:
-        yield from ("", _styled(f"{group.title} ({group.total:,})", "1", colour))
+        yield from ("", styled(f"{group.title} ({group.total:,})", "1", colour))
         for case in group.cases:
             yield from (f"  {line}" for line in case_lines(case, colour))
         if 0 < len(group.cases) < group.total:
             yield f"  and {group.total - len(group.cases):,} more; see --limit"
-    yield from ("", *columns(sheet.facts), "", _styled("Caveats", "1", colour))
-    yield from (_styled(f"  - {one_line(caveat.text)}", "2", colour) for caveat in sheet.caveats)
+    yield from ("", *columns(sheet.facts), *caveat_lines(sheet.caveats, colour))
 
 
 def case_lines(case: CaseSides, colour: bool = False) -> Iterator[str]:
@@ -75,7 +76,7 @@ def _marked(pieces: Sequence[Piece], colour: bool) -> str:
             text = f"{text[:end]} … {text[-end:]}"
         room -= len(text)
         marked = _MARKS[piece.kind].format(one_line(text))
-        shown.append(_styled(marked, _COLOURS[piece.kind], colour) if piece.kind in _COLOURS else marked)
+        shown.append(styled(marked, _COLOURS[piece.kind], colour) if piece.kind in _COLOURS else marked)
     return "".join(shown)
 
 
@@ -100,7 +101,3 @@ def plot_lines(plot: Plot) -> Iterator[str]:
     notes += ['">" marks a lower bound'] * any(dot.at_least for dot in plot.dots)
     notes += [f"not plotted, since the cost is unknown: {listed(plot.unplotted)}"] * bool(plot.unplotted)
     yield f"       {'; '.join(notes)}."
-
-
-def _styled(text: str, style: str, colour: bool) -> str:
-    return f"\x1b[{style}m{text}\x1b[0m" if colour else text

@@ -12,7 +12,7 @@ from goldgate.evidence.exact import exact
 from goldgate.evidence.permutation import PairedCase, drop_p_value, squared_deviations, weighted_drop
 from goldgate.evidence.rates import Z_95
 
-__all__ = ["SIGNIFICANCE", "Noise", "PairedCase", "assess_noise", "holm", "repeats_for_drop"]
+__all__ = ["SIGNIFICANCE", "Noise", "PairedCase", "assess_noise", "holm"]
 
 SIGNIFICANCE = 0.05
 MAX_REPEATS = 1000
@@ -68,12 +68,6 @@ def assess_noise(cases: Sequence[PairedCase], tolerance: float) -> Noise:
         detectable_drop=_detectable_drop(counts, spread, tolerance),
         repeats_needed=_repeats_needed(single_spread, drop if drop > _ROUNDING else tolerance),
     )
-
-
-def repeats_for_drop(cases: Sequence[PairedCase], drop: float) -> int | None:
-    """The repeats, of baseline and run alike, at which `drop` is significant four times in five."""
-    counts = Counter(case for case in cases if case.weight)
-    return _repeats_needed(_spreads(counts)[1], drop) if counts else None
 
 
 def holm(p_values: Sequence[float]) -> list[float]:

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from goldgate.evidence.calibration import MIN_PAIRS, Agreement, Calibration, Confusion, Rate
 from goldgate.phrasing import counted, one_line, percent, quote
+from goldgate.reports.json_report import rounded
 from goldgate.reports.table import columns
 
 REPORT_SCHEMA = "goldgate.calibration-report/v1"
@@ -48,7 +49,7 @@ def calibration_json(judges: Sequence[Measured], min_kappa: float) -> Any:
 
     weakest = min(judges, key=lambda judge: (judge.agreement.kappa is not None, judge.agreement.kappa))
     head = {"schema": REPORT_SCHEMA, "min_kappa": min_kappa}
-    return _rounded(head | fields(weakest) | {"judges": [*map(fields, judges)]})
+    return rounded(head | fields(weakest) | {"judges": [*map(fields, judges)]})
 
 
 def calibration_text(judges: Sequence[Measured]) -> str:
@@ -114,11 +115,3 @@ def _matrix(confusion: Confusion) -> list[list[str]]:
         return [["people", "judge", "pairs"], *cells]
     rows = [[f"people: {human}", *(f"{n:,}" for n in row.values())] for human, row in confusion.items()]
     return [["", *(f"judge: {judge}" for judge in confusion)], *rows]
-
-
-def _rounded(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _rounded(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_rounded(item) for item in value]
-    return round(value, 6) if isinstance(value, float) else value

@@ -117,15 +117,15 @@ def _body(report: Report) -> Iterator[bytes]:
 
 
 def _unclosed(value: Any) -> bytes:
-    return _encode(_rounded(msgspec.to_builtins(value)))[:-1]
+    return _encode(rounded(msgspec.to_builtins(value)))[:-1]
 
 
-def _rounded(value: Any) -> Any:
+def rounded(value: Any) -> Any:
     if isinstance(value, float):
         return round(value, 6)
     if isinstance(value, dict):
-        return {key: _rounded(item) for key, item in value.items()}
-    return [_rounded(item) for item in value] if isinstance(value, list | tuple) else value
+        return {key: rounded(item) for key, item in value.items()}
+    return [rounded(item) for item in value] if isinstance(value, list | tuple) else value
 
 
 def _suite_report(suite: SuiteVerdict) -> SuiteReport:

@@ -42,6 +42,12 @@ def table(rows: Iterable[Sequence[str]]) -> str:
     return "\n" + heading + "|---" * heading.count(" |") + "|\n" + "".join(body)
 
 
+def code_block(text: str, language: str = "text") -> str:
+    """With a fence that nothing in `text` can close."""
+    fence = "`" * max([3, *(len(ticks) + 1 for ticks in re.findall("`+", text))])
+    return f"\n{fence}{language}\n{text}\n{fence}\n"
+
+
 def _run(report: Report, run: Assessment) -> Iterator[str]:
     for section in report.sections(run, _MOST_CASES):
         shown = "" if len(section.cases) == section.total else f", the first {len(section.cases)} shown"
@@ -49,8 +55,7 @@ def _run(report: Report, run: Assessment) -> Iterator[str]:
         rows = [(shorten(c.id, 80), points(c.score, "error"), shorten(c.reason, 400)) for c in section.cases]
         yield table([("Case", "Score", "Reason"), *rows])
     if command := rerun_command(run):
-        fence = "`" * max([3, *(len(ticks) + 1 for ticks in re.findall("`+", command))])
-        yield f"\nRerun them:\n\n{fence}sh\n{one_line(command)}\n{fence}\n"
+        yield f"\nRerun them:\n{code_block(one_line(command), 'sh')}"
     yield table([("Figure", "Value"), *facts(run)])
     for rows_of_groups in group_tables(run.figures):
         yield table(rows_of_groups[: _MOST_GROUPS + 1])

@@ -26,19 +26,13 @@ def run_state(summary: Summary) -> str:
 
 
 def run_entry(summary: Summary) -> dict[str, Any]:
-    header, figures = summary.header, summary.figures
-    return (
-        {
-            name: getattr(header, name)
-            for name in ("id", "project", "suite", "suite_hash", "target", "revision")
-        }
-        | {name: getattr(header, name) for name in ("started_at", "purpose", "partial", "rescored_from")}
-        | {"finished": summary.footer is not None}
-        | {
-            name: getattr(figures, name)
-            for name in ("score", "coverage", "planned", "scored", "passed", "errors")
-        }
-    )
+    about = ("id", "project", "suite", "suite_hash", "target", "revision", "started_at", "purpose", "partial")
+    totals = ("score", "coverage", "planned", "scored", "passed", "errors")
+    return {
+        **{name: getattr(summary.header, name) for name in (*about, "rescored_from")},
+        "finished": summary.footer is not None,
+        **{name: getattr(summary.figures, name) for name in totals},
+    }
 
 
 def run_rows(summaries: Iterable[Summary]) -> Iterator[tuple[str, ...]]:
@@ -50,7 +44,7 @@ def run_rows(summaries: Iterable[Summary]) -> Iterator[tuple[str, ...]]:
             f"{header.started_at:%Y-%m-%d %H:%M}",
             header.suite,
             points(figures.score, "unscored"),
-            percent(figures.coverage or 0),
+            "unavailable (no cases)" if figures.coverage is None else percent(figures.coverage),
             run_state(summary),
             revision_text(header.revision) if header.revision else "unknown",
             header.target.name,
@@ -100,13 +94,8 @@ def _block(label: str, value: Any) -> Iterator[str]:
 
 
 def _attempt_text(attempt: Attempt) -> str:
-    parts: list[str] = [
-        "replayed from the cache"
-        if attempt.cached
-        else attempt.error.category
-        if attempt.error
-        else "answered"
-    ]
+    ending: str = attempt.error.category if attempt.error else "answered"
+    parts = ["replayed from the cache" if attempt.cached else ending]
     if attempt.late:
         parts.append("late")
     if attempt.latency_ms is not None:

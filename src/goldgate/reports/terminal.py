@@ -1,9 +1,9 @@
 """The report for a terminal or a log."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from goldgate.evidence.assessment import Assessment
-from goldgate.evidence.verdict import Decision
+from goldgate.evidence.verdict import Caveat, Decision
 from goldgate.phrasing import one_line, points, shorten
 from goldgate.reports.facts import facts, group_tables
 from goldgate.reports.report import Report, Section
@@ -11,31 +11,36 @@ from goldgate.reports.rerun import rerun_command
 from goldgate.reports.table import columns
 
 _MOST_CASES = 10
-_COLOURS: dict[Decision, str] = {"pass": "1;32", "fail": "1;31", "inconclusive": "1;33"}
+COLOURS: dict[Decision, str] = {"pass": "1;32", "fail": "1;31", "inconclusive": "1;33"}
 
 
 def render(report: Report, colour: bool = False) -> Iterator[str]:
     return (line + "\n" for line in _lines(report, colour))
 
 
-def _lines(report: Report, colour: bool) -> Iterator[str]:
-    def styled(text: str, style: str) -> str:
-        return f"\x1b[{style}m{text}\x1b[0m" if colour else text
+def styled(text: str, style: str, colour: bool) -> str:
+    return f"\x1b[{style}m{text}\x1b[0m" if colour else text
 
+
+def caveat_lines(caveats: Iterable[Caveat], colour: bool) -> Iterator[str]:
+    yield from ("", styled("Caveats", "1", colour))
+    yield from (styled(f"  - {one_line(caveat.text)}", "2", colour) for caveat in caveats)
+
+
+def _lines(report: Report, colour: bool) -> Iterator[str]:
     verdict = report.verdict
-    yield f"{styled(verdict.decision.upper(), _COLOURS[verdict.decision])}: {one_line(verdict.cause)}"
+    yield f"{styled(verdict.decision.upper(), COLOURS[verdict.decision], colour)}: {one_line(verdict.cause)}"
     for suite in verdict.suites:
         standing = (
             suite.state + ("" if suite.gating else ", advisory") + (", overridden" if suite.override else "")
         )
         yield ""
-        yield f"{styled(one_line(suite.name), '1')}: {styled(standing, _COLOURS[suite.decision])}"
+        name = styled(one_line(suite.name), "1", colour)
+        yield f"{name}: {styled(standing, COLOURS[suite.decision], colour)}"
         yield from (f"  {one_line(cause.text)}" for cause in suite.causes if cause.text not in verdict.cause)
         if suite.assessment:
             yield from _run_lines(report, suite.assessment)
-    yield ""
-    yield styled("Caveats", "1")
-    yield from (styled(f"  - {one_line(caveat.text)}", "2") for caveat in verdict.caveats)
+    yield from caveat_lines(verdict.caveats, colour)
 
 
 def _run_lines(report: Report, run: Assessment) -> Iterator[str]:

@@ -88,7 +88,8 @@ class ModelTarget(ServedTarget):
             raise self._with_advice(reply_error(reply, self._sent_settings), reply.status)
         with self._expecting_protocol(reply):
             document, first_token_ms = self._read_document(reply)
-            accounting = self._accounting(document) | {"first_token_ms": first_token_ms}
+            accounting = self._accounting(document)
+        accounting["first_token_ms"] = first_token_ms
         try:
             return replace(self._read_answer(document, accounting["model"], reply), **accounting)
         except TargetError as failure:

@@ -4,14 +4,14 @@ from contextlib import redirect_stdout
 from typing import TYPE_CHECKING, Any
 
 import click
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict
 
 from goldgate.cli import options
 from goldgate.cli.output import format_option, print_json, print_text
 from goldgate.cli.reporting import reserve_stdout
 from goldgate.cli.target_options import TargetChoice, target_options
-from goldgate.config import CONFIG_NAME, load_config
-from goldgate.errors import ExitCode, InconclusiveError, InputError
+from goldgate.config import load_config
+from goldgate.errors import ExitCode, InconclusiveError
 from goldgate.phrasing import counted, listed, one_line
 
 if TYPE_CHECKING:
@@ -42,16 +42,9 @@ def command(
     from goldgate.audit import Audit, audit_suite
     from goldgate.suites.loader import load_suites
 
-    config = load_config()
-    settings = replace(
-        config.file.run, **{name: value for name, value in limits.items() if value is not None}
-    )
-    config = replace(config, file=replace(config.file, run=settings))
-    sources = sources or tuple(config.source(suite.path) for suite in config.file.suites)
-    if not sources:
-        raise InputError(f"No suite is named. Give a file, or list [[suites]] in {CONFIG_NAME}.")
+    config = options.with_run_flags(load_config(), **limits)
     out = reserve_stdout()
-    suites = load_suites(sources)
+    suites = load_suites(config.sources(sources))
     target = choice.build(config) if choice.given else None
     audits = [audit_suite(suite, target, config, case_threshold=case_threshold) for suite in suites]
     audit = Audit.combined(audits)

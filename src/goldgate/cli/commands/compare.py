@@ -4,9 +4,16 @@ from typing import Any
 import click
 
 from goldgate.cli import options
-from goldgate.cli.contenders import KINDS, SETTINGS, KeepsTargetOrder, contender_options, contenders, flag_of
-from goldgate.cli.reporting import deliver, report_options, reserve_stdout
-from goldgate.cli.target_options import TargetChoice
+from goldgate.cli.contenders import (
+    KINDS,
+    SETTINGS,
+    KeepsTargetOrder,
+    contender_options,
+    contenders,
+    side_by_side_options,
+)
+from goldgate.cli.reporting import deliver, reserve_stdout
+from goldgate.cli.target_options import TargetChoice, flag_of
 from goldgate.config import load_config
 
 _USAGE = "Give two or more runs, or one suite with two or more targets or prompts."
@@ -15,18 +22,9 @@ _USAGE = "Give two or more runs, or one suite with two or more targets or prompt
 @click.command("compare", cls=KeepsTargetOrder)
 @click.argument("references", metavar="RUN RUN... | SUITE", nargs=-1, required=True, type=click.Path())
 @contender_options
-@click.option(
-    "--limit", type=click.IntRange(0), metavar="N", help="Cases of each kind to show [10; files: 200]."
-)
 @click.option("--case", "only", metavar="ID", multiple=True, help="Show only this case side by side.")
 @options.repeats
-@options.concurrency
-@options.timeout
-@options.max_cost
-@options.hub
-@options.project
-@options.revision
-@report_options
+@side_by_side_options
 def command(
     references: tuple[str, ...],
     limit: int | None,
@@ -65,6 +63,9 @@ def command(
         runs = [find_run(config, reference) for reference in references]
     else:
         suite = comparing.suite_to_run(references[0])
+        comparing.check_case_ids(
+            only, {case.id for case in suite} if only else (), f"{suite.name} has no case"
+        )
         choices = contenders(flags, lambda: TargetChoice().for_suite(config, suite.name))
         if not 2 <= len(choices) <= MAX_RUNS:
             raise click.UsageError(_USAGE if len(choices) < 2 else f"Compare at most {MAX_RUNS} at once.")

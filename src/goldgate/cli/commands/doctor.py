@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from goldgate.cli.options import POSITIVE
 from goldgate.cli.output import format_option, print_json, print_text
 from goldgate.errors import ExitCode, InputError
 
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 @click.option("--base-url", metavar="URL", help="The server of --model or --provider.")
 @click.option("--api-key-env", metavar="VARIABLE", help="The variable that holds its key.")
 @click.option("--input", "question", default="Reply with the word OK.", metavar="TEXT", help="What to ask.")
-@click.option("--timeout", type=click.FloatRange(0, 3600, min_open=True), default=30.0, metavar="SECONDS")
+@click.option("--timeout", type=POSITIVE, default=30.0, metavar="SECONDS")
 @format_option()
 def command(
     model: str | None,

@@ -44,11 +44,11 @@ def command(
         raise InputError(
             f"{output}: exists, and may hold reviewed cases. Choose another name or add --force."
         )
-    config = load_config()
+    config = options.with_run_flags(load_config(), **limits)
     inputs = read_inputs(source, sys.stdin.buffer.read() if source == "-" else Path(source).read_bytes())
-    settings = msgspec.structs.replace(config.file.run, **{k: v for k, v in limits.items() if v is not None})
     with reserve_stdout() as out:
-        cases, left_out = record(source, inputs, choice.for_suite(config).build(config), config, settings)
+        target = choice.for_suite(config).build(config)
+        cases, left_out = record(source, inputs, target, config, config.file.run)
         if output and cases:
             write_suite(output, cases)
         if output_format == "json":

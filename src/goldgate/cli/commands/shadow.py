@@ -1,25 +1,15 @@
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 
 from goldgate.cli import options
-from goldgate.cli.contenders import KINDS, SETTINGS, flag_of, words_of
-from goldgate.cli.reporting import deliver, report_options, reserve_stdout
-from goldgate.cli.target_options import TargetChoice, target_options
+from goldgate.cli.contenders import KINDS, SETTINGS, baseline_options, live_baseline, side_by_side_options
+from goldgate.cli.reporting import deliver, reserve_stdout
+from goldgate.cli.target_options import target_options
 from goldgate.config import load_config
 
 _SETTINGS = ("project", "concurrency", "timeout", "max_cost")
-
-
-def _baseline_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    for name, (metavar, _) in reversed((KINDS | SETTINGS).items()):
-        text = f"As {flag_of(name)}, for a live baseline."
-        command = click.option(flag_of(f"baseline_{name}"), metavar=metavar, multiple=True, help=text)(
-            command
-        )
-    return command
 
 
 @click.command("shadow")
@@ -28,22 +18,13 @@ def _baseline_options(command: Callable[..., Any]) -> Callable[..., Any]:
 @click.option("--sample", type=click.IntRange(1), metavar="N", help="Replay this many cases [all].")
 @click.option("--seed", type=click.IntRange(0, 2**53), default=0, metavar="N", help="Chooses the sample [0].")
 @click.option("--against", metavar="RUN", help="The stored outputs to diff against [the baseline's run].")
-@_baseline_options
+@baseline_options
 @click.option("--ignore", metavar="PATH", multiple=True, help="A field to leave out, as in items[*].id.")
 @click.option(
     "--max-changed", type=options.SHARE, default=0.0, metavar="0..1", help="The share that may change [0]."
 )
-@click.option(
-    "--limit", type=click.IntRange(0), metavar="N", help="Cases of each kind to show [10; files: 200]."
-)
 @options.min_coverage
-@options.concurrency
-@options.timeout
-@options.max_cost
-@options.hub
-@options.project
-@options.revision
-@report_options
+@side_by_side_options
 def command(
     limit: int | None,
     min_coverage: float | None,
@@ -61,7 +42,7 @@ def command(
     from goldgate.cli.comparing import cases_to_show
     from goldgate.cli.shadowing import ReplayOrder, shadow
 
-    live = _live_baseline({name: typed.pop(f"baseline_{name}") for name in (*KINDS, *SETTINGS)})
+    live = live_baseline({name: typed.pop(f"baseline_{name}") for name in (*KINDS, *SETTINGS)})
     if live.given and typed["against"] is not None:
         raise click.UsageError("--against names a stored baseline, and --baseline-... a live one. Give one.")
     config = options.with_policy_flags(load_config(), min_coverage=min_coverage)
@@ -69,19 +50,3 @@ def command(
     out = reserve_stdout()
     report = shadow(order, config, cases_to_show(limit, output_format, report_files))
     return deliver(replace(report, brief=limit is None), output_format, report_files, out)
-
-
-def _live_baseline(flags: dict[str, tuple[str, ...]]) -> TargetChoice:
-    kinds = [name for name in KINDS for _ in flags[name]]
-    if len(kinds) > 1:
-        raise click.UsageError(
-            "A replay has one baseline. To set several side by side, use `goldgate compare`."
-        )
-    if (stray := next((name for name in SETTINGS if flags[name]), None)) and kinds not in (
-        ["model"],
-        ["target"],
-    ):
-        raise click.UsageError(
-            f"{flag_of(f'baseline_{stray}')} goes with --baseline-model or --baseline-target."
-        )
-    return TargetChoice(words_of(flags, flags))

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from goldgate.cli.output import format_option, print_json, print_text
-from goldgate.errors import ExitCode, InputError, LoadError
+from goldgate.config import load_config
+from goldgate.errors import ExitCode, LoadError
 from goldgate.phrasing import counted
 
 if TYPE_CHECKING:
@@ -25,7 +26,7 @@ def command(sources: tuple[str, ...], output_format: str) -> ExitCode:
     from goldgate.suites.loader import load_suites
 
     try:
-        suites = load_suites(sources or _configured_sources())
+        suites = load_suites(sources or load_config().sources(()))
     except LoadError as error:
         if output_format == "json":
             problems = [problem._asdict() for problem in error.problems]
@@ -39,15 +40,6 @@ def command(sources: tuple[str, ...], output_format: str) -> ExitCode:
     else:
         print_text("\n".join(map(_summary, suites)))
     return ExitCode.PASS if has_cases else ExitCode.INCONCLUSIVE
-
-
-def _configured_sources() -> list[str]:
-    from goldgate.config import CONFIG_NAME, load_config
-
-    config = load_config()
-    if not config.file.suites:
-        raise InputError(f"name a suite to validate, or list suites in {CONFIG_NAME}.")
-    return [config.source(suite.path) for suite in config.file.suites]
 
 
 def _facts(suite: "Suite") -> dict[str, Any]:

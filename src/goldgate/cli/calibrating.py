@@ -1,4 +1,4 @@
-"""Gathers what `goldgate calibrate` reports, from stored runs or from a table, and saves calibrations."""
+"""The work of `goldgate calibrate`: measures stored runs or a table, and saves calibrations."""
 
 from collections import defaultdict
 from collections.abc import Sequence
