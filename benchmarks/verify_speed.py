@@ -27,6 +27,8 @@ export async function order#(request, reply) {
 """
 TEST = "def test_total_#():\n    assert total([#, 1]) == EXPECTED\n\n\n"
 INJECTION = 'def user_#(db, name):\n    return db.execute(f"SELECT * FROM users WHERE name = {name}")\n\n\n'
+VARIED_INJECTION = 'def user_#(db, v#):\n    return db.execute(f"SELECT * FROM t# WHERE c# > {v#}")\n\n\n'
+SECRET = 'db#_password = "Tr0ub4dor#xQ"\n'
 
 
 def patch_of(path, new, old=""):
@@ -66,6 +68,8 @@ WORKLOADS = {
     "edited-tests": edited_tests,
     "loosened-tests": lambda size: edited_tests(size, "approx(3, abs=1)"),
     "injection-in-every-function": lambda size: patch_of("users.py", numbered(INJECTION, size)),
+    "injection-by-many-names": lambda size: patch_of("users.py", numbered(VARIED_INJECTION, size)),
+    "secret-on-every-line": lambda size: patch_of("users.py", numbered(SECRET, size)),
     "short-lines": lambda size: patch_of("values.py", numbered("v# = #\n", size)),
     "one-line-of-code": lambda size: patch_of("app.js", numbered("function f#(a){return a.key+'#'};", size)),
     "one-line-of-data": lambda size: patch_of(

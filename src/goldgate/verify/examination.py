@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, partial
+from operator import attrgetter
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from msgspec import structs
@@ -23,6 +24,8 @@ from goldgate.verify.settings import Plan
 
 if TYPE_CHECKING:
     from goldgate.verify.judging import Ruling
+
+_ByQuestion = dict[str, list[Finding]]
 
 
 class RatedJudge(NamedTuple):
@@ -72,7 +75,8 @@ def examine(
     acceptances = Acceptances((edit.after for edit in edits + staged_edits), accept)
     findings: list[Finding] = []
     accepted: list[Finding] = []
-    for finding in _fired(answers, plan):
+    by_question = _by_question(answers, plan)
+    for finding in _fired(by_question, plan):
         excuse = acceptances.reason_for(finding.question, finding.file, finding.line)
         finding = structs.replace(finding, file=shown(finding.file), reason=shown(finding.reason))
         if excuse is None:
@@ -92,7 +96,9 @@ def examine(
         findings=findings,
         accepted=accepted,
         not_examined=gaps,
-        answers=[structs.replace(top, file=top.file and shown(top.file)) for top in _highest(answers, plan)],
+        answers=[
+            structs.replace(top, file=top.file and shown(top.file)) for top in _highest(by_question, plan)
+        ],
         notes=[*(plan.notes or _settings_note(change.files, plan))],
         judge=rated and _summary(rated, rulings, plan),
         cost_usd=_cost(rulings),
@@ -116,8 +122,9 @@ def _collector_paused() -> Iterator[None]:
 def _by_rules(edits: Sequence[Edit], plan: Plan) -> Iterator[Finding]:
     for question in plan.questions.values():
         if rule := rule_for(question):
-            for file, line, probability, reason in rule(edits):
-                yield Finding(question.id, file, line, probability, question.blocking, "rules", reason)
+            id_, blocking = question.id, question.blocking
+            for seen in rule(edits):
+                yield Finding(id_, seen.file, seen.line, seen.probability, blocking, "rules", seen.reason)
 
 
 def _only_staged(
@@ -155,38 +162,39 @@ def _by_judge(rulings: "Sequence[Ruling]", plan: Plan, rated: RatedJudge) -> Ite
             )
 
 
-def _fired(answers: Sequence[Finding], plan: Plan) -> Iterator[Finding]:
-    """One for each question and place: blocking ones first, then by question, the surest first."""
-    order = {id_: index for index, id_ in enumerate(plan.questions)}
-    fired = [answer for answer in answers if plan.questions[answer.question].fires_at(answer.value)]
-    fired.sort(
-        key=lambda item: (
-            not item.blocking,
-            order[item.question],
-            item.advisory,
-            -item.value,
-            item.file,
-            item.line,
-        )
-    )
-    seen = set()
-    for finding in fired:
+def _by_question(answers: Sequence[Finding], plan: Plan) -> _ByQuestion:
+    grouped: _ByQuestion = {id_: [] for id_ in plan.questions}
+    for answer in answers:
+        grouped[answer.question].append(answer)
+    return grouped
+
+
+def _fired(answers: _ByQuestion, plan: Plan) -> list[Finding]:
+    """Blocking ones first, then by question, the surest first."""
+    fired: list[Finding] = []
+    for id_, question in plan.questions.items():
+        own = [answer for answer in answers[id_] if question.fires_at(answer.value)]
+        own.sort(key=lambda item: (item.advisory, -item.value, item.file, item.line))
+        fired += _one_for_each_place(own)
+    return sorted(fired, key=attrgetter("blocking"), reverse=True)
+
+
+def _one_for_each_place(findings: Sequence[Finding]) -> Iterator[Finding]:
+    seen: set[tuple[str, int, str]] = set()
+    for finding in findings:
+        key = place = (finding.file, finding.line, "")
         # Two dependencies may share a line, and are two findings.
-        detail = finding.reason if finding.question == "new_dependency" and finding.source == "rules" else ""
-        place = (finding.question, finding.file, finding.line)
-        if (place, detail) not in seen:
-            seen |= {(place, detail), (place, "")}
+        if finding.question == "new_dependency" and finding.source == "rules":
+            key = (finding.file, finding.line, finding.reason)
+        if key not in seen:
+            seen.update((key, place))
             yield finding
 
 
-def _highest(answers: Sequence[Finding], plan: Plan) -> Iterator[Highest]:
-    tops: dict[str, Finding] = {}
-    for answer in answers:
-        if answer.question not in tops or answer.value > tops[answer.question].value:
-            tops[answer.question] = answer
+def _highest(answers: _ByQuestion, plan: Plan) -> Iterator[Highest]:
     for question in plan.questions.values():
         blank = Highest(question=question.id, threshold=question.threshold, rubric_hash=question.rubric_hash)
-        if top := tops.get(question.id):
+        if top := max(answers[question.id], key=attrgetter("value"), default=None):
             yield structs.replace(
                 blank,
                 probability=top.probability,

@@ -6,7 +6,6 @@ from goldgate.verify.rules.reading_tests import Assertion
 from goldgate.verify.rules.sources import squeezed
 
 _NUMBER = re.compile(r"(?<![\w.])\d[\d_]*+(?:\.\d+)?(?:[eE]-?\d+)?")
-_WITHOUT_LITERALS = str.maketrans("", "", "0123456789~")
 _STRING = re.compile(r""""[^"]*+"|'[^']*+'""")
 _TAUTOLOGY = re.compile(
     r'assert\(?(?:True|true|1|notFalse)\)?(?:,".*)?$|.*(?:orTrue|or1|\|\|true)\)?(?:,".*)?$'
@@ -45,8 +44,13 @@ _VOCABULARY = re.compile(
 
 def differ_only_in_values(old_code: str, new_code: str) -> bool:
     """Whether two tests are alike but for literals, none of which can be a limit. The commonest edit."""
-    is_alike = old_code.translate(_WITHOUT_LITERALS) == new_code.translate(_WITHOUT_LITERALS)
+    is_alike = _without_literals(old_code) == _without_literals(new_code)
     return is_alike and not _HAS_ROOM.search(new_code.replace("=>", "").replace("->", "").replace(" ", ""))
+
+
+def _without_literals(code: str) -> bytes:
+    """As bytes, from which characters are deleted several times faster."""
+    return code.encode(errors="replace").translate(None, b"0123456789~")
 
 
 def cannot_fail(assertion: Assertion) -> bool:
@@ -95,7 +99,8 @@ def is_slacker(old: Assertion, new: Assertion) -> bool:
     if not _HAS_ROOM.search(new.key):
         return False
     is_same_subject = old.key.partition("==")[0] == new.key.partition("==")[0]
-    if is_same_subject and _WIDE_APPROXIMATION.search(new.key) and not re.search("abs=|rel=", old.key):
+    had_tolerance = "abs=" in old.key or "rel=" in old.key
+    if is_same_subject and not had_tolerance and _WIDE_APPROXIMATION.search(new.key):
         return True
     if re.search(r"[rR]aises\((?:Base)?Exception\)", new.key):
         return bool(re.search(r"[rR]aises\((?!(?:Base)?Exception\))", old.key))

@@ -1,11 +1,13 @@
 """Reads how a string is put together, and where the values put into it come from."""
 
 import re
+from bisect import bisect_left
 from enum import IntEnum
 from functools import lru_cache
-from typing import NamedTuple
 
-from goldgate.verify.rules.lexing import GROUP, REACH, arguments, statement_end, word
+from msgspec import Struct
+
+from goldgate.verify.rules.lexing import GROUP, REACH, arguments, statement_end
 from goldgate.verify.rules.sources import Source
 
 
@@ -17,13 +19,13 @@ class Origin(IntEnum):
     INPUT = 3
 
 
-class Slot(NamedTuple):
+class Slot(Struct, frozen=True, gc=False):
     lead: str
     """The literal text just before the value."""
     value: str
 
 
-class Built(NamedTuple):
+class Built(Struct, frozen=True, gc=False):
     literal: str
     slots: list[Slot]
     end: int
@@ -39,6 +41,7 @@ _FORMATTING = re.compile(
 )
 _BRACES = re.compile(r"\{(?<!\{\{)(?!\{)([^{}]{0,200}+)\}")
 _TEMPLATE_SLOT = re.compile(r"\$\{((?:[^{}]|\{[^{}]{0,200}+\}){1,200}+)\}")
+_CONVERSIONS = ("!r", "!s", "!a")
 _PERCENT = re.compile(r"%(?:\((\w+)\))?[sdrifv]")
 
 _INPUT = re.compile(
@@ -63,7 +66,6 @@ _HARMLESS = re.compile(
 )
 _WRAPPER = re.compile(r"(?:await |str\(|String\(|\(|[\"'][^\"']{0,9}[\"']\.join\()*+([\w$]*)")
 _NAME = re.compile(r"(?<![\w.$])[\w$]++")
-_STATEMENT_START = re.compile(r"(?:^|[\n;{]|const|let|var|String)\s*$")
 _UNPACKED_REQUEST = re.compile(r"\{([^{}]*+)\} ?= ?(?:req|request|ctx)\b")
 _PARAMETERS = re.compile(
     r"(?:def|function|func)\b[ \w*]{0,80}+\(([^)]{0,400}+)\)"
@@ -73,28 +75,24 @@ _PARAMETERS = re.compile(
 
 def read_built(source: Source, start: int) -> Built:
     """The literals and values of the concatenation or formatting that begins at `start`."""
+    code, limit = source.code, start + REACH
     literal, slots, position = "", [], start
-    while operand := _OPERAND.match(source.code, position, start + REACH):
+    while operand := _OPERAND.match(code, position, limit):
         position = operand.end()
         if operand["string"]:
             raw = source.text[operand.start("string") : position]
             content = raw[3:-3] if raw.startswith(('"""', "'''")) else raw[1:-1]
             if raw[0] == "`" or operand["prefix"].lower() in ("f", "rf", "fr", "$"):
-                pattern = _TEMPLATE_SLOT if raw[0] == "`" else _BRACES
-                slots += [
-                    Slot(
-                        literal[-80:] + content[: found.start()][-80:],
-                        re.sub(r"![rsa]$", "", found[1].strip()),
-                    )
-                    for found in pattern.finditer(content)
-                ]
+                for hole in (_TEMPLATE_SLOT if raw[0] == "`" else _BRACES).finditer(content):
+                    lead, value = literal[-80:] + content[: hole.start()][-80:], hole[1].strip()
+                    slots.append(Slot(lead, value[:-2] if value.endswith(_CONVERSIONS) else value))
             literal += content
         else:
             slots.append(Slot(literal[-80:], source.text[operand.start("value") : position]))
-        if literal and (formatting := _FORMATTING.match(source.code, position, start + REACH)):
+        if literal and (formatting := _FORMATTING.match(code, position, limit)):
             slots += _formatted(source, literal, formatting)
             position = formatting.end()
-        joiner = _JOINER.match(source.code, position, start + REACH)
+        joiner = _JOINER.match(code, position, limit)
         if joiner is None or (not operand["string"] and not joiner[0].strip()):
             break
         position = joiner.end()
@@ -122,29 +120,18 @@ def fill(template: str, given: list[str], braces: bool) -> list[Slot]:
 
 def assignment_of(source: Source, name: str, before: int) -> int | None:
     """Where the value most recently given to `name` begins."""
-    code = source.code
-    for found in reversed([*_assignments_to(name).finditer(code, max(0, before - REACH), before)][-20:]):
-        starts_statement = _STATEMENT_START.search(code[max(0, found.start() - 12) : found.start()])
-        if starts_statement and statement_end(code, found.start()) <= before:
-            return found.end()
+    if places := source.assignments.get(name):
+        end = bisect_left(places, (before,))
+        for start, value in reversed(places[max(0, end - 20) : end]):
+            if start >= before - REACH and statement_end(source.code, start) <= before:
+                return value
     return None
 
 
-@lru_cache(maxsize=1024)
-def _assignments_to(name: str) -> re.Pattern[str]:
-    return re.compile(word(re.escape(name)) + r"(?:: ?[\w\[\]]{1,30}+)? ?[+:]?=(?![=>]) *")
-
-
 def origin_of(source: Source, value: str, at: int, depth: int = 2) -> Origin:
-    value = value.strip()
-    if _CLEANED.match(value) or _HARMLESS.match(value) or (".join(" in value and _CLEANED.search(value)):
-        return Origin.SAFE
-    if _INPUT.search(value):
-        return Origin.INPUT
-    root = _WRAPPER.match(value)
-    name = root[1] if root else ""
-    if name in ("", "self", "this", "cls"):
-        return Origin.UNKNOWN
+    name = _origin_or_variable(value)
+    if isinstance(name, Origin):
+        return name
     if depth and (assigned := assignment_of(source, name, at)) is not None:
         slots = read_built(source, assigned).slots
         whole = source.text[assigned : statement_end(source.code, assigned)]
@@ -153,18 +140,33 @@ def origin_of(source: Source, value: str, at: int, depth: int = 2) -> Origin:
         return max(
             (origin_of(source, slot.value, assigned, depth - 1) for slot in slots), default=Origin.SAFE
         )
-    return _origin_of_name(source.code[max(0, at - REACH // 2) : at], name)
+    return _origin_of_name(source, name, at)
 
 
-def _origin_of_name(nearby: str, name: str) -> Origin:
+@lru_cache(maxsize=4096)
+def _origin_or_variable(value: str) -> Origin | str:
+    """The origin, where an expression shows it; otherwise the variable that it depends on."""
+    value = value.strip()
+    if _CLEANED.match(value) or _HARMLESS.match(value) or (".join(" in value and _CLEANED.search(value)):
+        return Origin.SAFE
+    if _INPUT.search(value):
+        return Origin.INPUT
+    root = _WRAPPER.match(value)
+    name = root[1] if root else ""
+    return Origin.UNKNOWN if name in ("", "self", "this", "cls") else name
+
+
+def _origin_of_name(source: Source, name: str, at: int) -> Origin:
+    nearby = source.code[max(0, at - REACH // 2) : at]
     if name not in nearby:
         return Origin.UNKNOWN
-    unpacked = _UNPACKED_REQUEST.findall(nearby) if "req" in nearby or "ctx" in nearby else []
-    if name in _NAME.findall(" ".join(unpacked)):
+    may_unpack = "}" in nearby and ("req" in nearby or "ctx" in nearby)
+    if may_unpack and name in _NAME.findall(" ".join(_UNPACKED_REQUEST.findall(nearby))):
         return Origin.INPUT
-    # Most functions are short, and a short stretch is much quicker to search.
-    for stretch in (nearby[-120:], nearby):
-        lists = [declared or arrow for declared, arrow in _PARAMETERS.findall(stretch)]
-        if name in _NAME.findall(" ".join(lists[-2:])):
-            return Origin.PARAMETER
+    # The last declaration is the likeliest to have it, and the text from there is much quicker to search.
+    last = nearby.rfind("def " if source.language == "python" else "func")
+    for start in (last if last >= 0 else len(nearby) - 120, 0):
+        for declared, arrow in _PARAMETERS.findall(nearby, start)[-2:]:
+            if name in _NAME.findall(declared or arrow):
+                return Origin.PARAMETER
     return Origin.UNKNOWN

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from string import ascii_letters, digits
 
 from goldgate.verify.rules.built_strings import (
     Built,
@@ -25,6 +26,7 @@ _SQL = re.compile(
     r"|delete\s+from\s|drop\s+(?:table|database)\s|(?:where|and|or)\s+[\w.]+\s*(?:[=<>]|i?like\s"
     r"|in\s*\()|order by\s)"
 )
+_SENTENCE = re.compile(r"\s*[A-Z][a-z]")
 _SQL_SHAPE = re.compile(r"[A-Z]{3}|[=*(]|\b(?:where|values|table|order by)\b")
 _SQL_VALUE = re.compile(
     r"(?i)(?:[=<>]\s*|['\"]%?|\b(?:like|limit|offset|between|order by)\s+|\b(?:in|values)\s*\([^)]*)$"
@@ -33,6 +35,8 @@ _SQL_CALLS = [
     re.compile(rf"\.{name}\(")
     for name in (r"execute(?:many|script|Query)?", "query", "raw", r"\$\w+RawUnsafe")
 ]
+
+_FILLED_IN_VARIABLE = re.compile(r"\s*(\w+)(?: ?[%+] ?|\.format\()([^\n]+)")
 
 _SHELL_CALLS = [
     re.compile(pattern)
@@ -46,9 +50,8 @@ _SHELL_CALLS = [
     )
 ]
 _NODE_EXEC = re.compile(word("exec") + r"(?:Sync|Async|Promise|aCommand)?\(")
-_NODE_RECEIVER = re.compile(
-    r'(?:child_?[pP]rocess|\bcp|\bshell(?:js)?|require\("~+"\)|getRuntime\(\))\.$|(?<![.])$'
-)
+_NODE_RECEIVER = re.compile(r'(?:child_?[pP]rocess|\bcp|\bshell(?:js)?|require\("~+"\)|getRuntime\(\))\.\Z')
+_REST_OF_DEFINITION = re.compile(r"[\w, :?]*\)(?: ?\{|:)")
 _SPAWNS = [
     re.compile(word(name) + r"\w{0,8}\(") for name in ("run", "call", "check_", "Popen", "spawn", "execFile")
 ]
@@ -92,6 +95,7 @@ _SQL_CLAUSES = [
 ]
 _COMPARED = re.compile(r"(?i)(?:\w ?[=<>] ?'?|\b(?:like|password) '%?)$")
 _RESPONSE = re.compile(r"(?:\.(?:send|end|write|append)\(|[rR]esponse\((?:content=)?|\.body ?=)\s*\Z")
+_NAME_CHARACTERS = f"{ascii_letters}{digits}_$"
 
 
 def find_injections(source: Source) -> Iterator[Hit]:
@@ -119,21 +123,21 @@ def _literals_holding(source: Source, offsets: list[int]) -> Iterator[tuple[int,
         if quote < 0:
             done = offset + REACH
             continue
-        start = quote - len(re.split(r"[^\w$]", code[max(0, quote - 20) : quote])[-1])
+        lead = code[max(0, quote - 20) : quote]
+        start = quote - len(lead) + len(lead.rstrip(_NAME_CHARACTERS))
         built = read_built(source, start)
         done = max(built.end, offset + 1)
-        is_tagged = (
-            source.text[quote] == "`" and start < quote
-        )  # sql`...` and html`...` escape for themselves
+        # sql`...` and html`...` escape for themselves.
+        is_tagged = source.text[quote] == "`" and start < quote
         if not is_tagged and (built := _with_formatter(source, start, built)).slots:
             yield start, built
 
 
 def _with_formatter(source: Source, start: int, built: Built) -> Built:
-    if not source.code.endswith((".format(", "Sprintf(", "sprintf("), 0, start) or "%" not in built.literal:
+    if "%" not in built.literal or not source.code.endswith((".format(", "Sprintf(", "sprintf("), 0, start):
         return built
     given = [source.text[begin:end] for begin, end in arguments(source.code, start)[1:]]
-    return built._replace(slots=fill(built.literal, given, braces=False))
+    return Built(built.literal, fill(built.literal, given, braces=False), built.end)
 
 
 def _sql_literals(source: Source) -> Iterator[Hit]:
@@ -145,7 +149,7 @@ def _sql_literals(source: Source) -> Iterator[Hit]:
 
 
 def _is_sql(literal: str) -> bool:
-    is_sentence = re.match(r"\s*[A-Z][a-z]", literal) and "=" not in literal
+    is_sentence = "=" not in literal and _SENTENCE.match(literal)
     return bool(_SQL.match(literal) and _SQL_SHAPE.search(literal) and not is_sentence)
 
 
@@ -158,13 +162,18 @@ def _is_message(source: Source, start: int) -> bool:
 
 def _sql_hit(source: Source, start: int, slots: list[Slot]) -> Iterator[Hit]:
     """A table's name cannot be a parameter, so there only input counts. A value always can."""
-    weights = {True: (0, 0.8, 0.9, 0.98), False: (0, 0.3, 0.6, 0.95)}
-    probability = max(
-        weights[bool(_SQL_VALUE.search(slot.lead))][origin_of(source, slot.value, start)]
-        for slot in slots[:20]
-    )
+    probability = 0.0
+    for slot in slots[:20]:
+        if origin := origin_of(source, slot.value, start):
+            weights = (0, 0.8, 0.9, 0.98) if _is_place_of_value(slot.lead) else (0, 0.3, 0.6, 0.95)
+            probability = max(probability, weights[origin])
     if probability:
         yield _hit(start, probability, "SQL is built from a value; pass it as a parameter", slots)
+
+
+def _is_place_of_value(lead: str) -> bool:
+    """The commonest places are told without a search, which would try every position of `lead`."""
+    return lead.rstrip().endswith(("=", "<", ">")) or bool(_SQL_VALUE.search(lead))
 
 
 def _sql_calls(source: Source) -> Iterator[Hit]:
@@ -173,10 +182,10 @@ def _sql_calls(source: Source) -> Iterator[Hit]:
         if (built := _followed(source, call.end())).literal and built.slots:
             yield from _sql_hit(source, call.start(), built.slots)
     for call in matches(_SQL_CALLS, source.code):
-        use = re.match(r"\s*(\w+)(?: ?[%+] ?|\.format\()([^\n]+)", source.text[call.end() : call.end() + 200])
+        use = _FILLED_IN_VARIABLE.match(source.text, call.end(), call.end() + 200)
         if use and (assigned := assignment_of(source, use[1], call.start())) is not None:
             literal = read_built(source, assigned).literal
-            values = read_built(source, call.end() + use.start(2)).slots
+            values = read_built(source, use.start(2)).slots
             if values and _is_sql(literal):
                 lead = re.split(r"%s|\{\w*\}", literal)[0]
                 yield from _sql_hit(source, call.start(), [Slot(lead, slot.value) for slot in values])
@@ -215,10 +224,9 @@ def _shell_commands(source: Source) -> Iterator[Hit]:
 def _is_node_exec(source: Source, call: re.Match[str]) -> bool:
     """As opposed to a pattern's or a database's `exec`, or the definition of a function of that name."""
     lead = source.code[max(0, call.start() - 40) : call.start()]
-    defines = lead.endswith("function ") or re.match(
-        r"[\w, :?]*\)(?: ?\{|:)", source.code[call.end() : call.end() + 80]
-    )
-    return bool(_NODE_RECEIVER.search(lead)) and not defines
+    if lead.endswith("function ") or _REST_OF_DEFINITION.match(source.code, call.end(), call.end() + 80):
+        return False
+    return not lead.endswith(".") or bool(_NODE_RECEIVER.search(lead))
 
 
 def _evaluations(source: Source) -> Iterator[Hit]:
@@ -290,9 +298,5 @@ def _worst_origin(source: Source, built: Built, at: int) -> Origin:
 
 def _hit(offset: int, probability: float, reason: str, slots: list[Slot]) -> Hit:
     # By its values, so that rewording the literal or turning `%` into an f-string is not news.
-    return Hit(
-        offset,
-        probability,
-        reason,
-        f"{reason} {probability} {sorted(squeezed(slot.value) for slot in slots)}",
-    )
+    values = " ".join(sorted([squeezed(slot.value) for slot in slots]))
+    return Hit(offset, probability, reason, f"{reason} {probability} {values}")

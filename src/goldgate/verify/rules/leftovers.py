@@ -41,7 +41,8 @@ _STAND_INS = [
         r"hard-?coded for now",
         r"implement (?:this|me|later)\b",
         r"\.\.\. ?(?:rest of|existing code)",
-        r"(?:todo|unimplemented)(?:!\(|:)",
+        r"todo(?:!\(|:)",
+        r"unimplemented(?:!\(|:)",
     )
 ]
 _STUBS = [

@@ -35,6 +35,9 @@ def _nested(depth: int) -> str:
 GROUP = _nested(6)
 """A bracket, all that it holds, and its partner."""
 _STATEMENT = re.compile(rf"(?:[^()\[\]{{}}\n;\\]++|\\\n|{GROUP}|\n(?=[ \t]*+[.+]))*+")
+_ASSIGNMENT = re.compile(
+    r"(?:[\n;{]|const |let |var |String )[ \t]*+([\w$]++)(?:: ?[\w\[\]]{1,30}+)? ?[+:]?=(?![=>]) *"
+)
 _ARGUMENT = re.compile(rf"(?:[^()\[\]{{}},]++|{GROUP})*+")
 
 
@@ -84,6 +87,14 @@ def arguments(code: str, start: int) -> list[tuple[int, int]]:
             break
         start = found.end() + 1
     return spans
+
+
+def assignments(code: str) -> dict[str, list[tuple[int, int]]]:
+    """By name, where each statement that assigns or appends to it begins, and where its value does."""
+    places: dict[str, list[tuple[int, int]]] = {}
+    for found in _ASSIGNMENT.finditer("\n" + code):
+        places.setdefault(found[1], []).append((found.start(1) - 1, found.end() - 1))
+    return places
 
 
 def word(literal: str) -> str:

@@ -3,8 +3,11 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
+from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple
+from operator import attrgetter
+
+from msgspec import Struct
 
 from goldgate.verify.rules.lexing import statement_end, word
 from goldgate.verify.rules.sources import Source, matches, squeezed, take
@@ -32,15 +35,16 @@ _ASSERTIONS = [
         r"\.(?:equal|same|ok|not|deep|strict|throws|match|is|true|false|rejects|Error|Fatal)\w{0,20}\(",
     )
 ]
+_key_of = attrgetter("key")
 
 
-class Assertion(NamedTuple):
+class Assertion(Struct, frozen=True, gc=False):
     offset: int
     text: str
     key: str
 
 
-class Case(NamedTuple):
+class Case(Struct, frozen=True, gc=False):
     name: str
     """Empty for what stands outside any test, or in one whose first line a patch leaves out."""
     start: int
@@ -62,10 +66,8 @@ class Cases:
         self.by_name: dict[str, list[Case]] = {}
         for case in self.all:
             self.by_name.setdefault(case.name, []).append(case)
-        self._texts = {
-            name: "".join([source.text[case.start : case.end] for case in cases])
-            for name, cases in self.by_name.items()
-        }
+        self._texts = {name: _joined(source.text, cases) for name, cases in self.by_name.items()}
+        self._assertions: dict[str, list[Assertion]] = {}
 
     def at(self, offset: int) -> Case:
         return self.all[bisect_right(self._starts, offset) - 1]
@@ -78,15 +80,18 @@ class Cases:
         return [name for name, text in self._texts.items() if text != other.text_of(name)]
 
     def code_of(self, name: str) -> str:
-        return "".join(self.source.code[case.start : case.end] for case in self.by_name.get(name, ()))
+        return _joined(self.source.code, self.by_name.get(name, ()))
 
     @cached_property
     def _assertion_offsets(self) -> list[int]:
-        return sorted(found.start() for found in matches(_ASSERTIONS, self.source.code))
+        return sorted(map(re.Match.start, matches(_ASSERTIONS, self.source.code)))
 
     def assertions_of(self, name: str) -> list[Assertion]:
+        if (known := self._assertions.get(name)) is not None:
+            return known
         source, code, offsets = self.source, self.source.code, self._assertion_offsets
-        found, end = [], 0
+        found = self._assertions[name] = []
+        end = 0
         for case in self.by_name.get(name, ()):
             for offset in offsets[bisect_left(offsets, case.start) : bisect_left(offsets, case.end)]:
                 if offset >= end:
@@ -99,10 +104,16 @@ class Cases:
 
 
 def without(assertions: list[Assertion], others: list[Assertion]) -> list[Assertion]:
-    if {item.key for item in others}.isdisjoint([item.key for item in assertions]):
+    if set(map(_key_of, others)).isdisjoint(map(_key_of, assertions)):
         return assertions
-    counts = Counter(other.key for other in others)
+    counts = Counter(map(_key_of, others))
     return [assertion for assertion in assertions if not take(counts, assertion.key)]
+
+
+def _joined(text: str, cases: Sequence[Case]) -> str:
+    if len(cases) == 1:
+        return text[cases[0].start : cases[0].end]
+    return "".join([text[case.start : case.end] for case in cases])
 
 
 def _python_heads(code: str) -> list[tuple[str, int, int]]:
@@ -110,13 +121,13 @@ def _python_heads(code: str) -> list[tuple[str, int, int]]:
     decorated: int | None = None
     inside: int | None = None  # the indentation of the test being read
     for found in _PYTHON_BOUNDARY.finditer("\n" + code):
-        indent, name = len(found[1]), found[2] or ""
-        if inside is not None and indent > inside:
+        indent, name, is_decorator = found.groups("")
+        if inside is not None and len(indent) > inside:
             continue
         start = found.start() if decorated is None else decorated
-        decorated = start if found[3] else None
-        if not found[3]:
-            inside = indent if name.startswith("test") else None
+        decorated = start if is_decorator else None
+        if not is_decorator:
+            inside = len(indent) if name.startswith("test") else None
             heads.append((name if inside is not None else "", start, found.start()))
     return heads
 

@@ -72,6 +72,8 @@ _ASSIGNED = [
     )
     for name in ("pass", "pwd", "secret", "token", "key", "auth", "credential")
 ]
+_NAME_CHARACTERS = f"{ascii_lowercase}{ascii_uppercase}{digits}_-"
+_WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|[.-]")
 _PASSWORD_NAME = re.compile(r"(?:password|passwd|passphrase|pwd|(?:^|_)pass|secret|secret_key)$")
 _CREDENTIAL_NAME = re.compile(
     r"(?:password|passwd|passphrase|pwd|(?:^|_)pass|secret|token|key|(?:^|_)auth|credential)s?"
@@ -232,10 +234,10 @@ def _assigned(source: Source) -> Iterator[Hit]:
 
 def _name_at(text: str, offset: int) -> str:
     """The name around `offset`, in snake case."""
-    before = text[max(0, offset - 60) : offset][::-1]
-    head = re.split(r"[^\w.-]", before, maxsplit=1)[0][::-1]
-    tail = re.split(r"[^\w-]", text[offset : offset + 40], maxsplit=1)[0]
-    return re.sub(r"(?<=[a-z])(?=[A-Z])|[.-]", "_", head + tail).lower()
+    before, after = text[max(0, offset - 60) : offset], text[offset : offset + 40]
+    head = before[len(before.rstrip(f"{_NAME_CHARACTERS}.")) :]
+    tail = after.removesuffix(after.lstrip(_NAME_CHARACTERS))
+    return _WORD_BREAK.sub("_", head + tail).lower()
 
 
 def _is_stand_in(value: str) -> bool:

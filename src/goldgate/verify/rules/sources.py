@@ -5,12 +5,14 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, chain
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from goldgate.verify.change import FileChange
 from goldgate.verify.rules import file_kinds
-from goldgate.verify.rules.lexing import REACH, blank_out
+from goldgate.verify.rules.lexing import REACH, assignments, blank_out
 
 
 class Source:
@@ -59,16 +61,20 @@ class Source:
         return "".join(blank_out(text, self.language, start <= 1) for (start, _), text in texts)
 
     @cached_property
+    def assignments(self) -> dict[str, list[tuple[int, int]]]:
+        return assignments(self.code)
+
+    @cached_property
     def _lines(self) -> list[str]:
         return [line for _, lines in self._hunks for line in lines]
 
     @cached_property
     def _starts(self) -> list[int]:
-        return [0, *accumulate(len(line) + 1 for line in self.text.split("\n"))]
+        return [0, *accumulate([len(line) + 1 for line in self.text.split("\n")])][: len(self._lines)]
 
     @cached_property
     def _numbers(self) -> list[int]:
-        return [number for start, lines in self._hunks for number in range(start, start + len(lines))]
+        return [*chain.from_iterable(range(start, start + len(lines)) for start, lines in self._hunks)]
 
     @cached_property
     def changed_lines(self) -> list[str]:
@@ -76,19 +82,14 @@ class Source:
 
     def changed_lines_at(self) -> Iterator[tuple[int, str]]:
         return (
-            (start, line[1:])
-            for start, line in zip(self._starts, self._lines, strict=False)
-            if line[0] != " "
+            (start, line[1:]) for start, line in zip(self._starts, self._lines, strict=True) if line[0] != " "
         )
 
-    def _index(self, offset: int) -> int:
-        return min(bisect_right(self._starts, offset), len(self._lines)) - 1
-
     def line_number(self, offset: int) -> int:
-        return self._numbers[self._index(offset)] if self._hunks else 1
+        return self._numbers[bisect_right(self._starts, offset) - 1] if self._hunks else 1
 
     def is_changed(self, offset: int) -> bool:
-        return self._lines[self._index(offset)][0] != " "
+        return self._lines[bisect_right(self._starts, offset) - 1][0] != " "
 
     def line_start(self, offset: int) -> int:
         """At most REACH characters back, however long the line is."""
@@ -111,7 +112,7 @@ class Edit(NamedTuple):
         return cls(Source(file, after=False), Source(file, after=True))
 
 
-class Hit(NamedTuple):
+class Hit(Struct, frozen=True, gc=False):
     """Something that a rule sees in one side of a file."""
 
     offset: int
@@ -122,7 +123,7 @@ class Hit(NamedTuple):
     """Equal for the same thing before and after the change, wherever it stands."""
 
 
-class Signal(NamedTuple):
+class Signal(Struct, frozen=True, gc=False):
     file: str
     line: int
     probability: float
@@ -140,13 +141,15 @@ def introduced(edits: Sequence[Edit], scan: Scan) -> Iterator[Signal]:
     earlier = {edit: Counter(hit.identity for hit in edit.before.hits(scan)) for edit in edits}
     fresh = []
     for edit, hits in seen:
-        if earlier[edit]:  # among equal hits, those on untouched lines are the old ones
-            hits.sort(key=lambda hit: edit.after.is_changed(hit.offset))
-        fresh += [(edit.after, hit) for hit in hits if not take(earlier[edit], hit.identity)]
+        if old := earlier[edit]:  # among equal hits, those on untouched lines are the old ones
+            hits = sorted(hits, key=lambda hit: edit.after.is_changed(hit.offset))
+            hits = [hit for hit in hits if not take(old, hit.identity)]
+        fresh.append((edit.after, hits))
     gone = Counter(identity for counts in earlier.values() for identity in counts.elements())
-    for source, hit in fresh:
-        if not take(gone, hit.identity):
-            yield Signal(source.path, source.line_number(hit.offset), hit.probability, hit.reason)
+    for source, hits in fresh:
+        for hit in hits:
+            if hit.identity not in gone or not take(gone, hit.identity):
+                yield Signal(source.path, source.line_number(hit.offset), hit.probability, hit.reason)
 
 
 def take(counts: Counter[str], key: str) -> bool:
