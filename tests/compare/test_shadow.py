@@ -121,6 +121,11 @@ def test_a_changed_tool_call_is_a_change(project):
     assert "no user traffic was mirrored" in done.out
 
 
+@pytest.mark.parametrize("against", ["latest", "support"])
+def test_a_second_replay_is_not_held_against_the_first(promoted, against):
+    assert [shadow(promoted, "bot:new", "--against", against).code for _ in range(2)] == [1, 1]
+
+
 def test_without_stored_outputs_nothing_is_called(promoted):
     shutil.rmtree(promoted.root / ".goldgate")
     lost = shadow(promoted, "bot:old")

@@ -120,6 +120,13 @@ def test_the_printed_command_reruns_just_the_cases_that_flipped(project):
     ]
 
 
+def test_the_printed_command_fails_while_the_failing_cases_do(run, project):
+    run()
+    project.run("promote")
+    printed = run("--threshold", "0.85").out.partition("Rerun: goldgate ")[2]
+    assert project.run(*shlex.split(printed.splitlines()[0])).code == 1
+
+
 def test_many_flipped_cases_are_rerun_by_naming_their_run(project):
     project.write("s.jsonl", yes_cases(40))
     run_answers(project, answers(40))

@@ -22,6 +22,11 @@ def test_init_writes_a_project_that_passes_the_strict_gate(project):
     ] * 4
 
 
+def test_init_writes_no_configuration_that_could_not_be_read(project):
+    assert project.run("init", "--model", "openai:m", "--param", "stop=null").code == 3
+    assert not list(project.root.iterdir())
+
+
 def test_init_takes_a_target_and_changes_no_existing_file(project):
     project.write("suites/golden.jsonl", echo_cases("a"))
     assert project.run("init", "--cmd", 'sh -c "cat"', "--format", "json").json["written"] == [

@@ -22,7 +22,7 @@ from goldgate.store.baselines import read_baseline
 from goldgate.store.replays import write_replay
 from goldgate.store.revision import resolve_revision
 from goldgate.store.run_file import RunFile
-from goldgate.store.runs import find_run, run_path
+from goldgate.store.runs import find_run, list_runs, run_path
 from goldgate.suites.suite import Suite
 
 _OTHER_BASELINES = "name a run with --against, or call the baseline build with --baseline-python or the like"
@@ -92,7 +92,9 @@ def _both_runs(order: ReplayOrder, suite: Suite, config: Config) -> list[RunFile
 
 def _stored_baseline(against: str | None, suite: Suite, config: Config) -> RunFile:
     if against is not None:
-        run = find_run(config, against)
+        run = (
+            _newest_release(suite, config) if against in ("latest", suite.name) else find_run(config, against)
+        )
         if run.header.suite != suite.name and run.header.suite_hash != suite.hash:
             fault = f"run {run.header.id} is of {quote(run.header.suite)}"
             raise InputError(f"--against: {fault}. Name a run of {quote(suite.name)}.")
@@ -108,6 +110,14 @@ def _stored_baseline(against: str | None, suite: Suite, config: Config) -> RunFi
             f"The baseline is of {baseline.target.name} at {revision_text(baseline.revision)}."
         )
     return RunFile.open(path)
+
+
+def _newest_release(suite: Suite, config: Config) -> RunFile:
+    """Not the newest run, which may be the last replay's candidate and would hold it against itself."""
+    for run in list_runs(config):
+        if run.header.suite == suite.name and run.header.purpose == "release":
+            return run
+    raise InconclusiveError(f"--against: {suite.name} has no run yet. Record one with `goldgate run`.")
 
 
 def _build(header: RunHeader) -> Build:

@@ -66,7 +66,7 @@ def _cost_text(spending: Spending, lost_calls: bool) -> str:
         return f"unavailable ({'no call reported a price' if spending.calls else 'no call was made'})"
     cost = dollars(spending.cost_usd)
     if spending.unpriced_calls:
-        return f"at least {cost} ({counted(spending.unpriced_calls, 'call')} unpriced)"
+        return f"at least {cost} ({counted(spending.unpriced_calls, 'call')} not priced in full)"
     return f"at least {cost} (calls that were interrupted left no record)" if lost_calls else cost
 
 

@@ -16,6 +16,10 @@ def rerun_command(run: Assessment) -> str | None:
     words = ["goldgate", "run", header.suite_source, *header.target_arguments]
     if header.repeats > 1:
         words += ["--repeats", str(header.repeats)]
+    # Without them, a case that still fails would pass by holding its baseline.
+    for flag, share in (("--threshold", header.threshold), ("--case-threshold", header.case_threshold)):
+        if share is not None:
+            words += [flag, str(share)]
     if len(ids) <= _MOST_IDS and all(case_id.isprintable() for case_id in ids):
         return shlex.join([*words, *(word for case_id in ids for word in ("--id", case_id))])
     return shlex.join(

@@ -5,6 +5,7 @@ from string import Template
 from typing import Any
 
 from goldgate.config import CONFIG_NAME
+from goldgate.errors import InputError
 from goldgate.toml_text import toml_value
 
 _TEMPLATES = Path(__file__).with_name("templates")
@@ -17,6 +18,8 @@ def template(name: str) -> str:
 def starter_files(project: str, target: dict[str, Any] | None) -> dict[str, str]:
     """By path from the project's root."""
     table = target or {"python": "golden_target:answer"}
+    if None in table.get("params", {}).values():
+        raise InputError(f"{CONFIG_NAME} cannot hold a --param that is null. Leave it out.")
     lines = "\n".join(f"{key} = {toml_value(value)}" for key, value in table.items())
     gating = (
         "gating = true  # A suite run on a model is advisory unless it says this.\n"

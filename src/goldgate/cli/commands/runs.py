@@ -26,5 +26,7 @@ def command(suite: str | None, project: str | None, limit: int, output_format: s
         print_text("\n".join(columns(run_rows(summaries))))
         if len(runs) > limit:
             tell(f"{len(runs) - limit:,} older ones are not shown; raise --limit.")
+    elif suite or project:
+        tell("No run is of that suite or project. `goldgate runs` lists them all.")
     else:
         tell("There are no runs yet. Record one with `goldgate run`.")
