@@ -1503,3 +1503,22 @@ cases:
         test('a', function (st) {
           st.equal(f(), 1);
         });
+
+- id: shell-command-that-ends-in-a-constant
+  kind: contains
+  expected: injection
+  input:
+    backup.py: |
+      def archive(folder):
+          command = "tar -cf backup.tar " + folder
+          command += " --verbose"
+          os.system(command)
+
+- id: sql-value-that-ends-in-a-constant
+  kind: contains
+  expected: injection
+  input:
+    search.py: |
+      def search(db, term):
+          term += "%"
+          return db.execute(f"SELECT * FROM items WHERE name LIKE '{term}'")

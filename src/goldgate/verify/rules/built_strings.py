@@ -4,10 +4,11 @@ import re
 from bisect import bisect_left
 from enum import IntEnum
 from functools import lru_cache
+from operator import attrgetter
 
 from msgspec import Struct
 
-from goldgate.verify.rules.lexing import GROUP, REACH, arguments, statement_end
+from goldgate.verify.rules.lexing import GROUP, REACH, Assignment, arguments, statement_end
 from goldgate.verify.rules.sources import Source
 
 
@@ -118,29 +119,40 @@ def fill(template: str, given: list[str], braces: bool) -> list[Slot]:
     return slots
 
 
-def assignment_of(source: Source, name: str, before: int) -> int | None:
-    """Where the value most recently given to `name` begins."""
+def assignments_to(source: Source, name: str, before: int) -> list[Assignment]:
+    """What makes up the value of `name`: its latest assignment, and what was appended since."""
+    parts: list[Assignment] = []
     if places := source.assignments.get(name):
-        end = bisect_left(places, (before,))
-        for start, value in reversed(places[max(0, end - 20) : end]):
-            if start >= before - REACH and statement_end(source.code, start) <= before:
-                return value
-    return None
+        end = bisect_left(places, before, key=attrgetter("start"))
+        for place in reversed(places[max(0, end - 20) : end]):
+            if place.start >= before - REACH and statement_end(source.code, place.start) <= before:
+                parts.insert(0, place)
+                if not place.appends:
+                    break
+    return parts
+
+
+def read_assigned(source: Source, name: str, before: int) -> Built:
+    """The string that the variable `name` holds. Empty if nothing nearby assigns it."""
+    literal, slots = "", []
+    for part in assignments_to(source, name, before):
+        built = read_built(source, part.value_start + source.code.startswith("(", part.value_start))
+        literal += built.literal
+        slots += built.slots
+    return Built(literal, slots, before)
 
 
 def origin_of(source: Source, value: str, at: int, depth: int = 2) -> Origin:
     name = _origin_or_variable(value)
     if isinstance(name, Origin):
         return name
-    if depth and (assigned := assignment_of(source, name, at)) is not None:
-        slots = read_built(source, assigned).slots
-        whole = source.text[assigned : statement_end(source.code, assigned)]
-        if _HARMLESS.match(whole):
-            return Origin.SAFE
-        return max(
-            (origin_of(source, slot.value, assigned, depth - 1) for slot in slots), default=Origin.SAFE
-        )
-    return _origin_of_name(source, name, at)
+    parts = assignments_to(source, name, at) if depth else []
+    origin = _origin_of_name(source, name, at) if not parts or parts[0].appends else Origin.SAFE
+    for start in (part.value_start for part in parts):
+        if not _HARMLESS.match(source.text[start : statement_end(source.code, start)]):
+            for slot in read_built(source, start).slots:
+                origin = max(origin, origin_of(source, slot.value, start, depth - 1))
+    return origin
 
 
 @lru_cache(maxsize=4096)

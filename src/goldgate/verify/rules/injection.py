@@ -8,9 +8,9 @@ from goldgate.verify.rules.built_strings import (
     Built,
     Origin,
     Slot,
-    assignment_of,
     fill,
     origin_of,
+    read_assigned,
     read_built,
 )
 from goldgate.verify.rules.lexing import REACH, arguments, word
@@ -183,8 +183,8 @@ def _sql_calls(source: Source) -> Iterator[Hit]:
             yield from _sql_hit(source, call.start(), built.slots)
     for call in matches(_SQL_CALLS, source.code):
         use = _FILLED_IN_VARIABLE.match(source.text, call.end(), call.end() + 200)
-        if use and (assigned := assignment_of(source, use[1], call.start())) is not None:
-            literal = read_built(source, assigned).literal
+        if use:
+            literal = read_assigned(source, use[1], call.start()).literal
             values = read_built(source, use.start(2)).slots
             if values and _is_sql(literal):
                 lead = re.split(r"%s|\{\w*\}", literal)[0]
@@ -283,11 +283,8 @@ def _followed(source: Source, start: int) -> Built:
     """The string at `start`; for a lone variable, the string that was assigned to it."""
     built = read_built(source, start)
     if not built.literal and len(built.slots) == 1 and built.slots[0].value.isidentifier():
-        assigned = assignment_of(source, built.slots[0].value, start)
-        if (
-            assigned is not None
-            and (earlier := read_built(source, assigned + (source.code[assigned] == "("))).literal
-        ):
+        earlier = read_assigned(source, built.slots[0].value, start)
+        if earlier.literal:
             return earlier
     return built
 

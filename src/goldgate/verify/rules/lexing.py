@@ -6,6 +6,8 @@ what keeps the time linear.
 
 import re
 
+from msgspec import Struct
+
 from goldgate.verify.rules.file_kinds import Language
 
 REACH = 2000
@@ -36,9 +38,15 @@ GROUP = _nested(6)
 """A bracket, all that it holds, and its partner."""
 _STATEMENT = re.compile(rf"(?:[^()\[\]{{}}\n;\\]++|\\\n|{GROUP}|\n(?=[ \t]*+[.+]))*+")
 _ASSIGNMENT = re.compile(
-    r"(?:[\n;{]|const |let |var |String )[ \t]*+([\w$]++)(?:: ?[\w\[\]]{1,30}+)? ?[+:]?=(?![=>]) *"
+    r"(?:[\n;{]|const |let |var |String )[ \t]*+([\w$]++)(?:: ?[\w\[\]]{1,30}+)? ?([+:]?)=(?![=>]) *"
 )
 _ARGUMENT = re.compile(rf"(?:[^()\[\]{{}},]++|{GROUP})*+")
+
+
+class Assignment(Struct, frozen=True, gc=False):
+    start: int
+    value_start: int
+    appends: bool
 
 
 def blank_out(text: str, language: Language, from_the_top: bool) -> str:
@@ -89,11 +97,13 @@ def arguments(code: str, start: int) -> list[tuple[int, int]]:
     return spans
 
 
-def assignments(code: str) -> dict[str, list[tuple[int, int]]]:
-    """By name, where each statement that assigns or appends to it begins, and where its value does."""
-    places: dict[str, list[tuple[int, int]]] = {}
+def assignments(code: str) -> dict[str, list[Assignment]]:
+    """By name, in the order of the text."""
+    places: dict[str, list[Assignment]] = {}
     for found in _ASSIGNMENT.finditer("\n" + code):
-        places.setdefault(found[1], []).append((found.start(1) - 1, found.end() - 1))
+        places.setdefault(found[1], []).append(
+            Assignment(found.start(1) - 1, found.end() - 1, found[2] == "+")
+        )
     return places
 
 

@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from goldgate.verify.change import FileChange
 from goldgate.verify.rules import file_kinds
-from goldgate.verify.rules.lexing import REACH, assignments, blank_out
+from goldgate.verify.rules.lexing import REACH, Assignment, assignments, blank_out
 
 
 class Source:
@@ -61,7 +61,7 @@ class Source:
         return "".join(blank_out(text, self.language, start <= 1) for (start, _), text in texts)
 
     @cached_property
-    def assignments(self) -> dict[str, list[tuple[int, int]]]:
+    def assignments(self) -> dict[str, list[Assignment]]:
         return assignments(self.code)
 
     @cached_property
