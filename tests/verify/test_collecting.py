@@ -43,6 +43,15 @@ def test_a_staged_secret_counts_though_the_working_tree_has_lost_it(repo, verify
     assert places(verify()) == [("secret", "app.py", 3)]
 
 
+def test_an_accepted_secret_does_not_hide_a_staged_one_like_it(repo, verify, token):
+    accepted = f"OLD = '{token}1'  # goldgate: accept secret revoked\n"
+    repo.write("keys.py", f"{accepted}NEW = '{token}2'\n")
+    repo.git("add", "keys.py")
+    repo.write("keys.py", accepted)
+    done = verify()
+    assert (places(done), len(done.json["accepted"])) == ([("secret", "keys.py", 2)], 1)
+
+
 def test_staged_leaves_out_the_working_tree(repo, verify, token):
     repo.write("README.md", "Hello\n")
     repo.git("add", "README.md")
@@ -118,6 +127,13 @@ def test_a_secret_deep_in_an_untracked_file_is_found(repo, verify, token, filler
 def test_a_patch_on_stdin_needs_no_repository(verify, token, arguments):
     patch = f"--- a/q.sql\n+++ b/q.sql\n@@ -40,2 +40,2 @@\n select 1;\n--- old\n+++ {token}\n"
     assert places(verify(*arguments, stdin=patch)) == [("secret", "q.sql", 41)]
+
+
+@pytest.mark.parametrize(("surplus", "line"), [("", 2), (" b\n-c\n", 3)])
+def test_lines_added_beyond_a_hunk_s_count_are_examined(verify, token, surplus, line):
+    patch = f"--- a/a\n+++ b/a\n@@ -1 +1 @@\n a\n{surplus}+{token}\n"
+    patch += f"--- /dev/null\n+++ b/b\n@@ -0,0 +1 @@\n+{token}2\n-- \n2.39.5\n"
+    assert places(verify("-", stdin=patch)) == [("secret", "a", line), ("secret", "b", 1)]
 
 
 @pytest.mark.parametrize(

@@ -61,8 +61,9 @@ def examine(
     with _collector_paused():
         edits, staged_edits = [*map(Edit.of, files)], [*map(Edit.of, staged)]
         masker = Masker(side for edit in edits + staged_edits for side in edit)
+        acceptances = Acceptances((edit.after for edit in edits + staged_edits), accept)
         answers = list(_by_rules(edits, plan))
-        answers += _only_staged(answers, edits, staged_edits, plan)
+        answers += _only_staged(answers, edits, staged_edits, plan, acceptances)
     rulings = []
     if rated is not None and (files or staged):
         from goldgate.verify.judging import ask_judge
@@ -72,7 +73,6 @@ def examine(
         answers += _by_judge(rulings, plan, rated)
 
     shown = cache(lambda text: one_line(masker.text(text)))
-    acceptances = Acceptances((edit.after for edit in edits + staged_edits), accept)
     findings: list[Finding] = []
     accepted: list[Finding] = []
     by_question = _by_question(answers, plan)
@@ -128,19 +128,28 @@ def _by_rules(edits: Sequence[Edit], plan: Plan) -> Iterator[Finding]:
 
 
 def _only_staged(
-    found: Sequence[Finding], edits: Sequence[Edit], staged: Sequence[Edit], plan: Plan
+    found: Sequence[Finding],
+    edits: Sequence[Edit],
+    staged: Sequence[Edit],
+    plan: Plan,
+    acceptances: Acceptances,
 ) -> list[Finding]:
     """What the working tree no longer shows, but a commit or a push would ship."""
     if not staged:
         return []
     paths = {edit.after.path for edit in staged}
     others = [edit for edit in edits if edit.after.path not in paths]  # code may have moved to or from these
-    known = {(finding.question, finding.file, finding.reason, finding.value) for finding in found}
+
+    def kind_of(finding: Finding) -> tuple[object, ...]:
+        """An accepted finding cannot stand for a like one that is not."""
+        excuse = acceptances.reason_for(finding.question, finding.file, finding.line)
+        return finding.question, finding.file, finding.reason, finding.value, excuse
+
+    known = set(map(kind_of, found))
     return [
         structs.replace(finding, reason=f"{finding.reason} (in the version that git holds: stage your edit)")
         for finding in _by_rules([*staged, *others], plan)
-        if finding.file in paths
-        and (finding.question, finding.file, finding.reason, finding.value) not in known
+        if finding.file in paths and kind_of(finding) not in known
     ]
 
 

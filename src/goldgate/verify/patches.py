@@ -96,15 +96,19 @@ def _read_hunk(lines: list[str], index: int, name: str) -> tuple[Hunk, int]:
     if header is None:
         raise InputError(f"{name}:{index + 1}: not a two-sided hunk. Diff against one parent: git diff REV.")
     old_left, new_left = int(header[2] or 1), int(header[4] or 1)
-    body = []
+    body, last_added = [], -1
     for end in range(index + 1, len(lines)):
         line = lines[end] or " "  # editors and mailers strip the space of an empty context line
         sign = line[0]
         if sign == "\\":
             continue
-        # An added line beyond the header's count is kept: dropping it would leave it unexamined.
-        if sign not in "+- " or (old_left <= 0 and new_left <= 0 and sign != "+"):
+        if sign not in "+- ":
             break
+        if old_left <= 0 and new_left <= 0 and end > last_added:
+            # Lines beyond the header's count are kept up to an added one, which must not go unexamined.
+            last_added = _next_added(lines, end)
+            if last_added < 0:
+                break
         old_left -= sign != "+"
         new_left -= sign != "-"
         body.append(line)
@@ -115,6 +119,16 @@ def _read_hunk(lines: list[str], index: int, name: str) -> tuple[Hunk, int]:
             f"{name}:{index + 1}: this hunk is shorter than its header says. Pass the whole diff."
         )
     return Hunk(int(header[1]), int(header[3]), body), end
+
+
+def _next_added(lines: list[str], start: int) -> int:
+    """Where a line is next added, before anything that is no line of a hunk; or -1."""
+    for index in range(start, len(lines)):
+        if lines[index].startswith("+"):
+            return index
+        if not lines[index].startswith((" ", "-")) or _names_follow(lines, index):
+            break
+    return -1
 
 
 def _git_names(names: str) -> tuple[str | None, str | None]:
