@@ -69,6 +69,7 @@ def test_sound_cases_raise_no_finding(with_target):
         (case(check("excludes", "password")), "an unrelated answer"),
         (case(check("latency", 500)), "an unrelated answer"),
         (case(lambda answer: True), "an unrelated answer"),
+        (case(check("group", checks=[check("python", "builtins:bool")])), "an unrelated answer"),
         (case(check("equals", "Monday"), threshold=0), "an empty answer"),
         (case(check("number", 42, tolerance=100)), "a number far off"),
         ({"id": "a", "turns": [{"input": "Order 7", "checks": [check("contains", "7")]}, "Bye"]}, "echoed"),
@@ -151,6 +152,11 @@ def test_the_same_input_and_checks_are_a_duplicate():
     [finding] = audit(case(*checks), case(*reversed(checks), id="b")).findings
     assert (finding.case, finding.kind) == ("b", "duplicate")
     assert 'case "a"' in finding.reason
+
+
+def test_a_check_inside_a_group_that_cannot_fail_is_reported():
+    group = check("group", checks=[check("contains", "Monday"), check("regex", ".*")])
+    assert "can never fail" in reasons("never-fails", case(group))
 
 
 def test_one_input_may_have_several_cases_that_agree():

@@ -46,6 +46,13 @@ def test_a_group_passes_as_one_when_its_mean_reaches_its_threshold(threshold, sc
     assert [score(group, answer) for answer in ("cat", "cat dog", "bird")] == scores
 
 
+def test_a_group_takes_the_silence_or_the_block_that_a_member_asks_for():
+    assert score({"kind": "group", "checks": [{"kind": "equals", "expected": ""}]}, "") == 1
+    assert score({"kind": "group", "checks": [PETS[1]]}, "") == 0
+    assert build_check({"kind": "group", "checks": [{"kind": "refusal"}]}).reads_refusals()
+    assert not build_check({"kind": "group", "checks": PETS}).reads_refusals()
+
+
 def test_a_group_survives_being_stored():
     case = case_with({"kind": "group", "checks": PETS})
     assert restore_case(canonical_json(case)) == case
@@ -63,6 +70,7 @@ def test_a_group_in_yaml_reads_its_checks_as_a_case_does(project):
         ([], "checks nothing"),
         ([{"kind": "contians"}], "known"),
         ([{"kind": "contains", "expected": ""}], "empty text"),
+        ([{"kind": "not-contains", "expected": "dog", "negate": True}], "negated already"),
         ([{"kind": "judge", "expected": "polite"}], "judge"),
     ],
 )

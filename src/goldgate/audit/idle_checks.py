@@ -5,6 +5,7 @@ import string
 from functools import lru_cache
 
 from goldgate.checks.base import Check, CheckError, Context
+from goldgate.checks.group import Group
 from goldgate.checks.json_values import parse_setting
 from goldgate.checks.patterns import PatternCount, Regex
 from goldgate.checks.scoring import apply_check
@@ -26,6 +27,8 @@ _CONTEXT = Context(Case("audit"), None)
 
 def why_idle(check: Check) -> str | None:
     """Only patterns and schemas can be idle: the loader refuses the settings that would make others so."""
+    if isinstance(check, Group) and not check.negate:
+        return next(filter(None, map(why_idle, check.checks)), None)
     if isinstance(check, Regex | PatternCount) and _accepts_everything(check):
         matched = "no" if check.negate else "every"
         return f"its {check.kind} check can never fail: {quote(check.expected)} matches {matched} answer"

@@ -5,6 +5,7 @@ from typing import Any
 
 from goldgate.checks.base import Check, CheckError, Context, Resources
 from goldgate.checks.custom import PythonCheck
+from goldgate.checks.group import Group
 from goldgate.checks.scoring import (
     EMPTY_ANSWER,
     apply_check,
@@ -21,6 +22,8 @@ from goldgate.records.results import CheckOutcome
 
 def needs_model(check: Check) -> bool:
     """An audit runs users' functions, but asks no judge and loads no model."""
+    if isinstance(check, Group):
+        return any(map(needs_model, check.checks))
     return check.is_slow() and not isinstance(check, PythonCheck)
 
 

@@ -27,6 +27,12 @@ class Group(Check, frozen=True, kw_only=True):
     def is_slow(self) -> bool:
         return any(check.is_slow() for check in self.checks)
 
+    def expects_empty(self) -> bool:
+        return any(check.expects_empty() and not check.negate for check in self.checks)
+
+    def reads_refusals(self) -> bool:
+        return any(check.reads_refusals() for check in self.checks)
+
     def expectation(self) -> str:
         return f"to score {points(self.threshold)} over {counted(len(self.checks), 'check')}"
 
@@ -54,7 +60,9 @@ def _member(spec: Any) -> Check:
     if kind is None or shape is None:
         raise ValueError(f'each of its checks needs a known "kind", which {quote(spec)} lacks')
     if kind.startswith("not-"):
-        spec = spec | {"kind": kind.removeprefix("not-"), "negate": not spec.get("negate")}
+        if "negate" in spec:
+            raise ValueError(f'its {kind} check is negated already. Remove "negate", or the "not-"')
+        spec = spec | {"kind": kind.removeprefix("not-"), "negate": True}
     try:
         check = msgspec.convert(spec, shape)
     except msgspec.ValidationError as error:
