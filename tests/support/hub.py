@@ -83,7 +83,7 @@ class TestHub:
 
 @contextmanager
 def hub_in_process(database, **settings):
-    from litestar.testing import TestClient
+    from starlette.testclient import TestClient
 
     from goldgate.hub.app import create_app
 

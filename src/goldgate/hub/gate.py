@@ -18,7 +18,9 @@ from goldgate.records.hub import Checkout, GateCheckView, GateRequest
 _PUSH = "`goldgate push` sends it"
 
 
-def answer_gate(database: Database, project: str, request: GateRequest, asked_by: str) -> Verdict:
+def answer_gate(
+    database: Database, project: str, request: GateRequest, asked_by: str, *, record: bool = True
+) -> Verdict:
     yardstick = yardstick_of(database, project)
     chosen = runs_at(database, yardstick, request.revision)
     objections = _objections(request, yardstick, chosen)
@@ -33,7 +35,8 @@ def answer_gate(database: Database, project: str, request: GateRequest, asked_by
         # Even for an advisory or overridden suite: what differs may be the very thing that makes it so.
         texts = dict.fromkeys(cause.text for cause in objections.values())
         verdict = replace(verdict, decision="inconclusive", cause="; ".join(texts) + ".")
-    _record(database, yardstick, request, verdict, asked_by)
+    if record:
+        _record(database, yardstick, request, verdict, asked_by)
     return verdict
 
 

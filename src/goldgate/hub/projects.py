@@ -42,7 +42,7 @@ def get_project(database: Database, name: str) -> ProjectView:
 
 
 def list_projects(database: Database) -> list[ProjectView]:
-    """Every project, whoever is asking: filter with `Visitor.sees_evidence_of` or `Visitor.may`."""
+    """Every project, whoever is asking: filter with `Visitor.may`, or see `access.sight`."""
     with database.reading() as connection:
         return _by_name(map(_view, connection.execute(select(projects))))
 

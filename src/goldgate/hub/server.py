@@ -52,6 +52,8 @@ def serve(hub: Hub, listener: socket.socket, folder: Path | None) -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(_Formatter("%(asctime)s %(levelname)s %(message)s"))
     logging.basicConfig(level=logging.WARNING, handlers=[handler])
+    # A malformed form is answered with its fault. Logging it too would let anyone fill the log.
+    logging.getLogger("python_multipart").setLevel(logging.CRITICAL)
     if folder:
         _repeat(partial(_catch_up, FolderWatch(hub, folder)), 0.5).wait(_FIRST_LOOK_SECONDS)
     _repeat(partial(_review_all, hub), 60)

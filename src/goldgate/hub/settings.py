@@ -31,7 +31,7 @@ class HubSettings(Struct, frozen=True, kw_only=True):
 
 
 class Hub(Struct, frozen=True):
-    """A running hub. A handler receives it as `hub: TheHub`."""
+    """A running hub."""
 
     database: Database
     settings: HubSettings = HubSettings()

@@ -4,13 +4,14 @@ from typing import get_args
 
 from msgspec import Struct
 
-from goldgate.records.hub import ProjectView, Role
+from goldgate.hub.refusals import ForbiddenError, UnauthenticatedError
+from goldgate.records.hub import Role
 
 _RANK = {role: rank for rank, role in enumerate(get_args(Role))}
 
 
 class Visitor(Struct, frozen=True, kw_only=True):
-    """A handler receives one as `visitor: TheVisitor`. The default is anonymous."""
+    """The default is anonymous."""
 
     name: str = "anonymous"
     """For records of who did what: the token's name and id. Never a secret."""
@@ -28,8 +29,14 @@ class Visitor(Struct, frozen=True, kw_only=True):
         """With no project: whether the role is held over the whole hub."""
         return self.role is not None and _RANK[self.role] >= _RANK[role] and self.project in (None, project)
 
-    def sees_evidence_of(self, project: ProjectView) -> bool:
-        return project.public or self.may("read", project.name)
+    def require(self, role: Role, project: str | None) -> None:
+        """Never looks the project up, so an unknown and a private one are refused alike."""
+        if not self.signed_in:
+            raise UnauthenticatedError("This needs a token: send the header `Authorization: Bearer TOKEN`.")
+        if not self.may("read", project):
+            raise ForbiddenError(f'This token is only for the project "{self.project}".')
+        if not self.may(role, project):
+            raise ForbiddenError(f"This needs the role {role}, and the token has {self.role}.")
 
 
 OPERATOR = Visitor(name="operator", role="admin")

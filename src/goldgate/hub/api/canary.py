@@ -2,32 +2,30 @@
 
 from typing import Annotated
 
-from litestar import Router, get, post
-from litestar.params import JSONBody, QueryParameter
+from msgspec import Meta
 
 from goldgate.hub import canary
-from goldgate.hub.api.parameters import Limit, Offset, ProjectName, TheHub
+from goldgate.hub.api.parameters import PROJECT_API, Paging, ProjectName
+from goldgate.hub.settings import Hub
+from goldgate.hub.web.routing import Routes
 from goldgate.records.canary import Transition, TransitionBatch, TransitionReceipt
 
-RolloutId = Annotated[str | None, QueryParameter(description="Only this rollout.")]
+routes = Routes(PROJECT_API + "/canary/transitions", tag="Canary")
 
 
-@post("/", status_code=200, sync_to_thread=True)
-def add_transitions(hub: TheHub, project: ProjectName, data: JSONBody[TransitionBatch]) -> TransitionReceipt:
+class TransitionQuery(Paging, frozen=True):
+    rollout: Annotated[str, Meta(description="Only this rollout.")] | None = None
+
+
+@routes.post()
+def add_transitions(hub: Hub, project: ProjectName, body: TransitionBatch) -> TransitionReceipt:
     """Record transitions. Repeating one changes nothing; other content under its id is a 409."""
-    return canary.add_transitions(hub.database, project, data)
+    return canary.add_transitions(hub.database, project, body)
 
 
-@get("/", sync_to_thread=True)
-def list_transitions(
-    hub: TheHub, project: ProjectName, rollout: RolloutId = None, limit: Limit = 100, offset: Offset = 0
-) -> list[Transition]:
+@routes.get()
+def list_transitions(hub: Hub, project: ProjectName, query: TransitionQuery) -> list[Transition]:
     """List transitions, newest first."""
-    return canary.list_transitions(hub.database, project, rollout, limit=limit, offset=offset)
-
-
-router = Router(
-    "/projects/{project:str}/canary/transitions",
-    tags=["Canary"],
-    route_handlers=[add_transitions, list_transitions],
-)
+    return canary.list_transitions(
+        hub.database, project, query.rollout, limit=query.limit, offset=query.offset
+    )

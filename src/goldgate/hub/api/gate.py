@@ -1,130 +1,113 @@
 """Baselines and the gate."""
 
-from collections.abc import Awaitable, Callable
 from typing import Annotated
 
-from litestar import Router, delete, get, post
-from litestar.params import JSONBody, QueryParameter
+from msgspec import Meta, Struct
 
 from goldgate.evidence.verdict import Verdict
 from goldgate.hub import gate, promotions
-from goldgate.hub.access.guard import AnyRequest
+from goldgate.hub.access.visitor import Visitor
 from goldgate.hub.alerts import review_alerts
-from goldgate.hub.api.parameters import Limit, Offset, ProjectName, Revision, Suite, TheHub, TheVisitor
+from goldgate.hub.api.parameters import PROJECT_API, Paging, ProjectName, Revision, Suite
 from goldgate.hub.assessments import yardstick_of
-from goldgate.hub.refusals import RefusedError
+from goldgate.hub.settings import Hub
 from goldgate.hub.tables.projects import promotions as promotion_rows
-from goldgate.phrasing import quote
+from goldgate.hub.web.request import HubRequest
+from goldgate.hub.web.routing import Routes
 from goldgate.records.hub import GateCheckView, GateRequest, NewPromotion, PromotionView, RunView
 from goldgate.records.runs import Baseline
 
-Strict = Annotated[bool, QueryParameter(description="A suite that was not compared is inconclusive.")]
+routes = Routes(PROJECT_API, tag="Gate")
 
 
-def _only_parameters(*known: str) -> Callable[[AnyRequest], Awaitable[None]]:
+class PromotionQuery(Paging, frozen=True):
+    suite: Suite | None = None
+
+
+class BaselineQuery(Struct, frozen=True):
+    suite: Annotated[str, Meta(description="Its suite.")]
+
+
+class RevisionQuery(Struct, frozen=True):
+    revision: Revision | None = None
+
+
+class GateQuery(RevisionQuery, frozen=True, forbid_unknown_fields=True):
     """A `strict` that was mistyped, and so ignored, could turn a verdict into a pass."""
 
-    async def refuse_others(request: AnyRequest) -> None:
-        takes = f"takes only {' and '.join(known)}, once each" if known else "reads only its JSON body"
-        for name in request.query_params:
-            if name not in known or len(request.query_params.getall(name)) > 1:
-                raise RefusedError(f"The query's {quote(name)} cannot be used: this request {takes}.")
-
-    return refuse_others
+    strict: Annotated[bool, Meta(description="A suite that was not compared is inconclusive.")] = False
 
 
-@post("/promotions", sync_to_thread=True)
-def promote_run(
-    hub: TheHub, visitor: TheVisitor, project: ProjectName, data: JSONBody[NewPromotion]
-) -> PromotionView:
+class NoQuery(Struct, frozen=True, forbid_unknown_fields=True):
+    """For the same reason as GateQuery, where `strict` belongs in the body."""
+
+
+@routes.post("/promotions", status=201)
+def promote_run(hub: Hub, visitor: Visitor, project: ProjectName, body: NewPromotion) -> PromotionView:
     """Make a run its suite's baseline. An incomplete run, or a lower score without `force`, is a 409."""
-    promotion = promotions.promote(hub.database, project, data, visitor.name)
+    promotion = promotions.promote(hub.database, project, body, visitor.name)
     review_alerts(hub, project, suite=promotion.suite)
     return promotion
 
 
-@get("/promotions", sync_to_thread=True)
-def list_promotions(
-    hub: TheHub, project: ProjectName, suite: Suite = None, limit: Limit = 100, offset: Offset = 0
-) -> list[PromotionView]:
+@routes.get("/promotions")
+def list_promotions(hub: Hub, project: ProjectName, query: PromotionQuery) -> list[PromotionView]:
     """List the history of promotions, newest first."""
-    where = [promotion_rows.c.suite == suite] if suite else []
-    return promotions.list_promotions(hub.database, project, *where, limit=limit, offset=offset)
+    where = [promotion_rows.c.suite == query.suite] if query.suite else []
+    return promotions.list_promotions(hub.database, project, *where, limit=query.limit, offset=query.offset)
 
 
-@get("/baselines", sync_to_thread=True)
-def list_baselines(hub: TheHub, project: ProjectName) -> list[PromotionView]:
+@routes.get("/baselines")
+def list_baselines(hub: Hub, project: ProjectName) -> list[PromotionView]:
     """List the promotions now in force."""
     return promotions.list_promotions(hub.database, project, promotion_rows.c.current)
 
 
-@post("/baselines", status_code=200, sync_to_thread=True)
-def upload_baseline(
-    hub: TheHub, visitor: TheVisitor, project: ProjectName, data: JSONBody[Baseline]
-) -> PromotionView:
+@routes.post("/baselines")
+def upload_baseline(hub: Hub, visitor: Visitor, project: ProjectName, body: Baseline) -> PromotionView:
     """Make a goldgate baseline file its suite's baseline. Sending the current one changes nothing."""
-    promotion = promotions.put_baseline(hub.database, project, data, visitor.name)
+    promotion = promotions.put_baseline(hub.database, project, body, visitor.name)
     review_alerts(hub, project, suite=promotion.suite)
     return promotion
 
 
-@delete("/baselines", sync_to_thread=True)
-def retire_baseline(
-    hub: TheHub, project: ProjectName, suite: Annotated[str, QueryParameter(description="Its suite.")]
-) -> None:
+@routes.delete("/baselines")
+def retire_baseline(hub: Hub, project: ProjectName, query: BaselineQuery) -> None:
     """Leave a suite with no baseline. The history keeps it."""
-    promotions.retire_baseline(hub.database, project, suite)
-    review_alerts(hub, project, suite=suite)
+    promotions.retire_baseline(hub.database, project, query.suite)
+    review_alerts(hub, project, suite=query.suite)
 
 
-@get("/gate", before_request=_only_parameters("revision", "strict"), sync_to_thread=True)
+@routes.get("/gate")
 def check_gate(
-    hub: TheHub, visitor: TheVisitor, project: ProjectName, revision: Revision = None, strict: Strict = False
+    hub: Hub, visitor: Visitor, request: HubRequest, project: ProjectName, query: GateQuery
 ) -> Verdict:
     """Ask whether a revision may ship.
 
     The status is 200 whatever the verdict: ship only if `decision` is `pass`. Without `revision`, only runs
     that recorded none are read. Every answer is recorded.
     """
-    request = GateRequest(revision=revision or None, strict=strict)
-    return gate.answer_gate(hub.database, project, request, visitor.name)
+    question = GateRequest(revision=query.revision or None, strict=query.strict)
+    # HEAD tells nobody the verdict, so it is no sign that the project is gated.
+    return gate.answer_gate(hub.database, project, question, visitor.name, record=request.method != "HEAD")
 
 
-@post("/gate", needs="read", before_request=_only_parameters(), status_code=200, sync_to_thread=True)
+@routes.post("/gate", needs="read")
 def check_gate_for_checkout(
-    hub: TheHub, visitor: TheVisitor, project: ProjectName, data: JSONBody[GateRequest]
+    hub: Hub, visitor: Visitor, project: ProjectName, query: NoQuery, body: GateRequest
 ) -> Verdict:
     """Ask whether a revision may ship, optionally holding the hub to a checkout's baselines and suites."""
-    return gate.answer_gate(hub.database, project, data, visitor.name)
+    return gate.answer_gate(hub.database, project, body, visitor.name)
 
 
-@get("/gate/runs", sync_to_thread=True)
-def list_gate_runs(hub: TheHub, project: ProjectName, revision: Revision = None) -> list[RunView]:
+@routes.get("/gate/runs")
+def list_gate_runs(hub: Hub, project: ProjectName, query: RevisionQuery) -> list[RunView]:
     """List the runs that the gate would read at a revision."""
-    chosen = gate.runs_at(hub.database, yardstick_of(hub.database, project), revision or None)
+    chosen = gate.runs_at(hub.database, yardstick_of(hub.database, project), query.revision or None)
     return [run.view() for run in chosen.values()]
 
 
-@get("/gate/checks", sync_to_thread=True)
-def list_gate_checks(
-    hub: TheHub, project: ProjectName, limit: Limit = 100, offset: Offset = 0
-) -> list[GateCheckView]:
+@routes.get("/gate/checks")
+def list_gate_checks(hub: Hub, project: ProjectName, query: Paging) -> list[GateCheckView]:
     """List the gate checks that the hub has answered, newest first."""
-    return gate.list_gate_checks(hub.database, project, limit, offset)
-
-
-router = Router(
-    "/projects/{project:str}",
-    tags=["Gate"],
-    route_handlers=[
-        promote_run,
-        list_promotions,
-        list_baselines,
-        upload_baseline,
-        retire_baseline,
-        check_gate,
-        check_gate_for_checkout,
-        list_gate_runs,
-        list_gate_checks,
-    ],
-)
+    return gate.list_gate_checks(hub.database, project, query.limit, query.offset)

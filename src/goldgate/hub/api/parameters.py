@@ -1,22 +1,26 @@
-"""What handlers receive: the hub as `hub`, the visitor as `visitor`, and parameters that routes share."""
+"""Parts of paths and queries that routes share."""
 
 from typing import Annotated
 
-from litestar.di import NamedDependency
-from litestar.params import PathParameter, QueryParameter
+from msgspec import Meta, Struct
 
-from goldgate.hub.access.visitor import Visitor
-from goldgate.hub.settings import Hub
 from goldgate.records.hub import MAX_NAME
 
-TheHub = NamedDependency[Hub]
-TheVisitor = NamedDependency[Visitor]
+API = "/api/v1"
+PROJECT_API = API + "/projects/{project}"
 
-ProjectName = Annotated[str, PathParameter(description="The project's name.", max_length=MAX_NAME)]
-RunId = Annotated[str, PathParameter(description="The run's id.")]
-Suite = Annotated[str | None, QueryParameter(description="Only this suite.")]
-Revision = Annotated[
-    str | None, QueryParameter(description="A revision, as runs recorded it.", max_length=MAX_NAME)
-]
-Limit = Annotated[int, QueryParameter(description="The most items to return.", ge=1, le=1_000)]
-Offset = Annotated[int, QueryParameter(description="How many items to skip.", ge=0, le=2_000_000_000)]
+ProjectName = Annotated[str, Meta(description="The project's name.", max_length=MAX_NAME)]
+RunId = Annotated[str, Meta(description="The run's id.")]
+Suite = Annotated[str, Meta(description="Only this suite.")]
+Revision = Annotated[str, Meta(description="A revision, as runs recorded it.", max_length=MAX_NAME)]
+Limit = Annotated[int, Meta(description="The most items to return.", ge=1, le=1_000)]
+Offset = Annotated[int, Meta(description="How many items to skip.", ge=0, le=2_000_000_000)]
+
+
+class Paging(Struct, frozen=True, kw_only=True):
+    limit: Limit = 100
+    offset: Offset = 0
+
+
+class LongPaging(Paging, frozen=True, kw_only=True):
+    limit: Limit = 1_000

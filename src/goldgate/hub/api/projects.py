@@ -1,40 +1,37 @@
 """Projects and their policies."""
 
-from litestar import Router, get, patch, put
-from litestar.params import JSONBody
-
 from goldgate.hub import projects
+from goldgate.hub.access.visitor import Visitor
 from goldgate.hub.alerts import review_alerts
-from goldgate.hub.api.parameters import ProjectName, TheHub, TheVisitor
+from goldgate.hub.api.parameters import API, ProjectName
+from goldgate.hub.settings import Hub
+from goldgate.hub.web.routing import Routes
 from goldgate.records.hub import PolicyUpdate, ProjectChange, ProjectView
 
+routes = Routes(API + "/projects", tag="Projects")
 
-@get("/", sync_to_thread=True)
-def list_projects(hub: TheHub, visitor: TheVisitor) -> list[ProjectView]:
+
+@routes.get()
+def list_projects(hub: Hub, visitor: Visitor) -> list[ProjectView]:
     """List the projects that the token may read."""
     return [project for project in projects.list_projects(hub.database) if visitor.may("read", project.name)]
 
 
-@get("/{project:str}", sync_to_thread=True)
-def read_project(hub: TheHub, project: ProjectName) -> ProjectView:
+@routes.get("/{project}")
+def read_project(hub: Hub, project: ProjectName) -> ProjectView:
     """Get a project with its policy."""
     return projects.get_project(hub.database, project)
 
 
-@patch("/{project:str}", needs="admin", sync_to_thread=True)
-def change_project(hub: TheHub, project: ProjectName, data: JSONBody[ProjectChange]) -> ProjectView:
+@routes.patch("/{project}", needs="admin")
+def change_project(hub: Hub, project: ProjectName, body: ProjectChange) -> ProjectView:
     """Choose who sees the project's evidence, and whether it quotes prompts and answers."""
-    return projects.change_project(hub.database, project, data)
+    return projects.change_project(hub.database, project, body)
 
 
-@put("/{project:str}/policy", sync_to_thread=True)
-def set_policy(hub: TheHub, project: ProjectName, data: JSONBody[PolicyUpdate]) -> ProjectView:
+@routes.put("/{project}/policy")
+def set_policy(hub: Hub, project: ProjectName, body: PolicyUpdate) -> ProjectView:
     """Replace the posture, tolerances, required suites, quarantines and overrides."""
-    changed = projects.set_policy(hub.database, project, data)
+    changed = projects.set_policy(hub.database, project, body)
     review_alerts(hub, project)
     return changed
-
-
-router = Router(
-    "/projects", tags=["Projects"], route_handlers=[list_projects, read_project, change_project, set_policy]
-)

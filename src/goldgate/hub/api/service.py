@@ -1,39 +1,42 @@
 """Health, metrics and the API's description."""
 
+from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
-from litestar import Router, get
 from msgspec import Struct
 from sqlalchemy import select
 
-from goldgate.hub.access.guard import AnyRequest
+from goldgate.hub.access.visitor import Visitor
 from goldgate.hub.api.description import describe
-from goldgate.hub.api.parameters import TheHub
+from goldgate.hub.api.parameters import API
 from goldgate.hub.metrics import Metrics
+from goldgate.hub.settings import Hub
+from goldgate.hub.web.routing import Route, Routes
 
 
 class Health(Struct, frozen=True):
     status: str
 
 
-@get("/healthz", needs="anyone", unguarded=True, sync_to_thread=True)
-def check_health(hub: TheHub) -> Health:
-    """Answers 200 while the database does, and 503 otherwise."""
-    with hub.database.reading() as connection:
-        connection.execute(select(1))
-    return Health("ok")
+def service_routes(metrics: Metrics, api: Sequence[Route]) -> list[Route]:
+    routes, undescribed = Routes(tag="Service"), Routes(API)
 
+    @routes.get("/healthz", needs="anyone", guarded=False)
+    def check_health(hub: Hub) -> Health:
+        """Answers 200 while the database does, and 503 otherwise."""
+        with hub.database.reading() as connection:
+            connection.execute(select(1))
+        return Health("ok")
 
-@get("/metrics", media_type="text/plain", sync_to_thread=True)
-def read_metrics(request: AnyRequest) -> str:
-    """Get this replica's Prometheus metrics."""
-    metrics: Metrics = request.app.state.metrics
-    return metrics.exposition(request.user)
+    @routes.get("/metrics")
+    def read_metrics(visitor: Visitor) -> str:
+        """Get this replica's Prometheus metrics."""
+        return metrics.exposition(visitor)
 
+    @undescribed.get("/openapi.json")
+    @cache
+    def read_description() -> dict[str, Any]:
+        return describe([*api, *routes])
 
-@get("/api/v1/openapi.json", include_in_schema=False, sync_to_thread=True)
-def read_description(request: AnyRequest) -> dict[str, Any]:
-    return describe(request.app)
-
-
-router = Router("/", tags=["Service"], route_handlers=[check_health, read_metrics, read_description])
+    return [*routes, *undescribed]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 
-from goldgate.hub.access.guard import require
+from goldgate.hub.access.sight import projects_in_sight
 from goldgate.hub.access.visitor import Visitor
 from goldgate.hub.alerts import WINDOW, list_alerts
 from goldgate.hub.database import Database
@@ -11,7 +11,6 @@ from goldgate.hub.evidence.gaps import gaps_of
 from goldgate.hub.evidence.project import ProjectReading, read_project
 from goldgate.hub.evidence.terms import TERMS
 from goldgate.hub.failures import list_failures
-from goldgate.hub.projects import find_project, get_project, list_projects
 from goldgate.hub.tables.alerts import alerts
 from goldgate.phrasing import counted
 from goldgate.records.hub import AlertView, FailureView, ProjectView
@@ -30,13 +29,7 @@ def evidence_for(
     source: str = "the hub's records",
 ) -> Evidence:
     """What `visitor` may see of one project, or of all. `answers` None quotes cases as each project chose."""
-    if project is None:
-        projects = list(filter(visitor.sees_evidence_of, list_projects(database)))
-    else:
-        found = find_project(database, project)
-        if not (found and found.public):
-            require(visitor, "read", project)
-        projects = [found or get_project(database, project)]
+    projects = projects_in_sight(database, visitor, project)
 
     def quotes(view: ProjectView) -> bool:
         if answers is None:

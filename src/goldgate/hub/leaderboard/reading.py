@@ -5,10 +5,9 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, select
 
-from goldgate.hub.access.guard import require
+from goldgate.hub.access.sight import projects_in_sight
 from goldgate.hub.access.visitor import Visitor
 from goldgate.hub.database import Database
-from goldgate.hub.projects import find_project, get_project, list_projects
 from goldgate.hub.refusals import NotFoundError
 from goldgate.hub.tables.leaderboard import arena_copies, board_entries, boards
 from goldgate.leaderboard.arena import ArenaView, arena_view
@@ -27,22 +26,11 @@ class BoardRun(Listing, frozen=True, kw_only=True):
     outcomes: list[Outcome]
 
 
-def require_sight(database: Database, visitor: Visitor, project: str) -> None:
-    found = find_project(database, project)
-    if not (found and found.public):
-        require(visitor, "read", project)
-        get_project(database, project)
-
-
 def leaderboards_for(
     database: Database, visitor: Visitor, project: str | None, now: datetime | None
 ) -> Leaderboards:
     """Of one project, or of every one that `visitor` may see. Those with nothing to show are left out."""
-    if project is None:
-        names = [found.name for found in list_projects(database) if visitor.sees_evidence_of(found)]
-    else:
-        require_sight(database, visitor, project)
-        names = [project]
+    names = [found.name for found in projects_in_sight(database, visitor, project)]
     found = (
         ProjectBoards(name=name, boards=boards_of(database, name), arena=arena_of(database, name, now))
         for name in names

@@ -3,27 +3,27 @@
 from collections.abc import Sequence
 from typing import Annotated, Any
 
-from litestar import Router, get
-from litestar.params import FromQuery, QueryParameter
-from litestar.response import Stream
+from msgspec import Meta, field
 
 from goldgate.evidence.gate import run_verdict
-from goldgate.hub.api.parameters import ProjectName, RunId, TheHub, TheVisitor
+from goldgate.hub.access.visitor import Visitor
+from goldgate.hub.api.parameters import ProjectName, RunId
 from goldgate.hub.assessments import assessment_of, yardstick_of
 from goldgate.hub.cases import Shown, case_counts, find_cases
 from goldgate.hub.history import case_history, case_trend
-from goldgate.hub.pages.paging import PAGE_SIZE, PageNumber, offset_of, paged
-from goldgate.hub.pages.responses import Page, csv_download, page
+from goldgate.hub.pages.paging import PAGE_SIZE, PageQuery, offset_of, paged
+from goldgate.hub.pages.responses import Download, Page, csv_download, page
 from goldgate.hub.projects import get_project
 from goldgate.hub.runs import get_run
+from goldgate.hub.settings import Hub
+from goldgate.hub.web.routing import Routes
 from goldgate.records.results import Result
 from goldgate.records.runs import RunHeader
 from goldgate.reports.case_view import case_view
 from goldgate.reports.facts import facts, group_tables
 from goldgate.reports.spreadsheet import csv_lines
 
-Search = Annotated[str, QueryParameter(name="q", max_length=500)]
-CaseId = Annotated[str, QueryParameter(name="id")]
+routes = Routes("/projects/{project}")
 
 _COLUMNS = (
     *("id", "repeat", "status", "score", "weight", "category", "tags"),
@@ -31,17 +31,19 @@ _COLUMNS = (
 )
 
 
-@get("/runs/{run_id:str}", sync_to_thread=True)
-def show_run(
-    hub: TheHub,
-    visitor: TheVisitor,
-    project: ProjectName,
-    run_id: RunId,
-    show: FromQuery[Shown] = "all",
-    search: Search = "",
-    number: PageNumber = 1,
-) -> Page:
-    database = hub.database
+class CaseFilter(PageQuery, frozen=True):
+    show: Shown = "all"
+    search: Annotated[str, Meta(max_length=500)] = field(default="", name="q")
+
+
+class CaseQuery(PageQuery, frozen=True):
+    suite: str
+    id: str
+
+
+@routes.get("/runs/{run_id}")
+def show_run(hub: Hub, visitor: Visitor, project: ProjectName, run_id: RunId, query: CaseFilter) -> Page:
+    database, show, search, number = hub.database, query.show, query.search, query.page
     run = get_run(database, project, run_id)
     assessment = assessment_of(database, run, yardstick_of(database, project))
     found = find_cases(database, run, assessment, show, search, offset_of(number))
@@ -60,27 +62,19 @@ def show_run(
     )
 
 
-@get("/runs/{run_id:str}/cases.csv", sync_to_thread=True)
-def export_cases(
-    hub: TheHub, project: ProjectName, run_id: RunId, show: FromQuery[Shown] = "all", search: Search = ""
-) -> Stream:
+@routes.get("/runs/{run_id}/cases.csv")
+def export_cases(hub: Hub, project: ProjectName, run_id: RunId, query: CaseFilter) -> Download:
     database = hub.database
     run = get_run(database, project, run_id)
     assessment = assessment_of(database, run, yardstick_of(database, project))
-    found = find_cases(database, run, assessment, show, search)
+    found = find_cases(database, run, assessment, query.show, query.search)
     rows = (_row(run.header, result) for case in found for result in case)
     return csv_download(f"{run.header.suite}-{run_id}.csv", csv_lines(_COLUMNS, rows))
 
 
-@get("/case", sync_to_thread=True)
-def show_case(
-    hub: TheHub,
-    visitor: TheVisitor,
-    project: ProjectName,
-    suite: FromQuery[str],
-    case_id: CaseId,
-    number: PageNumber = 1,
-) -> Page:
+@routes.get("/case")
+def show_case(hub: Hub, visitor: Visitor, project: ProjectName, query: CaseQuery) -> Page:
+    suite, case_id, number = query.suite, query.id, query.page
     get_project(hub.database, project)
     found = case_history(hub.database, project, suite, case_id, PAGE_SIZE + 1, offset_of(number))
     rows = paged(found, number, suite=suite, id=case_id)
@@ -94,6 +88,3 @@ def _row(header: RunHeader, result: Result) -> Sequence[Any]:
         *(case.id, result.repeat, case.status, case.score, case.weight, result.category, result.tags or None),
         *(result.input, case.response, case.tool_calls or None, case.reason, result.latency_ms),
     )
-
-
-router = Router("/projects/{project:str}", route_handlers=[show_run, export_cases, show_case])

@@ -1,42 +1,43 @@
 """Stored runs side by side, and shadow replays."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any
+from typing import Any
 
-from litestar import Router, get
-from litestar.params import FromPath, FromQuery, QueryParameter
 from markupsafe import Markup
+from msgspec import field
 
 from goldgate.compare.comparison import Kind
 from goldgate.compare.replay_sheet import replay_report
 from goldgate.compare.report import html_of
 from goldgate.compare.sheet import Sheet, comparison_sheet
-from goldgate.hub.api.parameters import ProjectName, TheHub, TheVisitor
+from goldgate.hub.access.visitor import Visitor
+from goldgate.hub.api.parameters import ProjectName
 from goldgate.hub.comparisons import compare_stored, runs_to_compare
-from goldgate.hub.pages.paging import PAGE_SIZE, Paged, PageNumber, offset_of, paged
+from goldgate.hub.pages.paging import PAGE_SIZE, Paged, PageQuery, offset_of, paged
 from goldgate.hub.pages.responses import Page, page
 from goldgate.hub.pages.templating import project_url
 from goldgate.hub.projects import get_project
 from goldgate.hub.replays import get_replay, list_replays, recount
+from goldgate.hub.settings import Hub
+from goldgate.hub.web.routing import Routes
 
-Chosen = Annotated[list[str] | None, QueryParameter(name="run")]
+routes = Routes("/projects/{project}")
 
 _FIRST_OF_A_KIND = 10
 _MOST_REPLAYED = 200
 
 
-@get("/compare", sync_to_thread=True)
-def show_comparison(
-    hub: TheHub,
-    visitor: TheVisitor,
-    project: ProjectName,
-    ids: Chosen = None,
-    against: FromQuery[str] = "",
-    show: FromQuery[Kind | None] = None,
-    number: PageNumber = 1,
-) -> Page:
-    """The others are held against the oldest run, unless `against` names one."""
-    runs = runs_to_compare(hub.database, project, ids or [])
+class ComparisonQuery(PageQuery, frozen=True):
+    ids: list[str] = field(default_factory=list, name="run")
+    against: str = ""
+    """The run that the others are held against, instead of the oldest."""
+    show: Kind | None = None
+
+
+@routes.get("/compare")
+def show_comparison(hub: Hub, visitor: Visitor, project: ProjectName, query: ComparisonQuery) -> Page:
+    ids, against, show, number = query.ids, query.against, query.show, query.page
+    runs = runs_to_compare(hub.database, project, ids)
     runs.sort(key=lambda run: (run.header.id != against, run.header.recency))
 
     def choose(kind: Kind, cases: Sequence[str]) -> Sequence[str]:
@@ -63,15 +64,15 @@ def show_comparison(
     )
 
 
-@get("/replays", sync_to_thread=True)
-def show_replays(hub: TheHub, visitor: TheVisitor, project: ProjectName, number: PageNumber = 1) -> Page:
+@routes.get("/replays")
+def show_replays(hub: Hub, visitor: Visitor, project: ProjectName, query: PageQuery) -> Page:
     get_project(hub.database, project)
-    found = list_replays(hub.database, project, limit=PAGE_SIZE + 1, offset=offset_of(number))
-    return page("replays.html", visitor, project=project, replays=paged(found, number))
+    found = list_replays(hub.database, project, limit=PAGE_SIZE + 1, offset=offset_of(query.page))
+    return page("replays.html", visitor, project=project, replays=paged(found, query.page))
 
 
-@get("/replays/{replay_id:str}", sync_to_thread=True)
-def show_replay(hub: TheHub, visitor: TheVisitor, project: ProjectName, replay_id: FromPath[str]) -> Page:
+@routes.get("/replays/{replay_id}")
+def show_replay(hub: Hub, visitor: Visitor, project: ProjectName, replay_id: str) -> Page:
     view = get_replay(hub.database, project, replay_id)
     found = recount(hub.database, view.replay) if view.recounted else None
     parts = _parts(replay_report(view.replay, *found, _MOST_REPLAYED).sheet) if found else {"sheet": None}
@@ -84,6 +85,3 @@ def _parts(sheet: Sheet) -> dict[str, Any]:
         Markup("".join(html_of(sheet, f"comparison_{part}.html"))) for part in ("figures", "cases")
     )
     return {"sheet": sheet, "figures": figures, "cases": cases}
-
-
-router = Router("/projects/{project:str}", route_handlers=[show_comparison, show_replays, show_replay])

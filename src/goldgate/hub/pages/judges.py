@@ -3,19 +3,22 @@
 from typing import NamedTuple
 
 import msgspec
-from litestar import Router, get
-from litestar.response import Stream
 
 from goldgate.evidence.calibration import Calibration, disagreements
 from goldgate.evidence.labelling import JudgedAnswer
-from goldgate.hub.api.parameters import ProjectName, TheHub, TheVisitor
+from goldgate.hub.access.visitor import Visitor
+from goldgate.hub.api.parameters import ProjectName
 from goldgate.hub.evidence.judges import judge_status
 from goldgate.hub.judges.calibrating import list_calibrations
 from goldgate.hub.judges.labels import count_human_labels, list_labels
 from goldgate.hub.judges.verdicts import Judge, judges_in_use, labelled_answers, with_texts
-from goldgate.hub.pages.responses import Page, download, page
+from goldgate.hub.pages.responses import Download, Page, download, page
 from goldgate.hub.projects import get_project, policy_of
+from goldgate.hub.settings import Hub
+from goldgate.hub.web.routing import Routes
 from goldgate.remote.evidence import JudgeStatus
+
+routes = Routes("/projects/{project}")
 
 _SHOWN_DISAGREEMENTS = 20
 
@@ -29,8 +32,8 @@ class JudgeCard(NamedTuple):
     disagreements: list[JudgedAnswer]
 
 
-@get("/judges", sync_to_thread=True)
-def show_judges(hub: TheHub, visitor: TheVisitor, project: ProjectName) -> Page:
+@routes.get("/judges")
+def show_judges(hub: Hub, visitor: Visitor, project: ProjectName) -> Page:
     database = hub.database
     min_kappa = policy_of(get_project(database, project)).min_kappa
     held, in_use = list_calibrations(database, project), judges_in_use(database, project)
@@ -64,11 +67,8 @@ def show_judges(hub: TheHub, visitor: TheVisitor, project: ProjectName) -> Page:
     )
 
 
-@get("/labels.jsonl", sync_to_thread=True)
-def export_labels(hub: TheHub, project: ProjectName) -> Stream:
+@routes.get("/labels.jsonl")
+def export_labels(hub: Hub, project: ProjectName) -> Download:
     get_project(hub.database, project)
     lines = (msgspec.json.encode(label).decode() + "\n" for label in list_labels(hub.database, project))
     return download("labels.jsonl", "application/jsonl", lines)
-
-
-router = Router("/projects/{project:str}", route_handlers=[show_judges, export_labels])

@@ -5,34 +5,46 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated, Literal
 
-from litestar import Router, get, post
-from litestar.datastructures import UploadFile
-from litestar.params import FromQuery, MultipartBody, QueryParameter, URLEncodedBody
-from litestar.response import Redirect, Stream
 from msgspec import Meta, Struct
+from starlette.responses import Response
 
 from goldgate.errors import LoadError
 from goldgate.evidence.labelling import BlindAnswer, labelling_queue
 from goldgate.hub.access.visitor import Visitor
 from goldgate.hub.alerts import review_alerts
-from goldgate.hub.api.parameters import ProjectName, TheHub, TheVisitor
+from goldgate.hub.api.parameters import ProjectName
 from goldgate.hub.database import Database
 from goldgate.hub.judges.calibrating import add_labels
 from goldgate.hub.judges.labels import list_labels
 from goldgate.hub.judges.verdicts import recent_answers, with_texts
-from goldgate.hub.pages.responses import Page, csv_download, page
+from goldgate.hub.pages.responses import Download, Page, csv_download, page, see_other
 from goldgate.hub.pages.templating import project_url
 from goldgate.hub.projects import get_project
 from goldgate.hub.refusals import RefusedError
+from goldgate.hub.settings import Hub
+from goldgate.hub.web.request import Upload
+from goldgate.hub.web.routing import Routes
 from goldgate.phrasing import counted
 from goldgate.reading.rows import FORMATS
 from goldgate.records.hub import MAX_NAME
 from goldgate.records.labels import LABEL_SCHEMA, AnswerKey, Label, LabelSource
 from goldgate.reports.label_sheet import read_sheet, sheet_lines
 
-Skipped = Annotated[int, QueryParameter(name="skip", ge=0)]
+routes = Routes("/projects/{project}/labelling")
 
 _SHEET_ROWS = 100
+
+
+class Labeller(Struct, frozen=True):
+    by: str = ""
+
+
+class Place(Labeller, frozen=True):
+    skip: Annotated[int, Meta(ge=0)] = 0
+    key: str = ""
+    """An answer to show again."""
+    last: str = ""
+    """The one just labelled."""
 
 
 class Verdict(Struct, frozen=True):
@@ -46,24 +58,15 @@ class Verdict(Struct, frozen=True):
 class Sheet(Struct, frozen=True):
     by: str
     source: LabelSource
-    file: UploadFile
+    file: Upload
 
 
-@get("/", needs="push", sync_to_thread=True)
-def show_labelling(
-    hub: TheHub,
-    visitor: TheVisitor,
-    project: ProjectName,
-    by: FromQuery[str] = "",
-    skipped: Skipped = 0,
-    key: FromQuery[str] = "",
-    last: FromQuery[str] = "",
-) -> Page:
-    """`key` shows an answer again, and `last` is the one just labelled."""
-    database = hub.database
-    if not by.strip():
+@routes.get(needs="push")
+def show_labelling(hub: Hub, visitor: Visitor, project: ProjectName, query: Place) -> Page:
+    database, skipped, key, last = hub.database, query.skip, query.key, query.last
+    if not query.by.strip():
         return _start_page(database, visitor, project)
-    by = _name(by)
+    by = _name(query.by)
     queue = _queue(database, project, by)
     wanted = _answer_key(key) if key else queue[skipped % len(queue)].key if queue else None
     return page(
@@ -79,47 +82,45 @@ def show_labelling(
     )
 
 
-@post("/", sync_to_thread=True)
-def save_label(
-    hub: TheHub, visitor: TheVisitor, project: ProjectName, data: URLEncodedBody[Verdict]
-) -> Redirect:
-    key, by = with_texts(hub.database, project, _answer_key(data.key)).blind.key, _name(data.by)
+@routes.post()
+def save_label(hub: Hub, visitor: Visitor, project: ProjectName, form: Verdict) -> Response:
+    key, by = with_texts(hub.database, project, _answer_key(form.key)).blind.key, _name(form.by)
     label = Label(
         schema=LABEL_SCHEMA,
         **key._asdict(),
-        passed=data.label == "pass",
+        passed=form.label == "pass",
         by=by,
         source="person",
         labelled_at=datetime.now(UTC),
-        note=data.note.strip() or None,
+        note=form.note.strip() or None,
     )
     add_labels(hub.database, project, [label], visitor.name)
     review_alerts(hub, project)
-    return Redirect(project_url(project, "labelling", by=by, skip=data.skip, last=str(key)), status_code=303)
+    return see_other(project_url(project, "labelling", by=by, skip=form.skip, last=str(key)))
 
 
-@get("/sheet.csv", needs="push", sync_to_thread=True)
-def export_sheet(hub: TheHub, project: ProjectName, by: FromQuery[str] = "") -> Stream:
-    queue = _queue(hub.database, project, by.strip() or None)[:_SHEET_ROWS]
+@routes.get("/sheet.csv", needs="push")
+def export_sheet(hub: Hub, project: ProjectName, query: Labeller) -> Download:
+    queue = _queue(hub.database, project, query.by.strip() or None)[:_SHEET_ROWS]
     answers = [with_texts(hub.database, project, answer.key).blind for answer in queue]
     return csv_download(f"{project}-to-label.csv", sheet_lines(answers))
 
 
-@post("/sheet", status_code=200, sync_to_thread=True)
-def import_sheet(hub: TheHub, visitor: TheVisitor, project: ProjectName, data: MultipartBody[Sheet]) -> Page:
-    database, by = hub.database, _name(data.by)
+@routes.post("/sheet")
+def import_sheet(hub: Hub, visitor: Visitor, project: ProjectName, form: Sheet) -> Page:
+    database, by = hub.database, _name(form.by)
     get_project(database, project)
     try:
-        labels, blank = _read_upload(data, by)
+        labels, blank = _read_upload(form, by)
     except LoadError as error:
-        problems = [str(problem._replace(file=data.file.filename)) for problem in error.problems]
+        problems = [str(problem._replace(file=form.file.filename)) for problem in error.problems]
         return _start_page(database, visitor, project, problems=problems)
     if not labels:
-        problem = f'{data.file.filename}: has no labels. Write pass or fail in the column "label".'
+        problem = f'{form.file.filename}: has no labels. Write pass or fail in the column "label".'
         return _start_page(database, visitor, project, problems=[problem])
     add_labels(database, project, labels, visitor.name)
     review_alerts(hub, project)
-    done = f"Imported {counted(len(labels), 'label')} by {by} ({data.source}); {counted(blank, 'row')} blank."
+    done = f"Imported {counted(len(labels), 'label')} by {by} ({form.source}); {counted(blank, 'row')} blank."
     return _start_page(database, visitor, project, done=done)
 
 
@@ -147,7 +148,7 @@ def _read_upload(sheet: Sheet, by: str) -> tuple[list[Label], int]:
     suffix = Path(sheet.file.filename).suffix.lower()
     with TemporaryDirectory() as scratch:
         copy = Path(scratch, "sheet" + (suffix if suffix in FORMATS else ".csv"))
-        copy.write_bytes(sheet.file.file.read())
+        copy.write_bytes(sheet.file.content)
         return read_sheet(str(copy), by, sheet.source, datetime.now(UTC))
 
 
@@ -163,9 +164,3 @@ def _answer_key(text: str) -> AnswerKey:
     if len(parts) < 3 or not text.isprintable():
         raise RefusedError("The address names no answer. Start again from the labelling page.")
     return AnswerKey(*parts)
-
-
-router = Router(
-    "/projects/{project:str}/labelling",
-    route_handlers=[show_labelling, save_label, export_sheet, import_sheet],
-)

@@ -1,63 +1,71 @@
 """The leaderboard pages, and the form that submits a report."""
 
 from datetime import UTC, datetime
-from typing import Any
 
 import msgspec
-from litestar import Response, Router, get, post
-from litestar.concurrency import sync_to_thread
-from litestar.datastructures import FormMultiDict, UploadFile
-from litestar.params import FromQuery
-from litestar.response import Redirect
+from msgspec import Struct
+from starlette.responses import Response
 
 from goldgate.decoding import decode
 from goldgate.errors import InputError
-from goldgate.hub.access.guard import AnyRequest
 from goldgate.hub.access.visitor import Visitor
-from goldgate.hub.api.parameters import ProjectName, TheHub, TheVisitor
+from goldgate.hub.api.parameters import ProjectName
 from goldgate.hub.leaderboard.reading import leaderboards_for
 from goldgate.hub.leaderboard.writing import submit
-from goldgate.hub.pages.responses import Page, page
+from goldgate.hub.pages.responses import Page, page, see_other
 from goldgate.hub.pages.templating import project_url
 from goldgate.hub.settings import Hub
+from goldgate.hub.web.request import Upload
+from goldgate.hub.web.routing import Routes
 from goldgate.leaderboard.submission import StatedReport, Submission
 from goldgate.phrasing import shorten
 
-_FIELDS = ("model", "name", "suite_hash", "p50_ms", "p95_ms", "cost_usd")
+routes = Routes()
 
 
-@get("/leaderboard", needs="anyone", sync_to_thread=True)
-def show_leaderboards(hub: TheHub, visitor: TheVisitor) -> Page:
+class BoardQuery(Struct, frozen=True):
+    accepted: str = ""
+    """The id of the entry just submitted."""
+
+
+class SubmissionForm(Struct, frozen=True):
+    """As typed, so that a refused form can be shown again."""
+
+    report: Upload | None = None
+    model: str = ""
+    name: str = ""
+    suite_hash: str = ""
+    p50_ms: str = ""
+    p95_ms: str = ""
+    cost_usd: str = ""
+
+
+@routes.get("/leaderboard", needs="anyone")
+def show_leaderboards(hub: Hub, visitor: Visitor) -> Page:
     return _leaderboard_page(hub, visitor, None)
 
 
-@get("/projects/{project:str}/leaderboard", needs="anyone", sync_to_thread=True)
-def show_project_leaderboards(
-    hub: TheHub, visitor: TheVisitor, project: ProjectName, accepted: FromQuery[str] = ""
-) -> Page:
-    return _leaderboard_page(hub, visitor, project, accepted=accepted)
+@routes.get("/projects/{project}/leaderboard", needs="anyone")
+def show_project_leaderboards(hub: Hub, visitor: Visitor, project: ProjectName, query: BoardQuery) -> Page:
+    return _leaderboard_page(hub, visitor, project, accepted=query.accepted)
 
 
-@post("/projects/{project:str}/leaderboard")
-async def submit_by_form(
-    request: AnyRequest, hub: TheHub, visitor: TheVisitor, project: ProjectName
-) -> Response[Any]:
-    form = await request.form()
-    typed = {name: value.strip() for name in _FIELDS if isinstance(value := form.get(name), str)}
+@routes.post("/projects/{project}/leaderboard")
+def submit_by_form(hub: Hub, visitor: Visitor, project: ProjectName, form: SubmissionForm) -> Response:
+    fields = msgspec.structs.asdict(form)
+    typed = {name: value.strip() for name, value in fields.items() if isinstance(value, str)}
     try:
-        submission = _submission(typed, await _report(form))
-        listing = await sync_to_thread(submit, hub.database, project, submission, visitor.name)
+        listing = submit(hub.database, project, _submission(typed, _report(form.report)), visitor.name)
     except InputError as error:
-        return await sync_to_thread(_leaderboard_page, hub, visitor, project, typed=typed, problem=str(error))
-    return Redirect(project_url(project, "leaderboard", accepted=listing.id), status_code=303)
+        return _leaderboard_page(hub, visitor, project, typed=typed, problem=str(error))
+    return see_other(project_url(project, "leaderboard", accepted=listing.id))
 
 
-async def _report(form: FormMultiDict) -> StatedReport:
-    file = form.get("report")
-    if not isinstance(file, UploadFile):
+def _report(file: Upload | None) -> StatedReport:
+    if file is None:
         raise InputError("Choose a report: the output of `goldgate run --format json`.")
     try:
-        return msgspec.json.decode(decode(await file.read(), "The report"), type=StatedReport)
+        return msgspec.json.decode(decode(file.content, "The report"), type=StatedReport)
     except (ValueError, RecursionError) as error:
         fault = shorten(str(error).replace("`", '"'), 300)
         raise InputError(f"The file is not the output of `goldgate run --format json`: {fault}.") from error
@@ -91,6 +99,3 @@ def _leaderboard_page(
         typed=typed or {},
         problem=problem,
     )
-
-
-router = Router("/", route_handlers=[show_leaderboards, show_project_leaderboards, submit_by_form])

@@ -6,12 +6,15 @@ from itertools import islice
 from typing import Annotated, Generic, TypeVar
 from urllib.parse import urlencode
 
-from litestar.params import QueryParameter
+from msgspec import Meta, Struct
 
 T = TypeVar("T")
 
 PAGE_SIZE = 50
-PageNumber = Annotated[int, QueryParameter(name="page", ge=1, le=10_000_000)]
+
+
+class PageQuery(Struct, frozen=True, kw_only=True):
+    page: Annotated[int, Meta(ge=1, le=10_000_000)] = 1
 
 
 @dataclass(frozen=True)

@@ -2,17 +2,17 @@
 
 from typing import Annotated
 
-from litestar import Router, get, post
-from litestar.params import URLEncodedBody
 from msgspec import Meta, Struct
 
 from goldgate.errors import InputError
 from goldgate.hub.access.visitor import Visitor
-from goldgate.hub.api.parameters import TheVisitor
 from goldgate.hub.pages.responses import Page, page
 from goldgate.hub.playground import samples
 from goldgate.hub.playground.trial import KINDS, Trial
 from goldgate.hub.playground.worker import Worker
+from goldgate.hub.web.routing import Routes
+
+routes = Routes("/playground")
 
 _WORKER = Worker()
 
@@ -24,14 +24,14 @@ class Form(Struct, frozen=True):
     answers: str = ""
 
 
-@get("/playground", sync_to_thread=True)
-def show_playground(visitor: TheVisitor) -> Page:
+@routes.get()
+def show_playground(visitor: Visitor) -> Page:
     return _scored(visitor, Form(samples.THRESHOLD_POINTS, samples.CASES, samples.ANSWERS))
 
 
-@post("/playground", needs="read", status_code=200, sync_to_thread=True)
-def recompute(visitor: TheVisitor, data: URLEncodedBody[Form]) -> Page:
-    return _scored(visitor, data)
+@routes.post(needs="read")
+def recompute(visitor: Visitor, form: Form) -> Page:
+    return _scored(visitor, form)
 
 
 def _scored(visitor: Visitor, form: Form) -> Page:
@@ -44,6 +44,3 @@ def _scored(visitor: Visitor, form: Form) -> Page:
         problems = str(error).split("\n")
     shown = Form(form.threshold, cases, answers)
     return page("playground.html", visitor, form=shown, kinds=KINDS, outcome=outcome, problems=problems)
-
-
-router = Router("/", route_handlers=[show_playground, recompute])

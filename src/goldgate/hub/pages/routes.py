@@ -1,8 +1,6 @@
 """Every page of the hub."""
 
-from litestar import Response, Router, get
-from litestar.exceptions import NotFoundException
-from litestar.params import FromPath
+from starlette.responses import Response
 
 from goldgate.hub.pages import (
     cases,
@@ -13,28 +11,33 @@ from goldgate.hub.pages import (
     leaderboard,
     playground,
     projects,
+    sign_in,
 )
 from goldgate.hub.pages.assets import assets
+from goldgate.hub.refusals import UnknownAddressError
+from goldgate.hub.web.routing import Routes
 
-PAGE_ROUTERS = [
-    evidence.router,
-    projects.router,
-    cases.router,
-    judges.router,
-    labelling.router,
-    playground.router,
-    comparisons.router,
-    leaderboard.router,
-]
+_static = Routes("/static")
 
 
-@get("/static/{name:str}", unguarded=True, sync_to_thread=False)
-def read_asset(name: FromPath[str]) -> Response[str]:
+@_static.get("/{name}", needs="anyone", guarded=False)
+def read_asset(name: str) -> Response:
     asset = assets().get(name)
     if asset is None:
-        raise NotFoundException
+        raise UnknownAddressError
     headers = {"cache-control": "public, max-age=31536000, immutable"}
     return Response(asset.text, media_type=asset.media_type, headers=headers)
 
 
-router = Router("/", route_handlers=[*PAGE_ROUTERS, read_asset], include_in_schema=False)
+PAGE_ROUTES = [
+    *sign_in.routes,
+    *evidence.routes,
+    *projects.routes,
+    *cases.routes,
+    *judges.routes,
+    *labelling.routes,
+    *playground.routes,
+    *comparisons.routes,
+    *leaderboard.routes,
+    *_static,
+]
