@@ -13,6 +13,7 @@ from goldgate.evidence.assessment import assess
 from goldgate.evidence.gate import run_verdict
 from goldgate.evidence.tally import summarise
 from goldgate.evidence.verdict import Verdict
+from goldgate.leaderboard.suite_copy import VERIFIABLE_KINDS
 from goldgate.phrasing import quote
 from goldgate.reading.entries import Problems, Row
 from goldgate.reading.rows import contents_of
@@ -28,13 +29,8 @@ from goldgate.suites.suite import Suite
 from goldgate.targets.answer_records import read_record, typed_record
 from goldgate.targets.recorded import RecordedTarget
 
-KINDS = (
-    *("equals", "contains", "contains-any", "excludes", "starts-with", "ends-with", "regex", "pattern-count"),
-    *("json-shape", "json-schema", "json-path", "number", "word-count", "sentence-count", "bullet-count"),
-    *("edit-distance", "no-personal-data", "accessible-html", "tool-calls", "forbidden-tools", "max-steps"),
-    *("recall", "citations", "refusal", "abstains", "no-entity", "crisis-support"),
-)
-"""Listed one by one, so that a new kind which runs code or calls a model is closed here by default."""
+KINDS = sorted(VERIFIABLE_KINDS - {"grounded"})
+"""Those that read nothing but the reply, whatever their settings: one method of `grounded` loads a model."""
 MAX_CASES = 200
 MAX_CHARACTERS = 100_000
 """Of the cases, and of the answers."""
