@@ -4,6 +4,7 @@ import pytest
 
 from goldgate.hub.access.sessions import create_sign_in_link
 from goldgate.hub.web.routing import Routes
+from tests.support.boards import answers, report_of, sums
 from tests.support.hub import hub_in_process
 
 
@@ -97,6 +98,15 @@ def test_the_body_limit_holds_with_or_without_a_declared_length(shop, size, stat
 def test_a_bad_form_is_refused_with_its_fault(shop, form, fault):
     status, detail = refusal(send(shop, "POST", "/projects/{}/labelling/sheet", **form))
     assert (status, fault in detail) == (400, True), detail
+
+
+@pytest.mark.parametrize(
+    "path",
+    ["/api/v1/projects/{}/submissions", "/api/v1/projects/{}/leaderboards", "/projects/{}/leaderboard"],
+)
+def test_a_bare_report_is_told_how_to_submit_it(shop, tmp_path, path):
+    status, detail = refusal(send(shop, "POST", path, json=report_of(sums(), answers(7), tmp_path)))
+    assert (status, '{"model": "NAME", "report": REPORT}' in detail) == (400, True), detail
 
 
 def test_a_handler_must_take_every_part_of_its_path_and_nothing_unknown():

@@ -9,6 +9,7 @@ from goldgate.hub.access.sight import require_sight
 from goldgate.hub.access.visitor import Visitor
 from goldgate.hub.api.parameters import API, Paging, ProjectName, RunId
 from goldgate.hub.leaderboard import reading, writing
+from goldgate.hub.leaderboard.bare_reports import refuse_bare_report
 from goldgate.hub.leaderboard.reading import BoardRun
 from goldgate.hub.settings import Hub
 from goldgate.hub.web.routing import Routes
@@ -39,13 +40,13 @@ def list_leaderboards(hub: Hub, visitor: Visitor, query: LeaderboardQuery) -> Le
     return reading.leaderboards_for(hub.database, visitor, query.project, now)
 
 
-@routes.post(_PROJECT + "/leaderboards", status=201)
+@routes.post(_PROJECT + "/leaderboards", status=201, screen=refuse_bare_report)
 def register_suite(hub: Hub, project: ProjectName, body: SuiteCopy) -> Manifest:
     """Give the hub its own copy of a suite. One whose checks need more than the answers is refused."""
     return writing.register_suite(hub.database, project, body)
 
 
-@routes.post(_PROJECT + "/submissions", status=201)
+@routes.post(_PROJECT + "/submissions", status=201, screen=refuse_bare_report)
 def submit_report(hub: Hub, visitor: Visitor, project: ProjectName, body: Submission) -> Listing:
     """Submit a report to the board of its suite. The hub scores its answers again, and rejects a mismatch.
 

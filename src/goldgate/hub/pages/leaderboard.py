@@ -10,6 +10,7 @@ from goldgate.decoding import decode
 from goldgate.errors import InputError
 from goldgate.hub.access.visitor import Visitor
 from goldgate.hub.api.parameters import ProjectName
+from goldgate.hub.leaderboard.bare_reports import refuse_bare_report
 from goldgate.hub.leaderboard.reading import leaderboards_for
 from goldgate.hub.leaderboard.writing import submit
 from goldgate.hub.pages.responses import Page, page, see_other
@@ -50,7 +51,7 @@ def show_project_leaderboards(hub: Hub, visitor: Visitor, project: ProjectName, 
     return _leaderboard_page(hub, visitor, project, accepted=query.accepted)
 
 
-@routes.post("/projects/{project}/leaderboard")
+@routes.post("/projects/{project}/leaderboard", screen=refuse_bare_report)
 def submit_by_form(hub: Hub, visitor: Visitor, project: ProjectName, form: SubmissionForm) -> Response:
     fields = msgspec.structs.asdict(form)
     typed = {name: value.strip() for name, value in fields.items() if isinstance(value, str)}
