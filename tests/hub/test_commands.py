@@ -2,9 +2,15 @@ import os
 import re
 import socket
 import subprocess
+from contextlib import closing
+from unittest.mock import Mock
 
 import pytest
+from sqlalchemy.exc import OperationalError
 
+from goldgate.hub import local
+from goldgate.hub.database import open_database
+from goldgate.hub.settings import Hub
 from tests.support import needs
 from tests.support.hub import Api, eventually, hub_server
 
@@ -37,6 +43,37 @@ def test_serve_shows_the_local_runs_at_once_and_keeps_up(project, run):
         log = hub.log.read_text()
     assert hub.url.startswith("http://127.0.0.1:")
     assert (log.count("damaged.jsonl:1"), log.count("code="), shop.token in log) == (1, 1, False)
+
+
+def test_the_pages_say_that_a_damaged_file_is_left_out_until_it_is_gone(project, run):
+    run("hello")
+    damaged = project.write(".goldgate/runs/damaged.jsonl", "junk\n")
+    with hub_server(None, project.root) as hub:
+        operator, reader = hub.api(None, "read"), hub.api("shop", "read")
+        run("goodbye")
+        eventually(lambda: len(reader.ok("GET", "runs")) == 2)
+        for path in ("/", "/projects/shop"):
+            assert "damaged.jsonl:1" in operator.get(path).text
+            # The file could be another project's.
+            assert "found 1 problem" in reader.get(path).text
+            assert "damaged.jsonl" not in reader.get(path).text
+        evidence = operator.get("/api/v1/evidence")
+        assert (evidence.json()["caveats"][0]["code"], "damaged" in evidence.text) == (
+            "files_left_out",
+            False,
+        )
+        damaged.unlink()
+        eventually(lambda: "left out" not in operator.get("/").text)
+
+
+def test_a_folders_boards_are_tried_again_after_the_database_fails(project, tmp_path, monkeypatch):
+    mirror = Mock(side_effect=[OperationalError("", None, OSError()), None])
+    monkeypatch.setattr(local, "mirror_folder", mirror)
+    with closing(open_database(str(tmp_path / "hub.db"))) as database:
+        watch = local.FolderWatch(Hub(database), project.root)
+        with pytest.raises(OperationalError):
+            watch.catch_up()
+        assert (watch.catch_up(), watch.catch_up(), mirror.call_count) == ([], [], 2)
 
 
 def test_a_port_in_use_is_bad_input(project):

@@ -1,6 +1,8 @@
 """Brings a project's folder into a hub in the same process, by the same steps as `goldgate push`."""
 
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -37,6 +39,7 @@ from goldgate.remote.judges import CalibrationFiles, LabelBatch
 from goldgate.remote.push import Push, is_checkout, push_folder, run_paths
 from goldgate.remote.upload import RunUpload
 from goldgate.store.replays import replay_paths
+from goldgate.store.run_file import RunFile
 from goldgate.store.transitions import transitions_path
 
 Stamps = dict[Path, tuple[int, int]]
@@ -103,9 +106,11 @@ class FolderWatch:
         self._boards: Stamps | None = None
         self._uploads: dict[Path, RunUpload] = {}
         self._projects: set[str] = set()
+        self._problems: dict[Path | str, list[str]] = {}
+        """What was wrong with each file, or each group of files, when it was last read."""
 
     def catch_up(self) -> list[str]:
-        """Returns what is wrong with the files that changed since the last call."""
+        """Returns the problems that are new. `Hub.left_out` has all that still stand."""
         folder = Config(self._root)
         # Before the runs, so that both runs of any replay found here are whole when they are read.
         replayed = _stamps(replay_paths(folder))
@@ -119,54 +124,77 @@ class FolderWatch:
                 transitions_path(folder),
             ]
         )
-        problems = (
-            [] if (runs, declarations) == (self._runs, self._declarations) else self._send(runs, declarations)
-        )
+        if (runs, declarations) != (self._runs, self._declarations):
+            self._send(runs, declarations)
         self._runs, self._declarations = runs, declarations
-        push = Push(self._destination, folder)
-        push.send_replays([path for path, stamp in replayed.items() if self._replays.get(path) != stamp])
+        for path in _changed(replayed, self._replays):
+            with self._pushing(path, folder) as push:
+                push.send_replays([path])
         self._replays = replayed
-        return problems + push.report.problems + self._mirror_boards()
+        self._mirror_boards()
+        return self._publish_problems()
 
-    def _mirror_boards(self) -> list[str]:
+    def _publish_problems(self) -> list[str]:
+        self._problems = {
+            source: problems
+            for source, problems in self._problems.items()
+            if problems and (isinstance(source, str) or source in self._runs or source in self._replays)
+        }
+        left_out, known = self._hub.left_out, set(self._hub.left_out.problems)
+        left_out.problems = list(dict.fromkeys(chain.from_iterable(self._problems.values())))
+        return [problem for problem in left_out.problems if problem not in known]
+
+    @contextmanager
+    def _pushing(self, source: Path | str, config: Config) -> Iterator[Push]:
+        push = Push(self._destination, config)
+        yield push
+        self._problems[source] = push.report.problems
+
+    def _mirror_boards(self) -> None:
         try:
             config = load_config(self._root)
         except InputError:
-            return []  # `_send` has reported it.
+            return  # `_send` has noted it.
         stamps = _stamps([self._root / CONFIG_NAME])
         try:
             stamps |= _stamps(evidence_paths(config))
             if stamps != self._boards:
                 mirror_folder(self._hub.database, config.project, config)
+                self._problems["boards"] = []
         except InputError as error:
-            return [] if stamps == self._boards else [str(error)]
-        finally:
-            self._boards = stamps
-        return []
+            self._problems["boards"] = [str(error)]
+        # Not after any other error, such as the database's, which is worth another try.
+        self._boards = stamps
 
-    def _send(self, runs: Stamps, declarations: Stamps) -> list[str]:
-        config, problems = None, []
+    def _send(self, runs: Stamps, declarations: Stamps) -> None:
+        config, self._problems["configuration"] = None, []
         try:
             config = load_config(self._root)
         except InputError as error:
-            problems.append(str(error))
-        push = Push(self._destination, config or Config(self._root))
-        changed = push.open_runs([path for path, stamp in runs.items() if self._runs.get(path) != stamp])
+            self._problems["configuration"] = [str(error)]
+        folder, changed = config or Config(self._root), list[RunFile]()
+        for path in _changed(runs, self._runs):
+            with self._pushing(path, folder) as push:
+                changed += push.open_runs([path])
+        # Newest first, as in a push.
+        changed.sort(key=lambda run: run.header.evidence_time.timestamp(), reverse=True)
         names = self._projects | {run.header.project for run in changed}
         if config and is_checkout(config):
             declaring = {config.project} if config.file.project or not names else names
             for name in declaring if declarations != self._declarations else declaring - self._projects:
-                push.send_declarations(name, prune=True)
+                with self._pushing("declarations", folder) as push:
+                    push.send_declarations(name, prune=True)
             names |= declaring
         for run in changed:
-            push.send_run(self._uploads.setdefault(run.path, RunUpload(self._destination, run)), run.path)
+            with self._pushing(run.path, folder) as push:
+                push.send_run(self._uploads.setdefault(run.path, RunUpload(self._destination, run)), run.path)
         if declarations != self._declarations:
-            push.send_transitions()
+            with self._pushing("transitions", folder) as push:
+                push.send_transitions()
         for name in names:
             if projects.find_project(self._hub.database, name):
                 review_alerts(self._hub, name)
         self._projects = names
-        return problems + push.report.problems
 
 
 def local_evidence(config: Config, project: str | None = None, *, answers: bool = False) -> Evidence:
@@ -175,9 +203,14 @@ def local_evidence(config: Config, project: str | None = None, *, answers: bool 
         if problems := push_folder(DirectDestination(database), config, project).problems:
             raise InputError("\n".join(problems))
         mirror_folder(database, project or config.project, config)
+        hub = Hub(database)
         for found in projects.list_projects(database):
-            review_alerts(Hub(database), found.name)
-        return evidence_for(database, OPERATOR, answers=answers, source="local run files")
+            review_alerts(hub, found.name)
+        return evidence_for(hub, OPERATOR, answers=answers, source="local run files")
+
+
+def _changed(now: Stamps, before: Stamps) -> list[Path]:
+    return [path for path, stamp in now.items() if before.get(path) != stamp]
 
 
 def _stamps(paths: list[Path]) -> Stamps:

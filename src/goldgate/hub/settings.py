@@ -5,10 +5,11 @@ import binascii
 import os
 from urllib.parse import urlsplit
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from goldgate.errors import InputError
 from goldgate.hub.database import Database
+from goldgate.hub.left_out import LeftOut
 from goldgate.limits import MIB
 from goldgate.redaction import read_secret
 
@@ -35,6 +36,7 @@ class Hub(Struct, frozen=True):
 
     database: Database
     settings: HubSettings = HubSettings()
+    left_out: LeftOut = field(default_factory=LeftOut)
 
 
 def read_settings() -> HubSettings:

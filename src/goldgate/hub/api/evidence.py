@@ -35,13 +35,13 @@ class AlertQuery(Paging, frozen=True):
 @routes.get("/evidence", needs="anyone")
 def read_evidence(hub: Hub, visitor: Visitor, query: EvidenceQuery) -> Evidence:
     """Get the evidence page as data, for public projects and those that the token may read."""
-    return evidence_for(hub.database, visitor, answers=query.answers)
+    return evidence_for(hub, visitor, answers=query.answers)
 
 
 @routes.get("/projects/{project}/evidence", needs="anyone")
 def read_project_evidence(hub: Hub, visitor: Visitor, project: ProjectName, query: EvidenceQuery) -> Evidence:
     """Get one project's evidence. Unless the project is public, this needs a token."""
-    return evidence_for(hub.database, visitor, project, answers=query.answers)
+    return evidence_for(hub, visitor, project, answers=query.answers)
 
 
 @routes.get("/projects/{project}/alerts")

@@ -1,16 +1,16 @@
 """The one function behind the evidence in the API, the page, the terminal and the static site."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from datetime import UTC, datetime
 
 from goldgate.hub.access.sight import projects_in_sight
 from goldgate.hub.access.visitor import Visitor
 from goldgate.hub.alerts import WINDOW, list_alerts
-from goldgate.hub.database import Database
 from goldgate.hub.evidence.gaps import gaps_of
 from goldgate.hub.evidence.project import ProjectReading, read_project
 from goldgate.hub.evidence.terms import TERMS
 from goldgate.hub.failures import list_failures
+from goldgate.hub.settings import Hub
 from goldgate.hub.tables.alerts import alerts
 from goldgate.phrasing import counted
 from goldgate.records.hub import AlertView, FailureView, ProjectView
@@ -21,7 +21,7 @@ _RESOLVED_SHOWN = 50
 
 
 def evidence_for(
-    database: Database,
+    hub: Hub,
     visitor: Visitor,
     project: str | None = None,
     *,
@@ -29,6 +29,7 @@ def evidence_for(
     source: str = "the hub's records",
 ) -> Evidence:
     """What `visitor` may see of one project, or of all. `answers` None quotes cases as each project chose."""
+    database, now = hub.database, datetime.now(UTC)
     projects = projects_in_sight(database, visitor, project)
 
     def quotes(view: ProjectView) -> bool:
@@ -36,28 +37,18 @@ def evidence_for(
             return view.show_answers
         return answers and (view.show_answers or visitor.may("read", view.name))
 
-    return build_evidence(database, projects, quotes, source, datetime.now(UTC))
-
-
-def build_evidence(
-    database: Database,
-    projects: Sequence[ProjectView],
-    quotes: Callable[[ProjectView], bool],
-    source: str,
-    now: datetime,
-) -> Evidence:
-    readings = [read_project(database, project, quotes(project), now) for project in projects]
-    theirs = alerts.c.project.in_([project.name for project in projects])
+    readings = [read_project(database, view, quotes(view), now) for view in projects]
+    theirs = alerts.c.project.in_([view.name for view in projects])
     still_open = list_alerts(database, theirs, alerts.c.resolved_at.is_(None))
     resolved = list_alerts(database, theirs, alerts.c.resolved_at >= now - WINDOW, limit=_RESOLVED_SHOWN)
-    failures = [entry for project in projects for entry in list_failures(database, project.name)]
+    failures = [entry for view in projects for entry in list_failures(database, view.name)]
     return Evidence(
         schema=EVIDENCE_SCHEMA,
         headline=_headline(readings, len(still_open)),
         projects=tuple(reading.evidence for reading in readings),
         alerts=(*still_open, *resolved),
         alerts_text=_alerts_text(still_open, resolved),
-        caveats=gaps_of(readings),
+        caveats=gaps_of(readings, hub.left_out.seen_by(visitor)),
         failures=tuple(sorted(failures, key=lambda entry: entry.date, reverse=True)),
         failures_text=_failures_text(failures),
         terms=TERMS,

@@ -10,11 +10,12 @@ from goldgate.hub.evidence.canary import canary_caveats
 from goldgate.hub.evidence.leaderboard import leaderboard_caveats
 from goldgate.hub.evidence.project import ProjectReading
 from goldgate.hub.evidence.replays import shadow_caveats
+from goldgate.hub.left_out import Omission
 from goldgate.phrasing import counted, listed
 from goldgate.remote.evidence import Gap, ProjectEvidence
 
 
-def gaps_of(readings: Sequence[ProjectReading]) -> tuple[Gap, ...]:
+def gaps_of(readings: Sequence[ProjectReading], left_out: Omission | None) -> tuple[Gap, ...]:
     holders: defaultdict[Caveat, list[str]] = defaultdict(list)
     for reading in readings:
         found = (*_of_suites(reading.evidence), *_of_latest_runs(reading), *_of_project(reading))
@@ -29,6 +30,8 @@ def gaps_of(readings: Sequence[ProjectReading]) -> tuple[Gap, ...]:
         )
         for caveat, names in holders.items()
     ]
+    if left_out:
+        gaps.insert(0, Gap(code="files_left_out", text=left_out.text, projects=()))
     if not readings:
         gaps.append(
             Gap(code="no_projects", text="No project is shown, so nothing is measured here.", projects=())

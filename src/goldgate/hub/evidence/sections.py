@@ -1,4 +1,4 @@
-"""A project's safety, cost and rollout, each with the sentence that its figures allow."""
+"""A project's safety and cost, each with the sentence that its figures allow."""
 
 from collections import defaultdict
 from collections.abc import Sequence

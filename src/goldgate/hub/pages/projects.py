@@ -31,7 +31,8 @@ def show_runs(hub: Hub, visitor: Visitor, project: ProjectName, query: PageQuery
     database, number = hub.database, query.page
     get_project(database, project)
     runs = paged(run_history(database, project, None, PAGE_SIZE + 1, offset_of(number)), number)
-    return page("runs.html", visitor, project=project, suites=suite_names(database, project), runs=runs)
+    suites, left_out = suite_names(database, project), hub.left_out.seen_by(visitor)
+    return page("runs.html", visitor, project=project, suites=suites, runs=runs, left_out=left_out)
 
 
 @routes.get("/{project}/history")
