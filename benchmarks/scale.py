@@ -62,11 +62,23 @@ def many(folder, options):
 
 
 def install(folder, options):
-    subprocess.run([sys.executable, "-m", "venv", "--without-pip", folder / "venv"], check=True)
-    pip = [sys.executable, "-m", "pip", "--python", folder / "venv/bin/python", "install", "--quiet", ROOT]
-    subprocess.run(pip, check=True)
-    files = [path for path in (folder / "venv/lib").rglob("*") if path.is_file()]
-    print(f"default install, with bytecode: {sum(path.stat().st_size for path in files) / 1e6:.0f} MB")
+    """As a user would: a new environment, with its own pip, and the newest versions that fit."""
+    venv = folder / "venv"
+    subprocess.run([sys.executable, "-m", "venv", venv], check=True)
+    empty = megabytes_on_disk(venv)
+    subprocess.run([venv / "bin/python", "-m", "pip", "install", "--quiet", ROOT], check=True)
+    print(
+        f"default install: {megabytes_on_disk(venv):.0f} MB on disk, of which {empty:.0f} MB was there before"
+    )
+    sizes = {path.name: megabytes_on_disk(path) for path in venv.glob("lib/*/site-packages/*")}
+    largest = sorted(sizes, key=sizes.get, reverse=True)[:8]
+    print("largest:", ", ".join(f"{name} {sizes[name]:.0f}" for name in largest))
+
+
+def megabytes_on_disk(path):
+    """What `du` counts, in millions of bytes."""
+    listing = subprocess.run(["du", "-sk", path], check=True, capture_output=True, text=True).stdout
+    return int(listing.split()[0]) * 1024 / 1e6
 
 
 def main():
