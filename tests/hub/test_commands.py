@@ -66,6 +66,17 @@ def test_the_pages_say_that_a_damaged_file_is_left_out_until_it_is_gone(project,
         eventually(lambda: "left out" not in operator.get("/").text)
 
 
+def test_a_problem_in_a_baseline_stands_until_the_file_is_gone(project, tmp_path):
+    damaged = project.write("baselines/support.json", "junk")
+    with closing(open_database(str(tmp_path / "hub.db"))) as database:
+        hub = Hub(database)
+        watch = local.FolderWatch(hub, project.root)
+        assert (len(watch.catch_up()), watch.catch_up(), len(hub.left_out.problems)) == (1, [], 1)
+        damaged.unlink()
+        damaged.parent.rmdir()
+        assert (watch.catch_up(), hub.left_out.problems) == ([], [])
+
+
 def test_a_folders_boards_are_tried_again_after_the_database_fails(project, tmp_path, monkeypatch):
     mirror = Mock(side_effect=[OperationalError("", None, OSError()), None])
     monkeypatch.setattr(local, "mirror_folder", mirror)

@@ -179,11 +179,14 @@ class FolderWatch:
         # Newest first, as in a push.
         changed.sort(key=lambda run: run.header.evidence_time.timestamp(), reverse=True)
         names = self._projects | {run.header.project for run in changed}
+        if declarations != self._declarations:
+            self._problems["declarations"] = []
         if config and is_checkout(config):
             declaring = {config.project} if config.file.project or not names else names
             for name in declaring if declarations != self._declarations else declaring - self._projects:
-                with self._pushing("declarations", folder) as push:
-                    push.send_declarations(name, prune=True)
+                push = Push(self._destination, config)
+                push.send_declarations(name, prune=True)
+                self._problems.setdefault("declarations", []).extend(push.report.problems)
             names |= declaring
         for run in changed:
             with self._pushing(run.path, folder) as push:
