@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any
 
 from goldgate.records.responses import as_text
-from goldgate.redaction import redact
+from goldgate.redaction import known_secrets, redact
 
 # Control codes, line separators, direction overrides, and what XML or UTF-8 cannot hold.
 _UNPRINTABLE = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
@@ -33,8 +33,9 @@ def shorten(text: str, limit: int) -> str:
 def quote(value: Any, limit: int = 120) -> str:
     """A value for use inside a sentence: text in quotes, anything else as JSON."""
     if isinstance(value, str):
-        is_plain = len(value) <= limit and value.isprintable()
-        return f'"{redact(value) if is_plain else one_line(shorten(value, limit))}"'
+        if len(value) > limit or not value.isprintable():
+            return f'"{one_line(shorten(value, limit))}"'
+        return f'"{redact(value)}"' if known_secrets() else f'"{value}"'
     return "null" if value is None else one_line(shorten(as_text(value), limit))
 
 

@@ -6,7 +6,7 @@ from goldgate.records.hashes import canonical_json
 from goldgate.records.responses import Response
 from goldgate.suites.checks import build_check
 from goldgate.suites.loader import load_suite, suite_from_rows
-from goldgate.suites.suite import restore_case
+from goldgate.suites.restoring import restore_cases
 
 PETS = [{"kind": "contains", "expected": "cat", "weight": 2}, {"kind": "not-contains", "expected": "dog"}]
 
@@ -55,7 +55,7 @@ def test_a_group_takes_the_silence_or_the_block_that_a_member_asks_for():
 
 def test_a_group_survives_being_stored():
     case = case_with({"kind": "group", "checks": PETS})
-    assert restore_case(canonical_json(case)) == case
+    assert restore_cases([canonical_json(case)]) == [case]
 
 
 def test_a_group_in_yaml_reads_its_checks_as_a_case_does(project):

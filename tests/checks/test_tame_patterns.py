@@ -36,7 +36,7 @@ PIECES = [
 def test_both_engines_find_the_same_match(pieces, subject, ignore_case):
     source = "".join(pieces)
     if tame := tame_pattern(source, "i" if ignore_case else ""):
-        found = [tame.compiled.search(subject), regex.search(source, subject, regex.I if ignore_case else 0)]
+        found = [tame.search(subject), regex.search(source, subject, regex.I if ignore_case else 0)]
         assert len({match and match.span() for match in found}) == 1
 
 
@@ -46,6 +46,4 @@ def test_any_richer_pattern_is_left_to_the_timed_engine(source):
 
 
 def test_each_open_repeat_shortens_the_subject_that_may_go_untimed():
-    subject = "a" * 60
-    assert tame_pattern(r"order \d+", "i").covers(subject)
-    assert not tame_pattern("a*a*a*a*a*a*b", "").covers(subject)
+    assert tame_pattern("a*a*a*a*a*a*b", "").longest_subject < 60 < tame_pattern(r"a\d+", "i").longest_subject

@@ -34,11 +34,12 @@ class Regex(Check, frozen=True, kw_only=True):
             compile_pattern(self.expected, self.case_sensitive)
 
     def evaluate(self, response: Response, context: Context) -> Finding:
-        subject = (as_written if self.verbatim else _subject)(response.answer)
+        subject = response.answer
+        if type(subject) is not str or not subject.isascii():
+            subject = (as_written if self.verbatim else _subject)(subject)
         tame = _tame(self.expected, self.case_sensitive)
-        found = (
-            tame.compiled.search(subject) if tame and tame.covers(subject) else self._search_timed(subject)
-        )
+        is_covered = tame and len(subject) <= tame.longest_subject and subject.isascii()
+        found = tame.search(subject) if tame and is_covered else self._search_timed(subject)
         if found:
             return Finding(1.0, f"matched {quote(found[0])}")
         return Finding(0.0, f"no match in {quote(response.text)}")
@@ -160,8 +161,6 @@ def _unrolled_size(source: str) -> int:
 
 
 def _subject(answer: Any) -> str:
-    if type(answer) is str and answer.isascii():
-        return answer
     return fold(searchable(answer), case_sensitive=True)
 
 

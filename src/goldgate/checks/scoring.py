@@ -29,13 +29,35 @@ def apply_check(check: Check, response: Response, context: Context, turn: int | 
         finding = check.evaluate(response, context)
     except Exception as error:
         raise _as_check_error(check, error) from error
-    # Most checks simply pass, and this runs for each of them.
-    if finding.score == 1 and finding.passed is None and finding.judge is None and not check.negate:
-        required = check.required or check.always_required
-        return CheckOutcome(
-            check.kind, 1.0, True, finding.observed, turn, finding.advisory, None, check.weight, required
-        )
     return _outcome(check, finding, turn)
+
+
+def apply_checks(
+    checks: Sequence[Check], response: Response, context: Context, outcomes: list[CheckOutcome]
+) -> float | None:
+    """Appends to `outcomes`, which so holds those before a CheckError. Returns their `case_score`."""
+    is_perfect = bool(checks)
+    for check in checks:
+        try:
+            finding = check.evaluate(response, context)
+        except Exception as error:
+            raise _as_check_error(check, error) from error
+        # Most checks simply pass, and this runs for each of them.
+        if (
+            finding.score == 1.0
+            and finding.passed is None
+            and not (check.negate or finding.advisory or finding.judge)
+        ):
+            required = check.required or check.always_required
+            outcomes.append(
+                CheckOutcome(
+                    check.kind, 1.0, True, finding.observed, None, False, None, check.weight, required
+                )
+            )
+        else:
+            outcomes.append(_outcome(check, finding, None))
+            is_perfect = False
+    return 1.0 if is_perfect else case_score(outcomes)
 
 
 async def apply_slow_check(
@@ -55,11 +77,9 @@ def is_unwanted_silence(checks: Sequence[Check], response: Response) -> bool:
 def score_answer(case: Case, response: Response) -> tuple[float, list[CheckOutcome]]:
     """Scores one response with the case's quick checks, outside any run. Raises CheckError."""
     checks = [check for check in as_checks(case.checks) if not check.is_slow()]
-    outcomes = [
-        apply_check(check, response, Context(case, case.input, steps=response.steps)) for check in checks
-    ]
-    score = None if is_unwanted_silence(checks, response) else case_score(outcomes)
-    return score or 0.0, outcomes
+    outcomes: list[CheckOutcome] = []
+    score = apply_checks(checks, response, Context(case, case.input, steps=response.steps), outcomes)
+    return 0.0 if is_unwanted_silence(checks, response) else score or 0.0, outcomes
 
 
 def _outcome(check: Check, finding: Finding, turn: int | None) -> CheckOutcome:

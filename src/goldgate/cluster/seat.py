@@ -18,8 +18,8 @@ from goldgate.runner.engine import Engine
 from goldgate.runner.jobs import Job
 from goldgate.runner.lanes import until_one_ends
 from goldgate.store.revision import current_revision
-from goldgate.store.run_writer import LineEncoder
-from goldgate.suites.suite import restore_case
+from goldgate.store.run_writer import encode_line
+from goldgate.suites.restoring import restore_cases
 from goldgate.targets.base import TargetError
 from goldgate.targets.registry import build_target
 from goldgate.version import __version__
@@ -96,11 +96,10 @@ class _Seat:
         )
 
     async def _lane(self, engine: Engine) -> None:
-        encoder = LineEncoder()
         while True:
             job = await self._jobs.get()
             await engine.prepare([job.case])
-            line = encoder.encode(await engine.result_of(job))
+            line = encode_line(await engine.result_of(job))
             self._unsent.results.append(msgspec.Raw(line))
             self._news.set()
 
@@ -119,10 +118,9 @@ class _Seat:
             engine.stopped = engine.stopped or message.stopped
             for ticket, refusal in message.admitted:
                 self._admissions.pop(ticket).set_result(refusal)
-            for job in message.jobs:
-                self._jobs.put_nowait(
-                    Job(restore_case(bytes(job.case)), job.index, job.repeat, job.generation)
-                )
+            cases = restore_cases([bytes(job.case) for job in message.jobs])
+            for job, case in zip(message.jobs, cases, strict=True):
+                self._jobs.put_nowait(Job(case, job.index, job.repeat, job.generation))
 
 
 def _here(folder: bytes) -> Path:

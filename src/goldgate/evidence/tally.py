@@ -56,20 +56,19 @@ class Tally:
                 elif outcome.kind == "abstains":
                     failed_abstains = True
         self._target.add(result.attempts)
+        repeat, generation = result.repeat, result.generation
+        if isinstance(result, Scored):
+            mark = Mark(repeat, generation, result.score, None, passed, counted, failed_abstains)
+        else:
+            mark = Mark(repeat, generation, None, result.error.category, 0, 0)
         # Leaving timeouts out would flatter the tail; counting instant rejections would too.
-        if result.latency_ms is not None and (
-            isinstance(result, Scored) or result.error.category == "timeout"
-        ):
+        if result.latency_ms is not None and (mark.error is None or mark.error == "timeout"):
             self._latencies.append(result.latency_ms)
 
-        if isinstance(result, Scored):
-            mark = Mark(
-                result.repeat, result.generation, result.score, None, passed, counted, failed_abstains
-            )
-        else:
-            mark = Mark(result.repeat, result.generation, None, result.error.category, 0, 0)
         row = self._cases.get(result.id)
-        now = self._standing(result, (mark,) if row is None else _merged(row.standing.marks, mark))
+        marks = (mark,) if row is None else _merged(row.standing.marks, mark)
+        key = (marks, result.weight, result.tags, result.category, result.critical, result.threshold)
+        now = self._standings.get(key) or self._new_standing(key, result, marks)
         self._cases[result.id] = CaseRow(result.index, result.case_hash, now)
         return now
 
@@ -96,14 +95,11 @@ class Tally:
             self._cases = {case_id: cases[case_id] for case_id in order}
         return Summary(self.header, footer, totals, self._cases)
 
-    def _standing(self, result: Result, marks: tuple[Mark, ...]) -> Standing:
-        key = (marks, result.weight, result.tags, result.category, result.critical, result.threshold)
-        found = self._standings.get(key)
-        if found is None:
-            if len(self._standings) >= _MOST_SHARED_STANDINGS:
-                self._standings.clear()
-            found = self._standings[key] = standing(self.header, result, marks)
-        return found
+    def _new_standing(self, key: Hashable, result: Result, marks: tuple[Mark, ...]) -> Standing:
+        if len(self._standings) >= _MOST_SHARED_STANDINGS:
+            self._standings.clear()
+        made = self._standings[key] = standing(self.header, result, marks)
+        return made
 
 
 def summarise(header: RunHeader, results: Iterable[Result], footer: RunFooter | None) -> Summary:

@@ -3,13 +3,14 @@
 import weakref
 from collections.abc import Iterator
 from io import BytesIO
+from itertools import accumulate
 from threading import Lock
 from typing import BinaryIO
 
 from goldgate.limits import MIB
 
 _IN_MEMORY_BYTES = 4 * MIB
-_BATCH_BYTES = MIB // 8
+_BATCH_BYTES = 32 * 1024
 
 
 class Spool:
@@ -21,16 +22,16 @@ class Spool:
         self._is_at_end = True
         self._reading = Lock()
 
-    def append(self, line: bytes) -> int:
-        """Adds a line that has no newline in it, and returns its offset."""
-        offset = self._size
+    def extend(self, lines: list[bytes]) -> Iterator[int]:
+        """Adds lines that have no newline in them, and returns their offsets."""
+        start = self._size
         if not self._is_at_end:
-            self._file.seek(offset)
+            self._file.seek(start)
             self._is_at_end = True
-        self._size += self._file.write(line + b"\n")
-        if offset <= _IN_MEMORY_BYTES < self._size:
+        self._size += self._file.write(b"\n".join([*lines, b""]))
+        if start <= _IN_MEMORY_BYTES < self._size:
             self._move_to_disk()
-        return offset
+        return accumulate((len(line) + 1 for line in lines[:-1]), initial=start)
 
     def line_at(self, offset: int) -> bytes:
         with self._reading:
@@ -38,7 +39,7 @@ class Spool:
             self._file.seek(offset)
             return self._file.readline()
 
-    def __iter__(self) -> Iterator[bytes]:
+    def blocks(self) -> Iterator[list[bytes]]:
         offset = 0
         while offset < self._size:
             with self._reading:
@@ -46,7 +47,7 @@ class Spool:
                 self._file.seek(offset)
                 lines = self._file.readlines(_BATCH_BYTES)
                 offset = self._file.tell()
-            yield from lines
+            yield lines
 
     def _move_to_disk(self) -> None:
         from tempfile import TemporaryFile

@@ -4,6 +4,9 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+DEFAULT_WEIGHT = 1.0
+"""One object for every record: msgspec leaves a default out of the JSON only when it is the very same."""
+
 
 class CheckSpec(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
     """The settings that every check shares. `goldgate.checks.base.Check` adds the behaviour."""
@@ -11,7 +14,7 @@ class CheckSpec(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_un
     kind: str
     negate: bool = False
     required: bool = False
-    weight: float = 1.0
+    weight: float = DEFAULT_WEIGHT
 
 
 class Image(Struct, frozen=True, gc=False):
@@ -40,7 +43,7 @@ class Case(Struct, frozen=True, omit_defaults=True, gc=False):
     """With `turns`, the last turn's input."""
     checks: tuple[CheckSpec, ...] = ()
     """Applied to the final response."""
-    weight: float = 1.0
+    weight: float = DEFAULT_WEIGHT
     tags: tuple[str, ...] = ()
     category: str | None = None
     critical: bool = False

@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
+from goldgate.records.cases import DEFAULT_WEIGHT
 from goldgate.records.hashes import content_hash
 from goldgate.records.responses import Response, Usage
 
@@ -69,7 +70,7 @@ class CheckOutcome(Struct, frozen=True, omit_defaults=True, gc=False):
     advisory: bool = False
     """Recorded and shown, but no part of any score: the verdict of an uncalibrated judge."""
     judge: JudgeRecord | None = None
-    weight: float = 1.0
+    weight: float = DEFAULT_WEIGHT
     required: bool = False
     """Its failure makes the case score 0."""
 
@@ -84,7 +85,7 @@ class _Result(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="
     generation: _Ordinal = 0
     """Rises when a case and repeat is run again. The highest counts; all keep their cost."""
     case_hash: str = ""
-    weight: float = 1.0
+    weight: float = DEFAULT_WEIGHT
     tags: tuple[str, ...] = ()
     category: str | None = None
     critical: bool = False

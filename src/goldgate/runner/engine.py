@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import chain
 from typing import Protocol, Self
 
 from goldgate.checks.base import Resources
@@ -12,12 +13,14 @@ from goldgate.records.responses import Request, Response
 from goldgate.records.results import Attempt, Error, Result
 from goldgate.runner.cache import Cache
 from goldgate.runner.conversation import converse
-from goldgate.runner.grading import grade
+from goldgate.runner.grading import grade, grade_one_call
 from goldgate.runner.jobs import Job, result_of
 from goldgate.runner.lanes import Sink, in_lanes
+from goldgate.runner.pipelining import through_pipeline
 from goldgate.runner.throttle import RateAndBudget
-from goldgate.targets.base import Target, TargetError
-from goldgate.targets.retries import Throttle, call_with_retries
+from goldgate.targets.base import Outcome, Target, TargetError
+from goldgate.targets.reasoning import split_reasoning
+from goldgate.targets.retries import Throttle, attempt_of, call_with_retries
 
 NOT_RUN = Error("not_run", "the run stopped before this case")
 
@@ -64,6 +67,7 @@ class Engine:
         self._throttle = throttle or throttle_for(settings)
         self._cache = Cache(config, target) if settings.cache else None
         self._resources = Resources(config)
+        self._called: dict[tuple[int, int], Outcome | None] = {}
 
     async def __aenter__(self) -> Self:
         try:
@@ -83,21 +87,28 @@ class Engine:
 
     async def run(self, jobs: Iterator[Job], sink: Sink) -> None:
         # Calls may queue inside the target only if nothing here must decide when each one starts.
-        queued = 0 if self._throttle or self._slow_cases is not None else self._target.queue_depth
-        await in_lanes(jobs, self.result_of, sink, self._settings.concurrency + queued)
+        may_queue = not self._throttle and self._slow_cases is None
+        depth = self._settings.concurrency + (self._target.queue_depth if may_queue else 0)
+        if may_queue and not self._cache and (pipeline := self._target.pipeline()):
+            left = await through_pipeline(pipeline, jobs, self._request, partial(_finish, sink), depth)
+            self._called = {(job.index, job.repeat): outcome for job, outcome in left}
+            jobs = chain([job for job, _ in left], jobs)
+        await in_lanes(jobs, self.result_of, sink, depth)
 
     async def result_of(self, job: Job) -> Result:
-        if self.stopped:
+        first = self._called.pop((job.index, job.repeat), None) if self._called else None
+        if self.stopped and first is None:
             return result_of(job, NOT_RUN)
-        case = job.case
-        request = Request(case, case.input, job.repeat, (), 0, self._seed, self._run_id)
+        case, request = job.case, self._request(job)
         replies: list[Response] = []
         attempts: list[Attempt] = []
         try:
             if case.turns or case.tool_results is not None:
                 await converse(request, partial(self._ask, attempts=attempts), replies)
             else:
-                replies.append(await self._ask(request, attempts))
+                replies.append(await self._ask(request, attempts, first))
+                if self._slow_cases is None and attempts[0].error is None:
+                    return grade_one_call(job, replies[0], attempts[0])
         except TargetError as failure:
             if failure.stops_run:
                 self._stop(failure.error)
@@ -107,7 +118,10 @@ class Engine:
             self._account_for_judges(result)
         return result
 
-    async def _ask(self, request: Request, attempts: list[Attempt]) -> Response:
+    def _request(self, job: Job) -> Request:
+        return Request(job.case, job.case.input, job.repeat, (), 0, self._seed, self._run_id)
+
+    async def _ask(self, request: Request, attempts: list[Attempt], first: Outcome | None = None) -> Response:
         cache, settings = self._cache, self._settings
         place = cache.place_of(request) if cache else None
         if cache and place and (replay := cache.read(place)):
@@ -115,7 +129,7 @@ class Engine:
             return replay
         try:
             response = await call_with_retries(
-                self._target, request, settings.timeout, settings.retries, attempts, self._throttle
+                self._target, request, settings.timeout, settings.retries, attempts, self._throttle, first
             )
         except TargetError as failure:
             if failure.error.category != "blocked" or not _checks_for_refusal(request):
@@ -137,6 +151,22 @@ class Engine:
             self.stopped = (
                 error.message if error.category == "not_run" else f"{error.category}: {error.message}"
             )
+
+
+def _finish(sink: Sink, job: Job, outcome: Outcome) -> bool:
+    """Records a call that settles its case. Any other is left to `Engine.result_of`."""
+    if isinstance(outcome, TargetError):
+        if outcome.interrupted or outcome.retryable or outcome.stops_run or outcome.response:
+            return False
+        attempt = attempt_of(None, outcome.latency_ms, outcome.error)
+        sink(result_of(job, outcome.error, (), (attempt,)))
+        return True
+    try:
+        response = split_reasoning(outcome[0])
+    except TargetError:
+        return False
+    sink(grade_one_call(job, response, attempt_of(response, outcome[1])))
+    return True
 
 
 async def prepare_checks(cases: Iterable[Case], resources: Resources) -> None:

@@ -58,7 +58,8 @@ async def execute(
             # Calls that were in flight when a run was killed left no record, but may have been billed.
             lost_calls = resumed is not None and (last_footer is None or last_footer.cost_is_lower_bound)
             with watcher(file, tally) if watcher else nullcontext() as notify:
-                await _record(dispatcher, _jobs(plan, tally if resumed else None), writer, tally, notify)
+                jobs = _jobs_left(plan, tally) if resumed else _all_jobs(plan)
+                await _record(dispatcher, jobs, writer, tally, notify)
                 footer = RunFooter(
                     datetime.now(UTC), dispatcher.stopped, dispatcher.cost_is_lower_bound or lost_calls
                 )
@@ -71,30 +72,40 @@ async def _record(
     dispatcher: Dispatcher, jobs: Iterator[Job], writer: RunWriter, tally: Tally, notify: Sink | None
 ) -> None:
     unwritten = asyncio.Event()
+    is_flush_due = False
 
     def sink(result: Result) -> None:
+        nonlocal is_flush_due
         writer.write(result)
         tally.add(result)
-        unwritten.set()
+        if not is_flush_due:
+            is_flush_due = True
+            unwritten.set()
         if notify:
             notify(result)
 
     async def keep_flushing() -> None:
         """Results that finish in one turn of the loop share one write."""
+        nonlocal is_flush_due
         while True:
             await unwritten.wait()
+            is_flush_due = False
             unwritten.clear()
             writer.flush()
 
     await until_one_ends(keep_flushing(), dispatcher.run(jobs, sink))
 
 
-def _jobs(plan: Plan, earlier: Tally | None) -> Iterator[Job]:
-    repeats = range(plan.header.repeats)
+def _all_jobs(plan: Plan) -> Iterator[Job]:
+    repeats = tuple(range(plan.header.repeats))
+    return (Job(case, index, repeat) for index, case in plan.cases() for repeat in repeats)
+
+
+def _jobs_left(plan: Plan, earlier: Tally) -> Iterator[Job]:
     for index, case in plan.cases():
-        marks = {mark.repeat: mark for mark in earlier.marks_of(case.id)} if earlier else None
-        for repeat in repeats:
-            if not marks or repeat not in marks:
+        marks = {mark.repeat: mark for mark in earlier.marks_of(case.id)}
+        for repeat in range(plan.header.repeats):
+            if repeat not in marks:
                 yield Job(case, index, repeat)
             elif marks[repeat].error:
                 yield Job(case, index, repeat, marks[repeat].generation + 1)

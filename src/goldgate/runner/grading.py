@@ -8,6 +8,7 @@ from goldgate.checks.base import Check, CheckError, Context, Resources
 from goldgate.checks.scoring import (
     EMPTY_ANSWER,
     apply_check,
+    apply_checks,
     apply_slow_check,
     as_checks,
     is_unwanted_silence,
@@ -18,7 +19,7 @@ from goldgate.records.cases import Case
 from goldgate.records.responses import Response
 from goldgate.records.results import Attempt, CheckOutcome, Error, Result
 from goldgate.runner.conversation import STEP_LIMIT
-from goldgate.runner.jobs import Job, latency_of, result_of
+from goldgate.runner.jobs import Job, latency_of, result_of, scored_result
 
 _Part = tuple[Sequence[Check], Response, Context, int | None]
 """Checks, the reply that they read, its context, and its turn in a scripted case."""
@@ -52,6 +53,33 @@ async def grade(
             )
         if note is None:
             return result_of(job, Error("check", str(error)), replies, attempts, outcomes)
+    return _scored(job, replies, attempts, outcomes, note)
+
+
+def grade_one_call(job: Job, response: Response, attempt: Attempt) -> Result:
+    """`grade`, at a fraction of its cost, for a case with no slow check and one call, which answered."""
+    case = job.case
+    checks, attempts = as_checks(case.checks), (attempt,)
+    context = Context(case, case.input, attempt.latency_ms, attempt.cost_usd, attempt.cached, response.steps)
+    note = _why_no_answer(checks, response) if response.finish_reason or response.is_empty else None
+    outcomes: list[CheckOutcome] = []
+    try:
+        score = apply_checks(checks, response, context, outcomes)
+        if score is not None and note is None:
+            return scored_result(job, score, response, attempts, tuple(outcomes), attempt.latency_ms)
+    except CheckError as error:
+        if note is None:
+            return result_of(job, Error("check", str(error)), (response,), attempts, outcomes)
+    return _scored(job, (response,), attempts, outcomes, note)
+
+
+def _scored(
+    job: Job,
+    replies: Sequence[Response],
+    attempts: Sequence[Attempt],
+    outcomes: Sequence[CheckOutcome],
+    note: str | None,
+) -> Result:
     score = 0.0 if note else case_score(outcomes)
     if score is None:
         from goldgate.evidence.calibration import UNSCORED

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from goldgate.records.cases import Case
 from goldgate.records.hashes import content_hash
@@ -38,33 +39,51 @@ def result_of(
     note: str | None = None,
 ) -> Result:
     """`replies` holds one response a turn."""
+    scored = scored_result(
+        job,
+        0.0 if isinstance(outcome, Error) else outcome,
+        replies[-1] if replies else None,
+        tuple(attempts),
+        tuple(checks),
+        latency_of(attempts),
+    )
+    if note or len(replies) > 1:
+        scored = replace(scored, turns=tuple(replies[:-1]), note=note)
+    if not isinstance(outcome, Error):
+        return scored
+    return Errored(error=outcome, **{name: getattr(scored, name) for name in _SHARED_FIELDS})
+
+
+def scored_result(
+    job: Job,
+    score: float,
+    response: Response | None,
+    attempts: tuple[Attempt, ...],
+    checks: tuple[CheckOutcome, ...],
+    latency_ms: float | None,
+) -> Scored:
     case = job.case
-    response = replies[-1] if replies else None
+    # Python passes more than 15 keywords through a dict, which takes three times as long.
     scored = Scored(
         id=case.id,
         index=job.index,
         repeat=job.repeat,
-        generation=job.generation,
         case_hash=case.hash,
         weight=case.weight,
         tags=case.tags,
         category=case.category,
-        critical=case.critical,
-        threshold=case.threshold,
         input=case.vars if case.input is None else case.input,
         prompt_hash=prompt_hash(case),
         response=response,
         response_hash=None if response is None else answer_hash(response),
-        turns=tuple(replies[:-1]),
-        checks=tuple(checks),
-        latency_ms=latency_of(attempts),
-        attempts=tuple(attempts),
-        score=0.0 if isinstance(outcome, Error) else outcome,
-        note=note,
+        checks=checks,
+        latency_ms=latency_ms,
+        attempts=attempts,
+        score=score,
     )
-    if not isinstance(outcome, Error):
-        return scored
-    return Errored(error=outcome, **{name: getattr(scored, name) for name in _SHARED_FIELDS})
+    if job.generation or case.critical or case.threshold is not None:
+        return replace(scored, generation=job.generation, critical=case.critical, threshold=case.threshold)
+    return scored
 
 
 def latency_of(attempts: Sequence[Attempt]) -> float | None:

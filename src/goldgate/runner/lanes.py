@@ -10,22 +10,22 @@ from goldgate.runner.jobs import Job
 
 Sink = Callable[[Result], None]
 
-_BREATH_S = 0.02
+BREATH_S = 0.02
+"""Work that never waits would leave no moment for Ctrl-C or for writing, so it pauses this often."""
 
 
 async def in_lanes(
     jobs: Iterator[Job], work: Callable[[Job], Awaitable[Result]], sink: Sink, count: int
 ) -> None:
-    breath_at = monotonic() + _BREATH_S
+    breath_at = monotonic() + BREATH_S
 
     async def lane() -> None:
         nonlocal breath_at
         for job in jobs:
             sink(await work(job))
-            # Recorded answers never wait, which would leave no moment for Ctrl-C or for writing.
             if monotonic() > breath_at:
                 await asyncio.sleep(0)
-                breath_at = monotonic() + _BREATH_S
+                breath_at = monotonic() + BREATH_S
 
     await _supervise([lane() for _ in range(count)], asyncio.FIRST_EXCEPTION)
 

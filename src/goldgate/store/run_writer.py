@@ -33,22 +33,9 @@ _FREE_TEXT = (
 )
 
 
-class LineEncoder:
-    """Encodes the lines of a run, with every known secret taken out."""
-
-    def __init__(self) -> None:
-        self._secrets: tuple[tuple[str, str], ...] = ()
-        self._encoded_secrets: list[bytes] = []
-
-    def encode(self, entry: RunLine) -> bytes:
-        line = _encode(entry)
-        if known_secrets() is not self._secrets:
-            self._secrets = known_secrets()
-            self._encoded_secrets = [_encode(secret)[1:-1] for secret, _ in self._secrets]
-        for secret in self._encoded_secrets:
-            if secret in line:
-                return _redacted(line)
-        return line
+def encode_line(entry: RunLine) -> bytes:
+    """With every known secret taken out, and no newline."""
+    return _without_secrets(_encode(entry))
 
 
 class RunWriter:
@@ -56,8 +43,9 @@ class RunWriter:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._pending = bytearray()
-        self._encoder = LineEncoder()
+        self._lines = bytearray()
+        self._unwritten = bytearray()
+        """Free of secrets. After a failed write, it may start in the middle of a line."""
         self._file = path.open("a+b", buffering=0)
         self._lock()
 
@@ -85,15 +73,18 @@ class RunWriter:
         return writer
 
     def write(self, entry: RunLine) -> None:
-        self._pending += self._encoder.encode(entry)
-        self._pending += b"\n"
-        if len(self._pending) >= _BATCH_BYTES:
+        lines = self._lines
+        lines += _encode(entry)
+        lines += b"\n"
+        if len(lines) >= _BATCH_BYTES:
             self.flush()
 
     def flush(self) -> None:
+        self._unwritten += _without_secrets(bytes(self._lines))
+        self._lines.clear()
         try:
-            while self._pending:
-                del self._pending[: self._file.write(self._pending)]
+            while self._unwritten:
+                del self._unwritten[: self._file.write(self._unwritten)]
         except OSError as error:
             remedy = "The results written so far are kept: make room, then add --resume to the same command."
             raise InconclusiveError(
@@ -134,6 +125,15 @@ def save_run(
         if footer:
             writer.write(footer)
     return RunFile(writer.path, header)
+
+
+def _without_secrets(lines: bytes) -> bytes:
+    found = [spelled for secret, _ in known_secrets() if (spelled := _encode(secret)[1:-1]) in lines]
+    if not found:
+        return lines
+    return b"\n".join(
+        _redacted(line) if any(secret in line for secret in found) else line for line in lines.split(b"\n")
+    )
 
 
 def _redacted(line: bytes) -> bytes:

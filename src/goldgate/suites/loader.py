@@ -15,7 +15,7 @@ from goldgate.records.cases import SuiteMeta
 from goldgate.suites.cases import CaseBuilder
 from goldgate.suites.faults import CaseError, field_faults, unknown_key
 from goldgate.suites.suite import Suite
-from goldgate.suites.usual_lines import usual_case
+from goldgate.suites.usual_lines import usual_cases
 
 BUILTIN = "builtin:"
 
@@ -75,12 +75,15 @@ class _Loading:
         self._problems = Problems(suite.source or suite.name)
         self._first_lines: dict[str, int] = {}
 
-    def take_if_usual(self, number: int, line: bytes) -> bool:
-        case = usual_case(line)
-        if case is None:
+    def take_if_usual(self, first_number: int, lines: list[bytes]) -> bool:
+        cases = usual_cases(lines)
+        if cases is None:
             return False
-        self._note_id(number, case.id)
-        self._suite.add(case)
+        numbers = {case.id: number for number, case in enumerate(cases, first_number)}
+        if len(numbers) < len(cases) or not numbers.keys().isdisjoint(self._first_lines.keys()):
+            return False
+        self._first_lines |= numbers
+        self._suite.extend(cases)
         return True
 
     def finish(self, contents: Contents) -> Suite:
@@ -97,7 +100,7 @@ class _Loading:
                 if isinstance(entry, Heading):
                     self._suite.meta = _meta(entry.values)
                 else:
-                    self._suite.add(self._builder.build(typed(entry.values)))
+                    self._suite.extend([self._builder.build(typed(entry.values))])
             except CaseError as error:
                 for message in error.messages:
                     self._problems.add(entry.line, message)

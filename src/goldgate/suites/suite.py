@@ -1,26 +1,26 @@
 """A loaded suite: what is known about it as a whole, and its cases as they were when it was read."""
 
+from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import lru_cache
 from hashlib import blake2b
+from itertools import chain
 from typing import Any
 
 import msgspec
-from msgspec import Raw
-from msgspec.structs import astuple, replace
+from msgspec.structs import force_setattr
 
 from goldgate.checks.base import Check
-from goldgate.checks.scoring import all_checks, as_checks
+from goldgate.checks.scoring import all_checks
 from goldgate.evidence.exact import exact
 from goldgate.limits import MIB
 from goldgate.reading.spool import Spool
-from goldgate.records.cases import Case, SuiteMeta, Turn
+from goldgate.records.cases import Case, SuiteMeta
 from goldgate.records.hashes import bytes_hash, canonical_json
-from goldgate.suites.checks import build_check
+from goldgate.suites.restoring import restore_cases
 from goldgate.user_code import name_of_function
 
-_HELD_BYTES = 4 * MIB
+_HELD_BYTES = 16 * MIB
 """Cases are kept as objects up to this much JSON. Those beyond are built again from a spool."""
 
 
@@ -36,7 +36,7 @@ class Suite:
         self.critical_count = 0
         self.has_slow_checks = False
         self._versions: dict[str, int] = {}
-        self._weight_counts: dict[float, int] = {}
+        self._weight_counts: Counter[float] = Counter()
         self._cases_hash = blake2b(digest_size=8)
         self._held: list[Case] = []
         self._room = _HELD_BYTES if may_spool else float("inf")
@@ -55,57 +55,38 @@ class Suite:
     def check_versions(self) -> dict[str, int]:
         return dict(sorted(self._versions.items()))
 
-    def add(self, case: Case) -> None:
-        content = _encode(case)
-        case_hash = bytes_hash(content)
-        self._cases_hash.update(case_hash.encode())
-        self.size += 1
-        self.critical_count += case.critical
-        self._weight_counts[case.weight] = self._weight_counts.get(case.weight, 0) + 1
-        for check in all_checks(case) if case.turns else as_checks(case.checks):
-            self._versions[check.kind] = check.version
-            if check.is_slow():
-                self.has_slow_checks = True
-        self._room -= len(content)
+    def extend(self, cases: list[Case]) -> None:
+        """Takes the cases over, and sets their hashes."""
+        contents = list(map(_encode, cases))
+        hashes = list(map(bytes_hash, contents))
+        self._cases_hash.update("".join(hashes).encode())
+        self.size += len(cases)
+        self.critical_count += sum([case.critical for case in cases])
+        self._weight_counts.update([case.weight for case in cases])
+        self._note_checks(
+            [check for case in cases for check in (all_checks(case) if case.turns else case.checks)]
+        )
+        self._room -= sum(map(len, contents))
         if self._room >= 0:
-            self._held.append(replace(case, hash=case_hash))
+            for case, case_hash in zip(cases, hashes, strict=True):
+                force_setattr(case, "hash", case_hash)
+            self._held += cases
         else:
-            self._spool.append(b'%s,"hash":"%s"}' % (content[:-1], case_hash.encode()))
+            pairs = zip(contents, hashes, strict=True)
+            self._spool.extend([b'%s,"hash":"%s"}' % (content[:-1], its.encode()) for content, its in pairs])
+
+    def _note_checks(self, checks: list[Any]) -> None:
+        one_of_each = {check.kind: check for check in checks}
+        self._versions |= {kind: check.version for kind, check in one_of_each.items()}
+        may_be_slow = any(type(check).is_slow is not Check.is_slow for check in one_of_each.values())
+        if may_be_slow and any(check.is_slow() for check in checks):
+            self.has_slow_checks = True
 
     def __iter__(self) -> Iterator[Case]:
-        yield from self._held
-        yield from map(restore_case, self._spool)
+        return chain(self._held, chain.from_iterable(map(restore_cases, self._spool.blocks())))
 
     def __repr__(self) -> str:
         return f"<Suite {self.name}: {self.size} cases, {self.hash}>"
-
-
-class _EncodedTurn(Turn, frozen=True):
-    checks: tuple[Raw, ...] = ()  # type: ignore[assignment]
-
-
-class _EncodedCase(Case, frozen=True):
-    """A case whose checks are still JSON: only their kind says which class each is."""
-
-    checks: tuple[Raw, ...] = ()  # type: ignore[assignment]
-    turns: tuple[_EncodedTurn, ...] = ()
-
-
-def restore_case(encoded: bytes) -> Case:
-    """A case from its own JSON, with its checks built again."""
-    case = _decode(encoded)
-    turns = tuple(Turn(turn.input, _built(turn.checks)) for turn in case.turns) if case.turns else ()
-    return replace(Case(*astuple(case)), checks=_built(case.checks), turns=turns)
-
-
-def _built(checks: tuple[Raw, ...]) -> tuple[Check, ...]:
-    return tuple(map(_check, map(bytes, checks)))
-
-
-@lru_cache(maxsize=512)
-def _check(encoded: bytes) -> Check:
-    """Checks are frozen and most recur from case to case, so equal ones are built once."""
-    return build_check(msgspec.json.decode(encoded))
 
 
 def _function_identity(value: Any) -> str:
@@ -115,4 +96,3 @@ def _function_identity(value: Any) -> str:
 
 
 _encode = msgspec.json.Encoder(order="deterministic", enc_hook=_function_identity).encode
-_decode = msgspec.json.Decoder(_EncodedCase).decode

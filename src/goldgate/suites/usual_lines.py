@@ -1,74 +1,80 @@
-"""The quick way from a line of JSON to a case. It takes only faultless lines with the usual keys."""
+"""The quick way from lines of JSON to cases. It takes only faultless lines with the usual keys."""
 
-from functools import lru_cache
+from collections.abc import Callable
 from typing import Any
 
 import msgspec
-from msgspec import UNSET, Raw, Struct
+from msgspec import UNSET, Struct
 
 from goldgate.checks.base import Check
+from goldgate.errors import InputError
 from goldgate.reading.json_lines import is_faithful
-from goldgate.records.cases import Case
-from goldgate.suites.checks import MAX_WEIGHT, build_check
-from goldgate.suites.faults import CaseError
-
-# msgspec leaves a default out of the hashed JSON only when it is the very same object.
-_DEFAULT_WEIGHT = Case("").weight
-_ABSENT = Raw()
+from goldgate.records.cases import DEFAULT_WEIGHT, Case
+from goldgate.suites.checks import MAX_WEIGHT
+from goldgate.suites.recurring_checks import BriefCheck, from_brief, from_json
 
 
 class _Line(Struct, omit_defaults=True, forbid_unknown_fields=True, gc=False):
     id: str | int
     input: Any = UNSET
     prompt: Any = UNSET
-    checks: tuple[Raw, ...] = ()
-    kind: Raw = _ABSENT
-    expected: Raw = _ABSENT
-    weight: float = _DEFAULT_WEIGHT
+    checks: tuple[BriefCheck, ...] = ()
+    kind: str | None = None
+    expected: Any = UNSET
+    weight: float = DEFAULT_WEIGHT
     tags: tuple[str, ...] = ()
     category: str | None = None
     critical: bool | None = None
     metadata: Any = None
 
 
+class _LineWithAnyChecks(_Line):
+    checks: tuple[dict[str, Any], ...] = ()  # type: ignore[assignment]
+
+
 _decode_line = msgspec.json.Decoder(_Line).decode
-_decode_check = msgspec.json.Decoder(dict).decode
+_decode_line_with_any_checks = msgspec.json.Decoder(_LineWithAnyChecks).decode
+_encode = msgspec.json.Encoder().encode
 
 
-def usual_case(line: bytes) -> Case | None:
-    """None for any other line, which `CaseBuilder` then builds or explains."""
+def usual_cases(lines: list[bytes]) -> list[Case] | None:
+    """None if any is another kind of line, which `CaseBuilder` then builds or explains."""
+    build: Callable[[Any], Check]
     try:
-        row = _decode_line(line)
-        if row.kind is _ABSENT and row.expected is _ABSENT:
-            checks = tuple(map(_check, map(bytes, row.checks)))
-        elif row.checks or row.expected is _ABSENT:
-            return None
-        else:
-            checks = (_check(b'{"kind":%b,"expected":%b}' % (row.kind or b"null", row.expected)),)
-    except (ValueError, msgspec.DecodeError, RecursionError, CaseError):
+        try:
+            rows, build = list(map(_decode_line, lines)), from_brief
+        except msgspec.ValidationError:
+            rows, build = list(map(_decode_line_with_any_checks, lines)), _from_settings
+        return [_case(row, build) for row in rows] if is_faithful(b"\n".join(lines), rows) else None
+    except (ValueError, TypeError, msgspec.DecodeError, RecursionError, InputError):
         return None
-    case_id = str(row.id)
+
+
+def _case(row: _Line, build: Callable[[Any], Check]) -> Case:
+    if row.expected is UNSET:
+        checks = tuple(map(build, row.checks)) if row.kind is None else ()
+    elif row.checks:
+        checks = ()
+    elif type(row.expected) is str:
+        checks = (from_brief(BriefCheck("equals" if row.kind is None else row.kind, row.expected)),)
+    else:
+        checks = (_from_settings({"kind": row.kind, "expected": row.expected}),)
+    case_id, weight = str(row.id), row.weight
     has_one_input = (row.input is UNSET) != (row.prompt is UNSET)
-    if not (checks and has_one_input and case_id.strip() and 0 < row.weight <= MAX_WEIGHT):
-        return None
-    if not is_faithful(line, row):
-        return None
+    if not (checks and has_one_input and case_id.strip() and 0.0 < weight <= MAX_WEIGHT):
+        raise ValueError("the line needs a careful reading")
     return Case(
         case_id,
         row.prompt if row.input is UNSET else row.input,
         checks,
-        _DEFAULT_WEIGHT if row.weight == 1 else row.weight,
+        DEFAULT_WEIGHT if weight == 1.0 else weight,
         row.tags,
         row.category,
         row.critical is True,
-        metadata=row.metadata,
+        None,
+        row.metadata,
     )
 
 
-@lru_cache(maxsize=512)
-def _check(written: bytes) -> Check:
-    spec = _decode_check(written)
-    # With one colon a key, no key can stand twice; the line as a whole answers for the nesting.
-    if written.count(b":") != len(spec) and not is_faithful(written, spec):
-        raise ValueError("the check needs a careful reading")
-    return build_check(spec)
+def _from_settings(settings: dict[str, Any]) -> Check:
+    return from_json(_encode(settings))

@@ -1,8 +1,9 @@
 """What every target is."""
 
 import asyncio
+from collections.abc import Sequence
 from time import perf_counter
-from typing import Any, Self
+from typing import Any, Protocol, Self
 
 from goldgate.config import Config
 from goldgate.records.responses import Request, Response
@@ -37,6 +38,20 @@ class TargetError(Exception):
         self.interrupted = interrupted
         self.response = response
         self.latency_ms: float | None = None
+
+
+Outcome = tuple[Response, float | None] | TargetError
+"""Of one call: the answer with its latency in ms, or why there is none."""
+
+
+class Pipeline(Protocol):
+    """Makes many calls at once, within the concurrency and time limit that its target was opened with."""
+
+    def send(self, requests: Sequence[Request]) -> Sequence[int]:
+        """A number for each call. Empty once the pipeline takes no more."""
+
+    async def receive(self) -> list[tuple[int, Outcome | None]]:
+        """The calls that have ended, at least one. None stands for a call that was never started."""
 
 
 class Target:
@@ -78,6 +93,10 @@ class Target:
             late.response, late.latency_ms = response, latency_ms
             raise late
         return response, latency_ms
+
+    def pipeline(self) -> Pipeline | None:
+        """A cheaper way than `timed_answer` to make many calls, where an open target has one."""
+        return None
 
     def cache_key(self, request: Request) -> Any:
         """Everything, as JSON, that could change the answer. None when answers may not be cached."""

@@ -41,6 +41,7 @@ class _PlainLine(Struct, frozen=True, forbid_unknown_fields=True, gc=False):
     answer: str
 
 
+_encode = msgspec.json.Encoder().encode
 _decode = msgspec.json.Decoder(_Stored).decode
 _decode_plain = msgspec.json.Decoder(_PlainLine).decode
 
@@ -98,15 +99,18 @@ class RecordedTarget(Target):
         """Raises TargetError where there is none."""
         return self._reply(Request(case, case.input, repeat, turn=max(len(case.turns) - 1, 0))).response
 
-    def _take_if_plain(self, number: int, line: bytes) -> bool:
-        """The quick way for the commonest line: a new id and its text."""
+    def _take_if_plain(self, first_number: int, lines: list[bytes]) -> bool:
+        """The quick way for the commonest lines: each a new id and its text."""
         try:
-            plain = _decode_plain(line)
-            if not is_faithful(line, plain):
-                return False
-            self._add(str(plain.id), None, _Stored(number, Reply(Response(plain.answer)), ()))
+            rows = list(map(_decode_plain, lines))
         except (ValueError, msgspec.DecodeError):
             return False
+        ids = dict.fromkeys([str(row.id) for row in rows]).keys()
+        are_new = len(ids) == len(rows) and ids.isdisjoint(self._offsets.keys())
+        if not (are_new and self._has_repeats.isdisjoint(ids) and is_faithful(b"\n".join(lines), rows)):
+            return False
+        stored = [_Stored(n, Reply(Response(row.answer)), ()) for n, row in enumerate(rows, first_number)]
+        self._offsets.update(zip(ids, self._spool.extend(list(map(_encode, stored))), strict=True))
         return True
 
     def _add(self, case_id: str, repeat: int | None, stored: _Stored) -> None:
@@ -123,7 +127,7 @@ class RecordedTarget(Target):
             raise ValueError(f'some lines for {quote(case_id)} give "repeat" and some do not. Give it on all')
         if repeat is not None:
             self._has_repeats.add(case_id)
-        self._offsets[key] = self._spool.append(msgspec.json.encode(stored))
+        [self._offsets[key]] = self._spool.extend([_encode(stored)])
 
     def _reply(self, request: Request) -> Reply:
         case = request.case

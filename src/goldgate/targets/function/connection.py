@@ -2,6 +2,8 @@
 
 import asyncio
 import os
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, Self
 
@@ -12,7 +14,7 @@ from goldgate.targets.function.messages import Assignment, Reply
 from goldgate.targets.processes import Child
 from goldgate.targets.spawning import new_worker
 
-_encode = msgspec.json.Encoder().encode
+_encode = msgspec.json.Encoder().encode_lines
 _decode = msgspec.json.Decoder(Reply).decode_lines
 _CALLS_A_WRITE = 64
 _SILENCE_GRACE_S = 0.5
@@ -24,10 +26,14 @@ LossCause = Literal["not started", "crashed", "stuck"]
 class Lost(NamedTuple):
     """The worker ended before it answered a call."""
 
+    number: int
     cause: LossCause
     alone: bool = False
     """No other call was running, so this one is to blame."""
     ending: str = ""
+
+
+Recipient = Callable[[Reply | Lost], None]
 
 
 class Connection(Child):
@@ -37,8 +43,9 @@ class Connection(Child):
         self._concurrency = concurrency
         self._timeout_s = timeout_s
         self._greeting: asyncio.Future[Reply | None] = self._loop.create_future()
-        self._waiting: dict[int, asyncio.Future[Reply | Lost]] = {}
-        self._numbers = 0
+        self._waiting: dict[int, Recipient] = {}
+        self._news = asyncio.Event()
+        self._next_number = 0
         self._outgoing = bytearray()
         self._incoming = bytearray()
         self._last_heard = 0.0
@@ -51,9 +58,7 @@ class Connection(Child):
         limit_s = max(timeout_s, _SHORTEST_IMPORT_LIMIT_S)
         try:
             await connection.attach()
-            connection.write(
-                _encode(Assignment(reference, os.fsencode(folder), concurrency, timeout_s)) + b"\n"
-            )
+            connection.write(_encode([Assignment(reference, os.fsencode(folder), concurrency, timeout_s)]))
             await asyncio.wait([connection._greeting], timeout=limit_s)
             if not connection._greeting.done():
                 raise InputError(f"{reference}: the import did not finish within {limit_s:g} s.")
@@ -68,20 +73,29 @@ class Connection(Child):
         return connection
 
     def call(self, argument: Any) -> "asyncio.Future[Reply | Lost]":
+        reply: asyncio.Future[Reply | Lost] = self._loop.create_future()
         if not self._outgoing:
             self._loop.call_soon(self._send)
-        self._numbers += 1
-        self._outgoing += _encode((self._numbers, argument))
-        self._outgoing += b"\n"
-        reply = self._waiting[self._numbers] = self._loop.create_future()
+        self._queue([argument], partial(_settle, reply))
         # Sending part of a long batch early lets the worker answer while the rest are still being graded.
-        if self._numbers % _CALLS_A_WRITE == 0:
+        if self._next_number % _CALLS_A_WRITE == 0:
             self._send()
         return reply
 
+    def call_all(self, arguments: list[Any], recipient: Recipient) -> range:
+        """The numbers that the replies will carry."""
+        numbers = self._queue(arguments, recipient)
+        self._send()
+        return numbers
+
+    async def news(self) -> None:
+        """Waits until the worker says something, or ends."""
+        self._news.clear()
+        await self._news.wait()
+
     async def idle(self) -> None:
-        if self._waiting:
-            await asyncio.wait(self._waiting.values())
+        while self._waiting:
+            await self.news()
 
     def received(self, fd: int, data: bytes) -> None:
         self._last_heard = self._loop.time()
@@ -96,10 +110,10 @@ class Connection(Child):
             # Only a start-up hook of the user's Python, or a forked child, can write anything else here.
             self._end("crashed")
             return
+        self._news.set()
         for reply in replies:
-            if waiting := self._waiting.pop(reply.number, None):
-                if not waiting.done():
-                    waiting.set_result(reply)
+            if recipient := self._waiting.pop(reply.number, None):
+                recipient(reply)
             elif reply.event == "retired":
                 self._end("not started")
             elif reply.event != "alive" and not self._greeting.done():
@@ -109,11 +123,19 @@ class Connection(Child):
         self.usable = False
         if not self._greeting.done():
             self._greeting.set_result(None)
-        running = Lost(self._cause, min(len(self._waiting), self._concurrency) == 1, self.ending or "exited")
-        for position, waiting in enumerate(self._waiting.values()):
-            if not waiting.done():
-                waiting.set_result(running if position < self._concurrency else Lost("not started"))
+        alone = min(len(self._waiting), self._concurrency) == 1
+        for position, (number, recipient) in enumerate(self._waiting.items()):
+            cause = self._cause if position < self._concurrency else "not started"
+            recipient(Lost(number, cause, alone, self.ending or "exited"))
         self._waiting.clear()
+        self._news.set()
+
+    def _queue(self, arguments: list[Any], recipient: Recipient) -> range:
+        numbers = range(self._next_number, self._next_number + len(arguments))
+        self._next_number = numbers.stop
+        self._outgoing += _encode(zip(numbers, arguments, strict=True))
+        self._waiting.update(dict.fromkeys(numbers, recipient))
+        return numbers
 
     def _send(self) -> None:
         self.write(bytes(self._outgoing))
@@ -130,3 +152,8 @@ class Connection(Child):
         if self.usable:
             self.usable, self._cause = False, cause
             self.kill()
+
+
+def _settle(waiting: "asyncio.Future[Reply | Lost]", reply: Reply | Lost) -> None:
+    if not waiting.done():
+        waiting.set_result(reply)

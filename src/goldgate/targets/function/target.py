@@ -9,9 +9,10 @@ from goldgate.errors import InputError
 from goldgate.phrasing import shorten
 from goldgate.records.responses import Request, Response
 from goldgate.records.runs import TargetInfo
-from goldgate.targets.base import Target, TargetError, timed_out
+from goldgate.targets.base import Pipeline, Target, TargetError, timed_out
 from goldgate.targets.function.connection import Connection, Lost
 from goldgate.targets.function.messages import Reply
+from goldgate.targets.function.pipeline import WorkerPipeline
 from goldgate.targets.function_input import function_input
 
 
@@ -50,8 +51,8 @@ class FunctionTarget(Target):
         return (await self.timed_answer(request, self._limits[1]))[0]
 
     async def timed_answer(self, request: Request, timeout_s: float) -> tuple[Response, float | None]:
-        argument, key = function_input(request), (request.case.id, request.repeat)
-        alone = key in self._suspects
+        argument = function_input(request)
+        alone = (request.case.id, request.repeat) in self._suspects
         while True:
             worker = self._worker
             if worker and worker.usable and not (alone or self._isolating):
@@ -60,11 +61,20 @@ class FunctionTarget(Target):
                 reply = await self._call_in_turn(argument, alone)
             if isinstance(reply, Reply) and reply.response is not None:
                 return reply.response, reply.latency_ms
-            if isinstance(reply, Reply) or reply.cause != "not started":
-                failure = _failure(reply, timeout_s, alone)
-                if failure.interrupted:
-                    self._suspects.add(key)
+            if failure := self._failure_of(request, reply, alone):
                 raise failure
+
+    def pipeline(self) -> Pipeline | None:
+        return self._worker and WorkerPipeline(self._worker, self._failure_of)
+
+    def _failure_of(self, request: Request, reply: Reply | Lost, alone: bool = False) -> TargetError | None:
+        """None for a call that was never started."""
+        if isinstance(reply, Lost) and reply.cause == "not started":
+            return None
+        failure = _failure(reply, self._limits[1], alone)
+        if failure.interrupted:
+            self._suspects.add((request.case.id, request.repeat))
+        return failure
 
     async def _call_in_turn(self, argument: Any, alone: bool) -> Reply | Lost:
         self._isolating += alone
