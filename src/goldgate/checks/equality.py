@@ -20,6 +20,8 @@ class Equals(Check, frozen=True, kw_only=True):
 
     def evaluate(self, response: Response, context: Context) -> Finding:
         expected, answer = self.expected, response.answer
+        if type(answer) is str and answer == expected:
+            return _EQUAL
         if not isinstance(expected, str):
             return self._compare_values(expected, answer)
         if self.verbatim:
@@ -43,8 +45,6 @@ class Equals(Check, frozen=True, kw_only=True):
         return fold(text.strip().replace("\r\n", "\n"), self.case_sensitive)
 
     def _compare_texts(self, expected: str, answer: str) -> Finding:
-        if answer == expected:
-            return _EQUAL
         wanted, got = self._comparable(expected), self._comparable(answer)
         if wanted == got:
             return _EQUAL

@@ -53,7 +53,7 @@ async def execute(
     # The target starts first, so that one which cannot start leaves no run behind.
     async with dispatcher:
         with RunWriter.reopen(resumed.path) if resumed else RunWriter.create(config, plan.header) as writer:
-            file = resumed or RunFile(writer.path, plan.header)
+            file = resumed or RunFile(writer.path, plan.header, is_first_pass=True)
             tally, last_footer = file.tally()
             # Calls that were in flight when a run was killed left no record, but may have been billed.
             lost_calls = resumed is not None and (last_footer is None or last_footer.cost_is_lower_bound)

@@ -30,6 +30,8 @@ class RunFile(msgspec.Struct, frozen=True):
     header: RunHeader
     revise: Callable[[Result], Result] | None = None
     """Applied to each result as it is read."""
+    is_first_pass: bool = False
+    """Known to hold no result that supersedes another, so a search may stop at what it finds first."""
 
     @classmethod
     def open(cls, path: Path) -> Self:
@@ -94,6 +96,7 @@ class RunFile(msgspec.Struct, frozen=True):
         """The current results of a few cases, far quicker than `cases` on a large run."""
         decode = msgspec.json.Decoder(_Place).decode
         found: dict[str, dict[int, Result]] = {case_id: {} for case_id in ids}
+        missing = len(found) * self.header.repeats
         with self.path.open("rb") as file:
             file.readline()
             for line in file if ids else ():
@@ -101,6 +104,9 @@ class RunFile(msgspec.Struct, frozen=True):
                     result = cast(Result, self._decode(line))
                     if result.generation >= repeats.get(result.repeat, result).generation:
                         repeats[result.repeat] = result
+                    missing -= 1
+                    if self.is_first_pass and not missing:
+                        break
         return {
             case_id: [repeats[n] for n in sorted(repeats)] for case_id, repeats in found.items() if repeats
         }

@@ -18,6 +18,7 @@ from goldgate.store.run_file import RunFile
 from goldgate.store.runs import run_path
 
 _encode = msgspec.json.Encoder().encode
+_encode_into = msgspec.json.Encoder().encode_into
 _BATCH_BYTES = 64 * 1024
 _FREE_TEXT = (
     "input",
@@ -74,13 +75,15 @@ class RunWriter:
 
     def write(self, entry: RunLine) -> None:
         lines = self._lines
-        lines += _encode(entry)
+        _encode_into(entry, lines, -1)
         lines += b"\n"
         if len(lines) >= _BATCH_BYTES:
             self.flush()
 
     def flush(self) -> None:
-        self._unwritten += _without_secrets(bytes(self._lines))
+        # An entry that could not be encoded leaves its start behind.
+        whole_lines, newline, _ = bytes(self._lines).rpartition(b"\n")
+        self._unwritten += _without_secrets(whole_lines) + newline
         self._lines.clear()
         try:
             while self._unwritten:
