@@ -114,3 +114,11 @@ def test_rescoring_cannot_pass_an_answer_by_losing_the_secret_that_it_leaked(pro
     env = {"SHOP_API_KEY": "sk-0000-1111-2222"}
     project.run("run", "s.jsonl", "--cmd", f"echo {answer}", "--threshold", "1", env=env)
     assert (project.run("rescore", "s").code, project.run("gate").code) == (code, code)
+
+
+def test_record_refuses_an_output_format_before_any_call(project):
+    project.write("inputs.txt", "a\n")
+    project.write("bot.py", "def answer(text):\n    open('called', 'w').close()\n    return text\n")
+    refused = project.run("record", "inputs.txt", "--python", "bot:answer", "-o", "s.docx")
+    assert refused.code == 3 and "a suite is written as one of" in refused.err
+    assert not (project.root / "called").exists()

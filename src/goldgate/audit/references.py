@@ -8,7 +8,7 @@ from goldgate.errors import InputError
 from goldgate.phrasing import quote
 from goldgate.records.cases import Case
 from goldgate.records.responses import Response
-from goldgate.targets.recorded import response_from_record
+from goldgate.targets.answer_records import response_from_record
 
 
 def reference(case: Case, label: str) -> Response | None:

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from goldgate.cli.progress import progress_bar
 from goldgate.cli.target_options import TargetChoice
-from goldgate.config import CONFIG_NAME, Config
+from goldgate.config import Config
 from goldgate.errors import InconclusiveError, InputError
 from goldgate.evidence.gate import run_verdict
 from goldgate.evidence.tally import Tally
@@ -52,11 +52,7 @@ class Step(Struct, frozen=True):
 
 def prepare(order: Order, config: Config) -> list[Step]:
     """Finds every fault in the input before any target is called."""
-    sources = order.sources or tuple(config.source(suite.path) for suite in config.file.suites)
-    if not sources:
-        raise InputError(
-            f"No suite is named. Give a file, list [[suites]] in {CONFIG_NAME}, or try `goldgate init`."
-        )
+    sources = config.sources(order.sources)
     ids = order.ids
     for reference, flipped in ((order.failed_in, False), (order.flipped_in, True)):
         ids += ids_from_run(config, reference, flipped) if reference else ()

@@ -1,6 +1,6 @@
 """Cases from their own JSON, with their checks built again."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import msgspec
@@ -32,6 +32,7 @@ _decode_brief = msgspec.json.Decoder(_BriefCase).decode
 
 
 def restore_cases(encoded: list[bytes]) -> list[Case]:
+    rows: Sequence[_EncodedCase]
     build: Callable[[Any], Check]
     try:
         rows, build = list(map(_decode_brief, encoded)), from_brief

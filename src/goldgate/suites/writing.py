@@ -23,15 +23,19 @@ _FORMULA_STARTS = ("=", "+", "-", "@")
 def write_suite(path: Path | str, rows: Iterable[Mapping[str, Any]]) -> None:
     """`rows` are cases as users write them. The file's extension chooses the format."""
     path = Path(path)
-    write = _WRITERS.get(path.suffix.lower())
-    if write is None:
-        raise InputError(f"{path}: a suite is written as one of: {', '.join(_WRITERS)}.")
-    content = write(msgspec.json.decode(msgspec.json.encode([dict(row) for row in rows])))
+    content = writer_for(path)(msgspec.json.decode(msgspec.json.encode([dict(row) for row in rows])))
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content.encode())
     except OSError as error:
         raise InputError(f"{path}: cannot be written: {error.strerror}.") from error
+
+
+def writer_for(path: Path) -> Callable[[Rows], str]:
+    """Raises InputError for an extension that names no format."""
+    if path.suffix.lower() not in _WRITERS:
+        raise InputError(f"{path}: a suite is written as one of: {', '.join(_WRITERS)}.")
+    return _WRITERS[path.suffix.lower()]
 
 
 def _json(value: Any, indent: int = 0) -> str:

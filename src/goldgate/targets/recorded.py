@@ -19,11 +19,9 @@ from goldgate.records.cases import Case
 from goldgate.records.hashes import canonical_json
 from goldgate.records.responses import Request, Response, Usage
 from goldgate.records.runs import TargetInfo
-from goldgate.targets.answer_records import Reply, read_record, response_from_record, typed_record
+from goldgate.targets.answer_records import Reply, read_record, typed_record
 from goldgate.targets.answers import to_response
 from goldgate.targets.base import Target, TargetError
-
-__all__ = ["RecordedTarget", "response_from_record"]
 
 
 class _Table(Settings, frozen=True):

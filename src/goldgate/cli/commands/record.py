@@ -38,8 +38,10 @@ def command(
     answer is an error, is empty or differs between --repeats is left out, and the exit code is then 2.
     """
     from goldgate.runner.recording import read_inputs, record
-    from goldgate.suites.writing import write_suite
+    from goldgate.suites.writing import write_suite, writer_for
 
+    if output:
+        writer_for(output)  # Refuses a wrong name before any call is paid for.
     if output and output.exists() and not force:
         raise InputError(
             f"{output}: exists, and may hold reviewed cases. Choose another name or add --force."

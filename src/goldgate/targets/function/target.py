@@ -65,7 +65,7 @@ class FunctionTarget(Target):
                 raise failure
 
     def pipeline(self) -> Pipeline | None:
-        return self._worker and WorkerPipeline(self._worker, self._failure_of)
+        return WorkerPipeline(self._worker, self._failure_of) if self._worker else None
 
     def _failure_of(self, request: Request, reply: Reply | Lost, alone: bool = False) -> TargetError | None:
         """None for a call that was never started."""
