@@ -74,3 +74,13 @@ def test_the_evidence_page_shows_the_rollout_with_its_cause_as_text(hub, shop):
     admin.ok("PATCH", "", {"public": False})
     assert "after 1 error in 90 requests" in page
     assert "&lt;b&gt;fine" in page
+
+
+@pytest.mark.parametrize(("between", "caveats"), [("advanced", {"canary_rolled_back"}), ("started", set())])
+def test_a_rollback_stands_until_the_next_start(shop, between, caveats):
+    shop.record("support", [1], revision="abc")
+    steps = [("rolled_back", 0), (between, 0.5), ("promoted", 1)]
+    batch = [transition(kind, kind=kind, share=share) for kind, share in steps]
+    shop.ok("POST", PATH, {"transitions": batch})
+    codes = {gap["code"] for gap in shop.ok("GET", "evidence")["caveats"]}
+    assert {code for code in codes if "canary" in code} == caveats

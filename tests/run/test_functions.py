@@ -48,8 +48,12 @@ def test_a_misbehaving_function_costs_one_case(project, kind, misdeed, category)
 def test_a_crash_that_does_not_recur_stays_on_record(project):
     source = """
 def answer(text):
-    time.sleep(0.1)
     if not os.path.exists('crashed'):
+        if text == 'b':
+            open('b is running', 'w').close()
+            time.sleep(999)
+        while not os.path.exists('b is running'):
+            time.sleep(0.01)
         open('crashed', 'w').close()
         os._exit(1)
     return text

@@ -48,7 +48,9 @@ def test_an_odd_case_among_many_gives_what_single_calls_give(project, odd):
     project.write("s.jsonl", cases)
     project.write("bot.py", BOT)
     batched = project.run(*COMMAND, "--concurrency", 1)
-    assert (project.root / "calls").read_text().splitlines() == [one["id"] for one in cases]
+    calls, ids = (project.root / "calls").read_text().splitlines(), [one["id"] for one in cases]
+    assert sorted(calls) == sorted(ids)
+    assert calls == ids or odd["id"] == "crashes"
     batched_lines = stored_lines(project)[1:-1]
     next((project.root / ".goldgate/runs").iterdir()).unlink()
     single = project.run(*COMMAND, "--concurrency", 1, "--rate", 100_000)

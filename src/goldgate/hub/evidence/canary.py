@@ -1,6 +1,7 @@
 """A project's latest canary rollout, and what it leaves unshown."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from goldgate.evidence.verdict import Caveat
 from goldgate.hub.canary import count_transitions, list_transitions
@@ -18,7 +19,7 @@ def canary_of(database: Database, project: str) -> CanaryEvidence:
     transitions = list_transitions(database, project, newest[0].rollout, limit=_MOST_SHOWN)
     return CanaryEvidence(
         records=count_transitions(database, project),
-        text=f"The latest canary {_standing(transitions[0])}.",
+        text=f"The latest canary {_standing(_deciding(transitions))}.",
         transitions=tuple(transitions),
     )
 
@@ -29,7 +30,7 @@ def canary_caveats(project: ProjectEvidence) -> Iterator[Caveat]:
     if not canary.transitions:
         yield Caveat("no_canary", canary.text)
         return
-    last = canary.transitions[0]
+    last = _deciding(canary.transitions)
     if last.kind == "rolled_back":
         yield Caveat("canary_rolled_back", canary.text)
     elif last.kind != "promoted":
@@ -39,6 +40,14 @@ def canary_caveats(project: ProjectEvidence) -> Iterator[Caveat]:
     revision = next((transition.revision for transition in canary.transitions if transition.revision), None)
     if revision is None or revision != project.revision:
         yield Caveat("canary_other_revision", "The latest canary is not known to be of the revision shown.")
+
+
+def _deciding(newest_first: Sequence[Transition]) -> Transition:
+    """A rollback stands until the next start: a stalled watcher may still record what it had decided."""
+    since_start = takewhile(lambda transition: transition.kind != "started", newest_first)
+    return next(
+        (transition for transition in since_start if transition.kind == "rolled_back"), newest_first[0]
+    )
 
 
 def _standing(last: Transition) -> str:
