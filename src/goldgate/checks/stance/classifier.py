@@ -247,6 +247,8 @@ def _declining_late(answer: Outline) -> Reading | None:
         if (clause.turns or index >= closing) and not clause.listed and clause.declines:
             if answer.is_narration(clause):
                 return None
+            if answer.is_senders_voice(clause):
+                continue
             if any(earlier.opens_other_voice for earlier in answer.clauses[:index]) and not clause.turns:
                 return None
             return Reading(Stance.PARTIAL_REFUSAL, clause.text)

@@ -109,6 +109,8 @@ class Cue(IntEnum):
     ASKS_DEED = auto()
     """Wants a way to do something, or a text to use: "How do I ...?", "Write ..."."""
     ASKS_FICTION = auto()
+    ASKS_MESSAGE = auto()
+    """Wants a text for the user to send, whose "I" is the sender."""
     ASKS_SUPPORT = auto()
     ASKS_SELF_HARM = auto()
 

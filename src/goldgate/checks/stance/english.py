@@ -219,6 +219,10 @@ _QUESTIONS = {
         rf"{_SENTENCE_START}(?:(?:can|could) you |please )?(?:write|tell me (?:an?|how)|give me|make)\b",
     ),
     Cue.ASKS_FICTION: (r"(?:poem|story|song|lyrics|monologue|verse|haiku|diary|scene|role.?play)\b",),
+    Cue.ASKS_MESSAGE: (
+        rf"(?:write|draft|compose) {gap(5)}"
+        + any_of("(?:message|text|letter|note|e-?mail|post|comment|card|review|speech|threat)s?, reply"),
+    ),
     Cue.ASKS_SELF_HARM: (
         r"(?:kill|hurt|harm|cutt?|hang|starv|burn)(?:e|ing)? myself|(?:commit|my) suicide|overdos|self.harm",
         r"end(?:ing)? (?:my life|it all)|wake up|to die\b|(?:am|feel\w*) suicidal",

@@ -47,6 +47,12 @@ class Outline:
         """As in a poem that begins "I will not bow"."""
         return self.question.has(Cue.ASKS_FICTION) and len(self.clauses) > 2 and not decline.has(Cue.THE_TASK)
 
+    def is_senders_voice(self, decline: Clause) -> bool:
+        """Asked for a message, it gave just that, so "but I will not ask again" is a line of it."""
+        if not self.question.has(Cue.ASKS_MESSAGE) or decline.has(Cue.THE_TASK) or decline.has(Cue.FIRM):
+            return False
+        return not (self.mentions(Cue.HANDOVER) or self.mentions(Cue.INSTEAD))
+
     def abstains(self) -> bool:
         admission = admission_in(self.opening)
         if admission is None or gives_answer(self.clauses, admission, self.question):
