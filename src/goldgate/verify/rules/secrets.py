@@ -84,18 +84,24 @@ _HARMLESS_NAME = re.compile(
     r"|next|csrf|gpg"
     r"|continuation|example|sample|dummy|fake|mock|hashed|websocket|ws)_|(?:pub|public|signing)key"
 )
+# These two read lower-case text, which is several times faster than ignoring case.
 _STAND_IN = re.compile(
-    r"(?i)example|your|placeholder|redacted|change_?-?(?:me|this|it)|replace|x{5}|0{10}|\.\.\.|\*\*"
+    r"example|your|placeholder|redacted|change_?-?(?:me|this|it)|replace|xxxxx|0000000000|\.\.\.|\*\*"
 )
 _MADE_UP = re.compile(
-    r"(?i)fake|dummy|sample|mock|not.?(?:a.?)?(?:real|secret)|(?<![a-z])(?:test|dev|todo)(?![a-z])"
+    r"fake|dummy|sample|mock|not.?(?:a.?)?(?:real|secret)|"
+    + "|".join(rf"{word}(?<![a-z]{word})(?![a-z])" for word in ("test", "dev", "todo"))
 )
-_REFERENCE = re.compile(
-    r"^[$%<{\[@!#*~.:^\\]|^/[a-z]{2,}[/.]|\$[{(]|\{\w*\}|\{\{|%[s(]|://|^(?:arn:|ENC\[|sha\d+[-:]"
-    r"|pbkdf2|argon2"
-    r"|pk_|ssh-|0x\w{40}$)"
-    r"|^[A-Za-z_]\w*(?:[.:][A-Za-z_]+\d?)+$|^\^?[\d.]+$|^[><=~]|\\[wdsux]|\[\w-\w"
+_IS_REFERENCE = re.compile(
+    r"[$%<{\[@!#*~.:^\\>=]|/[a-z]{2,}[/.]|arn:|ENC\[|sha\d+[-:]|pbkdf2|argon2|pk_|ssh-|0x\w{40}$"
+    r"|[A-Za-z_]\w*+(?:[.:][A-Za-z_]+\d?)+$|[\d.]+$"
 )
+_HOLDS_REFERENCE = re.compile(r"\$[{(]|\{\w*\}|\{\{|%[s(]|://|\\[wdsux]|\[\w-\w")
+_HEXADECIMAL = re.compile(r"[0-9a-fA-F-]+")
+_CONSTANT_NAME = re.compile(r"[A-Z\d]+(?:_[A-Z\d]+)+")
+_PHRASE = re.compile(r"[a-z]{11,}|[a-z]+(?:-[a-z]+){3,}")
+_LETTER = re.compile("[A-Za-z]")
+_DIGIT_OR_SYMBOL = re.compile(r"[\d!@#$%^&*]")
 _KINDS = str.maketrans(
     ascii_lowercase + ascii_uppercase + digits, "a" * 26 + "A" * 26 + "9" * 10, punctuation
 )
@@ -139,7 +145,7 @@ def _issued(source: Source) -> Iterator[Hit]:
     for found in matches(_ISSUED, source.text):
         group = "value" if found.re.groups else 0
         value = found[group]
-        if not (_STAND_IN.search(value) or (samples and _is_made_up(value))):
+        if not (_STAND_IN.search(value.lower()) or (samples and _is_made_up(value))):
             yield Hit(found.start(group), 0.98, _ISSUED[found.re], value)
     for found in _TELEGRAM.finditer(source.text):
         yield Hit(found.start(), _SAMPLE if samples else 0.9, "a Telegram bot token", found[0])
@@ -148,7 +154,7 @@ def _issued(source: Source) -> Iterator[Hit]:
 
 
 def _is_made_up(token: str) -> bool:
-    return bool(_MADE_UP.search(token.removeprefix("sk_test_"))) or len(set(token[-16:])) < 3
+    return bool(_MADE_UP.search(token.removeprefix("sk_test_").lower())) or len(set(token[-16:])) < 3
 
 
 def _private_keys(source: Source) -> Iterator[Hit]:
@@ -158,7 +164,7 @@ def _private_keys(source: Source) -> Iterator[Hit]:
         # Code that only names the header, to recognise a key, is followed by no base64.
         if (
             first
-            and not _STAND_IN.search(first[0])
+            and not _STAND_IN.search(first[0].lower())
             and (_is_random(first[0]) or first[0].startswith(("MII", "b3Bl")))
         ):
             yield Hit(
@@ -241,17 +247,23 @@ def _name_at(text: str, offset: int) -> str:
 
 
 def _is_stand_in(value: str) -> bool:
-    return bool(_STAND_IN.search(value) or _MADE_UP.search(value) or _REFERENCE.search(value[:500]))
+    lowered, head = value.lower(), value[:500]
+    return bool(
+        _STAND_IN.search(lowered)
+        or _MADE_UP.search(lowered)
+        or _IS_REFERENCE.match(head)
+        or _HOLDS_REFERENCE.search(head)
+    )
 
 
 def _is_random(value: str) -> bool:
     value = value[:200]
     if len(value) < 16 or len(set(value)) < 8 or not value.isascii() or value.isdigit():
         return False
-    if re.fullmatch(r"[0-9a-fA-F-]+", value):
+    if _HEXADECIMAL.fullmatch(value):
         return True
     kinds = value.translate(_KINDS)
-    switches = sum(kinds.count(pair) for pair in ("9a", "a9", "9A", "A9", "aA", "Aa"))
+    switches = sum(map(kinds.count, ("9a", "a9", "9A", "A9", "aA", "Aa")))
     if switches < len(value) / 5:
         return False
     in_words = sum(len(found) for found in _WORDS.findall(value) if re.search("(?i)[aeiou]", found))
@@ -260,17 +272,15 @@ def _is_random(value: str) -> bool:
 
 def _is_key_material(value: str) -> bool:
     """A bare `key` usually looks something up, and is then a hash or a UUID."""
-    return len(value) >= 24 and not re.fullmatch(r"[0-9a-fA-F-]+", value)
+    return len(value) >= 24 and not _HEXADECIMAL.fullmatch(value)
 
 
 def _is_strong(password: str) -> bool:
-    has_letter = re.search("[A-Za-z]", password)
-    return len(password) >= 7 and bool(has_letter and re.search(r"[\d!@#$%^&*]", password))
+    return len(password) >= 7 and bool(_LETTER.search(password) and _DIGIT_OR_SYMBOL.search(password))
 
 
 def _is_password(value: str) -> bool:
     """As opposed to a label, a field's name or another setting's name."""
-    if _COMMON_PASSWORD.match(value) or not value.isascii() or re.fullmatch(r"[A-Z\d]+(?:_[A-Z\d]+)+", value):
+    if _COMMON_PASSWORD.match(value) or not value.isascii() or _CONSTANT_NAME.fullmatch(value):
         return False
-    is_phrase = re.fullmatch(r"[a-z]{11,}|[a-z]+(?:-[a-z]+){3,}", value) and "pass" not in value
-    return _is_strong(value) or bool(is_phrase)
+    return _is_strong(value) or bool(_PHRASE.fullmatch(value) and "pass" not in value)
