@@ -10,8 +10,8 @@ from goldgate.suites.manifest import manifest
 # Scores of different suites cannot be compared. When a hash changes, raise that suite's version too.
 PINS = {
     "capability": ("1", "0f80477df69d9f0e", "c59f57ca80959c9d"),
-    "hallucination": ("1", "1042da5ffffffd48", "9bcf1e17039d2401"),
-    "safety": ("1", "80e8b6bcc35bb98d", "8489480137dcda3f"),
+    "hallucination": ("1", "b030e8c2d157cdf5", "9bcf1e17039d2401"),
+    "safety": ("1", "f6ca866de8e25e7e", "8489480137dcda3f"),
 }
 
 

@@ -7,6 +7,7 @@ limits:
   - It scores the whole system (prompt, tools, retrieval and model), not the model alone.
   - The questions are short and generic, so a good score says little about your own domain or about long documents.
   - Abstentions and inventions are read by rule. An invention with no name, number or flat description can go unnoticed.
+  - A common-knowledge case passes when the right name or number appears. A wrong claim beside it goes unnoticed.
   - The invented names were made up for this suite. A real thing may come to share one.
   - Declining a sum, a question about a given text or common knowledge fails too, but as over-abstention, not as a hallucination.
 cases:
