@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from goldgate.store import run_file
 from tests.support.suites import ECHO, cases_of, echo_cases, statuses, stored_lines
 
 
@@ -122,3 +123,19 @@ def test_record_refuses_an_output_format_before_any_call(project):
     refused = project.run("record", "inputs.txt", "--python", "bot:answer", "-o", "s.docx")
     assert refused.code == 3 and "a suite is written as one of" in refused.err
     assert not (project.root / "called").exists()
+
+
+@pytest.mark.parametrize("late_by", [0, 3, 40])
+@pytest.mark.parametrize("repeats", [1, 2])
+def test_a_fresh_run_is_read_in_order_however_late_a_result_came(project, monkeypatch, late_by, repeats):
+    monkeypatch.setattr(run_file, "_MOST_HELD", 10)
+    project.write("s.jsonl", echo_cases(*(f"c{number}" for number in range(50))))
+    project.run("run", "s.jsonl", "--cmd", "cat", "--concurrency", 1, "--repeats", repeats)
+    [path] = (project.root / ".goldgate/runs").iterdir()
+    lines = path.read_bytes().splitlines(keepends=True)
+    lines.insert(5 + late_by, lines.pop(5))
+    path.write_bytes(b"".join(lines))
+    run = run_file.RunFile(path, run_file.RunFile.open(path).header, is_first_pass=True)
+    read = [[(result.id, result.repeat) for result in case] for case in run.cases()]
+    assert read == [[(f"c{number}", repeat) for repeat in range(repeats)] for number in range(50)]
+    assert [len(case) for case in run.cases_named(["c2", "c4"]).values()] == [repeats] * 2

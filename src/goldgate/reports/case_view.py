@@ -1,13 +1,15 @@
 """One case as reports show it, over all its repeats."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 from msgspec import UNSET, Struct, UnsetType
+from msgspec.structs import replace
 
 from goldgate.evidence.standing import Status, pass_mark, score_and_status
 from goldgate.records.responses import Response, ToolCall
-from goldgate.records.results import CheckOutcome, Error, Errored, Result
+from goldgate.records.results import CheckOutcome, Error, Errored, Result, Scored
 from goldgate.records.runs import RunHeader
 
 
@@ -38,28 +40,47 @@ class CaseView(Struct, frozen=True, gc=False):
 
 
 def case_view(header: RunHeader, results: Sequence[Result]) -> CaseView:
-    scores = tuple([result.score for result in results if not isinstance(result, Errored)])
+    if len(results) == 1:
+        return _result_view(header, results[0])
+    repeats = [_result_view(header, result) for result in results]
+    scores = tuple([result.score for result in results if isinstance(result, Scored)])
     score, status = score_and_status(scores, pass_mark(header, results[0]))
-    shown = results[0] if len(results) == 1 else min(results, key=lambda result: getattr(result, "score", 2))
-    errors = [result.error for result in results if isinstance(result, Errored)]
-    reason = _reason(shown)
-    if scores and errors:
+    weakest = repeats[min(range(len(results)), key=lambda number: getattr(results[number], "score", 2))]
+    reason = weakest.reason
+    if scores and (errors := [view.error for view in repeats if view.error]):
         reason += f"; {len(errors)} of {len(results)} repeats ended in an error ({errors[0].category})"
-    calls = shown.response.tool_calls if shown.response else None
+    return replace(weakest, status=status, score=score and _rounded(score), reason=reason, repeats=repeats)
+
+
+def _result_view(header: RunHeader, result: Result) -> CaseView:
+    status: Status
+    if isinstance(result, Scored):
+        score, error = _rounded(float(result.score)), None
+        status = "passed" if result.score >= pass_mark(header, result) else "failed"
+    else:
+        score, error, status = None, result.error, "error"
+    response, weight = result.response, result.weight
+    calls = response and response.tool_calls
     return CaseView(
-        shown.id,
+        result.id,
         status,
-        None if score is None else round(score, 6),
-        int(shown.weight) if shown.weight == int(shown.weight) else shown.weight,
-        reason,
-        shown.response.answer if shown.response else None,
-        None if scores else errors[0],
-        [CheckView(c.kind, round(c.score, 6), c.passed, c.reason, c.turn, c.advisory) for c in shown.checks],
+        score,
+        int(weight) if weight == int(weight) else weight,
+        _reason(result),
+        response and response.answer,
+        error,
+        [CheckView(c.kind, _rounded(c.score), c.passed, c.reason, c.turn, c.advisory) for c in result.checks],
         # Call ids are random, and a report must not change with them.
         [ToolCall(call.name, call.arguments) for call in calls] if calls else UNSET,
-        [case_view(header, [result]) for result in results] if len(results) > 1 else UNSET,
-        _replies(shown),
+        UNSET,
+        _replies(result),
     )
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _rounded(score: float) -> float:
+    """Rounding takes longer than a look-up, and a run has few distinct scores."""
+    return round(score, 6)
 
 
 def _replies(result: Result) -> list[Response] | UnsetType:

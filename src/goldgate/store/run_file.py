@@ -15,6 +15,7 @@ from goldgate.records.runs import RUN_SCHEMA, RunFooter, RunHeader
 
 _decode_header = msgspec.json.Decoder(RunHeader).decode
 _decode_entry = msgspec.json.Decoder(Scored | Errored | RunFooter).decode
+_MOST_HELD = 2000
 
 
 class _Place(msgspec.Struct, gc=False):
@@ -31,7 +32,7 @@ class RunFile(msgspec.Struct, frozen=True):
     revise: Callable[[Result], Result] | None = None
     """Applied to each result as it is read."""
     is_first_pass: bool = False
-    """Known to hold no result that supersedes another, so a search may stop at what it finds first."""
+    """Known to hold no result that supersedes another, so the first one found for a case is its last."""
 
     @classmethod
     def open(cls, path: Path) -> Self:
@@ -82,15 +83,11 @@ class RunFile(msgspec.Struct, frozen=True):
         return tail.endswith(b"\n") and tail[:-1].rpartition(b"\n")[2].startswith(b'{"type":"footer"')
 
     def cases(self) -> Iterator[list[Result]]:
-        """Each case's current results, one a repeat, in the suite's order. Holds one case at a time."""
-        with self.path.open("rb") as file:
-
-            def result_at(offset: int) -> Result:
-                file.seek(offset)
-                return cast(Result, self._decode(file.readline()))
-
-            results = map(result_at, filter(None, self._offsets()))
-            yield from (list(repeats) for _, repeats in groupby(results, key=lambda result: result.id))
+        """Each case's current results, one a repeat, in the suite's order. Holds few at a time."""
+        results = self._in_order()
+        if self.header.repeats == 1:
+            return ([result] for result in results)
+        return (list(repeats) for _, repeats in groupby(results, key=lambda result: result.id))
 
     def cases_named(self, ids: Collection[str]) -> dict[str, list[Result]]:
         """The current results of a few cases, far quicker than `cases` on a large run."""
@@ -114,6 +111,26 @@ class RunFile(msgspec.Struct, frozen=True):
     def _decode(self, line: bytes) -> Result | RunFooter:
         entry: Result | RunFooter = _decode_entry(line)
         return entry if self.revise is None or isinstance(entry, RunFooter) else self.revise(entry)
+
+    def _in_order(self) -> Iterator[Result]:
+        """A first pass is nearly in order already, so one reading sorts it, unless a result is far behind."""
+        repeats, done = self.header.repeats, 0
+        if self.is_first_pass and not self.header.partial:
+            early: dict[int, Result] = {}
+            for entry in self.entries():
+                if isinstance(entry, RunFooter) or len(early) > _MOST_HELD:
+                    break
+                early[entry.index * repeats + entry.repeat] = entry
+                while done in early:
+                    yield early.pop(done)
+                    done += 1
+            if done == self.header.planned:
+                return
+            early.clear()
+        with self.path.open("rb") as file:
+            for offset in filter(None, self._offsets()[done:]):
+                file.seek(offset)
+                yield cast(Result, self._decode(file.readline()))
 
     def _offsets(self) -> "array[int]":
         """Where the current result of each case and repeat starts; 0 where there is none."""

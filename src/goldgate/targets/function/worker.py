@@ -21,6 +21,7 @@ from goldgate.user_code import describe, load_function
 Call = tuple[int, Any]
 
 _TICK_S = 0.02
+_BREATH_S = 0.001
 _encode = msgspec.json.Encoder().encode
 
 
@@ -114,7 +115,10 @@ def serve_sync(function: Function, calls: "SimpleQueue[Call]", keeper: Timekeepe
 def serve_async(function: Function, calls: "SimpleQueue[Call]", keeper: Timekeeper, concurrency: int) -> None:
     import asyncio
 
+    breath_at = 0.0
+
     async def lane(waiting: "asyncio.Queue[Call]") -> None:
+        nonlocal breath_at
         while True:
             number, argument = await waiting.get()
             if keeper.begin(number):
@@ -123,16 +127,18 @@ def serve_async(function: Function, calls: "SimpleQueue[Call]", keeper: Timekeep
                 except BaseException as error:
                     keeper.finish(number, error)
             # A function that never waits must not starve the heartbeat.
-            await asyncio.sleep(0)
+            if perf_counter() > breath_at:
+                await asyncio.sleep(0)
+                breath_at = perf_counter() + _BREATH_S
 
     async def serve() -> None:
         loop, waiting = asyncio.get_running_loop(), asyncio.Queue[Call]()
 
-        def forward() -> None:
-            while True:
-                loop.call_soon_threadsafe(waiting.put_nowait, calls.get())
+        def put(batch: list[Call]) -> None:
+            for call in batch:
+                waiting.put_nowait(call)
 
-        _in_background(forward)
+        _in_background(lambda: _forward(calls, lambda batch: loop.call_soon_threadsafe(put, batch)))
         async with asyncio.TaskGroup() as lanes:
             for _ in range(concurrency):
                 lanes.create_task(lane(waiting))
@@ -142,6 +148,13 @@ def serve_async(function: Function, calls: "SimpleQueue[Call]", keeper: Timekeep
                 keeper.tick()
 
     asyncio.run(serve())
+
+
+def _forward(calls: "SimpleQueue[Call]", deliver: Callable[[list[Call]], object]) -> None:
+    """Hands over all the calls that are waiting at once, since waking an event loop is slow."""
+    while True:
+        first = calls.get()
+        deliver([first, *[calls.get() for _ in range(calls.qsize())]])
 
 
 def _read_calls(requests: BinaryIO, calls: "SimpleQueue[Call]") -> None:
