@@ -94,3 +94,9 @@ def test_the_quick_reader_takes_a_line_only_as_the_careful_one_would(keys, inlin
         quick = suite_module.Suite("s", None)
         quick.extend(cases)
         assert list(quick) == list(suite_from_rows("s", [row]))
+
+
+def test_a_negated_kind_starts_no_search_for_plugins(project):
+    project.write("s.jsonl", [{"id": "a", "input": "i", "kind": "not-contains", "expected": "x"}])
+    imports = project.run("validate", "s.jsonl", env={"PYTHONPROFILEIMPORTTIME": "1"}).err
+    assert "goldgate.checks.folding" in imports and "importlib.metadata" not in imports

@@ -9,7 +9,7 @@ from msgspec import Raw, Struct
 
 from goldgate.checks.base import Check
 from goldgate.checks.registry import check_class
-from goldgate.suites.checks import build_check, settings_of
+from goldgate.suites.checks import NEGATION, build_check, settings_of
 
 _REMEMBERED = 512
 
@@ -39,7 +39,9 @@ def from_json(written: bytes) -> Check:
 @cache
 def _maker(kind: str) -> Callable[..., Check]:
     """The class itself, where any text suits its `expected` and so needs no converting."""
-    shape, wanted = check_class(kind), settings_of(kind).get("expected")
+    # A name that is not built in would start a slow search for plugins.
+    shape = None if kind.startswith(NEGATION) else check_class(kind)
+    wanted = settings_of(kind).get("expected")
     if shape and wanted in (Any, str, str | int) and "expected" in shape.__struct_fields__:
         return shape
     return lambda **spec: build_check(spec)
