@@ -1,5 +1,6 @@
 """A deployed app, asked over HTTP."""
 
+import asyncio
 import re
 from functools import partial
 from typing import Any, Self
@@ -17,7 +18,7 @@ from goldgate.records.responses import Request, Response
 from goldgate.records.runs import TargetInfo
 from goldgate.targets import templates
 from goldgate.targets.app_replies import PARTS, ReplyReader, StreamSettings
-from goldgate.targets.base import TargetError
+from goldgate.targets.base import TargetError, note_usage
 from goldgate.targets.credentials import check_headers, read_environment, recordable_url
 from goldgate.targets.faults import reply_error
 from goldgate.targets.http import HttpClient, check_url, merge_headers, parse_json
@@ -117,6 +118,10 @@ class AppTarget(ServedTarget):
                 return self._reader.read(reply)
         except TargetError as unanswered:
             unanswered.response = unanswered.response or self._reader.spent_on(streamed)
+            raise
+        except asyncio.CancelledError as cancelled:
+            if spent := self._reader.spent_on(streamed):
+                note_usage(cancelled, spent.usage)
             raise
         failure = reply_error(reply)
         if templates.variable_names(self._url):

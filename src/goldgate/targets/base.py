@@ -6,7 +6,7 @@ from time import perf_counter
 from typing import Any, Protocol, Self
 
 from goldgate.config import Config
-from goldgate.records.responses import Request, Response
+from goldgate.records.responses import Request, Response, Usage
 from goldgate.records.results import Error, ErrorCategory
 from goldgate.records.runs import TargetInfo
 
@@ -83,14 +83,14 @@ class Target:
             async with asyncio.timeout(timeout_s) as limit:
                 response = await self.answer(request)
         except Exception as error:
-            failure = timed_out(timeout_s) if limit.expired() else _as_target_error(error)
+            failure = timed_out(timeout_s, _spent(error)) if limit.expired() else _as_target_error(error)
             failure.latency_ms = elapsed_ms(started)
             raise failure from None
         latency_ms = elapsed_ms(started)
         # A target that blocks the loop, or swallows its cancellation, outlasts the limit and still returns.
         if latency_ms > timeout_s * 1000:
-            late = timed_out(timeout_s)
-            late.response, late.latency_ms = response, latency_ms
+            late = timed_out(timeout_s, response)
+            late.latency_ms = latency_ms
             raise late
         return response, latency_ms
 
@@ -103,8 +103,21 @@ class Target:
         return None
 
 
-def timed_out(timeout_s: float) -> TargetError:
-    return TargetError("timeout", f"no answer within {timeout_s:g} s; raise --timeout if that is too short")
+def timed_out(timeout_s: float, response: Response | None = None) -> TargetError:
+    message = f"no answer within {timeout_s:g} s; raise --timeout if that is too short"
+    return TargetError("timeout", message, response=response)
+
+
+def note_usage(cancelled: asyncio.CancelledError, usage: Usage | None) -> None:
+    """Lets a call that ran out of time keep the tokens that it had reported. Raise `cancelled` again."""
+    if usage:
+        cancelled.args += (usage,)
+
+
+def _spent(expiry: Exception) -> Response | None:
+    """With no cost, since the server may go on generating, and billing, after the call has ended."""
+    notes = expiry.__context__.args if expiry.__context__ else ()
+    return next((Response(usage=note) for note in notes if isinstance(note, Usage)), None)
 
 
 def elapsed_ms(started: float) -> float:

@@ -1,5 +1,6 @@
 """A provider's model as a target."""
 
+import asyncio
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,7 +16,7 @@ from goldgate.records.hashes import content_hash
 from goldgate.records.responses import Request, Response, Usage
 from goldgate.records.runs import TargetInfo
 from goldgate.redaction import redact
-from goldgate.targets.base import TargetError
+from goldgate.targets.base import TargetError, note_usage
 from goldgate.targets.credentials import read_environment, recordable_url
 from goldgate.targets.faults import body_error, reply_error
 from goldgate.targets.http import HttpClient, Reply, is_done_marker, merge_headers, parse_json
@@ -81,6 +82,9 @@ class ModelTarget(ServedTarget):
         except TargetError as failure:
             if not (failure.response and failure.response.usage) and (spent := self._spent_on(streamed)):
                 failure.response = replace(failure.response or Response(), **spent)
+            raise
+        except asyncio.CancelledError as cancelled:
+            note_usage(cancelled, (self._spent_on(streamed) or {}).get("usage"))
             raise
 
     def _read(self, reply: Reply) -> Response:
