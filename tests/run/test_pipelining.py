@@ -1,7 +1,11 @@
 """Calls to a function go out in batches. A rate limit turns that off, which gives a run to compare with."""
 
+import time
+
 import pytest
 
+import goldgate
+from goldgate.targets.function.target import FunctionTarget
 from tests.support.suites import stored_lines
 
 BOT = """
@@ -68,3 +72,23 @@ def test_a_crash_among_concurrent_calls_costs_one_case_and_keeps_every_attempt(p
     assert len(results) == 700
     calls = (project.root / "calls").read_text().splitlines()
     assert all(len(result["attempts"]) >= calls.count(result["id"]) for result in results)
+
+
+def test_time_spent_on_checks_is_not_taken_for_a_stuck_function(project, monkeypatch):
+    class Blocks(goldgate.Check, frozen=True, kw_only=True):
+        seconds: float
+
+        def evaluate(self, response, context):
+            time.sleep(self.seconds)
+            return goldgate.Finding(1.0, "done")
+
+    monkeypatch.setattr("goldgate.suites.checks.check_class", lambda kind: Blocks)
+    project.write("bot.py", "import time\ndef answer(pause):\n    time.sleep(pause)\n    return 'ok'\n")
+    pauses = [(0, 0.1), (0, 0.1), (0, 1.2), (0, 1.2)] + [(0.1, 0)] * 30
+    cases = [
+        {"id": number, "input": answering, "checks": [{"kind": "blocks", "seconds": checking}]}
+        for number, (answering, checking) in enumerate(pauses)
+    ]
+    target = FunctionTarget("bot:answer", project.root)
+    evaluation = goldgate.run(cases, target, root=project.root, revision="r", concurrency=1, timeout=0.5)
+    assert [case.reason for case in evaluation.cases if case.error] == []

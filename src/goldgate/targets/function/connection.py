@@ -143,10 +143,15 @@ class Connection(Child):
 
     def _listen(self) -> None:
         patience_s = self._last_heard + self._timeout_s + _SILENCE_GRACE_S - self._loop.time()
-        if patience_s <= 0:
+        if self.usable:
+            self._loop.call_later(patience_s, self._end_if_silent_since, self._last_heard)
+
+    def _end_if_silent_since(self, heard_at: float) -> None:
+        """The clock alone cannot tell: checks may have kept this loop from reading what the worker said."""
+        if self._last_heard == heard_at:
             self._end("stuck")
-        elif self.usable:
-            self._loop.call_later(patience_s, self._listen)
+        else:
+            self._listen()
 
     def _end(self, cause: LossCause) -> None:
         if self.usable:
