@@ -28,6 +28,9 @@ def run(project, source, cases, *flags, **options):
         ("def", "os.kill(os.getpid(), 11)", "target"),
         ("def", "return object()", "target"),
         ("def", "return 'x' * 17_000_000", "target"),
+        ("def", "return Response(text, passages=['x' * 17_000_000])", "target"),
+        ("def", "return Response(text, tool_calls=[{'name': 'add', 'arguments': 10**5000}])", "target"),
+        ("def", "return Response(text, usage=Usage(10**400))", "target"),
         ("def", "time.sleep(999)", "timeout"),
         ("def", "re.match('(a+)+$', 'a' * 60 + '!')", "timeout"),
         ("async def", "raise asyncio.CancelledError", "target"),
@@ -38,6 +41,7 @@ def run(project, source, cases, *flags, **options):
 def test_a_misbehaving_function_costs_one_case(project, kind, misdeed, category):
     pause = "time.sleep(0.05)" if kind == "def" else "await asyncio.sleep(0.05)"
     source = f"{kind} answer(text):\n    if text == 'bad':\n        {misdeed}\n    {pause}\n    return text\n"
+    source += "from goldgate import Response, Usage\n"
     finished = run(
         project, source, echo_cases(*HEALTHY[:2], "bad", *HEALTHY[2:]), "--timeout", "1", "--concurrency", "3"
     )

@@ -2,12 +2,17 @@
 
 import math
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 
 from goldgate.limits import MAX_NESTING, MAX_RESPONSE_BYTES, MIB
 from goldgate.records.responses import Passage, Response, ToolCall, Usage
+
+T = TypeVar("T")
+
+_MAX_AMOUNT = 1e15
+"""Of dollars or tokens. Totals are floats, which a far larger one would overflow."""
 
 
 def to_response(value: Any) -> Response:
@@ -19,13 +24,12 @@ def to_response(value: Any) -> Response:
         return Response(_within_size(to_json(value)))
     fields = msgspec.structs.asdict(value) | {"tool_calls": None, "passages": None}
     try:
-        response = msgspec.convert(_within_size(to_json(fields)), Response)
+        response = msgspec.convert(to_json(fields), Response)
     except msgspec.ValidationError as error:
         raise ValueError(f"the Response is not valid: {error}") from error
     _check_amounts(response.cost_usd, response.usage)
-    return msgspec.structs.replace(
-        response, tool_calls=read_tool_calls(value.tool_calls), passages=read_passages(value.passages)
-    )
+    calls, passages = read_tool_calls(value.tool_calls), read_passages(value.passages)
+    return _within_size(msgspec.structs.replace(response, tool_calls=calls, passages=passages))
 
 
 def to_json(value: Any, depth: int = 0) -> Any:
@@ -59,7 +63,7 @@ def too_large() -> ValueError:
     return ValueError(f"the answer is larger than the limit of {MAX_RESPONSE_BYTES // MIB} MiB")
 
 
-def _within_size(value: Any) -> Any:
+def _within_size(value: T) -> T:
     if len(value if isinstance(value, str) else msgspec.json.encode(value)) > MAX_RESPONSE_BYTES:
         raise too_large()
     return value
@@ -67,8 +71,8 @@ def _within_size(value: Any) -> Any:
 
 def _check_amounts(cost_usd: float | None, usage: Usage | None) -> None:
     amounts = (cost_usd, *(msgspec.structs.astuple(usage) if usage else ()))
-    if any(amount is not None and amount < 0 for amount in amounts):
-        raise ValueError("the Response gives a negative cost or token count")
+    if any(amount is not None and not 0 <= amount <= _MAX_AMOUNT for amount in amounts):
+        raise ValueError("the Response gives a negative or impossibly large cost or token count")
 
 
 def _valid_text(text: str) -> str:
