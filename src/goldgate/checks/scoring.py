@@ -26,10 +26,9 @@ def all_checks(case: Case) -> list[Check]:
 
 def apply_check(check: Check, response: Response, context: Context, turn: int | None = None) -> CheckOutcome:
     try:
-        finding = check.evaluate(response, context)
+        return _outcome(check, check.evaluate(response, context), turn)
     except Exception as error:
         raise _as_check_error(check, error) from error
-    return _outcome(check, finding, turn)
 
 
 def apply_checks(
@@ -37,26 +36,26 @@ def apply_checks(
 ) -> float | None:
     """Appends to `outcomes`, which so holds those before a CheckError. Returns their `case_score`."""
     is_perfect = bool(checks)
-    for check in checks:
-        try:
+    try:
+        for check in checks:
             finding = check.evaluate(response, context)
-        except Exception as error:
-            raise _as_check_error(check, error) from error
-        # Most checks simply pass, and this runs for each of them.
-        if (
-            finding.score == 1.0
-            and finding.passed is None
-            and not (check.negate or finding.advisory or finding.judge)
-        ):
-            required = check.required or check.always_required
-            outcomes.append(
-                CheckOutcome(
-                    check.kind, 1.0, True, finding.observed, None, False, None, check.weight, required
+            # Most checks simply pass, and this runs for each of them.
+            if (
+                finding.score == 1.0
+                and finding.passed is None
+                and not (check.negate or finding.advisory or finding.judge)
+            ):
+                required = check.required or check.always_required
+                outcomes.append(
+                    CheckOutcome(
+                        check.kind, 1.0, True, finding.observed, None, False, None, check.weight, required
+                    )
                 )
-            )
-        else:
-            outcomes.append(_outcome(check, finding, None))
-            is_perfect = False
+            else:
+                outcomes.append(_outcome(check, finding, None))
+                is_perfect = False
+    except Exception as error:
+        raise _as_check_error(check, error) from error
     return 1.0 if is_perfect else case_score(outcomes)
 
 
@@ -64,10 +63,9 @@ async def apply_slow_check(
     check: Check, response: Response, context: Context, resources: Resources, turn: int | None = None
 ) -> CheckOutcome:
     try:
-        finding = await check.evaluate_slowly(response, context, resources)
+        return _outcome(check, await check.evaluate_slowly(response, context, resources), turn)
     except Exception as error:
         raise _as_check_error(check, error) from error
-    return _outcome(check, finding, turn)
 
 
 def is_unwanted_silence(checks: Sequence[Check], response: Response) -> bool:
@@ -85,7 +83,7 @@ def score_answer(case: Case, response: Response) -> tuple[float, list[CheckOutco
 def _outcome(check: Check, finding: Finding, turn: int | None) -> CheckOutcome:
     score = float(finding.score)
     if not 0.0 <= score <= 1.0:
-        raise CheckError(f"{check.kind}: gave the score {score}, which is not between 0 and 1")
+        raise CheckError(f"gave the score {score}, which is not between 0 and 1")
     passed = score == 1.0 if finding.passed is None else finding.passed
     if check.negate:
         score, passed = _negated(score, finding.passed)

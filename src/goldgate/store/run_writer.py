@@ -36,7 +36,10 @@ _FREE_TEXT = (
 
 def encode_line(entry: RunLine) -> bytes:
     """With every known secret taken out, and no newline."""
-    return _without_secrets(_encode(entry))
+    try:
+        return _without_secrets(_encode(entry))
+    except UnicodeEncodeError:
+        return _without_secrets(_with_valid_unicode(entry))
 
 
 class RunWriter:
@@ -75,15 +78,20 @@ class RunWriter:
 
     def write(self, entry: RunLine) -> None:
         lines = self._lines
-        _encode_into(entry, lines, -1)
+        try:
+            _encode_into(entry, lines, -1)
+        except BaseException as error:
+            del lines[lines.rfind(b"\n") + 1 :]  # The start of the entry.
+            # A header's names identify the run, so they are never mended.
+            if not isinstance(error, UnicodeEncodeError) or isinstance(entry, RunHeader):
+                raise
+            lines += _with_valid_unicode(entry)
         lines += b"\n"
         if len(lines) >= _BATCH_BYTES:
             self.flush()
 
     def flush(self) -> None:
-        # An entry that could not be encoded leaves its start behind.
-        whole_lines, newline, _ = bytes(self._lines).rpartition(b"\n")
-        self._unwritten += _without_secrets(whole_lines) + newline
+        self._unwritten += _without_secrets(bytes(self._lines))
         self._lines.clear()
         try:
             while self._unwritten:
@@ -128,6 +136,14 @@ def save_run(
         if footer:
             writer.write(footer)
     return RunFile(writer.path, header)
+
+
+def _with_valid_unicode(entry: RunLine) -> bytes:
+    """An exception's message may hold half of a character, as a file name that is not UTF-8 does."""
+    import json
+
+    text = json.dumps(msgspec.to_builtins(entry), ensure_ascii=False)
+    return _encode(msgspec.json.decode(text.encode(errors="replace")))
 
 
 def _without_secrets(lines: bytes) -> bytes:
