@@ -99,6 +99,19 @@ def test_a_rate_limit_spaces_the_starts_of_calls(monkeypatch):
     assert waits == [0.25, 0.5, 0.75]
 
 
+@pytest.mark.parametrize(("length", "most_waiting"), [(1, 12), (1_000_000, 5)])
+def test_few_calls_wait_inside_a_target_when_cases_are_large(run, length, most_waiting):
+    class Queueing(Scripted):
+        queue_depth = 256
+
+        async def answer(self, request):
+            await super().answer(request)
+            return Response(len(self.requests))
+
+    cases = [{"id": n, "input": "x" * length, "expected": 0} for n in range(12)]
+    assert run(cases, Queueing("yes"), concurrency=1).cases[0].response == most_waiting
+
+
 def test_the_cache_keeps_each_repeat_apart(run):
     target = Scripted("yes", "no")
     scores = [run(yes_cases(1), target, repeats=4, cache=True).score for _ in range(2)]
@@ -190,3 +203,36 @@ def test_an_agent_that_never_stops_calling_fails(run):
         [{"id": "a", "input": "go", "tool_results": {"poll": 1}, "max_steps": 4, "expected": "yes"}], target
     ).cases[0]
     assert (case.score, case.reason, len(target.requests)) == (0, "still calling tools after 4 steps", 4)
+
+
+def test_broken_unicode_in_an_exception_costs_only_its_case(run):
+    def answer(text):
+        if text == "q1":
+            raise ValueError("caf\udce9")
+        return "yes"
+
+    evaluation = run(yes_cases(3), answer)
+    assert categories(evaluation) == ["passed", "target", "passed"]
+    assert "ValueError: caf?" in evaluation.cases[1].reason
+
+
+@pytest.mark.parametrize("slow", [False, True])
+@pytest.mark.parametrize(
+    ("returned", "said"),
+    [
+        (True, "AttributeError"),
+        (goldgate.Finding(0, "it has no expectation()"), "NotImplementedError"),
+        (goldgate.Finding(2, "too much"), "gave the score 2.0"),
+    ],
+)
+def test_a_faulty_plugin_check_is_an_error_of_its_case(run, monkeypatch, slow, returned, said):
+    class Faulty(goldgate.Check, frozen=True, kw_only=True):
+        def evaluate(self, response, context):
+            return returned
+
+        def is_slow(self):
+            return slow
+
+    monkeypatch.setattr("goldgate.suites.checks.check_class", lambda kind: Faulty)
+    [case] = run([{"id": "a", "input": "q", "checks": [{"kind": "faulty"}]}], Scripted("yes")).cases
+    assert case.reason.startswith(f"check: faulty: {said}")

@@ -1,6 +1,7 @@
 """init, runs, show, record and rescore."""
 
 import json
+import tracemalloc
 
 import pytest
 
@@ -139,3 +140,20 @@ def test_a_fresh_run_is_read_in_order_however_late_a_result_came(project, monkey
     read = [[(result.id, result.repeat) for result in case] for case in run.cases()]
     assert read == [[(f"c{number}", repeat) for repeat in range(repeats)] for number in range(50)]
     assert [len(case) for case in run.cases_named(["c2", "c4"]).values()] == [repeats] * 2
+
+
+def test_large_results_are_not_all_held_while_a_late_one_is_awaited(project, monkeypatch):
+    monkeypatch.setattr(run_file, "_MOST_HELD_BYTES", 500_000)
+    project.write("s.jsonl", [{"id": n, "input": "x" * 100_000, "expected": "y"} for n in range(100)])
+    project.write("a.jsonl", [{"id": n, "answer": "y"} for n in range(100)])
+    project.run("run", "s.jsonl", "--answers", "a.jsonl")
+    [path] = (project.root / ".goldgate/runs").iterdir()
+    header, first, *others, footer = path.read_bytes().splitlines(keepends=True)
+    path.write_bytes(b"".join([header, *others, first, footer]))
+    run = run_file.RunFile(path, run_file.RunFile.open(path).header, is_first_pass=True)
+    tracemalloc.start()
+    try:
+        assert [result.index for [result] in run.cases()] == list(range(100))
+        assert tracemalloc.get_traced_memory()[1] < 3_000_000
+    finally:
+        tracemalloc.stop()

@@ -61,7 +61,7 @@ def prepare(order: Order, config: Config) -> list[Step]:
     targets: dict[TargetChoice, Target] = {}
     steps = []
     for suite in suites:
-        read_baseline(config, suite.name)
+        read_baseline(config, suite.name)  # Refuses a damaged one.
         choice = order.choice.for_suite(config, suite.name)
         if choice not in targets:
             targets[choice] = choice.build(config)

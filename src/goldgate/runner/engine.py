@@ -8,6 +8,7 @@ from typing import Protocol, Self
 from goldgate.checks.base import Resources
 from goldgate.checks.scoring import all_checks, as_checks
 from goldgate.config import Config, RunSettings
+from goldgate.limits import MIB
 from goldgate.records.cases import Case
 from goldgate.records.responses import Request, Response
 from goldgate.records.results import Attempt, Error, Result
@@ -23,6 +24,8 @@ from goldgate.targets.reasoning import split_reasoning
 from goldgate.targets.retries import Throttle, attempt_of, call_with_retries
 
 NOT_RUN = Error("not_run", "the run stopped before this case")
+
+_QUEUED_BYTES = 4 * MIB
 
 
 class Dispatcher(Protocol):
@@ -53,6 +56,7 @@ class Engine:
         settings: RunSettings,
         *,
         slow_cases: Iterable[Case] | None = None,
+        mean_case_bytes: int = 0,
         seed: int | None = None,
         run_id: str = "",
         throttle: Throttle | None = None,
@@ -62,6 +66,7 @@ class Engine:
         self._target = target
         self._settings = settings
         self._slow_cases = slow_cases
+        self._queue_depth = min(target.queue_depth, _QUEUED_BYTES // max(mean_case_bytes, 1))
         self._seed = seed
         self._run_id = run_id
         self._throttle = throttle or throttle_for(settings)
@@ -88,7 +93,7 @@ class Engine:
     async def run(self, jobs: Iterator[Job], sink: Sink) -> None:
         # Calls may queue inside the target only if nothing here must decide when each one starts.
         may_queue = not self._throttle and self._slow_cases is None
-        depth = self._settings.concurrency + (self._target.queue_depth if may_queue else 0)
+        depth = self._settings.concurrency + (self._queue_depth if may_queue else 0)
         if may_queue and not self._cache and (pipeline := self._target.pipeline()):
             left = await through_pipeline(pipeline, jobs, self._request, partial(_finish, sink), depth)
             self._called = {(job.index, job.repeat): outcome for job, outcome in left}

@@ -35,6 +35,7 @@ def engine_for(plan: Plan, target: Target, config: Config, throttle: Throttle | 
         config,
         plan.settings,
         slow_cases=(case for _, case in plan.cases()) if plan.suite.has_slow_checks else None,
+        mean_case_bytes=plan.suite.json_bytes // max(plan.suite.size, 1),
         seed=plan.suite.meta.seed,
         run_id=plan.header.id,
         throttle=throttle,

@@ -10,12 +10,14 @@ import msgspec
 
 from goldgate.errors import InputError
 from goldgate.evidence.tally import Summary, Tally
+from goldgate.limits import MIB
 from goldgate.records.results import Errored, Result, Scored
 from goldgate.records.runs import RUN_SCHEMA, RunFooter, RunHeader
 
 _decode_header = msgspec.json.Decoder(RunHeader).decode
 _decode_entry = msgspec.json.Decoder(Scored | Errored | RunFooter).decode
 _MOST_HELD = 2000
+_MOST_HELD_BYTES = 8 * MIB
 
 
 class _Place(msgspec.Struct, gc=False):
@@ -116,9 +118,10 @@ class RunFile(msgspec.Struct, frozen=True):
         """A first pass is nearly in order already, so one reading sorts it, unless a result is far behind."""
         repeats, done = self.header.repeats, 0
         if self.is_first_pass and not self.header.partial:
+            most_held = min(_MOST_HELD, _MOST_HELD_BYTES * self.header.planned // self.path.stat().st_size)
             early: dict[int, Result] = {}
             for entry in self.entries():
-                if isinstance(entry, RunFooter) or len(early) > _MOST_HELD:
+                if isinstance(entry, RunFooter) or len(early) > most_held:
                     break
                 early[entry.index * repeats + entry.repeat] = entry
                 while done in early:

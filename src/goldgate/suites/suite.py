@@ -33,13 +33,14 @@ class Suite:
         self.source = source
         self.meta = SuiteMeta()
         self.size = 0
+        self.json_bytes = 0
         self.critical_count = 0
         self.has_slow_checks = False
         self._versions: dict[str, int] = {}
         self._weight_counts: Counter[float] = Counter()
         self._cases_hash = blake2b(digest_size=8)
         self._held: list[Case] = []
-        self._room = _HELD_BYTES if may_spool else float("inf")
+        self._most_held_bytes = _HELD_BYTES if may_spool else float("inf")
         self._spool = Spool()
 
     @property
@@ -66,8 +67,8 @@ class Suite:
         self._note_checks(
             [check for case in cases for check in (all_checks(case) if case.turns else case.checks)]
         )
-        self._room -= sum(map(len, contents))
-        if self._room >= 0:
+        self.json_bytes += sum(map(len, contents))
+        if self.json_bytes <= self._most_held_bytes:
             for case, case_hash in zip(cases, hashes, strict=True):
                 force_setattr(case, "hash", case_hash)
             self._held += cases
