@@ -19,6 +19,11 @@ def test_crashed(broken): pass
 @pytest.mark.skip(reason="no key")
 def test_skipped(): pass
 def test_stopping(): raise KeyboardInterrupt
+@pytest.mark.parametrize("wrong", [None, 1])
+def test_in_parts(subtests, wrong):
+    for part in range(3):
+        with subtests.test(part=part):
+            assert part != wrong
 """
 
 
@@ -64,6 +69,12 @@ def test_a_skipped_test_is_inconclusive_unless_ignored(project):
 def test_an_interrupted_pytest_run_cannot_pass(project):
     pytest_report(project, "test_right", "test_stopping")
     assert imported(project).code == 2
+
+
+@pytest.mark.parametrize(("name", "code"), [("in_parts[None]", 0), ("in_parts[1]", 1)])
+def test_subtests_are_not_taken_for_absent_tests(project, name, code):
+    pytest_report(project, f"test_{name}")
+    assert imported(project).code == code
 
 
 def test_imported_runs_are_promoted_and_gated(project):

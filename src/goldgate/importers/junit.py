@@ -104,6 +104,8 @@ def _tests(root: Element) -> Iterator[Element]:
 
 def _absent_tests(root: Element, ignore_skipped: bool) -> int:
     """How many more tests the report counts than it holds."""
+    if root.get("name") == "pytest tests":  # It counts each subtest too, and lists only their parents.
+        return 0
     absent = _shortfall(root, "tests", lambda test: True)
     if ignore_skipped:  # Mocha counts its pending tests, and does not list them.
         absent -= _shortfall(root, "skipped", _is_skipped)
@@ -125,10 +127,7 @@ def _shortfall(root: Element, attribute: str, is_counted: Callable[[Element], bo
 
 def _first_absent(path: Path, absent: int, case_id: str, index: int) -> Result:
     """Absent tests have no names, so one result says why coverage is short for them all."""
-    message = (
-        f"{path.name} lacks {counted(absent, 'test')} that its tests attribute counts. "
-        "If those are subtests, which pytest counts but does not list, remove the attribute"
-    )
+    message = f"{path.name} lacks {counted(absent, 'test')} that its tests attribute counts"
     return Errored(id=case_id, index=index, case_hash=content_hash(case_id), error=Error("not_run", message))
 
 
