@@ -1,9 +1,9 @@
 import pytest
 import regex
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from goldgate.checks.tame_patterns import tame_pattern
+from goldgate.checks.tame_patterns import is_surely_tame, tame_pattern
 
 PIECES = [
     "a",
@@ -38,6 +38,17 @@ def test_both_engines_find_the_same_match(pieces, subject, ignore_case):
     if tame := tame_pattern(source, "i" if ignore_case else ""):
         found = [tame.search(subject), regex.search(source, subject, regex.I if ignore_case else 0)]
         assert len({match and match.span() for match in found}) == 1
+
+
+@settings(max_examples=2000)
+@given(
+    st.lists(
+        st.sampled_from([*PIECES, "[z-a]", "{3,1}", "[", "]", "{", "}", ",", "\\"]), min_size=1, max_size=5
+    )
+)
+def test_a_pattern_that_is_let_in_uncompiled_does_compile(pieces):
+    source = "".join(pieces)
+    assert not is_surely_tame(source, "i") or tame_pattern(source, "i")
 
 
 @pytest.mark.parametrize("source", ["(a+)+$", "a|b", r"(a)\1", "é", "[[:alpha:]]", "a{e<=1}", "a++"])

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from goldgate.checks.base import Check, CheckError, Context, Finding
 from goldgate.checks.bounds import CountCheck
 from goldgate.checks.folding import as_written, fold, searchable
-from goldgate.checks.tame_patterns import TamePattern, tame_pattern
+from goldgate.checks.tame_patterns import TamePattern, is_surely_tame, tame_pattern
 from goldgate.limits import PATTERN_SECONDS
 from goldgate.phrasing import quote
 from goldgate.records.responses import Response
@@ -30,6 +30,8 @@ class Regex(Check, frozen=True, kw_only=True):
     verbatim: bool = False
 
     def __post_init__(self) -> None:
+        if is_surely_tame(*_source_and_flags(self.expected, self.case_sensitive)):
+            return
         if not _tame(self.expected, self.case_sensitive):
             compile_pattern(self.expected, self.case_sensitive)
 

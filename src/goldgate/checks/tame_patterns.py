@@ -17,14 +17,23 @@ class TamePattern(Struct, frozen=True):
     """Up to this many ASCII characters, even the worst backtracking ends within milliseconds."""
 
 
+def is_surely_tame(source: str, flags: str) -> bool:
+    """Tells without compiling, which takes far longer. Only a range, as in [z-a] or {3,1}, could be wrong."""
+    has_range = ("[" in source and "-" in source) or ("{" in source and "," in source)
+    return not has_range and _is_plain(source, flags)
+
+
 def tame_pattern(source: str, flags: str) -> TamePattern | None:
-    pieces = list(re.finditer(_PIECE, source, re.ASCII))
-    if not source.isascii() or flags not in ("", "i") or sum(len(p[0]) for p in pieces) != len(source):
+    if not _is_plain(source, flags):
         return None
     try:
         compiled = re.compile(source, re.IGNORECASE if flags else 0)
     except re.error:
         return None
     # Each start, and each repeat of no fixed length, multiplies the work by the subject's length.
-    choices = 1 + sum(1 for piece in pieces if piece[1])
+    choices = 1 + sum(map(bool, re.findall(_PIECE, source)))
     return TamePattern(compiled.search, int((_MOST_STEPS / len(source)) ** (1 / choices)) - 1)
+
+
+def _is_plain(source: str, flags: str) -> bool:
+    return source.isascii() and flags in ("", "i") and not re.sub(_PIECE, "", source)
