@@ -1,17 +1,18 @@
 """Checks straight from JSON. They are frozen and most recur, so equal ones are built once."""
 
-from collections.abc import Callable
-from functools import cache, lru_cache
-from typing import Any
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from sys import intern
 
 import msgspec
 from msgspec import Raw, Struct
 
 from goldgate.checks.base import Check
 from goldgate.checks.registry import check_class
-from goldgate.suites.checks import NEGATION, build_check, settings_of
+from goldgate.suites.checks import build_check
 
 _REMEMBERED = 512
+_LITERAL_KINDS = ("equals", "contains", "contains-any", "excludes", "starts-with", "ends-with")
 
 
 class BriefCheck(Struct, frozen=True, forbid_unknown_fields=True, gc=False):
@@ -21,27 +22,31 @@ class BriefCheck(Struct, frozen=True, forbid_unknown_fields=True, gc=False):
     expected: str
 
 
+class _Makers(dict[str, Callable[..., Check]]):
+    """By kind. A literal one takes any text as it is, and is quicker to build than to look up."""
+
+    def __missing__(self, kind: str) -> Callable[..., Check]:
+        shape = check_class(kind) if kind in _LITERAL_KINDS else None
+        return self.setdefault(kind, shape or _remembered)
+
+
+_MAKERS = _Makers()
+
+
+def from_briefs(briefs: Iterable[BriefCheck]) -> tuple[Check, ...]:
+    """Raises ValueError or InputError for a faulty one; `build_check` says more."""
+    return tuple([_MAKERS[one.kind](kind=intern(one.kind), expected=one.expected) for one in briefs])
+
+
+def from_raws(written: Iterable[Raw | bytes]) -> tuple[Check, ...]:
+    return tuple(map(_from_json, map(bytes, written)))
+
+
 @lru_cache(maxsize=_REMEMBERED)
-def from_brief(brief: BriefCheck) -> Check:
-    """Raises ValueError, TypeError or InputError for a faulty one; `build_check` says more."""
-    return _maker(brief.kind)(kind=brief.kind, expected=brief.expected)
-
-
-def from_raw(written: Raw) -> Check:
-    return from_json(bytes(written))
-
-
-@lru_cache(maxsize=_REMEMBERED)
-def from_json(written: bytes) -> Check:
+def _from_json(written: bytes) -> Check:
     return build_check(msgspec.json.decode(written, type=dict))
 
 
-@cache
-def _maker(kind: str) -> Callable[..., Check]:
-    """The class itself, where any text suits its `expected` and so needs no converting."""
-    # A name that is not built in would start a slow search for plugins.
-    shape = None if kind.startswith(NEGATION) else check_class(kind)
-    wanted = settings_of(kind).get("expected")
-    if shape and wanted in (Any, str, str | int) and "expected" in shape.__struct_fields__:
-        return shape
-    return lambda **spec: build_check(spec)
+@lru_cache(maxsize=_REMEMBERED)
+def _remembered(kind: str, expected: str) -> Check:
+    return build_check({"kind": kind, "expected": expected})

@@ -9,7 +9,7 @@ from msgspec.structs import astuple, force_setattr
 
 from goldgate.checks.base import Check
 from goldgate.records.cases import Case, Turn
-from goldgate.suites.recurring_checks import BriefCheck, from_brief, from_raw
+from goldgate.suites.recurring_checks import BriefCheck, from_briefs, from_raws
 
 
 class _EncodedTurn(Turn, frozen=True):
@@ -32,18 +32,20 @@ _decode_brief = msgspec.json.Decoder(_BriefCase).decode
 
 
 def restore_cases(encoded: list[bytes]) -> list[Case]:
-    rows: Sequence[_EncodedCase]
-    build: Callable[[Any], Check]
     try:
-        rows, build = list(map(_decode_brief, encoded)), from_brief
+        rows = list(map(_decode_brief, encoded))
     except msgspec.ValidationError:
-        rows, build = list(map(_decode, encoded)), from_raw
+        return _restored(list(map(_decode, encoded)), from_raws)
+    return _restored(rows, from_briefs)
+
+
+def _restored(rows: Sequence[_EncodedCase], build: Callable[[Any], tuple[Check, ...]]) -> list[Case]:
     cases = []
     for row in rows:
         case = Case(*astuple(row))
-        force_setattr(case, "checks", tuple(map(build, row.checks)))
+        force_setattr(case, "checks", build(row.checks))
         if row.turns:
-            turns = tuple(Turn(turn.input, tuple(map(from_raw, turn.checks))) for turn in row.turns)
+            turns = tuple(Turn(turn.input, from_raws(turn.checks)) for turn in row.turns)
             force_setattr(case, "turns", turns)
         cases.append(case)
     return cases

@@ -20,8 +20,8 @@ from goldgate.records.hashes import bytes_hash, canonical_json
 from goldgate.suites.restoring import restore_cases
 from goldgate.user_code import name_of_function
 
-_HELD_BYTES = 16 * MIB
-"""Cases are kept as objects up to this much JSON. Those beyond are built again from a spool."""
+_HELD_BYTES = 54 * MIB
+"""Cases are kept as objects up to about this much memory. Those beyond are built again from a spool."""
 
 
 class Suite:
@@ -40,7 +40,7 @@ class Suite:
         self._weight_counts: Counter[float] = Counter()
         self._cases_hash = blake2b(digest_size=8)
         self._held: list[Case] = []
-        self._most_held_bytes = _HELD_BYTES if may_spool else float("inf")
+        self._room = _HELD_BYTES if may_spool else float("inf")
         self._spool = Spool()
 
     @property
@@ -68,7 +68,8 @@ class Suite:
             [check for case in cases for check in (all_checks(case) if case.turns else case.checks)]
         )
         self.json_bytes += sum(map(len, contents))
-        if self.json_bytes <= self._most_held_bytes:
+        self._room -= _memory_of(contents)
+        if self._room >= 0:
             for case, case_hash in zip(cases, hashes, strict=True):
                 force_setattr(case, "hash", case_hash)
             self._held += cases
@@ -88,6 +89,12 @@ class Suite:
 
     def __repr__(self) -> str:
         return f"<Suite {self.name}: {self.size} cases, {self.hash}>"
+
+
+def _memory_of(contents: list[bytes]) -> int:
+    """Roughly what cases take as objects: their text, and an allowance for each container and item."""
+    count = contents[-1].count
+    return sum(map(len, contents)) + len(contents) * (120 * (count(b"{") + count(b"[")) + 30 * count(b","))
 
 
 def _function_identity(value: Any) -> str:
