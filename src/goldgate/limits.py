@@ -8,4 +8,6 @@ MAX_DOCUMENT_BYTES = 256 * MIB
 """A file that must be parsed whole: JSON, YAML, xlsx."""
 MAX_RESPONSE_BYTES = 16 * MIB
 MAX_NESTING = 100
+MAX_AMOUNT = 1e15
+"""Of dollars, tokens or milliseconds. Totals are floats, which a far larger one would overflow."""
 PATTERN_SECONDS = 1.0

@@ -77,6 +77,8 @@ def test_numbered_lines_serve_only_their_repeat(tmp_path):
         ({"answer": "a"}, '"id" is missing'),
         ({"id": 2, "answer": "a", "latency_ms": -1}, "latency_ms"),
         ({"id": 2, "answer": "a", "usage": {"input_tokens": "many"}}, "whole numbers"),
+        ({"id": 2, "answer": "a", "usage": {"input_tokens": 10**400}}, "impossibly large"),
+        ({"id": 2, "answer": "a", "cost_usd": 1e308}, "cost_usd"),
     ],
 )
 def test_a_faulty_line_is_located(tmp_path, line, words):

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from hashlib import sha256
-from itertools import islice
 from typing import Any, Literal
 
 import msgspec
@@ -20,7 +19,7 @@ from goldgate.reports.report import Report
 REPORT_SCHEMA = "goldgate.report/v1"
 
 _encode = msgspec.json.Encoder().encode
-_CASES_A_PIECE = 500
+_PIECE_BYTES = 128 * 1024
 
 
 class ComparisonReport(msgspec.Struct, frozen=True, kw_only=True):
@@ -108,11 +107,15 @@ def _body(report: Report) -> Iterator[bytes]:
     for position, suite in enumerate(verdict.suites):
         yield (b",\n" if position else b"\n") + _unclosed(_suite_report(suite)) + b',"cases":['
         cases = map(_encode, report.cases(suite.assessment)) if suite.assessment else iter(())
-        separator = b"\n"
-        while batch := list(islice(cases, _CASES_A_PIECE)):
-            yield separator + b",\n".join(batch)
+        piece, separator = bytearray(), b"\n"
+        for case in cases:
+            piece += separator
+            piece += case
             separator = b",\n"
-        yield b"]}"
+            if len(piece) >= _PIECE_BYTES:
+                yield bytes(piece)
+                piece.clear()
+        yield bytes(piece) + b"]}"
     yield b"]"
 
 

@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from goldgate.errors import did_you_mean
+from goldgate.limits import MAX_AMOUNT
 from goldgate.phrasing import listed, quote
 from goldgate.reading.entries import Contents
 from goldgate.records.responses import Response, Usage
@@ -35,7 +36,7 @@ class _Record(Struct, frozen=True, gc=False):
     finish_reason: str | None = None
     model: str | None = None
     refused: bool | None = None
-    repeat: Annotated[int, Meta(ge=0)] | None = None
+    repeat: Annotated[int, Meta(ge=0, le=MAX_AMOUNT)] | None = None
     steps: Annotated[int, Meta(ge=1)] | None = None
     turns: list[Any] | None = None
 
@@ -113,8 +114,8 @@ def _reply(record: _Record) -> Reply:
 def _usage(counts: dict[str, Any]) -> Usage:
     named = {_USAGE_NAMES.get(key, key): count for key, count in counts.items()}
     known = {key: named[key] for key in Usage.__struct_fields__ if named.get(key) is not None}
-    if any(type(count) is not int or count < 0 for count in known.values()):
-        raise ValueError('"usage" must hold whole numbers of tokens, none below 0')
+    if any(type(count) is not int or not 0 <= count <= MAX_AMOUNT for count in known.values()):
+        raise ValueError('"usage" must hold whole numbers of tokens, none negative or impossibly large')
     return Usage(**known)
 
 

@@ -6,13 +6,10 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from goldgate.limits import MAX_NESTING, MAX_RESPONSE_BYTES, MIB
+from goldgate.limits import MAX_AMOUNT, MAX_NESTING, MAX_RESPONSE_BYTES, MIB
 from goldgate.records.responses import Passage, Response, ToolCall, Usage
 
 T = TypeVar("T")
-
-_MAX_AMOUNT = 1e15
-"""Of dollars or tokens. Totals are floats, which a far larger one would overflow."""
 
 
 def to_response(value: Any) -> Response:
@@ -71,7 +68,7 @@ def _within_size(value: T) -> T:
 
 def _check_amounts(cost_usd: float | None, usage: Usage | None) -> None:
     amounts = (cost_usd, *(msgspec.structs.astuple(usage) if usage else ()))
-    if any(amount is not None and not 0 <= amount <= _MAX_AMOUNT for amount in amounts):
+    if any(amount is not None and not 0 <= amount <= MAX_AMOUNT for amount in amounts):
         raise ValueError("the Response gives a negative or impossibly large cost or token count")
 
 
