@@ -13,7 +13,7 @@ from goldgate.reading.entries import Contents
 from goldgate.records.responses import Response, Usage
 from goldgate.targets.answers import read_passages, read_tool_calls, to_json, to_response
 
-Amount = Annotated[float, Meta(ge=0, le=1e15)]
+Amount = Annotated[float, Meta(ge=0, le=MAX_AMOUNT)]
 
 _USAGE_NAMES = {"prompt_tokens": "input_tokens", "completion_tokens": "output_tokens"}
 
@@ -36,7 +36,7 @@ class _Record(Struct, frozen=True, gc=False):
     finish_reason: str | None = None
     model: str | None = None
     refused: bool | None = None
-    repeat: Annotated[int, Meta(ge=0, le=MAX_AMOUNT)] | None = None
+    repeat: Annotated[int, Meta(ge=0)] | None = None
     steps: Annotated[int, Meta(ge=1)] | None = None
     turns: list[Any] | None = None
 
