@@ -72,6 +72,11 @@ def test_yaml_anchors_and_merges_share_settings(tmp_path):
     assert (case.weight, case.checks[0].expected) == (3, False)
 
 
+def test_a_quoted_merge_key_is_an_ordinary_key(tmp_path):
+    [case] = cases_in(tmp_path, "s.yaml", '- {id: a, input: {"<<": {b: c}, d: {"<<": []}}, expected: e}')
+    assert case.input == {"<<": {"b": "c"}, "d": {"<<": []}}
+
+
 def test_bare_json_in_a_cell_is_refused_and_shifts_no_column(tmp_path):
     [problem] = problems_in(tmp_path, "s.csv", 'id,input,expected\nc1,status?,{"state":"open","n":2}\n')
     assert problem.startswith("2: has 4 cells under 3 headers. Put double quotes")

@@ -18,6 +18,8 @@ _TEXT_TAGS = ("!", f"{_STANDARD_TAG}str")
 _DATA_TAGS = (None, *(_STANDARD_TAG + name for name in ("int", "float", "bool", "null", "seq", "map")))
 _BYTES_A_VALUE = 64
 """What a value costs in memory beside its text, for measuring how far aliases expand."""
+_MERGE = Unquoted("<<")
+"""The key that merges mappings. In quotes it is a key like any other."""
 
 
 class _StopError(Exception):
@@ -103,7 +105,7 @@ class _Reader:
                 raise _StopError("a key must be text. Put quotes around text that starts with {.")
             if key in seen:
                 self.problems.append(Problem(self._name, self.line, repeated_key(str(key))))
-            yield str(key), self._next()
+            yield _MERGE if isinstance(key, Unquoted) and key == _MERGE else str(key), self._next()
 
     def _value(self, event: Any, depth: int) -> Any:
         if isinstance(event, yaml.AliasEvent):
@@ -137,12 +139,14 @@ class _Reader:
 
     def _merged(self, values: dict[str, Any]) -> dict[str, Any]:
         """Applies `<<`: a mapping's own keys win, and then those of earlier sources."""
-        sources = values.get("<<")
-        sources = sources if isinstance(sources, list) else [sources]
-        if all(isinstance(source, dict) for source in sources) and values.pop("<<", None):
+        if _MERGE not in values or not any(key is _MERGE for key in values):
+            return values
+        sources = values[_MERGE] if isinstance(values[_MERGE], list) else [values[_MERGE]]
+        if all(isinstance(source, dict) for source in sources):
+            del values[_MERGE]
             for source in sources:
                 values = source | values
-        return values
+        return {str(key): value for key, value in values.items()}
 
     def _aliased(self, anchor: str, depth: int) -> Any:
         if anchor not in self._anchors:
