@@ -14,7 +14,7 @@ from goldgate.errors import InputError
 from goldgate.evidence.verdict import Decision, State, gravest
 from goldgate.leaderboard.submission import StatedReport
 from goldgate.phrasing import quote
-from goldgate.reports.json_report import WholeSuiteReport
+from goldgate.reports.json_report import WholeSuiteReport, digested_body
 
 _DECISIONS: dict[State, tuple[Decision, ...]] = {
     "passed": ("pass",),
@@ -26,8 +26,6 @@ _DECISIONS: dict[State, tuple[Decision, ...]] = {
     "cases failed": ("fail",),
 }
 """What each state can come with. Every other one is inconclusive."""
-
-_encode = msgspec.json.Encoder().encode
 
 
 class _SuiteVerdict(Struct, frozen=True):
@@ -86,16 +84,9 @@ def _why_impossible(suite: _SuiteVerdict) -> str | None:
 
 def _digest(report: StatedReport, suites: Sequence[dict[str, Any]]) -> str:
     """Of the bytes that `reports.json_report` prints. A submission arrives parsed, without them."""
-    head = _encode({"schema": report.schema, "decision": report.decision, "cause": report.cause})
-    digest = sha256(head[:-1] + b',\n"suites":[')
-    for position, suite in enumerate(suites):
-        figures = _encode({name: value for name, value in suite.items() if name != "cases"})
-        digest.update((b",\n" if position else b"\n") + figures[:-1] + b',"cases":[')
-        for number, case in enumerate(suite["cases"]):
-            digest.update((b",\n" if number else b"\n") + _encode(case))
-        digest.update(b"]}")
-    digest.update(b"]")
-    return digest.hexdigest()
+    head = {"schema": report.schema, "decision": report.decision, "cause": report.cause}
+    parts = (({name: suite[name] for name in suite if name != "cases"}, suite["cases"]) for suite in suites)
+    return sha256(b"".join(digested_body(head, parts))).hexdigest()
 
 
 def _as_printed(suite: dict[str, Any]) -> dict[str, Any]:

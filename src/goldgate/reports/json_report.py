@@ -1,6 +1,6 @@
 """goldgate.report/v1. It holds no clock, id or path: equal cases, responses and policy give equal bytes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from hashlib import sha256
 from typing import Any, Literal
 
@@ -98,17 +98,13 @@ def render(report: Report) -> Iterator[str]:
     yield f',\n"caveats":{caveats},\n"digest":"{digest.hexdigest()}"}}\n'
 
 
-def _body(report: Report) -> Iterator[bytes]:
-    verdict = report.verdict
-    yield (
-        _unclosed({"schema": REPORT_SCHEMA, "decision": verdict.decision, "cause": verdict.cause})
-        + b',\n"suites":['
-    )
-    for position, suite in enumerate(verdict.suites):
-        yield (b",\n" if position else b"\n") + _unclosed(_suite_report(suite)) + b',"cases":['
-        cases = map(_encode, report.cases(suite.assessment)) if suite.assessment else iter(())
+def digested_body(head: dict[str, Any], suites: Iterable[tuple[Any, Iterable[Any]]]) -> Iterator[bytes]:
+    """The bytes that a digest covers, from each suite's figures and cases."""
+    yield _encode(head)[:-1] + b',\n"suites":['
+    for position, (figures, cases) in enumerate(suites):
+        yield (b",\n" if position else b"\n") + _encode(figures)[:-1] + b',"cases":['
         piece, separator = bytearray(), b"\n"
-        for case in cases:
+        for case in map(_encode, cases):
             piece += separator
             piece += case
             separator = b",\n"
@@ -119,8 +115,18 @@ def _body(report: Report) -> Iterator[bytes]:
     yield b"]"
 
 
-def _unclosed(value: Any) -> bytes:
-    return _encode(rounded(msgspec.to_builtins(value)))[:-1]
+def _body(report: Report) -> Iterator[bytes]:
+    verdict = report.verdict
+    suites = (
+        (
+            rounded(msgspec.to_builtins(_suite_report(suite))),
+            report.cases(suite.assessment) if suite.assessment else (),
+        )
+        for suite in verdict.suites
+    )
+    return digested_body(
+        {"schema": REPORT_SCHEMA, "decision": verdict.decision, "cause": verdict.cause}, suites
+    )
 
 
 def rounded(value: Any) -> Any:
