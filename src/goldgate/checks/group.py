@@ -8,7 +8,7 @@ from msgspec.structs import force_setattr
 
 from goldgate.checks.base import Check, Context, Finding, Resources
 from goldgate.checks.registry import check_class
-from goldgate.checks.scoring import apply_check, apply_slow_check
+from goldgate.checks.scoring import apply_check, apply_slow_check, expect_silence
 from goldgate.evidence.case_score import case_score
 from goldgate.phrasing import counted, points, quote
 from goldgate.records.responses import Response
@@ -28,7 +28,7 @@ class Group(Check, frozen=True, kw_only=True):
         return any(check.is_slow() for check in self.checks)
 
     def expects_empty(self) -> bool:
-        return any(check.expects_empty() and not check.negate for check in self.checks)
+        return expect_silence(self.checks)
 
     def reads_refusals(self) -> bool:
         return any(check.reads_refusals() for check in self.checks)

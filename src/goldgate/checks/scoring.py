@@ -69,7 +69,11 @@ async def apply_slow_check(
 
 
 def is_unwanted_silence(checks: Sequence[Check], response: Response) -> bool:
-    return response.is_empty and not any(check.expects_empty() and not check.negate for check in checks)
+    return response.is_empty and not expect_silence(checks)
+
+
+def expect_silence(checks: Sequence[Check]) -> bool:
+    return any(check.expects_empty() and not check.negate for check in checks)
 
 
 def score_answer(case: Case, response: Response) -> tuple[float, list[CheckOutcome]]:

@@ -36,7 +36,7 @@ from goldgate.records.runs import Baseline, RunHeader
 from goldgate.remote.evidence import Evidence
 from goldgate.remote.failure_files import failure_paths
 from goldgate.remote.judges import CalibrationFiles, LabelBatch
-from goldgate.remote.push import Push, is_checkout, push_folder, run_paths
+from goldgate.remote.push import Push, in_sending_order, is_checkout, push_folder, run_paths
 from goldgate.remote.upload import RunUpload
 from goldgate.store.replays import replay_paths
 from goldgate.store.run_file import RunFile
@@ -176,8 +176,6 @@ class FolderWatch:
         for path in _changed(runs, self._runs):
             with self._pushing(path, folder) as push:
                 changed += push.open_runs([path])
-        # Newest first, as in a push.
-        changed.sort(key=lambda run: run.header.evidence_time.timestamp(), reverse=True)
         names = self._projects | {run.header.project for run in changed}
         if declarations != self._declarations:
             self._problems["declarations"] = []
@@ -188,7 +186,7 @@ class FolderWatch:
                 push.send_declarations(name, prune=True)
                 self._problems.setdefault("declarations", []).extend(push.report.problems)
             names |= declaring
-        for run in changed:
+        for run in in_sending_order(changed):
             with self._pushing(run.path, folder) as push:
                 push.send_run(self._uploads.setdefault(run.path, RunUpload(self._destination, run)), run.path)
         if declarations != self._declarations:

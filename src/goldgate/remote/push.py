@@ -60,6 +60,11 @@ class PushReport(Struct):
                 self.problems.append(problem)
 
 
+def in_sending_order(runs: Sequence[RunFile]) -> list[RunFile]:
+    """Newest first, so that sending old history raises no alert about what is long over."""
+    return sorted(runs, key=lambda run: run.header.evidence_time.timestamp(), reverse=True)
+
+
 def is_checkout(config: Config) -> bool:
     """Whether the folder says anything about a project, as the empty folder of a deploy job does not."""
     return any((config.root / name).exists() for name in (CONFIG_NAME, "baselines", ".goldgate/runs"))
@@ -98,14 +103,13 @@ class Push:
         self._destination, self._config = destination, config
 
     def open_runs(self, paths: Sequence[Path]) -> list[RunFile]:
-        """Newest first, so that sending old history raises no alert about what is long over."""
         runs = []
         for path in paths:
             with self.report.noting_problems(path), path.open("rb") as file:
                 # A run that has not finished writing its header has recorded nothing.
                 if file.readline().endswith(b"\n"):
                     runs.append(RunFile.open(path))
-        return sorted(runs, key=lambda run: run.header.evidence_time.timestamp(), reverse=True)
+        return in_sending_order(runs)
 
     def send_run(self, upload: RunUpload, path: Path) -> None:
         with self.report.noting_problems(path):
