@@ -57,4 +57,6 @@ def test_any_richer_pattern_is_left_to_the_timed_engine(source):
 
 
 def test_each_open_repeat_shortens_the_subject_that_may_go_untimed():
-    assert tame_pattern("a*a*a*a*a*a*b", "").longest_subject < 60 < tame_pattern(r"a\d+", "i").longest_subject
+    subject = "a" * 60
+    assert tame_pattern(r"order \d+", "i").covers(subject)
+    assert not tame_pattern("a*a*a*a*a*a*b", "").covers(subject)

@@ -30,18 +30,14 @@ class Regex(Check, frozen=True, kw_only=True):
     verbatim: bool = False
 
     def __post_init__(self) -> None:
-        if is_surely_tame(*_source_and_flags(self.expected, self.case_sensitive)):
-            return
-        if not _tame(self.expected, self.case_sensitive):
-            compile_pattern(self.expected, self.case_sensitive)
+        _validate(self.expected, self.case_sensitive)
 
     def evaluate(self, response: Response, context: Context) -> Finding:
         subject = response.answer
         if type(subject) is not str or not subject.isascii():
             subject = (as_written if self.verbatim else _subject)(subject)
         tame = _tame(self.expected, self.case_sensitive)
-        is_covered = tame and len(subject) <= tame.longest_subject and subject.isascii()
-        found = tame.search(subject) if tame and is_covered else self._search_timed(subject)
+        found = tame.search(subject) if tame and tame.covers(subject) else self._search_timed(subject)
         if found:
             return Finding(1.0, f"matched {quote(found[0])}")
         return Finding(0.0, f"no match in {quote(response.text)}")
@@ -110,6 +106,12 @@ def compile_pattern(written: str | int, case_sensitive: bool) -> "Pattern[str]":
         raise ValueError(
             f"{quote(written)} is not a valid pattern: {error}. Put a backslash before a literal ( [ * + or ?"
         ) from error
+
+
+@lru_cache(maxsize=512)
+def _validate(written: str | int, case_sensitive: bool) -> None:
+    if not (is_surely_tame(*_source_and_flags(written, case_sensitive)) or _tame(written, case_sensitive)):
+        compile_pattern(written, case_sensitive)
 
 
 @lru_cache(maxsize=16_384)

@@ -16,6 +16,9 @@ class TamePattern(Struct, frozen=True):
     longest_subject: int
     """Up to this many ASCII characters, even the worst backtracking ends within milliseconds."""
 
+    def covers(self, subject: str) -> bool:
+        return len(subject) <= self.longest_subject and subject.isascii()
+
 
 def is_surely_tame(source: str, flags: str) -> bool:
     """Tells without compiling, which takes far longer. Only a range, as in [z-a] or {3,1}, could be wrong."""

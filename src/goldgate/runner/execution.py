@@ -73,24 +73,18 @@ async def _record(
     dispatcher: Dispatcher, jobs: Iterator[Job], writer: RunWriter, tally: Tally, notify: Sink | None
 ) -> None:
     unwritten = asyncio.Event()
-    is_flush_due = False
 
     def sink(result: Result) -> None:
-        nonlocal is_flush_due
         writer.write(result)
         tally.add(result)
-        if not is_flush_due:
-            is_flush_due = True
-            unwritten.set()
+        unwritten.set()
         if notify:
             notify(result)
 
     async def keep_flushing() -> None:
         """Results that finish in one turn of the loop share one write."""
-        nonlocal is_flush_due
         while True:
             await unwritten.wait()
-            is_flush_due = False
             unwritten.clear()
             writer.flush()
 
@@ -98,7 +92,7 @@ async def _record(
 
 
 def _all_jobs(plan: Plan) -> Iterator[Job]:
-    repeats = tuple(range(plan.header.repeats))
+    repeats = range(plan.header.repeats)
     return (Job(case, index, repeat) for index, case in plan.cases() for repeat in repeats)
 
 

@@ -18,7 +18,6 @@ from goldgate.store.run_file import RunFile
 from goldgate.store.runs import run_path
 
 _encode = msgspec.json.Encoder().encode
-_encode_into = msgspec.json.Encoder().encode_into
 _BATCH_BYTES = 64 * 1024
 _FREE_TEXT = (
     "input",
@@ -36,10 +35,7 @@ _FREE_TEXT = (
 
 def encode_line(entry: RunLine) -> bytes:
     """With every known secret taken out, and no newline."""
-    try:
-        return _without_secrets(_encode(entry))
-    except UnicodeEncodeError:
-        return _without_secrets(_with_valid_unicode(entry))
+    return _without_secrets(_encoded(entry))
 
 
 class RunWriter:
@@ -77,17 +73,9 @@ class RunWriter:
         return writer
 
     def write(self, entry: RunLine) -> None:
-        lines = self._lines
-        try:
-            _encode_into(entry, lines, -1)
-        except BaseException as error:
-            del lines[lines.rfind(b"\n") + 1 :]  # The start of the entry.
-            # A header's names identify the run, so they are never mended.
-            if not isinstance(error, UnicodeEncodeError) or isinstance(entry, RunHeader):
-                raise
-            lines += _with_valid_unicode(entry)
-        lines += b"\n"
-        if len(lines) >= _BATCH_BYTES:
+        self._lines += _encoded(entry)
+        self._lines += b"\n"
+        if len(self._lines) >= _BATCH_BYTES:
             self.flush()
 
     def flush(self) -> None:
@@ -138,8 +126,14 @@ def save_run(
     return RunFile(writer.path, header)
 
 
-def _with_valid_unicode(entry: RunLine) -> bytes:
-    """An exception's message may hold half of a character, as a file name that is not UTF-8 does."""
+def _encoded(entry: RunLine) -> bytes:
+    try:
+        return _encode(entry)
+    except UnicodeEncodeError:
+        # A header's names identify the run, so they are never mended.
+        if isinstance(entry, RunHeader):
+            raise
+    # An exception's message may hold half of a character, as a file name that is not UTF-8 does.
     import json
 
     text = json.dumps(msgspec.to_builtins(entry), ensure_ascii=False)

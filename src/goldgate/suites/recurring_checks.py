@@ -1,7 +1,7 @@
 """Checks straight from JSON. They are frozen and most recur, so equal ones are built once."""
 
 from collections.abc import Callable, Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
 from sys import intern
 
 import msgspec
@@ -22,20 +22,9 @@ class BriefCheck(Struct, frozen=True, forbid_unknown_fields=True, gc=False):
     expected: str
 
 
-class _Makers(dict[str, Callable[..., Check]]):
-    """By kind. A literal one takes any text as it is, and is quicker to build than to look up."""
-
-    def __missing__(self, kind: str) -> Callable[..., Check]:
-        shape = check_class(kind) if kind in _LITERAL_KINDS else None
-        return self.setdefault(kind, shape or _remembered)
-
-
-_MAKERS = _Makers()
-
-
 def from_briefs(briefs: Iterable[BriefCheck]) -> tuple[Check, ...]:
     """Raises ValueError or InputError for a faulty one; `build_check` says more."""
-    return tuple([_MAKERS[one.kind](kind=intern(one.kind), expected=one.expected) for one in briefs])
+    return tuple([_maker(one.kind)(kind=intern(one.kind), expected=one.expected) for one in briefs])
 
 
 def from_raws(written: Iterable[Raw | bytes]) -> tuple[Check, ...]:
@@ -45,6 +34,12 @@ def from_raws(written: Iterable[Raw | bytes]) -> tuple[Check, ...]:
 @lru_cache(maxsize=_REMEMBERED)
 def _from_json(written: bytes) -> Check:
     return build_check(msgspec.json.decode(written, type=dict))
+
+
+@cache
+def _maker(kind: str) -> Callable[..., Check]:
+    """A literal kind takes any text as it is, and is quicker to build than to look up."""
+    return (check_class(kind) if kind in _LITERAL_KINDS else None) or _remembered
 
 
 @lru_cache(maxsize=_REMEMBERED)

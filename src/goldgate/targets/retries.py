@@ -71,9 +71,7 @@ def attempt_of(
 ) -> Attempt:
     if response is None:
         return Attempt(latency_ms, error=error, turn=turn)
-    return Attempt(
-        latency_ms, response.usage, response.cost_usd, error, response.first_token_ms, False, False, turn
-    )
+    return Attempt(latency_ms, response.usage, response.cost_usd, error, response.first_token_ms, turn=turn)
 
 
 def _delay_s(failure: TargetError, earlier_failures: int) -> float:
