@@ -135,7 +135,9 @@ class Watcher:
 
     def _renew(self, seen: Observation) -> bool:
         state, share = self._folder.progress(self._rollout).state, self._settings.share(self._step)
-        if self._lease_end() <= time.time() or (self._probe and self._probe.passed_since is None):
+        # A first probe that passed after `seen` was taken counts from the next tick, so the record names it.
+        is_unprobed = self._probe and None in (seen.probe_run, self._probe.passed_since)
+        if self._lease_end() <= time.time() or is_unprobed:
             return False
         if state != "running" and not self._health.healthy:
             return False
