@@ -10,10 +10,10 @@ from datetime import UTC, datetime
 from random import Random
 from typing import NamedTuple
 
-from goldgate.evidence.assessment import Assessment, assess
-from goldgate.evidence.comparison import baseline_of
-from goldgate.evidence.gate import GateQuestion, gate_verdict
-from goldgate.evidence.tally import Summary, summarise
+from goldgate.analysis.assessment import Assessment, assess
+from goldgate.analysis.comparison import baseline_of
+from goldgate.analysis.gate import GateQuestion, gate_verdict
+from goldgate.analysis.tally import Summary, summarise
 from goldgate.records.policy import Policy
 from goldgate.records.results import Scored
 from goldgate.records.runs import RUN_SCHEMA, RunFooter, RunHeader, TargetInfo

@@ -9,9 +9,9 @@ import json
 import sys
 from pathlib import Path
 
+from goldgate.analysis.calibration import WORDS, measure_agreement
 from goldgate.cli.calibrating import measure_table
 from goldgate.config import load_config
-from goldgate.evidence.calibration import WORDS, measure_agreement
 from goldgate.judge.questions import Judge, JudgeError
 from goldgate.judge.registry import build_judge
 from goldgate.judge.rubrics import Rubric, subject_of

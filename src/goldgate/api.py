@@ -8,10 +8,10 @@ from typing import Any, Literal, TypedDict, Unpack
 
 import msgspec
 
+from goldgate.analysis.assessment import Assessment
+from goldgate.analysis.gate import run_verdict
 from goldgate.config import Config, load_config
 from goldgate.errors import InconclusiveError, InputError
-from goldgate.evidence.assessment import Assessment
-from goldgate.evidence.gate import run_verdict
 from goldgate.redaction import known_secrets
 from goldgate.reports.case_view import CaseView
 from goldgate.reports.report import Report

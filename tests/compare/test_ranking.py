@@ -3,11 +3,11 @@ from math import sqrt
 import pytest
 from scipy.stats import multinomial, norm
 
+from goldgate.analysis.noise import PairedCase
 from goldgate.compare.comparison import compare_runs
 from goldgate.compare.difference import interval_over_cases
 from goldgate.compare.plot import cost_quality_plot
 from goldgate.compare.sides import read_side
-from goldgate.evidence.noise import PairedCase
 from goldgate.records.responses import Response
 from goldgate.records.results import Attempt, Error, Errored, Scored
 from goldgate.records.runs import RunFooter

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from goldgate.evidence.case_score import case_score
-from goldgate.evidence.exact import exact
-from goldgate.evidence.spread import spread
-from goldgate.evidence.tally import summarise
+from goldgate.analysis.case_score import case_score
+from goldgate.analysis.exact import exact
+from goldgate.analysis.spread import spread
+from goldgate.analysis.tally import summarise
 from goldgate.records.responses import Usage
 from goldgate.records.results import Attempt, CheckOutcome, Error, Errored, JudgeRecord, Scored
 from tests.support.evidence import header_of, summary_of

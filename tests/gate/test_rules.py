@@ -2,9 +2,9 @@ from datetime import timedelta
 
 import pytest
 
-from goldgate.evidence.comparison import baseline_of
-from goldgate.evidence.gate import GateQuestion, gate_verdict, run_verdict, runs_for_gate
-from goldgate.evidence.promotion import why_weaker
+from goldgate.analysis.comparison import baseline_of
+from goldgate.analysis.gate import GateQuestion, gate_verdict, run_verdict, runs_for_gate
+from goldgate.analysis.promotion import why_weaker
 from goldgate.records.policy import Override, Policy, Quarantine, SuitePolicy
 from goldgate.records.runs import Selection, TargetInfo
 from tests.support.evidence import NOW, assessed, header_of, summary_of

@@ -2,8 +2,8 @@ from datetime import date
 
 import pytest
 
+from goldgate.client.failure_files import read_failure
 from goldgate.errors import InputError
-from goldgate.remote.failure_files import read_failure
 
 ENTRY = """\
 ---

@@ -9,15 +9,16 @@ import pytest
 from msgspec.structs import replace
 
 from goldgate.cli.options import with_policy_flags
+from goldgate.client import hub as client
+from goldgate.client import upload
+from goldgate.client.follow import follow_run
+from goldgate.client.gate import hub_gate
+from goldgate.client.hub import HubClient, hub_url
+from goldgate.client.push import push_folder
 from goldgate.config import load_config
 from goldgate.errors import InconclusiveError, InputError
 from goldgate.records.results import Error, Errored, Scored
 from goldgate.records.runs import RUN_SCHEMA, RunFooter, RunHeader, TargetInfo
-from goldgate.remote import client, upload
-from goldgate.remote.client import HubClient, hub_url
-from goldgate.remote.follow import follow_run
-from goldgate.remote.gate import hub_gate
-from goldgate.remote.push import push_folder
 from goldgate.store.local_gate import local_gate
 from goldgate.store.promote import promote_run
 from goldgate.store.run_writer import RunWriter, save_run

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from goldgate.evidence.calibration import UNSCORED, calibrate, disagreements, enforce
-from goldgate.evidence.labelling import judged_answers, labelling_queue
+from goldgate.analysis.calibration import UNSCORED, calibrate, disagreements, enforce
+from goldgate.analysis.labelling import judged_answers, labelling_queue
 from goldgate.records.labels import LABEL_SCHEMA, Label
 from goldgate.records.responses import Passage, Response
 from goldgate.records.results import CheckOutcome, Error, Errored, JudgeRecord, Scored

@@ -6,8 +6,8 @@ import pytest
 from markdown_it import MarkdownIt
 
 import goldgate
-from goldgate.evidence.assessment import assess
-from goldgate.evidence.tally import summarise
+from goldgate.analysis.assessment import assess
+from goldgate.analysis.tally import summarise
 from goldgate.records.policy import Policy
 from goldgate.records.results import Attempt, Scored
 from goldgate.records.runs import RunFooter

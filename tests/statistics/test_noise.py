@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from benchmarks.gate_noise import Scenario, failure_rates
-from goldgate.evidence import permutation
-from goldgate.evidence.noise import SIGNIFICANCE, PairedCase, assess_noise, holm
+from goldgate.analysis import permutation
+from goldgate.analysis.noise import SIGNIFICANCE, PairedCase, assess_noise, holm
 
 TOLERANCE = 0.01
 SCORES = st.sampled_from([0.0, 0.25, 1 / 3, 0.6, 2 / 3, 1.0])

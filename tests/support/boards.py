@@ -5,9 +5,9 @@ from urllib.parse import parse_qsl, urlsplit
 
 import msgspec
 
+from goldgate.analysis.assessment import assess
+from goldgate.analysis.gate import run_verdict
 from goldgate.config import Config
-from goldgate.evidence.assessment import assess
-from goldgate.evidence.gate import run_verdict
 from goldgate.leaderboard.suite_copy import copy_of
 from goldgate.records.policy import Policy
 from goldgate.reports.report import Report

@@ -2,9 +2,9 @@
 
 from datetime import UTC, datetime
 
-from goldgate.evidence.assessment import assess
-from goldgate.evidence.comparison import baseline_of
-from goldgate.evidence.tally import summarise
+from goldgate.analysis.assessment import assess
+from goldgate.analysis.comparison import baseline_of
+from goldgate.analysis.tally import summarise
 from goldgate.records.policy import Policy
 from goldgate.records.results import Error, Errored, Scored
 from goldgate.records.runs import RUN_SCHEMA, RunFooter, RunHeader, TargetInfo

@@ -4,8 +4,8 @@ from datetime import UTC, datetime
 
 import msgspec
 
-from goldgate.evidence.calibration import calibrate
-from goldgate.evidence.labelling import judged_answers
+from goldgate.analysis.calibration import calibrate
+from goldgate.analysis.labelling import judged_answers
 from goldgate.records.labels import LABEL_SCHEMA, Label
 from goldgate.records.responses import Response
 from goldgate.records.results import CheckOutcome, JudgeRecord, Scored

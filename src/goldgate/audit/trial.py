@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from goldgate.analysis.case_score import case_score
 from goldgate.checks.base import Check, CheckError, Context, Resources
 from goldgate.checks.custom import PythonCheck
 from goldgate.checks.group import Group
@@ -13,7 +14,6 @@ from goldgate.checks.scoring import (
     as_checks,
     is_unwanted_silence,
 )
-from goldgate.evidence.case_score import case_score
 from goldgate.phrasing import points
 from goldgate.records.cases import Case
 from goldgate.records.responses import Response

@@ -2,9 +2,9 @@
 
 from fractions import Fraction
 
+from goldgate.analysis.rates import wilson
 from goldgate.canary.cohorts import Latency, Side
 from goldgate.canary.settings import CanarySettings
-from goldgate.evidence.rates import wilson
 from goldgate.phrasing import counted, percent
 from goldgate.records.canary import Cohort
 

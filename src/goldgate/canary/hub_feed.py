@@ -4,10 +4,10 @@ from collections.abc import Callable
 from threading import Event
 
 from goldgate.canary.rollout import Rollout
+from goldgate.client.hub import HubClient
+from goldgate.client.transitions import send_transitions
 from goldgate.config import Config
 from goldgate.errors import GoldgateError
-from goldgate.remote.client import HubClient
-from goldgate.remote.transitions import send_transitions
 from goldgate.store.transitions import read_transitions
 
 _TIMEOUT_SECONDS = 5

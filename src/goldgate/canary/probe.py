@@ -5,10 +5,10 @@ import re
 import time
 from threading import Event
 
+from goldgate.analysis.gate import run_verdict
 from goldgate.canary.rollout import Rollout
 from goldgate.config import Config
 from goldgate.errors import InputError
-from goldgate.evidence.gate import run_verdict
 from goldgate.phrasing import counted, points, quote
 from goldgate.runner.execution import engine_for, execute
 from goldgate.runner.plan import Plan, make_plan

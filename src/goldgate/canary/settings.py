@@ -8,10 +8,10 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from goldgate.canary.addresses import Address
+from goldgate.client.hub import hub_url
 from goldgate.config import CONFIG_NAME, Config, Count, Positive, Settings, read_table
 from goldgate.errors import InputError
 from goldgate.records.policy import Share
-from goldgate.remote.client import hub_url
 
 _UrlPath = Annotated[str, Meta(pattern=r"^/[!-~]*$(?!\n)")]  # JSON Schema has no \Z.
 _PROBE_DETAILS = ("probe_target", "probe_path", "probe_body", "probe_answer", "probe_threshold")

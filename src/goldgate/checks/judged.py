@@ -5,11 +5,11 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from goldgate.analysis.calibration import calibrated_name
 from goldgate.checks.base import Check, CheckError, Context, Finding, Resources
 from goldgate.config import CONFIG_NAME, Config
 from goldgate.decoding import read_text
 from goldgate.errors import InputError
-from goldgate.evidence.calibration import calibrated_name
 from goldgate.judge.calibrations import kappa_in_force
 from goldgate.judge.questions import Judge, JudgeError
 from goldgate.judge.rubrics import Rubric, subject_of

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from goldgate.analysis.case_score import case_score
+from goldgate.analysis.exact import exact
 from goldgate.checks.base import Check, CheckError, Context, Finding, Resources
-from goldgate.evidence.case_score import case_score
-from goldgate.evidence.exact import exact
 from goldgate.phrasing import shorten
 from goldgate.records.cases import Case, CheckSpec
 from goldgate.records.responses import Response

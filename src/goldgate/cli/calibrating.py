@@ -5,8 +5,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import asdict, replace
 
-from goldgate.config import Config
-from goldgate.evidence.calibration import (
+from goldgate.analysis.calibration import (
     CALIBRATION_SCHEMA,
     MIN_PAIRS,
     WORDS,
@@ -15,6 +14,7 @@ from goldgate.evidence.calibration import (
     disagreements,
     measure_agreement,
 )
+from goldgate.config import Config
 from goldgate.judge.verdict_tables import VerdictRow, VerdictTable
 from goldgate.reports.calibration import Disagreement, Measured
 from goldgate.store.labels import read_labels, stored_answers, write_calibration

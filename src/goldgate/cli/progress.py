@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from goldgate.phrasing import one_line
 
 if TYPE_CHECKING:
-    from goldgate.evidence.tally import Tally
+    from goldgate.analysis.tally import Tally
     from goldgate.records.results import Result
 
 _REDRAW_S = 0.1
@@ -48,8 +48,8 @@ def status_line(text: Callable[[], str]) -> Iterator[None]:
 @contextmanager
 def progress_bar(tally: "Tally") -> Iterator["Callable[[Result], None] | None"]:
     """Starts from what a resumed run already holds."""
-    from goldgate.evidence.figures import passes
-    from goldgate.evidence.standing import pass_mark
+    from goldgate.analysis.figures import passes
+    from goldgate.analysis.standing import pass_mark
 
     if not sys.stderr.isatty():
         yield None

@@ -6,12 +6,12 @@ from typing import Any
 
 from msgspec import Struct
 
+from goldgate.analysis.gate import run_verdict
+from goldgate.analysis.tally import Tally
 from goldgate.cli.progress import progress_bar
 from goldgate.cli.target_options import TargetChoice
 from goldgate.config import Config
 from goldgate.errors import InconclusiveError, InputError
-from goldgate.evidence.gate import run_verdict
-from goldgate.evidence.tally import Tally
 from goldgate.reports.report import Report
 from goldgate.runner.blocking import run_blocking
 from goldgate.runner.engine import Dispatcher, throttle_for
@@ -119,8 +119,8 @@ def report_of(runs: Sequence[RecordedRun], config: Config) -> Report:
 def _uploader(hub: str | None, config: Config) -> Callable[[RunFile], AbstractContextManager[object]]:
     if hub is None:
         return nullcontext
-    from goldgate.remote.client import hub_url
-    from goldgate.remote.follow import follow_run
+    from goldgate.client.follow import follow_run
+    from goldgate.client.hub import hub_url
 
     url = hub_url(hub, config)
     return lambda file: follow_run(url, config, file)
@@ -130,7 +130,7 @@ def _dispatcher(step: Step, config: Config, throttle: Throttle | None, dask: str
     if dask is None:
         return engine_for(step.plan, step.target, config, throttle)
     try:
-        from goldgate.cluster.coordinator import ClusterDispatcher
+        from goldgate.runner.cluster.coordinator import ClusterDispatcher
     except ModuleNotFoundError as error:
         raise InputError('--dask needs the dask extra. In a clone: pip install ".[dask]"') from error
     return ClusterDispatcher(dask, step.plan, step.choice.table(config), config, throttle)

@@ -125,7 +125,7 @@ def _build(header: RunHeader) -> Build:
 
 
 def _send(replay: Replay, hub: str, config: Config) -> None:
-    from goldgate.remote.client import HubClient, hub_url
+    from goldgate.client.hub import HubClient, hub_url
 
     try:
         HubClient(hub_url(hub, config)).put_replay(replay)

@@ -5,15 +5,15 @@ from typing import Literal
 
 from msgspec import Struct
 
+from goldgate.analysis.caveats import NOT_PRODUCTION, THIN_LATENCY_SAMPLE
+from goldgate.analysis.tally import Summary
+from goldgate.analysis.verdict import Caveat
 from goldgate.compare.difference import Difference, Paired, difference
 from goldgate.compare.entrants import Entrant, entrants_of
 from goldgate.compare.likeness import reasons_not_to_rank
 from goldgate.compare.side_by_side import LABELS, CaseGroup, Column, side_by_side
 from goldgate.compare.sides import Side
 from goldgate.errors import InputError
-from goldgate.evidence.caveats import NOT_PRODUCTION, THIN_LATENCY_SAMPLE
-from goldgate.evidence.tally import Summary
-from goldgate.evidence.verdict import Caveat
 from goldgate.phrasing import listed, points, shorten
 
 COMPARISON_SCHEMA = "goldgate.comparison/v1"

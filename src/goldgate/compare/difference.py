@@ -7,11 +7,11 @@ from typing import Literal
 
 from msgspec import Struct
 
+from goldgate.analysis.exact import mean, weighted_mean
+from goldgate.analysis.noise import PairedCase, assess_noise
+from goldgate.analysis.rates import Z_95
+from goldgate.analysis.tally import CaseRow
 from goldgate.compare.sides import Side
-from goldgate.evidence.exact import mean, weighted_mean
-from goldgate.evidence.noise import PairedCase, assess_noise
-from goldgate.evidence.rates import Z_95
-from goldgate.evidence.tally import CaseRow
 
 Method = Literal["within_cases", "over_cases"]
 

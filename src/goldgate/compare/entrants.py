@@ -5,9 +5,9 @@ from fractions import Fraction
 
 from msgspec import Struct
 
-from goldgate.evidence.exact import weighted_mean
-from goldgate.evidence.spread import Spread
-from goldgate.evidence.tally import Summary
+from goldgate.analysis.exact import weighted_mean
+from goldgate.analysis.spread import Spread
+from goldgate.analysis.tally import Summary
 from goldgate.phrasing import shorten
 from goldgate.records.runs import RunHeader
 

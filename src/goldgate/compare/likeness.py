@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 
+from goldgate.analysis.tally import Summary
 from goldgate.compare.difference import is_same_case
 from goldgate.compare.sides import Side
-from goldgate.evidence.tally import Summary
 from goldgate.phrasing import counted, listed, quote, shorten
 
 

@@ -5,6 +5,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from goldgate.analysis.profiles import interval_text
+from goldgate.analysis.rates import wilson
+from goldgate.analysis.tally import summarise
+from goldgate.analysis.verdict import Caveat
 from goldgate.compare.entrants import Entrant, entrants_of
 from goldgate.compare.ignoring import IgnoredFields
 from goldgate.compare.replay_verdict import changed_share, replay_verdict
@@ -12,10 +16,6 @@ from goldgate.compare.replaying import Outcomes, replay_groups
 from goldgate.compare.report import SheetReport
 from goldgate.compare.sheet import Sheet, runs_table
 from goldgate.compare.side_by_side import Column
-from goldgate.evidence.profiles import interval_text
-from goldgate.evidence.rates import wilson
-from goldgate.evidence.tally import summarise
-from goldgate.evidence.verdict import Caveat
 from goldgate.phrasing import counted, listed, percent
 from goldgate.records.replays import Build, Replay
 from goldgate.records.runs import RunFooter

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from goldgate.evidence.exact import exact
-from goldgate.evidence.verdict import Caveat, Decision, Verdict
+from goldgate.analysis.exact import exact
+from goldgate.analysis.verdict import Caveat, Decision, Verdict
 from goldgate.phrasing import counted, listed, percent
 from goldgate.records.replays import Replay
 

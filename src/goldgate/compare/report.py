@@ -5,10 +5,10 @@ from typing import Any
 
 import msgspec
 
+from goldgate.analysis.verdict import Verdict
 from goldgate.compare import markdown, terminal
 from goldgate.compare.comparison import RunComparison
 from goldgate.compare.sheet import Sheet, abridged, comparison_sheet
-from goldgate.evidence.verdict import Verdict
 from goldgate.phrasing import dollars
 from goldgate.reports.html import environment
 from goldgate.reports.report import Report

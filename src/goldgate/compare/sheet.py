@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from goldgate.analysis.verdict import Caveat, Decision
 from goldgate.compare.comparison import RunComparison, interval_words
 from goldgate.compare.difference import Difference
 from goldgate.compare.entrants import Entrant
 from goldgate.compare.plot import Plot, cost_quality_plot, cost_words
 from goldgate.compare.side_by_side import CaseGroup
-from goldgate.evidence.verdict import Caveat, Decision
 from goldgate.phrasing import counted, percent, points, shorten
 from goldgate.reports.facts import Fact, revision_text
 

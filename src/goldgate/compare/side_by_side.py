@@ -8,10 +8,10 @@ from typing import Any, Literal, NamedTuple
 import msgspec
 from msgspec import Struct
 
+from goldgate.analysis.spending import Ledger
 from goldgate.compare.ignoring import IgnoredFields
 from goldgate.compare.outputs import ANSWER, FieldChange, Output, changes, output_of, without
 from goldgate.compare.text_diff import Piece, condensed, text_diff
-from goldgate.evidence.spending import Ledger
 from goldgate.json_paths import MISSING
 from goldgate.phrasing import shorten
 from goldgate.records.responses import as_text

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from goldgate.analysis.tally import Summary, Tally
 from goldgate.compare.outputs import output_of
-from goldgate.evidence.tally import Summary, Tally
 from goldgate.records.hashes import content_hash
 from goldgate.records.results import Result, Scored
 from goldgate.records.runs import RunFooter, RunHeader

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 from sqlalchemy import ColumnElement, Connection, insert, select, update
 
-from goldgate.evidence.rules import causes_of
+from goldgate.analysis.rules import causes_of
 from goldgate.hub.assessments import Yardstick, assessment_of, yardstick_of
 from goldgate.hub.database import Database
 from goldgate.hub.gate import latest_runs

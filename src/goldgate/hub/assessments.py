@@ -11,8 +11,8 @@ import msgspec
 from msgspec import Struct
 from sqlalchemy import select, update
 
-from goldgate.evidence.assessment import Assessment, assess
-from goldgate.evidence.figures import Figures
+from goldgate.analysis.assessment import Assessment, assess
+from goldgate.analysis.figures import Figures
 from goldgate.hub.database import Database
 from goldgate.hub.judges.enforcing import counting_judges
 from goldgate.hub.projects import get_project, policy_of

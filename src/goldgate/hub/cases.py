@@ -8,7 +8,7 @@ from typing import Literal
 
 from sqlalchemy import func, select
 
-from goldgate.evidence.assessment import Assessment
+from goldgate.analysis.assessment import Assessment
 from goldgate.hub.database import Database
 from goldgate.hub.judges.enforcing import enforcer
 from goldgate.hub.runs import StoredRun, case_key, decode_result

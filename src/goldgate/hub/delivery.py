@@ -10,12 +10,12 @@ from typing import Any
 import msgspec
 from sqlalchemy import Row, select, update
 
+from goldgate.client.transport import exchange
 from goldgate.hub.alerts import list_alerts
 from goldgate.hub.settings import Hub, HubSettings
 from goldgate.hub.tables.alerts import alerts, deliveries
 from goldgate.phrasing import shorten
 from goldgate.records.hub import AlertView
-from goldgate.remote.transport import exchange
 
 log = logging.getLogger("goldgate.hub")
 

@@ -6,8 +6,8 @@ from datetime import datetime
 from msgspec.structs import replace
 from sqlalchemy import ColumnElement, insert, select
 
-from goldgate.evidence.gate import GateQuestion, gate_verdict, runs_for_gate
-from goldgate.evidence.verdict import Cause, Verdict
+from goldgate.analysis.gate import GateQuestion, gate_verdict, runs_for_gate
+from goldgate.analysis.verdict import Cause, Verdict
 from goldgate.hub.assessments import Yardstick, assessment_of, yardstick_of
 from goldgate.hub.database import Database
 from goldgate.hub.runs import StoredRun, newest_runs

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import select
 
+from goldgate.client.evidence import TrendPoint
 from goldgate.hub.assessments import totalled
 from goldgate.hub.database import Database
 from goldgate.hub.runs import StoredRun, list_runs, results_of_case, share
@@ -12,7 +13,6 @@ from goldgate.hub.tables.projects import promotions
 from goldgate.hub.tables.runs import runs
 from goldgate.records.hub import RunView
 from goldgate.records.results import Result, Scored
-from goldgate.remote.evidence import TrendPoint
 from goldgate.reports.case_view import CaseView, case_view
 
 

@@ -6,6 +6,11 @@ from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from goldgate.client.evidence import Evidence
+from goldgate.client.failure_files import failure_paths
+from goldgate.client.judges import CalibrationFiles, LabelBatch
+from goldgate.client.push import Push, in_sending_order, is_checkout, push_folder, run_paths
+from goldgate.client.upload import RunUpload
 from goldgate.config import CONFIG_NAME, Config, load_config
 from goldgate.errors import InputError
 from goldgate.hub import canary, failures, ingest, projects, promotions, replays
@@ -33,11 +38,6 @@ from goldgate.records.hub import (
 )
 from goldgate.records.replays import Replay
 from goldgate.records.runs import Baseline, RunHeader
-from goldgate.remote.evidence import Evidence
-from goldgate.remote.failure_files import failure_paths
-from goldgate.remote.judges import CalibrationFiles, LabelBatch
-from goldgate.remote.push import Push, in_sending_order, is_checkout, push_folder, run_paths
-from goldgate.remote.upload import RunUpload
 from goldgate.store.replays import replay_paths
 from goldgate.store.run_file import RunFile
 from goldgate.store.transitions import transitions_path

@@ -5,8 +5,8 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, insert, select, update
 
-from goldgate.evidence.comparison import baseline_of
-from goldgate.evidence.promotion import why_unfit, why_weaker
+from goldgate.analysis.comparison import baseline_of
+from goldgate.analysis.promotion import why_unfit, why_weaker
 from goldgate.hub.assessments import BaselineRef, read_baseline, within_memory, yardstick_of
 from goldgate.hub.database import Database
 from goldgate.hub.projects import ensure_project, note_change

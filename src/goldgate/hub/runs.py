@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Struct
 from sqlalchemy import ColumnElement, Connection, Row, and_, func, select
 
-from goldgate.evidence.tally import Summary, summarise
+from goldgate.analysis.tally import Summary, summarise
 from goldgate.hub.database import Database
 from goldgate.hub.judges.enforcing import enforcer
 from goldgate.hub.refusals import NotFoundError

@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from goldgate.evidence.case_score import case_score
+from goldgate.analysis.case_score import case_score
 from goldgate.hub.refusals import RefusedError
 from goldgate.limits import MAX_NESTING
 from goldgate.phrasing import quote

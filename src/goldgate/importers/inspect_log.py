@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 from typing import Any
 
+from goldgate.analysis.case_score import case_score
 from goldgate.errors import InputError, did_you_mean
-from goldgate.evidence.case_score import case_score
 from goldgate.importers.external_run import ExternalRun
 from goldgate.importers.inspect_archive import Sample, read_log
 from goldgate.importers.naming import UniqueNames

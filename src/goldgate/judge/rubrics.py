@@ -4,7 +4,7 @@ from typing import Any, Self
 
 from msgspec import Struct
 
-from goldgate.evidence.labelling import shown_answer, shown_passages
+from goldgate.analysis.labelling import shown_answer, shown_passages
 from goldgate.judge.prompting import fill, tagged_sections
 from goldgate.judge.questions import YesNo
 from goldgate.records.hashes import content_hash

@@ -11,6 +11,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from goldgate.client.transport import exchange, plain_web_address
 from goldgate.config import Config
 from goldgate.errors import InputError
 from goldgate.leaderboard.arena import (
@@ -27,7 +28,6 @@ from goldgate.leaderboard.arena import (
 )
 from goldgate.leaderboard.stored import write_stored
 from goldgate.phrasing import shorten
-from goldgate.remote.transport import exchange, plain_web_address
 
 R = TypeVar("R", bound=ArenaRow)
 

@@ -8,10 +8,10 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from goldgate.analysis.assessment import assess
+from goldgate.analysis.gate import run_verdict
 from goldgate.config import CONFIG_NAME, Config
 from goldgate.errors import InputError, did_you_mean
-from goldgate.evidence.assessment import assess
-from goldgate.evidence.gate import run_verdict
 from goldgate.leaderboard.evidence_files import (
     board_folder,
     save_submission,

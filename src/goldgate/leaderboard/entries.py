@@ -7,10 +7,10 @@ from typing import Any
 
 from msgspec import Struct
 
-from goldgate.evidence.exact import mean, weighted_sums
-from goldgate.evidence.figures import Figures, Group
-from goldgate.evidence.rates import wilson
-from goldgate.evidence.tally import Summary, summarise
+from goldgate.analysis.exact import mean, weighted_sums
+from goldgate.analysis.figures import Figures, Group
+from goldgate.analysis.rates import wilson
+from goldgate.analysis.tally import Summary, summarise
 from goldgate.leaderboard.submission import StatedCheck, Submission
 from goldgate.leaderboard.suite_copy import Outline
 from goldgate.records.results import CheckOutcome, Error, ErrorCategory, Errored, Result, Scored

@@ -10,8 +10,8 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from goldgate.analysis.verdict import Decision, State, gravest
 from goldgate.errors import InputError
-from goldgate.evidence.verdict import Decision, State, gravest
 from goldgate.leaderboard.submission import StatedReport
 from goldgate.phrasing import quote
 from goldgate.reports.json_report import WholeSuiteReport, digested_body

@@ -1,13 +1,13 @@
 """Sends the evidence folder to a hub, which scores every answer again, and fetches its boards."""
 
+from goldgate.client.hub import HubClient, project_path
+from goldgate.client.push import PushReport
 from goldgate.config import Config
 from goldgate.errors import InputError
 from goldgate.leaderboard.arena import arena_path, read_arena
 from goldgate.leaderboard.boards import LEADERBOARDS_SCHEMA, Leaderboards
 from goldgate.leaderboard.evidence_files import BoardFiles, board_folders, read_board, read_submission
 from goldgate.leaderboard.settings import PLACE
-from goldgate.remote.client import HubClient, project_path
-from goldgate.remote.push import PushReport
 
 
 def push_boards(client: HubClient, config: Config, project: str, report: PushReport) -> list[str]:

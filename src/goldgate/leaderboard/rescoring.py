@@ -7,10 +7,10 @@ from time import monotonic
 
 from msgspec.structs import replace
 
+from goldgate.analysis.tally import Summary
 from goldgate.checks.base import Resources
 from goldgate.config import Config
 from goldgate.errors import InputError
-from goldgate.evidence.tally import Summary
 from goldgate.leaderboard.entries import Outcome, Scoring, measures_of, totals_of, unmeasured_entry
 from goldgate.leaderboard.intactness import faults_of_digest, faults_of_verdict
 from goldgate.leaderboard.submission import (

@@ -5,8 +5,8 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta, Struct, field
 
-from goldgate.evidence.standing import Status
-from goldgate.evidence.verdict import Decision
+from goldgate.analysis.standing import Status
+from goldgate.analysis.verdict import Decision
 from goldgate.records.hub import MAX_NAME, MAX_REPEATS, Request
 from goldgate.records.policy import Share
 from goldgate.records.responses import Response, ToolCall

@@ -4,10 +4,10 @@ from datetime import UTC, datetime
 
 from msgspec.structs import replace
 
+from goldgate.analysis.assessment import assess
+from goldgate.analysis.gate import run_verdict
 from goldgate.config import Config
 from goldgate.errors import InputError
-from goldgate.evidence.assessment import assess
-from goldgate.evidence.gate import run_verdict
 from goldgate.load.patterns import LoadDispatcher, Mode, Pattern
 from goldgate.load.report import LoadReport
 from goldgate.records.policy import Policy

@@ -7,11 +7,11 @@ from typing import Any
 
 import pytest
 
+from goldgate.analysis.verdict import Verdict
 from goldgate.cli.running import Order, carry_out, prepare
 from goldgate.cli.target_options import TargetChoice
 from goldgate.config import CONFIG_NAME, Config, load_config
 from goldgate.errors import GoldgateError
-from goldgate.evidence.verdict import Verdict
 from goldgate.phrasing import one_line, points, printable
 from goldgate.pytest_plugin import TARGET_FLAGS
 from goldgate.reports.case_view import CaseView

@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from goldgate.evidence.calibration import MIN_PAIRS, Agreement, Calibration, Confusion, Rate
+from goldgate.analysis.calibration import MIN_PAIRS, Agreement, Calibration, Confusion, Rate
 from goldgate.phrasing import counted, one_line, percent, quote
 from goldgate.reports.json_report import rounded
 from goldgate.reports.table import columns

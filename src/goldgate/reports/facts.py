@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from goldgate.evidence.assessment import Assessment
-from goldgate.evidence.comparison import Comparison
-from goldgate.evidence.figures import Figures, Group
-from goldgate.evidence.noise import Noise
-from goldgate.evidence.profiles import headlines, interval_text
-from goldgate.evidence.spending import Spending
-from goldgate.evidence.spread import Spread
+from goldgate.analysis.assessment import Assessment
+from goldgate.analysis.comparison import Comparison
+from goldgate.analysis.figures import Figures, Group
+from goldgate.analysis.noise import Noise
+from goldgate.analysis.profiles import headlines, interval_text
+from goldgate.analysis.spending import Spending
+from goldgate.analysis.spread import Spread
 from goldgate.phrasing import counted, dollars, listed, percent, points
 from goldgate.redaction import redact
 

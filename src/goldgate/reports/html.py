@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from goldgate.evidence.assessment import Assessment
+from goldgate.analysis.assessment import Assessment
 from goldgate.phrasing import points, printable, shorten
 from goldgate.records.responses import as_text
 from goldgate.records.results import Result

@@ -6,12 +6,12 @@ from typing import Any, Literal
 
 import msgspec
 
-from goldgate.evidence.assessment import Assessment
-from goldgate.evidence.comparison import Comparison
-from goldgate.evidence.figures import Group, Reliability
-from goldgate.evidence.noise import Noise
-from goldgate.evidence.profiles import Rate, failure_rates, headlines
-from goldgate.evidence.verdict import Decision, State, SuiteVerdict
+from goldgate.analysis.assessment import Assessment
+from goldgate.analysis.comparison import Comparison
+from goldgate.analysis.figures import Group, Reliability
+from goldgate.analysis.noise import Noise
+from goldgate.analysis.profiles import Rate, failure_rates, headlines
+from goldgate.analysis.verdict import Decision, State, SuiteVerdict
 from goldgate.redaction import redact
 from goldgate.reports.case_view import CaseView
 from goldgate.reports.report import Report

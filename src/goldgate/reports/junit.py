@@ -9,7 +9,7 @@ from html import escape
 from tempfile import SpooledTemporaryFile
 from typing import IO
 
-from goldgate.evidence.verdict import SuiteVerdict
+from goldgate.analysis.verdict import SuiteVerdict
 from goldgate.phrasing import one_line, printable, shorten
 from goldgate.records.responses import as_text
 from goldgate.reports.case_view import case_view

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 
-from goldgate.evidence.labelling import BlindAnswer
+from goldgate.analysis.labelling import BlindAnswer
 from goldgate.judge.verdict_tables import PASS_OR_FAIL, class_of
 from goldgate.phrasing import quote
 from goldgate.reading.entries import Problems

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from goldgate.evidence.assessment import Assessment
+from goldgate.analysis.assessment import Assessment
 from goldgate.phrasing import one_line, points, shorten
 from goldgate.reports.facts import facts, group_tables
 from goldgate.reports.report import Report

@@ -6,9 +6,9 @@ from typing import NamedTuple, Protocol
 
 from msgspec import Struct
 
+from goldgate.analysis.assessment import Assessment
+from goldgate.analysis.verdict import Verdict
 from goldgate.errors import InputError
-from goldgate.evidence.assessment import Assessment
-from goldgate.evidence.verdict import Verdict
 from goldgate.records.results import Result
 from goldgate.reports.case_view import CaseView, case_view
 

@@ -2,7 +2,7 @@
 
 import shlex
 
-from goldgate.evidence.assessment import Assessment
+from goldgate.analysis.assessment import Assessment
 
 _MOST_IDS = 20
 

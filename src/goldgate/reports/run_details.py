@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from goldgate.evidence.tally import Summary
+from goldgate.analysis.tally import Summary
 from goldgate.phrasing import one_line, percent, points, printable, quote
 from goldgate.records.responses import Response, as_text
 from goldgate.records.results import Attempt, Errored, Result

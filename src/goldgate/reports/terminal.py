@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from goldgate.evidence.assessment import Assessment
-from goldgate.evidence.verdict import Caveat, Decision
+from goldgate.analysis.assessment import Assessment
+from goldgate.analysis.verdict import Caveat, Decision
 from goldgate.phrasing import one_line, points, shorten
 from goldgate.reports.facts import facts, group_tables
 from goldgate.reports.report import Report, Section

@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 
 from msgspec import Struct
 
+from goldgate.analysis.tally import Summary, Tally
 from goldgate.config import Config
-from goldgate.evidence.tally import Summary, Tally
 from goldgate.records.results import Result
 from goldgate.records.runs import RunFooter
 from goldgate.runner.engine import Dispatcher, Engine

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from goldgate.analysis.case_score import case_score
+from goldgate.analysis.spending import may_have_cost
 from goldgate.checks.base import Check, CheckError, Context, Resources
 from goldgate.checks.scoring import (
     EMPTY_ANSWER,
@@ -13,8 +15,6 @@ from goldgate.checks.scoring import (
     as_checks,
     is_unwanted_silence,
 )
-from goldgate.evidence.case_score import case_score
-from goldgate.evidence.spending import may_have_cost
 from goldgate.records.cases import Case
 from goldgate.records.responses import Response
 from goldgate.records.results import Attempt, CheckOutcome, Error, Result
@@ -82,7 +82,7 @@ def _scored(
 ) -> Result:
     score = 0.0 if note else case_score(outcomes)
     if score is None:
-        from goldgate.evidence.calibration import UNSCORED
+        from goldgate.analysis.calibration import UNSCORED
 
         return result_of(job, UNSCORED, replies, attempts, outcomes)
     return result_of(job, score, replies, attempts, outcomes, note)

@@ -9,8 +9,8 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from goldgate.analysis.exact import weighted_sums
 from goldgate.config import Config, PolicySettings, RunSettings, read_table
-from goldgate.evidence.exact import weighted_sums
 from goldgate.records.cases import Case
 from goldgate.records.runs import RUN_SCHEMA, Purpose, RunHeader, Selection, TargetInfo
 from goldgate.redaction import redact, redact_json

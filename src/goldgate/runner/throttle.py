@@ -3,7 +3,7 @@
 import asyncio
 from time import monotonic
 
-from goldgate.evidence.spending import may_have_cost
+from goldgate.analysis.spending import may_have_cost
 from goldgate.records.results import Attempt
 from goldgate.targets.base import TargetError
 

@@ -14,7 +14,7 @@ def as_calibrated_now(run: RunFile, config: Config) -> RunFile:
     def revise(result: Result) -> Result:
         for outcome in result.checks:
             if outcome.judge:
-                from goldgate.evidence.calibration import enforce
+                from goldgate.analysis.calibration import enforce
                 from goldgate.judge.calibrations import read_calibrations
 
                 return enforce(result, read_calibrations(config), config.file.policy.min_kappa)

@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from datetime import UTC, datetime
 
+from goldgate.analysis.assessment import Assessment, assess
+from goldgate.analysis.gate import GateQuestion, gate_verdict, runs_for_gate
+from goldgate.analysis.tally import Summary
+from goldgate.analysis.verdict import Verdict
 from goldgate.config import Config
 from goldgate.errors import InputError
-from goldgate.evidence.assessment import Assessment, assess
-from goldgate.evidence.gate import GateQuestion, gate_verdict, runs_for_gate
-from goldgate.evidence.tally import Summary
-from goldgate.evidence.verdict import Verdict
 from goldgate.records.hashes import content_hash
 from goldgate.store.baselines import baseline_names, read_baseline
 from goldgate.store.judged_runs import as_calibrated_now, has_outdated_rubric

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from goldgate.analysis.comparison import baseline_of
+from goldgate.analysis.promotion import why_unfit, why_weaker
+from goldgate.analysis.verdict import Decision
 from goldgate.config import Config
 from goldgate.errors import InconclusiveError, InputError, did_you_mean
-from goldgate.evidence.comparison import baseline_of
-from goldgate.evidence.promotion import why_unfit, why_weaker
-from goldgate.evidence.verdict import Decision
 from goldgate.phrasing import points
 from goldgate.store.baselines import read_baseline, write_baseline
 from goldgate.store.judged_runs import as_calibrated_now

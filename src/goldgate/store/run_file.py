@@ -8,8 +8,8 @@ from typing import Self, cast
 
 import msgspec
 
+from goldgate.analysis.tally import Summary, Tally
 from goldgate.errors import InputError
-from goldgate.evidence.tally import Summary, Tally
 from goldgate.limits import MIB
 from goldgate.records.results import Errored, Result, Scored
 from goldgate.records.runs import RUN_SCHEMA, RunFooter, RunHeader

@@ -10,9 +10,9 @@ from typing import Any
 import msgspec
 from msgspec.structs import force_setattr
 
+from goldgate.analysis.exact import exact
 from goldgate.checks.base import Check
 from goldgate.checks.scoring import all_checks
-from goldgate.evidence.exact import exact
 from goldgate.limits import MIB
 from goldgate.reading.spool import Spool
 from goldgate.records.cases import Case, SuiteMeta

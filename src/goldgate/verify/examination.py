@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from msgspec import structs
 
+from goldgate.analysis.spending import may_have_cost
 from goldgate.config import Config
-from goldgate.evidence.spending import may_have_cost
 from goldgate.judge.questions import Judge
 from goldgate.phrasing import counted, listed, one_line
 from goldgate.verify.acceptances import Acceptances
@@ -42,7 +42,7 @@ class RatedJudge(NamedTuple):
         return cls(build_judge(name, config, base_url), cache(partial(kappa_in_force, config)))
 
     def name(self, served_as: str | None) -> str:
-        from goldgate.evidence.calibration import calibrated_name
+        from goldgate.analysis.calibration import calibrated_name
 
         return calibrated_name(self.judge.model, served_as)
 

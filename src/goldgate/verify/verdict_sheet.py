@@ -5,8 +5,8 @@ from pathlib import Path
 
 import msgspec
 
+from goldgate.analysis.calibration import calibrated_name
 from goldgate.errors import InputError
-from goldgate.evidence.calibration import calibrated_name
 from goldgate.verify.judging import Ruling
 from goldgate.verify.settings import Plan
 

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
+from goldgate.analysis.exact import exact
 from goldgate.checks.grounding.polarity import clauses_of, denied_opposites, reversed_by
 from goldgate.checks.grounding.source import Source
 from goldgate.checks.grounding.swaps import Span, displaced_by, facts_in, mentions, replaced_in_copy
 from goldgate.checks.grounding.terms import Kind, Term
 from goldgate.checks.grounding.vocabulary import GERMAN, Language
-from goldgate.evidence.exact import exact
 from goldgate.phrasing import listed, quote
 
 _SENTENCES_PER_CLAIM = 3

@@ -17,8 +17,8 @@ def command(url: str | None, project: str | None, output_format: str) -> None:
     This reports; `goldgate gate` decides.
     """
     from goldgate.cli.evidence_text import evidence_text
+    from goldgate.client.hub import HubClient, hub_url
     from goldgate.config import load_config
-    from goldgate.remote.client import HubClient, hub_url
 
     config = load_config()
     if url is None:

@@ -41,8 +41,8 @@ def command(
     if hub is None:
         verdict, runs = local_gate(config, project, revision, strict)
     else:
-        from goldgate.remote.client import hub_url
-        from goldgate.remote.gate import hub_gate
+        from goldgate.client.gate import hub_gate
+        from goldgate.client.hub import hub_url
 
         # The verdict is the hub's. Local copies of its runs only add the cases' reasons to the report.
         verdict, runs = hub_gate(hub_url(hub, config), config, project, revision, strict), list_runs(config)

@@ -129,7 +129,7 @@ def _write(conversion: "Conversion", folder: Path, force: bool, output_format: s
 
 
 def _record(external: "ExternalRun", output_format: str, report_files: tuple[Path, ...], **names: Any) -> int:
-    from goldgate.evidence.gate import run_verdict
+    from goldgate.analysis.gate import run_verdict
     from goldgate.importers.external_run import store_external_run
     from goldgate.reports.report import Report
     from goldgate.store.local_gate import assess_locally

@@ -30,8 +30,8 @@ def export(
     """Write a sheet of unlabelled answers, without the judge's verdicts."""
     import msgspec
 
+    from goldgate.analysis.labelling import labelling_queue
     from goldgate.config import load_config
-    from goldgate.evidence.labelling import labelling_queue
     from goldgate.reports.label_sheet import sheet_lines, sheet_rows
     from goldgate.reports.spreadsheet import BYTE_ORDER_MARK
     from goldgate.store.atomic import write_atomically

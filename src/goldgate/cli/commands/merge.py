@@ -21,9 +21,9 @@ def command(
     Give run files, ids or folders of run files; the default is the newest shards on record. A missing
     shard makes the verdict inconclusive, and nothing is recorded.
     """
-    from goldgate.cluster.merging import merge, missing_shards, shard_of, shards_by_suite
-    from goldgate.evidence.gate import run_verdict, unusable_verdict
+    from goldgate.analysis.gate import run_verdict, unusable_verdict
     from goldgate.reports.report import Report
+    from goldgate.runner.cluster.merging import merge, missing_shards, shard_of, shards_by_suite
     from goldgate.store.local_gate import assess_locally
     from goldgate.store.run_file import RunFile, is_run_file
     from goldgate.store.runs import find_run, project_runs

@@ -19,7 +19,7 @@ def command(
 
     Exits 1 if a run scores lower than its baseline, and 2 if one is partial or incomplete.
     """
-    from goldgate.evidence.verdict import gravest
+    from goldgate.analysis.verdict import gravest
     from goldgate.store.promote import promote_run, runs_to_promote
     from goldgate.store.runs import find_run
 

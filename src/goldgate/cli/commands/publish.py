@@ -21,9 +21,9 @@ def command(folder: Path, url: str | None, project: str | None, answers: bool, o
 
     From a hub, the site holds every project that is public or that GOLDGATE_TOKEN may read.
     """
+    from goldgate.client.hub import HubClient, hub_url
     from goldgate.config import load_config
     from goldgate.hub.pages.site import write_site
-    from goldgate.remote.client import HubClient, hub_url
 
     config = load_config()
     if url is None:

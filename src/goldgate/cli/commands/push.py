@@ -26,10 +26,10 @@ def command(url: str | None, project: str | None, runs_only: bool, prune: bool, 
 
     Only what the hub lacks is sent, so it is safe to repeat. The token is read from GOLDGATE_TOKEN.
     """
+    from goldgate.client.hub import HubClient, hub_url
+    from goldgate.client.push import push_folder
     from goldgate.config import load_config
     from goldgate.leaderboard.pushing import push_boards
-    from goldgate.remote.client import HubClient, hub_url
-    from goldgate.remote.push import push_folder
 
     if runs_only and prune:
         raise click.UsageError("--runs-only leaves baselines alone, so it cannot go with --prune.")

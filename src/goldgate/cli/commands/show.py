@@ -11,7 +11,7 @@ from goldgate.config import load_config
 from goldgate.errors import InputError
 
 if TYPE_CHECKING:
-    from goldgate.evidence.assessment import Assessment
+    from goldgate.analysis.assessment import Assessment
     from goldgate.records.results import Result
 
 _MOST_ROWS = 50
@@ -30,7 +30,7 @@ def command(
 
     RUN is an id or part of one, a suite's name or a run file; the default is the latest run.
     """
-    from goldgate.evidence.gate import run_verdict
+    from goldgate.analysis.gate import run_verdict
     from goldgate.reports.report import Report
     from goldgate.reports.run_details import case_lines, case_row
     from goldgate.reports.table import columns

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct, field
 
+from goldgate.client.evidence import Evidence
 from goldgate.hub import alerts, failures
 from goldgate.hub.access.visitor import Visitor
 from goldgate.hub.api.parameters import API, Paging, ProjectName
@@ -12,7 +13,6 @@ from goldgate.hub.settings import Hub
 from goldgate.hub.tables.alerts import alerts as alert_rows
 from goldgate.hub.web.routing import Routes
 from goldgate.records.hub import AlertView, Failure, FailureView
-from goldgate.remote.evidence import Evidence
 
 routes = Routes(API, tag="Evidence")
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from goldgate.evidence.verdict import Verdict
+from goldgate.analysis.verdict import Verdict
 from goldgate.hub import gate, promotions
 from goldgate.hub.access.visitor import Visitor
 from goldgate.hub.alerts import review_alerts

@@ -1,5 +1,6 @@
 """Labels and calibrations."""
 
+from goldgate.client.judges import CalibrationFiles, CalibrationView, LabelBatch, LabelReceipt
 from goldgate.hub.access.visitor import Visitor
 from goldgate.hub.alerts import review_alerts
 from goldgate.hub.api.parameters import PROJECT_API, LongPaging, ProjectName
@@ -7,7 +8,6 @@ from goldgate.hub.judges import calibrating, labels
 from goldgate.hub.settings import Hub
 from goldgate.hub.web.routing import Routes
 from goldgate.records.labels import Label
-from goldgate.remote.judges import CalibrationFiles, CalibrationView, LabelBatch, LabelReceipt
 
 routes = Routes(PROJECT_API, tag="Judges")
 

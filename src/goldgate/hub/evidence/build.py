@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
+from goldgate.client.evidence import EVIDENCE_SCHEMA, Evidence, Headline, Provenance
 from goldgate.hub.access.sight import projects_in_sight
 from goldgate.hub.access.visitor import Visitor
 from goldgate.hub.alerts import WINDOW, list_alerts
@@ -14,7 +15,6 @@ from goldgate.hub.settings import Hub
 from goldgate.hub.tables.alerts import alerts
 from goldgate.phrasing import counted
 from goldgate.records.hub import AlertView, FailureView, ProjectView
-from goldgate.remote.evidence import EVIDENCE_SCHEMA, Evidence, Headline, Provenance
 from goldgate.version import __version__
 
 _RESOLVED_SHOWN = 50

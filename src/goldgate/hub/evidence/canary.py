@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
-from goldgate.evidence.verdict import Caveat
+from goldgate.analysis.verdict import Caveat
+from goldgate.client.evidence import CanaryEvidence, ProjectEvidence
 from goldgate.hub.canary import count_transitions, list_transitions
 from goldgate.hub.database import Database
 from goldgate.phrasing import counted
 from goldgate.records.canary import Transition
-from goldgate.remote.evidence import CanaryEvidence, ProjectEvidence
 
 _MOST_SHOWN = 20
 

@@ -3,8 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from goldgate.evidence.caveats import NOT_PRODUCTION, caveats_of
-from goldgate.evidence.verdict import Caveat
+from goldgate.analysis.caveats import NOT_PRODUCTION, caveats_of
+from goldgate.analysis.verdict import Caveat
+from goldgate.client.evidence import Gap, ProjectEvidence
 from goldgate.hub.alerts import WINDOW
 from goldgate.hub.evidence.canary import canary_caveats
 from goldgate.hub.evidence.leaderboard import leaderboard_caveats
@@ -12,7 +13,6 @@ from goldgate.hub.evidence.project import ProjectReading
 from goldgate.hub.evidence.replays import shadow_caveats
 from goldgate.hub.left_out import Omission
 from goldgate.phrasing import counted, listed
-from goldgate.remote.evidence import Gap, ProjectEvidence
 
 
 def gaps_of(readings: Sequence[ProjectReading], left_out: Omission | None) -> tuple[Gap, ...]:

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from goldgate.evidence.verdict import Caveat
+from goldgate.analysis.verdict import Caveat
+from goldgate.client.evidence import LeaderboardEvidence, ProjectEvidence
 from goldgate.hub.database import Database
 from goldgate.hub.leaderboard.reading import arena_of, boards_of
 from goldgate.phrasing import counted, listed
-from goldgate.remote.evidence import LeaderboardEvidence, ProjectEvidence
 
 
 def leaderboard_of(database: Database, project: str) -> LeaderboardEvidence:

@@ -5,12 +5,12 @@ from functools import partial
 
 from sqlalchemy import func, select
 
+from goldgate.client.evidence import PostureEvidence
 from goldgate.hub.alerts import WINDOW
 from goldgate.hub.database import Database
 from goldgate.hub.tables.projects import gate_checks
 from goldgate.phrasing import counted
 from goldgate.records.hub import ProjectView
-from goldgate.remote.evidence import PostureEvidence
 
 
 def posture_of(database: Database, project: ProjectView, now: datetime) -> PostureEvidence:

@@ -8,8 +8,9 @@ from weakref import WeakKeyDictionary
 from msgspec.structs import replace
 from sqlalchemy import func, select
 
-from goldgate.evidence.gate import gate_verdict
-from goldgate.evidence.verdict import Decision, SuiteVerdict, Verdict
+from goldgate.analysis.gate import gate_verdict
+from goldgate.analysis.verdict import Decision, SuiteVerdict, Verdict
+from goldgate.client.evidence import ProjectEvidence, SuiteEvidence
 from goldgate.hub.alerts import WINDOW
 from goldgate.hub.assessments import Yardstick, assessment_of, totalled, yardstick_of
 from goldgate.hub.database import Database
@@ -26,7 +27,6 @@ from goldgate.hub.runs import StoredRun, list_runs
 from goldgate.hub.tables.projects import projects
 from goldgate.hub.tables.runs import runs
 from goldgate.records.hub import ProjectView
-from goldgate.remote.evidence import ProjectEvidence, SuiteEvidence
 
 _REUSE_SECONDS = 10
 _NO_RUNS = f"there are no release runs in the last {WINDOW.days} days."

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from datetime import datetime
 
+from goldgate.analysis.verdict import Caveat
+from goldgate.client.evidence import ProjectEvidence, ReplayEvidence, ShadowEvidence
 from goldgate.compare.replay_verdict import REPLAY_ONLY
-from goldgate.evidence.verdict import Caveat
 from goldgate.hub.alerts import WINDOW
 from goldgate.hub.database import Database
 from goldgate.hub.replays import latest_replays
 from goldgate.phrasing import counted, listed
 from goldgate.records.replays import ReplayView
-from goldgate.remote.evidence import ProjectEvidence, ReplayEvidence, ShadowEvidence
 
 
 def shadow_of(database: Database, project: str, now: datetime) -> ShadowEvidence:

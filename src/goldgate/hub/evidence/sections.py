@@ -3,16 +3,16 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from goldgate.evidence.assessment import Assessment
-from goldgate.evidence.figures import Group
-from goldgate.hub.alerts import WINDOW
-from goldgate.hub.runs import share
-from goldgate.phrasing import counted, dollars
-from goldgate.remote.evidence import (
+from goldgate.analysis.assessment import Assessment
+from goldgate.analysis.figures import Group
+from goldgate.client.evidence import (
     CostEvidence,
     SafetyCategory,
     SafetyEvidence,
 )
+from goldgate.hub.alerts import WINDOW
+from goldgate.hub.runs import share
+from goldgate.phrasing import counted, dollars
 
 
 def safety_of(latest: Sequence[Assessment]) -> SafetyEvidence:

@@ -4,10 +4,11 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, func, select
 
-from goldgate.evidence.assessment import Assessment
-from goldgate.evidence.profiles import headlines
-from goldgate.evidence.rules import causes_of
-from goldgate.evidence.verdict import SuiteVerdict
+from goldgate.analysis.assessment import Assessment
+from goldgate.analysis.profiles import headlines
+from goldgate.analysis.rules import causes_of
+from goldgate.analysis.verdict import SuiteVerdict
+from goldgate.client.evidence import Example, SuiteEvidence, TrendPoint
 from goldgate.hub.alerts import WINDOW
 from goldgate.hub.assessments import Yardstick
 from goldgate.hub.database import Database
@@ -17,7 +18,6 @@ from goldgate.hub.tables.runs import runs
 from goldgate.phrasing import shorten
 from goldgate.records.responses import as_text
 from goldgate.records.results import Scored
-from goldgate.remote.evidence import Example, SuiteEvidence, TrendPoint
 
 _TREND_POINTS = 30
 _EXAMPLES = 5

@@ -1,6 +1,6 @@
 """What the page's words mean. These define; they claim nothing about any project."""
 
-from goldgate.remote.evidence import Term
+from goldgate.client.evidence import Term
 
 TERMS = (
     Term("Suite", "A versioned file of cases. Each case is an input with checks on the answer."),

@@ -5,8 +5,9 @@ from contextlib import contextmanager
 
 from sqlalchemy import Connection, delete, select
 
-from goldgate.evidence.calibration import CALIBRATION_SCHEMA, MIN_PAIRS, Calibration, calibrate
-from goldgate.evidence.labelling import distinct_answers
+from goldgate.analysis.calibration import CALIBRATION_SCHEMA, MIN_PAIRS, Calibration, calibrate
+from goldgate.analysis.labelling import distinct_answers
+from goldgate.client.judges import CalibrationFiles, CalibrationOrigin, CalibrationView, judge_key
 from goldgate.hub.database import Database
 from goldgate.hub.judges.enforcing import counting_judges, forget_judged_totals, in_force, min_kappa_of
 from goldgate.hub.judges.labels import list_labels, store_labels
@@ -17,7 +18,6 @@ from goldgate.hub.tables.judges import calibrations
 from goldgate.judge.calibrations import adds_up
 from goldgate.phrasing import quote
 from goldgate.records.labels import Label
-from goldgate.remote.judges import CalibrationFiles, CalibrationOrigin, CalibrationView, judge_key
 
 
 def list_calibrations(database: Database, project: str) -> dict[str, CalibrationView]:

@@ -4,14 +4,14 @@ from collections.abc import Callable
 
 from sqlalchemy import Connection, delete, select, update
 
-from goldgate.evidence.calibration import enforce
+from goldgate.analysis.calibration import enforce
+from goldgate.client.judges import CalibrationView, meets_minimum
 from goldgate.hub.database import Database
 from goldgate.hub.tables.judges import calibrations, run_judges
 from goldgate.hub.tables.projects import projects
 from goldgate.hub.tables.runs import assessments, runs
 from goldgate.records.policy import Policy
 from goldgate.records.results import Result
-from goldgate.remote.judges import CalibrationView, meets_minimum
 
 
 def min_kappa_of(connection: Connection, project: str) -> float:

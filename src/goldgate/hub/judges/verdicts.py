@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Row, func, select
 
-from goldgate.evidence.labelling import BlindAnswer, JudgedAnswer, distinct_answers, judged_answers
+from goldgate.analysis.labelling import BlindAnswer, JudgedAnswer, distinct_answers, judged_answers
+from goldgate.client.judges import judge_key
 from goldgate.hub.database import Database
 from goldgate.hub.refusals import NotFoundError
 from goldgate.hub.runs import decode_result
@@ -13,7 +14,6 @@ from goldgate.hub.tables.judges import labels, run_judges, verdicts
 from goldgate.hub.tables.runs import results, runs
 from goldgate.records.labels import AnswerKey
 from goldgate.records.results import Result
-from goldgate.remote.judges import judge_key
 
 _RECENT_RUNS = 200
 _RECENT_VERDICTS = 10_000

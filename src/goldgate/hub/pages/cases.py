@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta, field
 
-from goldgate.evidence.gate import run_verdict
+from goldgate.analysis.gate import run_verdict
 from goldgate.hub.access.visitor import Visitor
 from goldgate.hub.api.parameters import ProjectName, RunId
 from goldgate.hub.assessments import assessment_of, yardstick_of

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from goldgate.client.evidence import TrendPoint
 from goldgate.hub.pages.wording import moment
 from goldgate.phrasing import counted, percent, points
-from goldgate.remote.evidence import TrendPoint
 
 _STEPS = (5, 10, 25)
 _MOST_STEPS = 4

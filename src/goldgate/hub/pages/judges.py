@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import msgspec
 
-from goldgate.evidence.calibration import Calibration, disagreements
-from goldgate.evidence.labelling import JudgedAnswer
+from goldgate.analysis.calibration import Calibration, disagreements
+from goldgate.analysis.labelling import JudgedAnswer
+from goldgate.client.evidence import JudgeStatus
 from goldgate.hub.access.visitor import Visitor
 from goldgate.hub.api.parameters import ProjectName
 from goldgate.hub.evidence.judges import judge_status
@@ -16,7 +17,6 @@ from goldgate.hub.pages.responses import Download, Page, download, page
 from goldgate.hub.projects import get_project, policy_of
 from goldgate.hub.settings import Hub
 from goldgate.hub.web.routing import Routes
-from goldgate.remote.evidence import JudgeStatus
 
 routes = Routes("/projects/{project}")
 

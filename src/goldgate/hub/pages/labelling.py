@@ -8,8 +8,8 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 from starlette.responses import Response
 
+from goldgate.analysis.labelling import BlindAnswer, labelling_queue
 from goldgate.errors import LoadError
-from goldgate.evidence.labelling import BlindAnswer, labelling_queue
 from goldgate.hub.access.visitor import Visitor
 from goldgate.hub.alerts import review_alerts
 from goldgate.hub.api.parameters import ProjectName

@@ -8,11 +8,11 @@ from urllib.parse import quote
 import msgspec
 from msgspec.structs import replace
 
+from goldgate.client.evidence import Evidence
 from goldgate.errors import InputError
 from goldgate.hub.pages.assets import assets
 from goldgate.hub.pages.templating import fill
 from goldgate.leaderboard.boards import Leaderboards
-from goldgate.remote.evidence import Evidence
 from goldgate.store.atomic import write_atomically
 
 JSON_NAME = "evidence.json"

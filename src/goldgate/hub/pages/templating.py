@@ -6,10 +6,10 @@ from urllib.parse import urlencode
 
 from jinja2 import Environment, PackageLoader
 
+from goldgate.client.hub import project_path
 from goldgate.hub.pages.assets import assets
 from goldgate.hub.pages.charts import score_chart
 from goldgate.hub.pages.wording import FILTERS
-from goldgate.remote.client import project_path
 from goldgate.reports.html import environment as report_environment
 from goldgate.version import __version__
 

@@ -7,12 +7,12 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from goldgate.analysis.assessment import assess
+from goldgate.analysis.gate import run_verdict
+from goldgate.analysis.tally import summarise
+from goldgate.analysis.verdict import Verdict
 from goldgate.config import Config
 from goldgate.errors import InputError, Problem
-from goldgate.evidence.assessment import assess
-from goldgate.evidence.gate import run_verdict
-from goldgate.evidence.tally import summarise
-from goldgate.evidence.verdict import Verdict
 from goldgate.leaderboard.suite_copy import VERIFIABLE_KINDS
 from goldgate.phrasing import quote
 from goldgate.reading.entries import Problems, Row

@@ -2,7 +2,7 @@
 
 from sqlalchemy import Boolean, Column, ForeignKey, Index, Integer, Table, Text
 
-from goldgate.evidence.calibration import Calibration
+from goldgate.analysis.calibration import Calibration
 from goldgate.hub.tables.columns import AnyText, Moment, Record, metadata, project_column
 from goldgate.records.labels import Label
 

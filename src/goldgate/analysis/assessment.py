@@ -1,0 +1,101 @@
+"""Everything that a verdict needs to know of one run. It is plain data, so a hub can keep it."""
+
+from collections import Counter
+from collections.abc import Callable
+from datetime import date
+from fractions import Fraction
+
+from msgspec import Struct
+
+from goldgate.analysis.comparison import Comparison, compare
+from goldgate.analysis.exact import exact, mean
+from goldgate.analysis.figures import Figures, Standings, macro_score, passes
+from goldgate.analysis.standing import Standing, at_best
+from goldgate.analysis.tally import Summary
+from goldgate.records.policy import Policy, Quarantine
+from goldgate.records.runs import Baseline, RunFooter, RunHeader
+
+
+class Assessment(Struct, frozen=True):
+    """`figures` cover every case. All the other fields leave quarantined cases out."""
+
+    header: RunHeader
+    footer: RunFooter | None
+    figures: Figures
+    comparison: Comparison | None
+    quarantined: tuple[Quarantine, ...]
+    score: float | None
+    coverage: float | None
+    min_coverage: float
+    short: bool
+    """Unfinished, or covered less than `min_coverage`."""
+    under_threshold: bool
+    """When short: even with every missing result perfect. The same holds for `certain_failures`."""
+    failing: tuple[str, ...]
+    certain_failures: tuple[str, ...]
+    errored: tuple[str, ...]
+    """Cases with at least one repeat that ended in an error."""
+    flaky: tuple[str, ...]
+    critical_count: int
+    critical_failures: tuple[str, ...]
+    critical_unscored: tuple[str, ...]
+
+
+def assess(summary: Summary, baseline: Baseline | None, policy: Policy, today: date) -> Assessment:
+    header = summary.header
+    quarantined = tuple(
+        entry
+        for entry in policy.quarantines
+        if entry.suite == header.suite and today <= entry.expires and entry.case in summary.cases
+    )
+    left_out = {entry.case for entry in quarantined}
+    standings = Counter(row.standing for case_id, row in summary.cases.items() if case_id not in left_out)
+
+    def ids_where(holds: Callable[[Standing], bool]) -> tuple[str, ...]:
+        chosen = set(filter(holds, standings))
+        rows = summary.cases.items() if chosen else ()
+        return tuple(case_id for case_id, row in rows if row.standing in chosen and case_id not in left_out)
+
+    planned = header.planned - len(left_out) * header.repeats
+    scored = sum(len(case.scores) * count for case, count in standings.items())
+    coverage = Fraction(scored, planned) if planned > 0 else None
+    min_coverage = policy.min_coverage_of(header.suite)
+    short = summary.footer is None or not coverage or coverage < exact(min_coverage)
+    score = macro_score(standings)
+    left_out_weight = sum(exact(summary.cases[case_id].standing.weight) for case_id in left_out)
+    deciding = (
+        _score_at_best(standings, exact(header.total_weight) - left_out_weight, header) if short else score
+    )
+    failing = ids_where(lambda case: case.status == "failed")
+    hopeless = (
+        ids_where(lambda case: mean(at_best(case.scores, header.repeats)) < case.pass_mark) if short else None
+    )
+    return Assessment(
+        header=header,
+        footer=summary.footer,
+        figures=summary.figures,
+        comparison=compare(summary, baseline, policy.tolerance_of(header.suite), left_out)
+        if baseline
+        else None,
+        quarantined=quarantined,
+        score=None if score is None else float(score),
+        coverage=None if coverage is None else float(coverage),
+        min_coverage=min_coverage,
+        short=short,
+        under_threshold=deciding is not None and deciding < exact(header.threshold or 0.0),
+        failing=failing,
+        certain_failures=failing if hopeless is None else hopeless,
+        errored=ids_where(lambda case: len(case.scores) < len(case.marks)),
+        flaky=ids_where(lambda case: 0 < passes(case) < len(case.scores)),
+        critical_count=header.critical_count - sum(summary.cases[i].standing.critical for i in left_out),
+        critical_failures=ids_where(lambda case: case.critical and min(case.scores, default=1) < 1),
+        critical_unscored=ids_where(lambda case: case.critical and len(case.scores) < header.repeats),
+    )
+
+
+def _score_at_best(standings: Standings, total_weight: Fraction, header: RunHeader) -> Fraction | None:
+    lost = sum(
+        (1 - exact(mean(at_best(case.scores, header.repeats)))) * exact(case.weight) * count
+        for case, count in standings.items()
+    )
+    return 1 - lost / total_weight if total_weight > 0 else None

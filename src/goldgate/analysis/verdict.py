@@ -1,0 +1,81 @@
+"""The one decision that terminal, JSON, JUnit, hub and exit code all show."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from msgspec import Struct
+
+from goldgate.analysis.assessment import Assessment
+from goldgate.errors import ExitCode
+from goldgate.records.policy import Override
+
+Decision = Literal["pass", "fail", "inconclusive"]
+State = Literal[
+    "passed",
+    "not compared",
+    "within noise",
+    "regressed",
+    "under threshold",
+    "critical failure",
+    "cases failed",
+    "no cases",
+    "short",
+    "unfinished",
+    "no common cases",
+    "cases changed",
+    "no run",
+    "stale",
+    "suite changed",
+    "baseline differs",
+]
+
+
+class Cause(Struct, frozen=True):
+    decision: Decision
+    state: State
+    text: str
+
+
+class Caveat(Struct, frozen=True):
+    code: str
+    text: str
+
+
+class SuiteVerdict(Struct, frozen=True):
+    name: str
+    causes: tuple[Cause, ...]
+    """At least one, the gravest first."""
+    assessment: Assessment | None = None
+    gating: bool = True
+    override: Override | None = None
+
+    @property
+    def decision(self) -> Decision:
+        """What was measured, before any override or advisory standing."""
+        return self.causes[0].decision
+
+    @property
+    def state(self) -> State:
+        return self.causes[0].state
+
+    @property
+    def counts(self) -> bool:
+        return self.gating and self.override is None
+
+
+class Verdict(Struct, frozen=True):
+    decision: Decision
+    cause: str
+    suites: tuple[SuiteVerdict, ...]
+    caveats: tuple[Caveat, ...]
+
+    @property
+    def exit_code(self) -> ExitCode:
+        return ExitCode[self.decision.upper()]
+
+
+GRAVEST_FIRST: tuple[Decision, ...] = ("fail", "inconclusive", "pass")
+
+
+def gravest(decisions: Iterable[Decision]) -> Decision:
+    return min(decisions, key=GRAVEST_FIRST.index, default="pass")

@@ -1,0 +1,204 @@
+"""Sends a project's folder: policy, baselines, calibrations, labels and published failures, then runs."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from msgspec import Struct, field
+
+from goldgate.client.destination import Destination
+from goldgate.client.failure_files import failure_paths, read_failure
+from goldgate.client.hub import HubRefusedError
+from goldgate.client.judges import CalibrationFiles, LabelBatch
+from goldgate.client.transitions import send_transitions
+from goldgate.client.upload import RunUpload
+from goldgate.config import CONFIG_NAME, Config
+from goldgate.errors import InputError
+from goldgate.judge.calibrations import calibrations_folder, read_calibrations
+from goldgate.phrasing import points
+from goldgate.records.hashes import content_hash
+from goldgate.records.hub import MAX_BATCH, PolicyUpdate, PromotionView
+from goldgate.records.runs import Baseline
+from goldgate.store.baselines import baseline_names, read_baseline
+from goldgate.store.labels import labels_path, read_labels
+from goldgate.store.replays import read_replay, replay_paths
+from goldgate.store.run_file import RunFile
+from goldgate.store.transitions import read_transitions, transitions_path
+
+
+class PushReport(Struct):
+    schema: str = "goldgate.push/v1"
+    projects: list[str] = field(default_factory=list)
+    runs: int = 0
+    """Now wholly on the hub, whether or not they were before."""
+    new_results: int = 0
+    new_baselines: int = 0
+    retired_baselines: int = 0
+    calibrations: int = 0
+    new_labels: int = 0
+    failures: int = 0
+    replays: int = 0
+    new_transitions: int = 0
+    submissions: int = 0
+    runs_of_other_projects: int = 0
+    warnings: list[str] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+
+    @contextmanager
+    def noting_problems(self, place: Path | str) -> Iterator[None]:
+        """Records a damaged or refused file and goes on. An unknown token ends the push."""
+        try:
+            yield
+        except OSError as error:
+            self.problems.append(f"{place}: cannot be read: {error.strerror}.")
+        except InputError as error:
+            if isinstance(error, HubRefusedError) and error.status == 401:
+                raise
+            forbidden = isinstance(error, HubRefusedError) and error.status == 403
+            problem = str(error) if forbidden or str(place) in str(error) else f"{place}: {error}"
+            if problem not in self.problems:
+                self.problems.append(problem)
+
+
+def in_sending_order(runs: Sequence[RunFile]) -> list[RunFile]:
+    """Newest first, so that sending old history raises no alert about what is long over."""
+    return sorted(runs, key=lambda run: run.header.evidence_time.timestamp(), reverse=True)
+
+
+def is_checkout(config: Config) -> bool:
+    """Whether the folder says anything about a project, as the empty folder of a deploy job does not."""
+    return any((config.root / name).exists() for name in (CONFIG_NAME, "baselines", ".goldgate/runs"))
+
+
+def run_paths(config: Config) -> list[Path]:
+    return sorted((config.state_dir / "runs").glob("*.jsonl"))
+
+
+def push_folder(
+    destination: Destination,
+    config: Config,
+    project: str | None = None,
+    *,
+    runs_only: bool = False,
+    prune: bool = False,
+) -> PushReport:
+    """A damaged or refused file is reported and holds nothing else back."""
+    push, project = Push(destination, config), project or config.file.project
+    found = push.open_runs(run_paths(config))
+    runs = [run for run in found if project in (None, run.header.project)]
+    push.report.runs_of_other_projects = len(found) - len(runs)
+    push.report.projects = sorted({run.header.project for run in runs}) or [project or config.project]
+    for name in () if runs_only else push.report.projects:
+        push.send_declarations(name, prune=prune)
+    for run in runs:
+        push.send_run(RunUpload(destination, run), run.path)
+    push.send_transitions(project)
+    push.send_replays(replay_paths(config), project)
+    return push.report
+
+
+class Push:
+    def __init__(self, destination: Destination, config: Config) -> None:
+        self.report = PushReport()
+        self._destination, self._config = destination, config
+
+    def open_runs(self, paths: Sequence[Path]) -> list[RunFile]:
+        runs = []
+        for path in paths:
+            with self.report.noting_problems(path), path.open("rb") as file:
+                # A run that has not finished writing its header has recorded nothing.
+                if file.readline().endswith(b"\n"):
+                    runs.append(RunFile.open(path))
+        return in_sending_order(runs)
+
+    def send_run(self, upload: RunUpload, path: Path) -> None:
+        with self.report.noting_problems(path):
+            self.report.new_results += upload.send()
+            self.report.runs += 1
+
+    def send_replays(self, paths: Sequence[Path], project: str | None = None) -> None:
+        """After their runs, from which the hub counts the changes again."""
+        for path in paths:
+            with self.report.noting_problems(path):
+                if project in (None, (replay := read_replay(path)).project):
+                    self._destination.put_replay(replay)
+                    self.report.replays += 1
+
+    def send_declarations(self, project: str, *, prune: bool = False) -> None:
+        """`prune` also withdraws baselines, calibrations and failures whose files are now gone."""
+        config = self._config
+        with self.report.noting_problems(f"project {project}"):
+            if is_checkout(config):
+                declared = PolicyUpdate(policy=config.policy)
+                self._destination.set_policy(project, declared)
+                self._send_baselines(project, prune)
+                self._send_calibrations(project, prune)
+            self._send_labels(project)
+            # Outside a checkout, a file is not gone: it was never here.
+            self._send_failures(project, prune and is_checkout(config))
+
+    def send_transitions(self, project: str | None = None) -> None:
+        """Those of every project, unless one is named."""
+        with self.report.noting_problems(transitions_path(self._config)):
+            entries = [entry for entry in read_transitions(self._config) if project in (None, entry.project)]
+            for name in sorted({entry.project for entry in entries}):
+                transitions = [entry.transition for entry in entries if entry.project == name]
+                self.report.new_transitions += send_transitions(self._destination, name, transitions)
+
+    def _send_baselines(self, project: str, prune: bool) -> None:
+        held = {promotion.suite: promotion for promotion in self._destination.baselines(project)}
+        for suite in baseline_names(self._config):
+            before = held.pop(suite, None)
+            with self.report.noting_problems(f"baselines/{suite}.json"):
+                baseline = read_baseline(self._config, suite)
+                if baseline and baseline.suite != suite:
+                    raise InputError(
+                        f'is the baseline of "{baseline.suite}". Promote a run of "{suite}" instead.'
+                    )
+                if baseline and not (before and before.hash == content_hash(baseline)):
+                    self._destination.put_baseline(project, baseline)
+                    self.report.new_baselines += 1
+                    if before and baseline.promoted_at < before.promoted_at:
+                        self.report.warnings.append(_rollback_warning(before, baseline))
+        for suite, promotion in held.items():
+            if prune and promotion.origin == "file":
+                self._destination.retire_baseline(project, suite)
+                self.report.retired_baselines += 1
+
+    def _send_calibrations(self, project: str, prune: bool) -> None:
+        with self.report.noting_problems(calibrations_folder(self._config)):
+            found = read_calibrations(self._config)
+            if found or prune:
+                self._destination.put_calibrations(project, CalibrationFiles(calibrations=found, prune=prune))
+            self.report.calibrations += len(found)
+
+    def _send_labels(self, project: str) -> None:
+        with self.report.noting_problems(labels_path(self._config)):
+            labels = read_labels(self._config)
+            for start in range(0, len(labels), MAX_BATCH):
+                batch = LabelBatch(labels=labels[start : start + MAX_BATCH])
+                self.report.new_labels += self._destination.add_labels(project, batch)
+
+    def _send_failures(self, project: str, prune: bool) -> None:
+        paths, sent = failure_paths(self._config), set()
+        for path in paths:
+            with self.report.noting_problems(path):
+                entry = read_failure(path)
+                if entry.id in sent:
+                    raise InputError(f'another file already has the id "{entry.id}". Give this one its own.')
+                self._destination.put_failure(project, entry)
+                sent.add(entry.id)
+        self.report.failures += len(sent)
+        # The id of a file that did not load is unknown, so nothing can be told to be gone.
+        if prune and len(sent) == len(paths):
+            for held in self._destination.failures(project):
+                if held.origin == "file" and held.id not in sent:
+                    self._destination.delete_failure(project, held.id)
+
+
+def _rollback_warning(replaced: PromotionView, baseline: Baseline) -> str:
+    return (
+        f"The baseline of {baseline.suite} here ({points(baseline.score)}) is older than the one that it "
+        f"replaced on the hub ({points(replaced.score)}, run {replaced.run_id}). If this checkout is behind, "
+        "promote or push the newer one again, and use --runs-only here."
+    )

@@ -1,0 +1,73 @@
+"""Joins the shards of a CI matrix into the one run that they would have been."""
+
+from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime
+from itertools import chain
+
+from msgspec.structs import replace
+
+from goldgate.analysis.exact import exact
+from goldgate.config import Config
+from goldgate.errors import InputError
+from goldgate.records.runs import RunFooter, RunHeader, Selection, Shard
+from goldgate.runner.resuming import differences
+from goldgate.store.run_file import RunFile
+from goldgate.store.run_writer import save_run
+from goldgate.store.runs import new_run_id
+
+
+def shard_of(run: RunFile) -> Shard | None:
+    return run.header.selection.shard if run.header.selection else None
+
+
+def shards_by_suite(runs: Iterable[RunFile], *, skip_unlike: bool) -> dict[str, list[RunFile]]:
+    """For each suite, the newest run of each shard that belongs with the suite's newest shard."""
+    chosen: dict[str, dict[int, RunFile]] = {}
+    for run in sorted(runs, key=lambda run: run.header.recency, reverse=True):
+        if (shard := shard_of(run)) is None:
+            raise InputError(f"{run.path}: is not a shard. Merge runs that were made with --shard I/N.")
+        shards = chosen.setdefault(run.header.suite, {})
+        newest = next(iter(shards.values()), run)
+        if not (unlike := _unlike(run, newest)):
+            shards.setdefault(shard.number, run)
+        elif not skip_unlike:
+            raise InputError(
+                f"{run.path} and {newest.path} are not shards of one run. This differs: {unlike}."
+            )
+    return {suite: list(shards.values()) for suite, shards in sorted(chosen.items())}
+
+
+def missing_shards(shards: Sequence[RunFile]) -> list[str]:
+    present = [shard for run in shards if (shard := shard_of(run))]
+    count = present[0].count
+    return [f"{number}/{count}" for number in range(1, count + 1) if Shard(number, count) not in present]
+
+
+def merge(shards: Sequence[RunFile], config: Config) -> RunFile:
+    """The merged run is as old as its oldest shard, and unfinished if any shard is."""
+    headers, now = [run.header for run in shards], datetime.now(UTC)
+    header = replace(
+        _unsharded(headers[0]),
+        id=new_run_id(now),
+        started_at=now,
+        answered_at=min(header.evidence_time for header in headers),
+        case_count=sum(header.case_count for header in headers),
+        total_weight=float(sum(exact(header.total_weight) for header in headers)),
+        critical_count=sum(header.critical_count for header in headers),
+    )
+    footers = [footer for run in shards if (footer := run.tally()[1])]
+    stopped = next((footer.stopped for footer in footers if footer.stopped), None)
+    footer = RunFooter(now, stopped, any(footer.cost_is_lower_bound for footer in footers))
+    results = chain.from_iterable(run.results() for run in shards)
+    return save_run(config, header, results, footer if len(footers) == len(shards) else None)
+
+
+def _unsharded(header: RunHeader) -> RunHeader:
+    selection = replace(header.selection or Selection(), shard=None)
+    return replace(header, selection=None if selection == Selection() else selection)
+
+
+def _unlike(run: RunFile, other: RunFile) -> str:
+    counts = {shard.count for one in (run, other) if (shard := shard_of(one))}
+    found = differences(_unsharded(run.header), _unsharded(other.header))
+    return ", ".join(found + ["number of shards"] * (len(counts) > 1))
