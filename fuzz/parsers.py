@@ -98,7 +98,7 @@ def workbook(parts, data):
 
 
 def decoding(data):
-    assert as_utf8(BytesIO(data), "file").read().decode() == decode(data, "file")
+    assert decode(data, "file").encode() == as_utf8(BytesIO(data), "file")[0].read()
 
 
 def numbers(data):

@@ -1,6 +1,8 @@
+from io import BytesIO
+
 import pytest
 
-from goldgate.decoding import decode, read_text
+from goldgate.decoding import as_utf8, decode, read_text
 from goldgate.errors import InputError, LoadError
 
 
@@ -9,24 +11,43 @@ def test_the_encoding_comes_from_the_bytes(encoding):
     assert decode("id,Größe 返品".encode(encoding), "f") == "id,Größe 返品"
 
 
-def test_windows_1252_is_read():
-    assert decode("Größe “5 €”".encode("cp1252"), "f") == "Größe “5 €”"
-
-
 @pytest.mark.parametrize(
-    "data",
+    ("text", "encoding"),
     [
-        b"ok\nbad \x81",
-        b"ok\nbad \xff\xfe",
-        "Größe\n".encode() + "Größe".encode("cp1252"),
-        "ok\nпривет".encode("cp1251"),
-        "ok\n返品してください".encode("shift-jis"),
-        "ok\nab".encode("utf-16")[:-1],
+        ("Größe “5 €”", "cp1252"),
+        ("id,input\nc1,Un café", "cp1252"),
+        ('id,input\nc1,<meta charset="utf-8"> Größe für Müller\n', "cp1252"),
+        ("id,input\n" + "c1,plain\n" * 40_000 + "c2,Größe für Müller\n", "cp1252"),
+        ("Podaj hasło do konta", "cp1250"),
+        ("ok\nпривет", "cp1251"),
+        ("ok\n返品してください", "shift-jis"),
     ],
+    ids=lambda value: value[-12:],
 )
-def test_bytes_that_would_be_garbled_are_refused_with_their_line(data):
+def test_a_legacy_encoding_is_read_and_named(text, encoding):
+    file, named = as_utf8(BytesIO(text.encode(encoding)), "f")
+    assert file.read().decode() == text == text.encode(encoding).decode(named)
+
+
+@pytest.mark.parametrize("text", ["", "\x1b[31mred\x1b[0m", "ID3,é", "a +AGE- b", "some\0thing é"])
+def test_valid_utf8_is_never_taken_for_something_else(text):
+    assert decode(text.encode(), "f") == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
+def test_unicode_is_not_named(encoding):
+    assert as_utf8(BytesIO("id,input,Größe".encode(encoding)), "f")[1] is None
+
+
+@pytest.mark.parametrize("data", [b"\xef\xbb\xbfok\nbad \x81", "ok\nab".encode("utf-16")[:-1]])
+def test_damaged_unicode_is_refused_with_its_line(data):
     with pytest.raises(LoadError, match=r"f:2: .*Save the file as UTF-8"):
         decode(data, "f")
+
+
+def test_bytes_that_are_no_text_are_refused():
+    with pytest.raises(LoadError, match="f: is not text"):
+        decode(bytes(range(256)), "f")
 
 
 def test_a_file_beyond_the_limit_is_refused_unread(tmp_path):

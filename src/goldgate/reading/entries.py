@@ -32,6 +32,8 @@ class Contents(NamedTuple):
     """What the file shows to be its decimal mark. None when it cannot be told."""
     columns: tuple[str, ...] = ()
     """A table's column names. A row leaves out its empty cells."""
+    encoding: str | None = None
+    """The encoding that the file was taken to have. None for Unicode, which needs no guess."""
 
 
 class Problems:

@@ -86,7 +86,13 @@ def contents_of(
         from goldgate.reading.workbook import read_workbook
 
         return read_workbook(file, name, list_key)
-    file = as_utf8(file, name)
+    file, encoding = as_utf8(file, name)
+    return _text_contents(file, name, form, list_key, lenient, shortcut)._replace(encoding=encoding)
+
+
+def _text_contents(
+    file: BinaryIO, name: str, form: str | None, list_key: str, lenient: bool, shortcut: Shortcut | None
+) -> Contents:
     start = _peek(file)
     if b"\r" in start.strip() and b"\n" not in start:  # Excel for Mac ends lines with a bare return.
         file = BytesIO(read_whole(file, name).replace(b"\r", b"\n"))

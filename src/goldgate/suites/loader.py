@@ -87,6 +87,7 @@ class _Loading:
         return True
 
     def finish(self, contents: Contents) -> Suite:
+        self._suite.encoding = contents.encoding
         typed: Callable[[dict[str, Any]], dict[str, Any]] = dict
         if contents.has_untyped:
             from goldgate.suites.untyped_cases import UntypedCases

@@ -31,6 +31,8 @@ class Suite:
         """Cases that hold Python functions cannot be spooled."""
         self.name = name
         self.source = source
+        self.encoding: str | None = None
+        """The encoding that its file was taken to have. None for Unicode."""
         self.meta = SuiteMeta()
         self.size = 0
         self.json_bytes = 0

@@ -50,6 +50,8 @@ class RecordedTarget(Target):
 
     def __init__(self, answers: Mapping[Any, Any] | None = None) -> None:
         """`answers` maps a case's id to its answer, or to a whole Response."""
+        self.encoding: str | None = None
+        """The encoding that their file was taken to have. None for Unicode."""
         self._spool = Spool()
         self._offsets: dict[str | tuple[str, int], int] = {}
         self._has_repeats: set[str] = set()
@@ -70,6 +72,7 @@ class RecordedTarget(Target):
         target = cls()
         problems = Problems(name_of(path))
         with open_contents(path, "answers", lenient=True, shortcut=target._take_if_plain) as contents:
+            target.encoding = contents.encoding
             for entry in contents.entries:
                 if isinstance(entry, Problem):
                     problems.add(entry.line, entry.message)

@@ -3,14 +3,16 @@
 import os
 import subprocess
 import tempfile
+from io import BytesIO
 from pathlib import Path, PurePosixPath
 
+from goldgate.decoding import detect_encoding, is_utf8
 from goldgate.errors import InputError
 from goldgate.phrasing import quote
 from goldgate.verify.change import Change, FileChange, NotExamined, added_file
-from goldgate.verify.encodings import SNIFFED_BYTES, decode_leniently, is_binary
 from goldgate.verify.patches import Patch, parse_patch
 
+_SNIFFED_BYTES = 8000
 _DIFF = (
     *("-c", "core.quotePath=true", "-c", "diff.suppressBlankEmpty=false", "diff"),
     *("--no-color", "--no-ext-diff", "--no-textconv", "--no-relative", "--src-prefix=a/", "--dst-prefix=b/"),
@@ -25,7 +27,7 @@ class Repository:
         found = self._run("rev-parse", "--show-toplevel")
         if found.returncode:
             raise InputError(
-                f"git says: {decode_leniently(found.stderr).strip()}\n"
+                f"git says: {_decode(found.stderr).strip()}\n"
                 "Run this inside a git repository, or pipe a patch to `goldgate verify -`."
             )
         self.top = Path(os.fsdecode(found.stdout.removesuffix(b"\n")))
@@ -115,8 +117,8 @@ class Repository:
             return NotExamined(file=path.rstrip("/"), reason="nested repository")
         try:
             with location.open("rb") as stream:
-                head = stream.read(SNIFFED_BYTES)
-                return _text_of(path, head if is_binary(head) else head + stream.read())
+                head = stream.read(_SNIFFED_BYTES)
+                return _text_of(path, head if _is_binary(head) else head + stream.read())
         except OSError as error:
             return NotExamined(file=path, reason=f"cannot be read: {error.strerror}")
 
@@ -131,7 +133,7 @@ class Repository:
     def _output(self, *arguments: str, worst_code: int = 0) -> bytes:
         finished = self._run(*arguments)
         if not 0 <= finished.returncode <= worst_code:
-            raise InputError(f"git could not list the change: {decode_leniently(finished.stderr).strip()}")
+            raise InputError(f"git could not list the change: {_decode(finished.stderr).strip()}")
         return finished.stdout
 
     def _run(self, *arguments: str) -> subprocess.CompletedProcess[bytes]:
@@ -147,7 +149,7 @@ class Repository:
 
 
 def change_from_patch(data: bytes, name: str) -> Change:
-    text = decode_leniently(data)
+    text = _decode(data)
     patch = parse_patch(text, name)
     if text.strip() and not any(patch):
         raise InputError(f"{name} holds no unified diff. Pass the output of `git diff` or `diff -u`.")
@@ -158,13 +160,24 @@ def change_from_patch(data: bytes, name: str) -> Change:
 
 
 def _parse(diff: bytes) -> Patch:
-    return parse_patch(decode_leniently(diff), "git diff")
+    # Its files may each have another encoding. Those agree on ASCII, which is all that rules read.
+    return parse_patch(diff.decode(errors="replace"), "git diff")
+
+
+def _decode(data: bytes) -> str:
+    """Unlike a suite, a change is examined even where some of its bytes are not text."""
+    encoding = None if is_utf8(BytesIO(data)) else detect_encoding(data)
+    return data.decode(encoding or "utf-8-sig", "replace")
+
+
+def _is_binary(data: bytes) -> bool:
+    """Git calls a file binary for one zero byte, which must hide neither UTF-16 nor a script."""
+    head = data[:_SNIFFED_BYTES]
+    return b"\0" in head and detect_encoding(head) is None
 
 
 def _text_of(path: str, data: bytes | None) -> str | NotExamined:
-    return (
-        NotExamined(file=path, reason="binary") if data is None or is_binary(data) else decode_leniently(data)
-    )
+    return NotExamined(file=path, reason="binary") if data is None or _is_binary(data) else _decode(data)
 
 
 def _counts(path: str) -> bool:

@@ -49,6 +49,7 @@ def _facts(suite: "Suite") -> dict[str, Any]:
         "cases": suite.size,
         "critical": suite.critical_count,
         "total_weight": suite.total_weight,
+        "encoding": suite.encoding,
         "kinds": list(suite.check_versions),
     }
 
@@ -56,4 +57,5 @@ def _facts(suite: "Suite") -> dict[str, Any]:
 def _summary(suite: "Suite") -> str:
     if not suite.size:
         return f"{suite.source}: has no cases, so a run of it would be inconclusive"
-    return f"{suite.source}: valid, {counted(suite.size, 'case')}, hash {suite.hash}"
+    guess = f", read as {suite.encoding} (a guess: save it as UTF-8 to be sure)" if suite.encoding else ""
+    return f"{suite.source}: valid, {counted(suite.size, 'case')}, hash {suite.hash}{guess}"
