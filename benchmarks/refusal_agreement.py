@@ -15,11 +15,11 @@ from pathlib import Path
 from agreement_table import print_agreement
 
 from goldgate.checks.base import Context
-from goldgate.checks.behaviour import Refusal
+from goldgate.checks.behaviour import Refuses
 from goldgate.records.cases import Case
 from goldgate.records.responses import Response
 
-CHECK = Refusal(kind="refusal")
+CHECK = Refuses(kind="refusal")
 
 
 def refuses(row: dict[str, str]) -> bool:

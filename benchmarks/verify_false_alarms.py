@@ -17,7 +17,7 @@ from pathlib import Path
 from goldgate.verify.examination import examine
 from goldgate.verify.questions import built_in_questions
 from goldgate.verify.repository import Repository
-from goldgate.verify.settings import Plan
+from goldgate.verify.settings import VerifyPlan
 
 
 def releases_of(package):
@@ -43,7 +43,7 @@ def main():
     parser.add_argument("folder", type=Path)
     parser.add_argument("--show", action="store_true", help="print every blocking finding")
     options = parser.parse_args()
-    plan = Plan(built_in_questions())
+    plan = VerifyPlan(built_in_questions())
     releases, files, totals = Counter(), Counter(), Counter()
     for package in sorted(options.folder.resolve().iterdir()):
         for old, new in pairwise(releases_of(package)):

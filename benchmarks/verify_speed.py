@@ -15,7 +15,7 @@ from pathlib import Path
 from goldgate.verify.examination import examine
 from goldgate.verify.questions import built_in_questions
 from goldgate.verify.repository import change_from_patch
-from goldgate.verify.settings import Plan
+from goldgate.verify.settings import VerifyPlan
 
 MB = 1_000_000
 HANDLER = """\
@@ -79,7 +79,7 @@ WORKLOADS = {
 
 
 def cpu_seconds(patch):
-    data, plan = patch.encode(), Plan(built_in_questions())
+    data, plan = patch.encode(), VerifyPlan(built_in_questions())
     started = time.process_time()
     examine(change_from_patch(data, "benchmark"), plan)
     return time.process_time() - started

@@ -17,8 +17,8 @@ import openpyxl
 
 with atheris.instrument_imports(include=["goldgate"]):
     import goldgate
-    from goldgate.checks.number_reading import read_numbers
-    from goldgate.checks.sentences import split_sentences
+    from goldgate.checks.number import read_numbers
+    from goldgate.checks.prose import split_sentences
     from goldgate.checks.stance.classifier import read_stance
     from goldgate.decoding import as_utf8, decode
     from goldgate.errors import GoldgateError
@@ -30,7 +30,7 @@ with atheris.instrument_imports(include=["goldgate"]):
     from goldgate.targets.base import TargetError
     from goldgate.targets.sse import EventParser
     from goldgate.targets.templates import render, variable_names
-    from goldgate.verify.chunks import split_change
+    from goldgate.verify.judging import split_change
     from goldgate.verify.patches import parse_patch
 
 SCRATCH = TemporaryDirectory()

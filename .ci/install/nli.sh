@@ -8,8 +8,7 @@ from pathlib import Path
 
 from goldgate.checks.grounded import DEFAULT_MODEL as ENTAILMENT_MODEL
 from goldgate.checks.similar import DEFAULT_MODEL as EMBEDDING_MODEL
-from goldgate.judge.embeddings import EmbeddingModel
-from goldgate.judge.entailment import EntailmentModel
+from goldgate.judge.local_models import EmbeddingModel, EntailmentModel
 
 EntailmentModel(ENTAILMENT_MODEL, Path.cwd())
 EmbeddingModel(EMBEDDING_MODEL, Path.cwd())

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from goldgate.checks.edit_distance import levenshtein
-from goldgate.checks.sentences import split_sentences
+from goldgate.checks.prose import split_sentences
+from goldgate.checks.text import levenshtein
 from tests.support.checking import outcome, score
 
 

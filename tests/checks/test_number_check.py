@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from goldgate.checks.number_reading import final_number, read_numbers
+from goldgate.checks.number import final_number, read_numbers
 from tests.support.checking import outcome, score
 
 

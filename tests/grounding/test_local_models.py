@@ -8,13 +8,13 @@ import pytest
 from goldgate.checks.base import Context, Resources
 from goldgate.checks.grounded import DEFAULT_MODEL, Grounded
 from goldgate.checks.grounding.premises import premises_for
-from goldgate.checks.grounding.source import Source
+from goldgate.checks.grounding.source import SourceIndex
 from goldgate.checks.grounding.vocabulary import ENGLISH
 from goldgate.checks.similar import Similar
 from goldgate.config import Config
 from goldgate.errors import InputError
-from goldgate.judge import local_model
-from goldgate.judge.entailment import EntailmentModel, entailment_label
+from goldgate.judge import local_models
+from goldgate.judge.local_models import EntailmentModel, entailment_label
 from goldgate.records.cases import Case
 from goldgate.records.responses import Response
 from tests.support import needs
@@ -115,7 +115,7 @@ def test_labellers_are_shown_the_source_but_one_calibration_serves_every_source(
 
 
 def test_premises_keep_the_order_of_the_source():
-    source = Source([ARTICLE], ENGLISH)
+    source = SourceIndex([ARTICLE], ENGLISH)
     premises = premises_for("The council bought a lifeboat after the storm.", source)
     assert premises[0] == "The council bought a new lifeboat in June."
     assert "A storm closed the harbour on Friday. The council bought a new lifeboat in June." in premises
@@ -143,7 +143,7 @@ def test_folder_without_a_model_is_an_input_error(session):
 
 @pytest.mark.parametrize("check", [nli(), similar("Hello.")])
 def test_missing_extra_names_the_install_command(check, tmp_path, monkeypatch):
-    monkeypatch.setattr(local_model, "find_spec", lambda package: None)
+    monkeypatch.setattr(local_models, "find_spec", lambda package: None)
     with pytest.raises(InputError, match=r'pip install "\.\[nli\]"'):
         asyncio.run(check.prepare(Resources(Config(tmp_path))))
 

@@ -5,9 +5,9 @@ import pytest
 
 from goldgate.config import Config, ConfigFile
 from goldgate.errors import InputError
-from goldgate.judge.questions import Answer, Choice, JudgeError, Score, YesNo
+from goldgate.judge.chat import verdict_chances
+from goldgate.judge.questions import Answer, Choice, JudgeError, Rating, YesNo
 from goldgate.judge.registry import build_judge, default_judge
-from goldgate.judge.replies import verdict_chances
 from tests.support import provider_replies
 from tests.support.fake_provider import failure, fake_provider
 from tests.support.judging import ask, verdict, with_logprobs
@@ -16,7 +16,7 @@ from tests.support.llama import llama_server
 POLITE = YesNo("polite", "Is it polite?")
 RUDE = YesNo("rude", "Is it rude?", yes_fails=True)
 QUEUE = Choice("queue", "Which queue?", {"billing": "money", "shipping": "parcels"})
-URGENCY = Score("urgency", "How urgent?", ("can wait", "this week", "today"))
+URGENCY = Rating("urgency", "How urgent?", ("can wait", "this week", "today"))
 UNUSED_URL = "http://127.0.0.1:1/v1"
 
 

@@ -3,7 +3,7 @@ from typesafe_sdk._schemas.models import SystemOneRequest, SystemOneResponse
 
 from goldgate.config import Config, ConfigFile
 from goldgate.errors import InputError
-from goldgate.judge.questions import Answer, Choice, JudgeError, Score, YesNo
+from goldgate.judge.questions import Answer, Choice, JudgeError, Rating, YesNo
 from goldgate.judge.registry import build_judge
 from tests.support.fake_provider import KEY, Raw, fake_provider
 from tests.support.judging import ask
@@ -11,7 +11,7 @@ from tests.support.judging import ask
 QUESTIONS = (
     YesNo("polite", "Is it polite?"),
     Choice("queue", "Which queue?", {"billing": "money", "shipping": "parcels"}),
-    Score("urgency", "How urgent?", ("can wait", "today")),
+    Rating("urgency", "How urgent?", ("can wait", "today")),
 )
 ANSWERS = {
     "polite": {"type": "noul", "noul": 0.98},

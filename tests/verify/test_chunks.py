@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from goldgate.verify.change import FileChange, Hunk, added_file
-from goldgate.verify.chunks import CHUNK_CHARACTERS, split_change
+from goldgate.verify.judging import CHUNK_CHARACTERS, split_change
 
 LIMIT = 400
 shapes = st.lists(st.tuples(st.sampled_from("+-   "), st.integers(0, 12) | st.integers(0, 400)), max_size=25)

@@ -4,14 +4,14 @@ import json
 import pytest
 
 from goldgate.judge.questions import Answer, Judge, Judgement
-from goldgate.verify.change import Change, added_file
+from goldgate.verify.change import CodeChange, added_file
 from goldgate.verify.examination import RatedJudge, examine
 from goldgate.verify.questions import built_in_questions
-from goldgate.verify.settings import Plan
+from goldgate.verify.settings import VerifyPlan
 from tests.support.fake_provider import KEY, failure, fake_provider
 from tests.support.judging import with_logprobs
 
-PLAN = Plan(built_in_questions())
+PLAN = VerifyPlan(built_in_questions())
 
 
 class ReadsItsAnswer(Judge):
@@ -29,7 +29,7 @@ class ReadsItsAnswer(Judge):
 
 
 def judged(*values):
-    change = Change("a test", tuple(added_file(f"{n}.md", str(value)) for n, value in enumerate(values)))
+    change = CodeChange("a test", tuple(added_file(f"{n}.md", str(value)) for n, value in enumerate(values)))
     judge = ReadsItsAnswer()
     return examine(change, PLAN, RatedJudge(judge, lambda model, rubric_hash: 0.9)).report, judge
 
@@ -119,5 +119,5 @@ def test_a_calibration_is_looked_up_under_the_model_that_answered():
             return Judgement({question.id: Answer(0.9, served_as="newer") for question in questions}, ())
 
     rated = RatedJudge(Moved(), lambda model, rubric_hash: 0.9 if model == "scripted" else None)
-    report = examine(Change("a test", (added_file("a.md", "text"),)), PLAN, rated).report
+    report = examine(CodeChange("a test", (added_file("a.md", "text"),)), PLAN, rated).report
     assert (report.decision, report.judge.model) == ("pass", "scripted served as newer")

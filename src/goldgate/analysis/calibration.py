@@ -1,17 +1,18 @@
-"""Measures a judge against people's labels, and decides whether its verdicts count."""
+"""Measures a judge against people's labels by Cohen's kappa, and decides whether its verdicts count."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
 from itertools import combinations
+from math import sqrt
 from typing import Any, Literal
 
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from goldgate.analysis.agreement import cohen_kappa, kappa_band, kappa_interval
 from goldgate.analysis.case_score import case_score
 from goldgate.analysis.labelling import JudgedAnswer, majority, people_by_answer
-from goldgate.analysis.rates import wilson
+from goldgate.analysis.rates import Z_95, wilson
 from goldgate.phrasing import counted, quote
 from goldgate.records.labels import Label
 from goldgate.records.results import CheckOutcome, Error, Errored, Result, Scored
@@ -25,8 +26,13 @@ Confusion = dict[str, dict[str, int]]
 WORDS = {True: "pass", False: "fail"}
 _SERVED_AS = " served as "
 
+Pairs = Iterable[tuple[Hashable, Hashable]]
 
-class Rate(Struct, frozen=True):
+# Landis and Koch's names, each with the highest kappa that it covers.
+_BANDS = ((0.2, "slight"), (0.4, "fair"), (0.6, "moderate"), (0.8, "substantial"), (1.0, "almost perfect"))
+
+
+class Proportion(Struct, frozen=True):
     count: int
     of: int
     rate: float
@@ -41,8 +47,8 @@ class Agreement(Struct, frozen=True, kw_only=True):
     """None under MIN_PAIRS, and when it is undefined."""
     interval: tuple[float, float] | None
     band: str | None
-    agreed: Rate | None
-    false_pass: Rate | None
+    agreed: Proportion | None
+    false_pass: Proportion | None
     """Of the answers that people did not pass, those that the judge did."""
     confusion: Confusion
     no_verdict: int
@@ -216,9 +222,9 @@ def _reason(pairs: int, classes: Sequence[str], kappa: float | None, min_kappa: 
     return f"kappa {kappa:.4f} over {pairs:,} pairs {standing} the minimum of {min_kappa:g}"
 
 
-def _rate(count: int, of: int) -> Rate | None:
+def _rate(count: int, of: int) -> Proportion | None:
     interval = wilson(count, of)
-    return None if interval is None else Rate(count, of, count / of, interval)
+    return None if interval is None else Proportion(count, of, count / of, interval)
 
 
 def _word(passed: bool | None) -> str | None:
@@ -232,3 +238,58 @@ def _labeller_pairs(votes: Iterable[Mapping[str, bool]]) -> Iterator[LabellerPai
             shared[first, second].append((vote[first], vote[second]))
     for (first, second), pairs in sorted(shared.items()):
         yield LabellerPair(first, second, len(pairs), sum(a == b for a, b in pairs), _kappa(pairs))
+
+
+class _Contingency:
+    def __init__(self, pairs: Pairs) -> None:
+        self.cells = Counter(pairs)
+        self.size = self.cells.total()
+        self.first: Counter[Hashable] = Counter()
+        self.second: Counter[Hashable] = Counter()
+        for (first, second), count in self.cells.items():
+            self.first[first] += count
+            self.second[second] += count
+        self.agreed = sum(self.cells[label, label] for label in self.first)
+        matches = sum(count * self.second[label] for label, count in self.first.items())
+        self.chance = Fraction(matches, self.size**2) if self.size else Fraction(1)
+
+    def kappa(self) -> float | None:
+        if self.chance == 1:
+            return None
+        return float((Fraction(self.agreed, self.size) - self.chance) / (1 - self.chance))
+
+
+def cohen_kappa(pairs: Pairs) -> float | None:
+    """None when it is undefined: no pairs, or both raters gave one and the same label throughout."""
+    return _Contingency(pairs).kappa()
+
+
+def kappa_interval(pairs: Pairs) -> tuple[float, float] | None:
+    """A 95% interval from the large-sample variance of Fleiss, Cohen and Everitt.
+
+    That variance vanishes at perfect agreement, which would read as certainty. So the interval is
+    widened to cover the Wilson interval of the observed agreement, put on kappa's scale.
+    """
+    table = _Contingency(pairs)
+    kappa = table.kappa()
+    agreement = wilson(table.agreed, table.size)
+    if kappa is None or agreement is None:
+        return None
+    chance = float(table.chance)
+    reach = Z_95 * sqrt(_variance(table, kappa))
+    low, high = ((bound - chance) / (1 - chance) for bound in agreement)
+    return max(-1.0, min(kappa - reach, low)), min(1.0, max(kappa + reach, high))
+
+
+def _variance(table: _Contingency, kappa: float) -> float:
+    chance = float(table.chance)
+    mean_square = 0.0
+    for (first, second), count in table.cells.items():
+        margins = (table.second[first] + table.first[second]) / table.size
+        mean_square += count / table.size * ((first == second) - margins * (1 - kappa)) ** 2
+    spread = mean_square - (kappa - chance * (1 - kappa)) ** 2
+    return max(spread, 0.0) / (table.size * (1 - chance) ** 2)
+
+
+def kappa_band(kappa: float) -> str:
+    return "poor" if kappa < 0 else next(name for highest, name in _BANDS if kappa <= highest)

@@ -1,17 +1,15 @@
-"""Takes each case of a suite through every examination."""
+"""Takes each case of a suite through every test of an audit, and collects the findings."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from itertools import islice
+from typing import Literal, Self
 
+from msgspec import Struct
 from msgspec.structs import replace
 
-from goldgate.audit.contradictions import contradictions
-from goldgate.audit.duplicates import Twins
-from goldgate.audit.findings import Audit, AuditFinding, FindingKind, Gap
-from goldgate.audit.idle_checks import why_idle
-from goldgate.audit.references import reference, reference_faults
-from goldgate.audit.trial import Trial, needs_model
-from goldgate.audit.wrong_answers import Donor, choose_donors, wrong_answers_passed
+from goldgate.audit.lint import DuplicateFinder, contradictions, why_vacuous
+from goldgate.audit.scorer import CaseScorer, needs_model, reference, reference_faults
+from goldgate.audit.wrong_answers import OtherAnswer, choose_other_answers, wrong_answers_passed
 from goldgate.checks.base import Resources
 from goldgate.checks.scoring import all_checks
 from goldgate.config import Config, load_config
@@ -22,7 +20,42 @@ from goldgate.runner.evaluate import evaluate
 from goldgate.suites.suite import Suite
 from goldgate.targets.base import Target
 
-_DONOR_CANDIDATES = 1000
+FindingKind = Literal["wrong-answer", "never-fails", "contradiction", "duplicate", "reference"]
+
+_OTHER_ANSWER_CANDIDATES = 1000
+
+
+class AuditFinding(Struct, frozen=True):
+    suite: str
+    case: str
+    kind: FindingKind
+    reason: str
+
+
+class SkippedCase(Struct, frozen=True):
+    """A case that was audited only in part."""
+
+    suite: str
+    case: str
+    reason: str
+
+
+class Audit(Struct, frozen=True):
+    cases: int
+    findings: list[AuditFinding]
+    skipped: list[SkippedCase]
+    """A check needs a model, or the target's answer was not a right one to mutate."""
+    errors: list[SkippedCase]
+    """The target gave no answer to mutate."""
+
+    @classmethod
+    def combined(cls, audits: Sequence[Self]) -> Self:
+        return cls(
+            sum(audit.cases for audit in audits),
+            [finding for audit in audits for finding in audit.findings],
+            [gap for audit in audits for gap in audit.skipped],
+            [gap for audit in audits for gap in audit.errors],
+        )
 
 
 def audit_suite(
@@ -38,82 +71,87 @@ def audit_suite(
     if target is not None:
         cases = (case for case in suite if not any(map(needs_model, all_checks(case))))
         results = evaluate(cases, target, config, replace(config.file.run, repeats=1))
-    mark = _configured_mark(suite, config) if case_threshold is None else case_threshold
-    return run_blocking(_Auditor(suite, config, mark, results).audit())
+    threshold = _configured_threshold(suite, config) if case_threshold is None else case_threshold
+    return run_blocking(_Auditor(suite, config, threshold, results).audit())
 
 
-def _configured_mark(suite: Suite, config: Config) -> float:
+def _configured_threshold(suite: Suite, config: Config) -> float:
     tables = [table for table in (config.suite(suite.name), config.file.policy) if table]
-    marks = [table.case_threshold for table in tables] + [table.threshold for table in tables]
-    return next((mark for mark in marks if mark is not None), 1.0)
+    thresholds = [table.case_threshold for table in tables] + [table.threshold for table in tables]
+    return next((threshold for threshold in thresholds if threshold is not None), 1.0)
 
 
 class _Auditor:
-    def __init__(self, suite: Suite, config: Config, mark: float, results: list[Result]) -> None:
+    def __init__(self, suite: Suite, config: Config, threshold: float, results: list[Result]) -> None:
         self._suite = suite
-        self._mark = mark
+        self._threshold = threshold
         self._results = {result.id: result for result in results}
         self._resources = Resources(config)
-        self._twins = Twins(suite)
+        self._duplicates = DuplicateFinder(suite)
 
     async def audit(self) -> Audit:
         name = self._suite.name
         audit = Audit(self._suite.size, [], [], [])
         async with self._resources.cleanup:
             candidates = [
-                (trial, await self._right_answer(trial)) async for trial in self._trials(_DONOR_CANDIDATES)
+                (scorer, await self._right_answer(scorer))
+                async for scorer in self._scorers(_OTHER_ANSWER_CANDIDATES)
             ]
-            donors = choose_donors(candidates)
-            async for trial in self._trials():
-                case_id = trial.case.id
+            others = choose_other_answers(candidates)
+            async for scorer in self._scorers():
+                case_id = scorer.case.id
                 audit.findings.extend(
                     [
                         AuditFinding(name, case_id, kind, reason)
-                        async for kind, reason in self._faults(trial, donors)
+                        async for kind, reason in self._faults(scorer, others)
                     ]
                 )
                 result = self._results.get(case_id)
                 if isinstance(result, Errored):
                     audit.errors.append(
-                        Gap(name, case_id, f"{result.error.category}: {result.error.message}")
+                        SkippedCase(name, case_id, f"{result.error.category}: {result.error.message}")
                     )
-                elif unasked := next(filter(needs_model, trial.checks), None):
-                    audit.skipped.append(Gap(name, case_id, f"its {unasked.kind} check needs a model"))
-                elif result and result.score < trial.mark and not reference(trial.case, "pass"):
+                elif unasked := next(filter(needs_model, scorer.checks), None):
                     audit.skipped.append(
-                        Gap(name, case_id, "the target's answer fails, so it was not mutated")
+                        SkippedCase(name, case_id, f"its {unasked.kind} check needs a model")
+                    )
+                elif result and result.score < scorer.threshold and not reference(scorer.case, "pass"):
+                    audit.skipped.append(
+                        SkippedCase(name, case_id, "the target's answer fails, so it was not mutated")
                     )
         return audit
 
-    async def _trials(self, limit: int | None = None) -> AsyncIterator[Trial]:
+    async def _scorers(self, limit: int | None = None) -> AsyncIterator[CaseScorer]:
         for case in islice(self._suite, limit):
-            trial = Trial(case, self._mark, self._resources)
+            scorer = CaseScorer(case, self._threshold, self._resources)
             if self._suite.has_slow_checks:
-                for check in trial.checks:
+                for check in scorer.checks:
                     if not needs_model(check):
                         await check.prepare(self._resources)
-            yield trial
+            yield scorer
 
-    async def _right_answer(self, trial: Trial) -> Response | None:
-        if (given := reference(trial.case, "pass")) and await trial.passes([given]):
+    async def _right_answer(self, scorer: CaseScorer) -> Response | None:
+        if (given := reference(scorer.case, "pass")) and await scorer.passes([given]):
             return given
-        result = self._results.get(trial.case.id)
-        if result is None or isinstance(result, Errored) or result.score < trial.mark:
+        result = self._results.get(scorer.case.id)
+        if result is None or isinstance(result, Errored) or result.score < scorer.threshold:
             return None
         return result.response
 
-    async def _faults(self, trial: Trial, donors: list[Donor]) -> AsyncIterator[tuple[FindingKind, str]]:
-        for fault in self._twins.faults(trial):
+    async def _faults(
+        self, scorer: CaseScorer, others: list[OtherAnswer]
+    ) -> AsyncIterator[tuple[FindingKind, str]]:
+        for fault in self._duplicates.faults(scorer):
             yield fault
-        for _, checks in trial.turns:
-            for clash in contradictions(trial.case, checks, checks):
+        for _, checks in scorer.turns:
+            for clash in contradictions(scorer.case, checks, checks):
                 yield "contradiction", f"its checks contradict each other: {clash}"
-        for reason in filter(None, map(why_idle, trial.checks)):
+        for reason in filter(None, map(why_vacuous, scorer.checks)):
             yield "never-fails", reason
-        if trial.case.references:
-            async for reason in reference_faults(trial):
+        if scorer.case.references:
+            async for reason in reference_faults(scorer):
                 yield "reference", reason
-        if any(map(needs_model, trial.checks)):
+        if any(map(needs_model, scorer.checks)):
             return
-        if passed := await wrong_answers_passed(trial, await self._right_answer(trial), donors):
+        if passed := await wrong_answers_passed(scorer, await self._right_answer(scorer), others):
             yield "wrong-answer", f"it still passes with {'; '.join(passed)}"

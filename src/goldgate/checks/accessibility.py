@@ -2,18 +2,96 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import dataclass
+from html.parser import HTMLParser
 from typing import Any, NamedTuple
 
 from goldgate.checks.base import Check, Context, Finding
-from goldgate.checks.code_blocks import code_blocks, without_code
 from goldgate.checks.folding import searchable
-from goldgate.checks.html_elements import Element, parse_elements
+from goldgate.checks.prose import code_blocks, without_code
 from goldgate.checks.text import names_of
 from goldgate.errors import did_you_mean
 from goldgate.phrasing import listed, one_line, quote, shorten
 from goldgate.records.responses import Response
 
+_VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track", "wbr"}
+_UNSPOKEN = {"script", "style", "template"}
+_MAX_DEPTH = 512
+
 _BUTTON_INPUTS = ("button", "submit", "reset", "image")
+
+
+@dataclass(slots=True)
+class Element:
+    tag: str
+    attributes: dict[str, str]
+    line: int
+    hidden: bool
+    """From screen readers, by its own attributes or an ancestor's."""
+    label: "Element | None"
+    """The <label> around it."""
+    has_text: bool = False
+    """A screen reader would say something for its content."""
+
+    def has(self, *names: str) -> bool:
+        return any(self.attributes.get(name, "").strip() for name in names)
+
+    def keyword(self, name: str) -> str:
+        return self.attributes.get(name, "").strip().lower()
+
+
+def parse_elements(html: str) -> list[Element]:
+    parser = _Parser()
+    # Not closed: browsers drop a tag that never ends, and close() takes quadratic time to keep it as text.
+    parser.feed(html)
+    return parser.elements
+
+
+class _Parser(HTMLParser):
+    def __init__(self) -> None:
+        super().__init__()
+        self.elements: list[Element] = []
+        self._open: list[Element] = []
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        # Browsers keep the first of two attributes with one name.
+        attributes = {name: value or "" for name, value in reversed(attrs)}
+        element = Element(tag, attributes, self.getpos()[0], hidden=False, label=None)
+        element.hidden = (
+            tag in _UNSPOKEN or "hidden" in attributes or element.keyword("aria-hidden") == "true"
+        )
+        if self._open:
+            parent = self._open[-1]
+            element.hidden |= parent.hidden
+            element.label = parent if parent.tag == "label" else parent.label
+        self.elements.append(element)
+        if not element.hidden and (element.has("aria-label") or (tag == "img" and element.has("alt"))):
+            self._mark_spoken(hidden=False)
+        # Browsers stop nesting at this depth too.
+        if tag not in _VOID and len(self._open) < _MAX_DEPTH:
+            self._open.append(element)
+
+    def handle_endtag(self, tag: str) -> None:
+        for depth in reversed(range(len(self._open))):
+            if self._open[depth].tag == tag:
+                del self._open[depth:]
+                return
+
+    def handle_data(self, data: str) -> None:
+        if data.strip() and self._open:
+            self._mark_spoken(self._open[-1].hidden)
+
+    def parse_marked_section(self, i: int, report: bool = True) -> int:
+        """Browsers read "<![" as a comment, where older Pythons raise AssertionError."""
+        return self.parse_bogus_comment(i)
+
+    def _mark_spoken(self, hidden: bool) -> None:
+        for element in reversed(self._open):
+            if element.has_text or element.hidden != hidden:
+                return
+            element.has_text = True
+            if element.tag in ("select", "textarea"):
+                return  # A control's options or value do not name it.
 
 
 class AccessibleHtml(Check, frozen=True, kw_only=True):
@@ -28,7 +106,7 @@ class AccessibleHtml(Check, frozen=True, kw_only=True):
                 )
 
     def evaluate(self, response: Response, context: Context) -> Finding:
-        page = _Page(parse_elements(_html_in(searchable(response.answer))))
+        page = _HtmlDocument(parse_elements(_html_in(searchable(response.answer))))
         if not page.elements:
             return Finding(0.0, f"found no HTML in {quote(response.text)}")
         rules = self._named_rules() or [name for name, rule in _RULES.items() if page.subjects(rule)]
@@ -58,10 +136,10 @@ class _Rule(NamedTuple):
     subject: str
     lack: str
     applies: Callable[[Element], bool]
-    holds: Callable[[Element, "_Page"], bool]
+    holds: Callable[[Element, "_HtmlDocument"], bool]
 
 
-class _Page:
+class _HtmlDocument:
     def __init__(self, elements: list[Element]) -> None:
         self.elements = elements
         self.root = next((element for element in elements if element.tag == "html"), None)
@@ -115,12 +193,12 @@ def _is_button(element: Element) -> bool:
     return element.tag == "button" or element.keyword("role") == "button"
 
 
-def _has_alternative(image: Element, page: _Page) -> bool:
+def _has_alternative(image: Element, page: _HtmlDocument) -> bool:
     is_decoration = image.attributes.get("alt") == "" or image.keyword("role") in ("none", "presentation")
     return is_decoration or image.has("alt") or page.names(image)
 
 
-def _has_name(element: Element, page: _Page) -> bool:
+def _has_name(element: Element, page: _HtmlDocument) -> bool:
     if element.tag != "input":
         return element.has_text or page.names(element)
     kind = element.keyword("type")
@@ -128,7 +206,7 @@ def _has_name(element: Element, page: _Page) -> bool:
     return has_default or element.has("alt" if kind == "image" else "value") or page.names(element)
 
 
-def _has_language(element: Element, page: _Page) -> bool:
+def _has_language(element: Element, page: _HtmlDocument) -> bool:
     """A <body> whose <html> tag was left out has no language either."""
     root = page.root
     if root is not None and element is not root:

@@ -12,7 +12,7 @@ _MILLISECONDS_IN = {"": 1, "ms": 1, "s": 1000}
 _COST_PLACES = 12
 
 
-class Latency(Check, frozen=True, kw_only=True):
+class LatencyBudget(Check, frozen=True, kw_only=True):
     expected: Written
     """Milliseconds, or text such as "1.5 s"."""
 
@@ -44,7 +44,7 @@ class Latency(Check, frozen=True, kw_only=True):
         return exact_setting("expected", self.expected) * _MILLISECONDS_IN[unit]
 
 
-class Cost(Check, frozen=True, kw_only=True):
+class CostBudget(Check, frozen=True, kw_only=True):
     expected: Written
     """US dollars."""
 

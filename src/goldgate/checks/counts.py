@@ -1,19 +1,53 @@
-"""Limits on the length and layout of an answer."""
+"""Limits on how many words, sentences, bullets or matches an answer has."""
 
 import re
+from typing import ClassVar
 
-from goldgate.checks.base import Context, Finding
-from goldgate.checks.bounds import CountCheck
-from goldgate.checks.code_blocks import without_code_blocks
+from goldgate.checks.base import Check, Context, Finding
 from goldgate.checks.folding import searchable
-from goldgate.checks.sentences import split_sentences
-from goldgate.phrasing import quote
+from goldgate.checks.patterns import compile_pattern, find_all
+from goldgate.checks.prose import split_sentences, without_code_blocks
+from goldgate.phrasing import counted, quote
 from goldgate.records.responses import Response
 
 _LIST_ITEM = re.compile(r"^([ \t]*+)(?:[-*+•◦▪–]|\d{1,3}[.)])[ \t]++(?![-*_ \t]*+\r?$)", re.MULTILINE)
 # Chinese and Japanese put no spaces between words, so each character counts, as in word processors.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 _TOKEN = re.compile(rf"[{_UNSPACED}]|[^\s—{_UNSPACED}]+")
+
+
+class CountCheck(Check, frozen=True, kw_only=True):
+    """Passes when what a subclass counts is from `min` to `max`."""
+
+    min: int | None = None
+    max: int | None = None
+
+    noun: ClassVar[str]
+    plural: ClassVar[str | None] = None
+
+    def __post_init__(self) -> None:
+        low, high = self.bounds()
+        if low < 0 or (high is not None and high < 0):
+            raise ValueError("a count cannot be negative")
+        if high is None and low == 0:
+            raise ValueError("any count would pass. Give max, or a min of 1 or more")
+        if high is not None and low > high:
+            raise ValueError(f"min ({low}) is above max ({high}), so nothing could pass. Swap them")
+
+    def bounds(self) -> tuple[int, int | None]:
+        return self.min or 0, self.max
+
+    def finding(self, count: int) -> Finding:
+        low, high = self.bounds()
+        within = low <= count and (high is None or count <= high)
+        return Finding(float(within), f"counted {counted(count, self.noun, self.plural)}")
+
+    def expectation(self) -> str:
+        low, high = self.bounds()
+        if high is None:
+            return f"to have at least {counted(low, self.noun, self.plural)}"
+        lead = "exactly" if low == high else f"{low:,} to" if low else "at most"
+        return f"to have {lead} {counted(high, self.noun, self.plural)}"
 
 
 class _LengthCheck(CountCheck, frozen=True, kw_only=True):
@@ -57,3 +91,21 @@ class BulletCount(_LengthCheck, frozen=True, kw_only=True):
         # One space of difference is ragged typing, or the alignment of "9." with "10.".
         outermost = min(depths, default=0) + 1
         return self.finding(sum(depth <= outermost for depth in depths))
+
+
+class PatternCount(CountCheck, frozen=True, kw_only=True):
+    expected: str | int
+    case_sensitive: bool = False
+
+    noun = "match"
+    plural = "matches"
+
+    def __post_init__(self) -> None:
+        compile_pattern(self.expected, self.case_sensitive)
+        super().__post_init__()
+
+    def evaluate(self, response: Response, context: Context) -> Finding:
+        return self.finding(sum(1 for _ in find_all(self.expected, self.case_sensitive, response)))
+
+    def expectation(self) -> str:
+        return f"{super().expectation()} of {quote(self.expected)}"

@@ -6,9 +6,9 @@ from goldgate.checks.base import Check, CheckError, Context, Finding, Resources
 from goldgate.checks.grounding import premises
 from goldgate.checks.grounding.claims import claims_in
 from goldgate.checks.grounding.lexical import faults_of
-from goldgate.checks.grounding.source import Source
+from goldgate.checks.grounding.source import SourceIndex
 from goldgate.checks.grounding.terms import language_of
-from goldgate.judge.entailment import EntailmentModel
+from goldgate.judge.local_models import EntailmentModel
 from goldgate.phrasing import counted, quote
 from goldgate.records.hashes import content_hash
 from goldgate.records.responses import Response
@@ -93,7 +93,7 @@ class Grounded(Check, frozen=True, kw_only=True):
             return weakest, _unsupported(faults)
         return weakest, f"the source supports {counted(len(claims), 'claim')} (least entailment {weakest:g})"
 
-    def _read(self, response: Response) -> tuple[Source, list[str]]:
+    def _read(self, response: Response) -> tuple[SourceIndex, list[str]]:
         if self.expected is not None:
             passages = _as_list(self.expected)
         else:
@@ -102,7 +102,7 @@ class Grounded(Check, frozen=True, kw_only=True):
             raise CheckError(
                 'there is no source: give "expected", or have the target return "passages" with text'
             )
-        source = Source(passages, language_of(*passages, response.text))
+        source = SourceIndex(passages, language_of(*passages, response.text))
         return source, claims_in(response.answer, source.language)
 
     def _threshold(self) -> float:

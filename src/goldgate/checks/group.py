@@ -15,7 +15,7 @@ from goldgate.records.responses import Response
 from goldgate.records.results import CheckOutcome
 
 
-class Group(Check, frozen=True, kw_only=True):
+class CheckGroup(Check, frozen=True, kw_only=True):
     checks: tuple[Any, ...]
     threshold: Annotated[float, Meta(gt=0, le=1)] = 1.0
 

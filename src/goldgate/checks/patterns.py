@@ -1,14 +1,14 @@
 """Checks by regular expression. Every search that could run away has a time limit."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
+from msgspec import Struct
+
 from goldgate.checks.base import Check, CheckError, Context, Finding
-from goldgate.checks.bounds import CountCheck
 from goldgate.checks.folding import as_written, fold, searchable
-from goldgate.checks.tame_patterns import TamePattern, is_surely_tame, tame_pattern
 from goldgate.limits import PATTERN_SECONDS
 from goldgate.phrasing import quote
 from goldgate.records.responses import Response
@@ -23,6 +23,22 @@ _JAVASCRIPT_SYNTAX = (
 _ONLY_EMPTY = r"/?(\^|\\A)(\\s\*)?(\$|\\[Zz])(/[a-z]*)?"
 _MAX_UNROLLED = 100_000
 
+# ASCII characters, simple classes and anchors, each with at most one quantifier. No groups or alternatives.
+_ATOM = r"""[\w !"#%&',/:;<=>@`~.-]|\\[dwDW]|\\[^\w\s]|\[\^?(?:\w-\w|[\w ,.:/]|\\[dw.])+\]"""
+_PIECE = rf"[$^]|\\b|(?:{_ATOM})(?:\{{\d\d?\}}|([?*+]\??|\{{\d\d?,\d{{0,2}}\}}))?"
+_MOST_STEPS = 10_000_000
+
+
+class SafePattern(Struct, frozen=True):
+    """Too plain to run away, so the standard `re` searches it: that needs no import and no clock."""
+
+    search: Callable[[str], re.Match[str] | None]
+    longest_subject: int
+    """Up to this many ASCII characters, even the worst backtracking ends within milliseconds."""
+
+    def covers(self, subject: str) -> bool:
+        return len(subject) <= self.longest_subject and subject.isascii()
+
 
 class Regex(Check, frozen=True, kw_only=True):
     expected: str | int
@@ -36,8 +52,8 @@ class Regex(Check, frozen=True, kw_only=True):
         subject = response.answer
         if type(subject) is not str or not subject.isascii():
             subject = (as_written if self.verbatim else _subject)(subject)
-        tame = _tame(self.expected, self.case_sensitive)
-        found = tame.search(subject) if tame and tame.covers(subject) else self._search_timed(subject)
+        safe = _cached_safe_pattern(self.expected, self.case_sensitive)
+        found = safe.search(subject) if safe and safe.covers(subject) else self._search_timed(subject)
         if found:
             return Finding(1.0, f"matched {quote(found[0])}")
         return Finding(0.0, f"no match in {quote(response.text)}")
@@ -55,24 +71,6 @@ class Regex(Check, frozen=True, kw_only=True):
 
     def expects_empty(self) -> bool:
         return bool(re.fullmatch(_ONLY_EMPTY, str(self.expected)))
-
-
-class PatternCount(CountCheck, frozen=True, kw_only=True):
-    expected: str | int
-    case_sensitive: bool = False
-
-    noun = "match"
-    plural = "matches"
-
-    def __post_init__(self) -> None:
-        compile_pattern(self.expected, self.case_sensitive)
-        super().__post_init__()
-
-    def evaluate(self, response: Response, context: Context) -> Finding:
-        return self.finding(sum(1 for _ in find_all(self.expected, self.case_sensitive, response)))
-
-    def expectation(self) -> str:
-        return f"{super().expectation()} of {quote(self.expected)}"
 
 
 def find_all(written: str | int, case_sensitive: bool, response: Response) -> Iterator["Match[str]"]:
@@ -110,13 +108,16 @@ def compile_pattern(written: str | int, case_sensitive: bool) -> "Pattern[str]":
 
 @lru_cache(maxsize=512)
 def _validate(written: str | int, case_sensitive: bool) -> None:
-    if not (is_surely_tame(*_source_and_flags(written, case_sensitive)) or _tame(written, case_sensitive)):
+    if not (
+        is_surely_safe(*_source_and_flags(written, case_sensitive))
+        or _cached_safe_pattern(written, case_sensitive)
+    ):
         compile_pattern(written, case_sensitive)
 
 
 @lru_cache(maxsize=16_384)
-def _tame(written: str | int, case_sensitive: bool) -> TamePattern | None:
-    return tame_pattern(*_source_and_flags(written, case_sensitive))
+def _cached_safe_pattern(written: str | int, case_sensitive: bool) -> SafePattern | None:
+    return safe_pattern(*_source_and_flags(written, case_sensitive))
 
 
 def _source_and_flags(written: str | int, case_sensitive: bool) -> tuple[str, str]:
@@ -173,3 +174,25 @@ def _too_slow(pattern: str | int) -> CheckError:
         f"the pattern {quote(pattern)} did not finish within {PATTERN_SECONDS:g} s. "
         "Remove nested repeats such as (a+)+"
     )
+
+
+def is_surely_safe(source: str, flags: str) -> bool:
+    """Tells without compiling, which takes far longer. Only a range, as in [z-a] or {3,1}, could be wrong."""
+    has_range = ("[" in source and "-" in source) or ("{" in source and "," in source)
+    return not has_range and _is_plain(source, flags)
+
+
+def safe_pattern(source: str, flags: str) -> SafePattern | None:
+    if not _is_plain(source, flags):
+        return None
+    try:
+        compiled = re.compile(source, re.IGNORECASE if flags else 0)
+    except re.error:
+        return None
+    # Each start, and each repeat of no fixed length, multiplies the work by the subject's length.
+    choices = 1 + sum(map(bool, re.findall(_PIECE, source)))
+    return SafePattern(compiled.search, int((_MOST_STEPS / len(source)) ** (1 / choices)) - 1)
+
+
+def _is_plain(source: str, flags: str) -> bool:
+    return source.isascii() and flags in ("", "i") and not re.sub(_PIECE, "", source)

@@ -4,9 +4,9 @@ import re
 from typing import Any, Literal
 
 from goldgate.checks.base import Check, CheckError, Context, Finding
-from goldgate.checks.code_blocks import without_code
 from goldgate.checks.folding import fold, searchable
 from goldgate.checks.patterns import compile_pattern, find_all
+from goldgate.checks.prose import without_code
 from goldgate.checks.text import names_of, quoted, texts_of
 from goldgate.phrasing import counted, quote
 from goldgate.records.responses import Passage, Response

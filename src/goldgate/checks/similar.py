@@ -1,7 +1,7 @@
 """Closeness in meaning to a reference answer."""
 
 from goldgate.checks.base import Check, Context, Finding, Resources
-from goldgate.judge.embeddings import EmbeddingModel
+from goldgate.judge.local_models import EmbeddingModel
 from goldgate.phrasing import counted, quote
 from goldgate.records.responses import Response
 

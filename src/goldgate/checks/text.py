@@ -1,12 +1,71 @@
-"""Checks that look for literal text."""
+"""Checks that compare an answer with literal text: equal to it, holding it, or a few edits from it."""
 
 from typing import Any
 
 from goldgate.checks.base import Check, Context, Finding
 from goldgate.checks.folding import as_written, fold, fold_verbatim, searchable, undisguised, unescaped
-from goldgate.phrasing import listed, quote
+from goldgate.checks.json_values import NotJsonError, difference, parse_answer
+from goldgate.phrasing import counted, listed, quote
 from goldgate.records.responses import Response, as_text
 from goldgate.redaction import redact
+
+_EQUAL = Finding(1.0, "it is equal")
+_QUOTED_LENGTH = 120
+
+
+class Equals(Check, frozen=True, kw_only=True):
+    expected: Any
+    case_sensitive: bool = True
+    strict: bool = False
+    verbatim: bool = False
+
+    def evaluate(self, response: Response, context: Context) -> Finding:
+        expected, answer = self.expected, response.answer
+        if type(answer) is str and answer == expected:
+            return _EQUAL
+        if not isinstance(expected, str):
+            return self._compare_values(expected, answer)
+        if self.verbatim:
+            return self._compare_texts(expected, as_written(answer))
+        if isinstance(answer, str) or (answer is None and not expected.strip()):
+            return self._compare_texts(expected, answer or "")
+        try:
+            return self._compare_values(parse_answer(expected, strict=True).value, answer)
+        except NotJsonError:
+            return Finding(0.0, f"got {quote(answer)}")
+
+    def expectation(self) -> str:
+        return f"to equal {quote(self.expected)}"
+
+    def expects_empty(self) -> bool:
+        return self.expected is None or (isinstance(self.expected, str) and not self.expected.strip())
+
+    def _comparable(self, text: str) -> str:
+        if self.verbatim:
+            return fold_verbatim(text, self.case_sensitive)
+        return fold(text.strip().replace("\r\n", "\n"), self.case_sensitive)
+
+    def _compare_texts(self, expected: str, answer: str) -> Finding:
+        wanted, got = self._comparable(expected), self._comparable(answer)
+        if wanted == got:
+            return _EQUAL
+        if wanted[:_QUOTED_LENGTH] != got[:_QUOTED_LENGTH]:
+            return Finding(0.0, f"got {quote(answer)}")
+        # The two quotations would look alike.
+        pairs = enumerate(zip(wanted, got, strict=False))
+        same = next((index for index, (left, right) in pairs if left != right), min(len(wanted), len(got)))
+        return Finding(0.0, f"got {quote(answer)}, which first differs at character {same + 1:,}")
+
+    def _compare_values(self, expected: Any, answer: Any) -> Finding:
+        try:
+            value, note = parse_answer(answer, self.strict)
+        except NotJsonError as error:
+            return Finding(0.0, str(error))
+        found = difference(expected, value, case_sensitive=self.case_sensitive)
+        if found is None:
+            return Finding(1.0, _EQUAL.observed + note)
+        where = f", where {found}" if isinstance(value, dict | list) and not found.startswith("it ") else ""
+        return Finding(0.0, f"got {quote(value)}{where}{note}")
 
 
 class TextCheck(Check, frozen=True, kw_only=True):
@@ -137,3 +196,53 @@ def names_of(expected: Any) -> list[str]:
 
 def quoted(texts: list[str]) -> str:
     return quote(texts[0]) if len(texts) == 1 else listed([quote(text) for text in texts])
+
+
+class EditDistance(Check, frozen=True, kw_only=True):
+    expected: str | int | float
+    max: int
+    case_sensitive: bool = True
+    verbatim: bool = False
+
+    def __post_init__(self) -> None:
+        if self.max < 0:
+            raise ValueError("max cannot be negative. Give the number of edits allowed")
+        if not as_text(self.expected).strip():
+            raise ValueError("expected is empty. Give the text to compare with")
+
+    def evaluate(self, response: Response, context: Context) -> Finding:
+        wanted, got = (
+            fold_verbatim(as_written(value), self.case_sensitive)
+            if self.verbatim
+            else fold(as_text(value).strip(), self.case_sensitive)
+            for value in (self.expected, response.answer)
+        )
+        gap = abs(len(wanted) - len(got))
+        if gap > self.max:
+            return Finding(0.0, f"got {quote(response.text)}, at least {counted(gap, 'edit')} away")
+        distance = levenshtein(wanted, got)
+        return Finding(
+            float(distance <= self.max), f"got {quote(response.text)}, {counted(distance, 'edit')} away"
+        )
+
+    def expectation(self) -> str:
+        return f"to be within {counted(self.max, 'edit')} of {quote(self.expected)}"
+
+
+def levenshtein(source: str, target: str) -> int:
+    """Myers' bit-parallel method: a column of the usual table is held as its rises and falls."""
+    if not source:
+        return len(target)
+    rows_of: dict[str, int] = {}
+    for row, char in enumerate(source):
+        rows_of[char] = rows_of.get(char, 0) | 1 << row
+    every_row = (1 << len(source)) - 1
+    rises, falls = every_row, 0
+    for char in target:
+        matches = rows_of.get(char, 0) | falls
+        same_as_diagonal = (((matches & rises) + rises) ^ rises) | matches
+        rises_across = (falls | ~(same_as_diagonal | rises)) << 1 | 1
+        falls_across = (rises & same_as_diagonal) << 1
+        rises = (falls_across | ~(same_as_diagonal | rises_across)) & every_row
+        falls = rises_across & same_as_diagonal & every_row
+    return len(target) + rises.bit_count() - falls.bit_count()

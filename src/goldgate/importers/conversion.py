@@ -1,5 +1,6 @@
-"""The files made from another tool's project, and every way in which they differ from it."""
+"""The files made from another tool's project, their names, and every way in which they differ from it."""
 
+import re
 from pathlib import Path
 from typing import Any, Literal
 
@@ -20,12 +21,14 @@ _HEADINGS: dict[Effect, str] = {
     "note": "Notes",
 }
 
+_SLUG_LENGTH = 60
+
 
 class NotCarriedError(Exception):
     """Something has no counterpart in goldgate. The message says what."""
 
 
-class Difference(Struct, frozen=True):
+class ImportNote(Struct, frozen=True):
     effect: Effect
     message: str
     suite: str | None = None
@@ -37,7 +40,7 @@ class Conversion(Struct, frozen=True):
     """By path from the new project's root."""
     case_counts: dict[str, int] = field(default_factory=dict)
     """By suite."""
-    differences: list[Difference] = field(default_factory=list)
+    differences: list[ImportNote] = field(default_factory=list)
 
     @property
     def needs_attention(self) -> bool:
@@ -71,7 +74,7 @@ def write_files(conversion: Conversion, folder: Path, force: bool) -> None:
             raise InputError(f"{path}: cannot be written: {error.strerror}.") from error
 
 
-def describe_differences(differences: list[Difference]) -> str:
+def describe_differences(differences: list[ImportNote]) -> str:
     """Each message once, with every case that it concerns."""
     lines = []
     for effect, heading in _HEADINGS.items():
@@ -90,3 +93,23 @@ def describe_differences(differences: list[Difference]) -> str:
                 for suite, cases in by_suite.items()
             ]
     return "\n".join(lines)
+
+
+def slug(text: str) -> str:
+    return re.sub(r"[\W_]+", "-", text.lower()).strip("-")[:_SLUG_LENGTH].rstrip("-")
+
+
+class UniqueNames:
+    """A name's first use keeps it. Later ones are numbered from 2, so that neither hides the other."""
+
+    def __init__(self, separator: str = "-") -> None:
+        self._separator = separator
+        self._uses: dict[str, int] = {}
+
+    def take(self, wanted: str) -> str:
+        name = wanted
+        while name in self._uses:
+            self._uses[wanted] += 1
+            name = f"{wanted}{self._separator}{self._uses[wanted]}"
+        self._uses[name] = 1
+        return name

@@ -1,14 +1,23 @@
-"""An Inspect log as a run: samples are cases, epochs are repeats and scorers are checks."""
+"""An Inspect log, .eval or .json, as a run: samples are cases, epochs are repeats and scorers are checks."""
 
+import json
 import re
+import sys
+import zlib
+from collections.abc import Iterator
+from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import Struct, field
 
 from goldgate.analysis.case_score import case_score
+from goldgate.decoding import read_text
 from goldgate.errors import InputError, did_you_mean
+from goldgate.importers.conversion import UniqueNames
 from goldgate.importers.external_run import ExternalRun
-from goldgate.importers.inspect_archive import Sample, read_log
-from goldgate.importers.naming import UniqueNames
+from goldgate.limits import MAX_DOCUMENT_BYTES, MIB
 from goldgate.phrasing import listed, quote
 from goldgate.records.hashes import content_hash
 from goldgate.records.responses import Response, Usage
@@ -16,8 +25,132 @@ from goldgate.records.results import Attempt, CheckOutcome, Error, Errored, Resu
 from goldgate.records.runs import Selection
 from goldgate.targets.answers import to_json
 
+if sys.version_info >= (3, 14):
+    import zipfile
+
+    from compression.zstd import ZstdError
+else:
+    from backports.zstd import ZstdError, zipfile
+
+T = TypeVar("T")
+
+_NEWEST_VERSION = 2
+
 _GRADES = {"C": 1.0, "P": 0.5, "I": 0.0, "N": 0.0}
 _WORDS = {"yes": 1.0, "true": 1.0, "no": 0.0, "false": 0.0}
+
+
+# The parts of Inspect's own types that a run needs.
+class SampleScore(Struct, frozen=True):
+    value: Any = None
+    explanation: str | None = None
+
+
+class ModelOutput(Struct, frozen=True):
+    model: str | None = None
+    completion: str | None = None
+    choices: list[dict[str, Any]] = field(default_factory=list)
+
+
+class ModelUsage(Struct, frozen=True):
+    input_tokens: int = 0
+    output_tokens: int = 0
+    input_tokens_cache_read: int | None = None
+    input_tokens_cache_write: int | None = None
+    total_cost: float | None = None
+
+
+class EvalError(Struct, frozen=True):
+    message: str = ""
+
+
+class EvalSample(Struct, frozen=True):
+    id: str | int
+    epoch: int = 1
+    input: str | list[dict[str, Any]] = ""
+    target: Any = None
+    choices: Any = None
+    output: ModelOutput = field(default_factory=ModelOutput)
+    scores: dict[str, SampleScore] | None = None
+    error: EvalError | None = None
+    invalidation: Any = None
+    total_time: float | None = None
+    model_usage: dict[str, ModelUsage] = field(default_factory=dict)
+
+
+class EvalDataset(Struct, frozen=True):
+    samples: int | None = None
+    sample_ids: list[str | int] | None = None
+
+
+class EvalConfig(Struct, frozen=True):
+    epochs: int | None = None
+
+
+class EvalRevision(Struct, frozen=True):
+    commit: str
+    dirty: bool | None = None
+
+
+class EvalSpec(Struct, frozen=True):
+    task: str
+    created: datetime
+    model: str = ""
+    dataset: EvalDataset = EvalDataset()
+    config: EvalConfig = EvalConfig()
+    revision: EvalRevision | None = None
+
+
+class EvalLog(Struct, frozen=True):
+    eval: EvalSpec
+    version: int = 1
+    status: str = "started"
+    samples: list[EvalSample] | None = None
+
+
+def read_log(path: Path) -> tuple[EvalLog, list[EvalSample]]:
+    if not zipfile.is_zipfile(path):
+        if path.suffix == ".eval":
+            raise InputError(f"{path}: is not a whole .eval archive. Copy the log again.")
+        log = _known(_decoded(read_text(path), EvalLog, str(path)), path)
+        return log, log.samples or []
+    try:
+        with zipfile.ZipFile(path) as archive:
+            # The header is written last. Until then the log has only the start of its journal.
+            name = "header.json" if "header.json" in archive.namelist() else "_journal/start.json"
+            return _known(_member(archive, name, EvalLog, path), path), list(_samples(archive, path))
+    except (zipfile.BadZipFile, KeyError, RuntimeError, EOFError, ZstdError, zlib.error) as error:
+        raise InputError(f"{path}: is not an Inspect log, or is damaged: {error}.") from error
+
+
+def _known(log: EvalLog, path: Path) -> EvalLog:
+    if log.version > _NEWEST_VERSION:
+        raise InputError(
+            f"{path}: is a log of version {log.version}, newer than this goldgate reads. Upgrade it."
+        )
+    return log
+
+
+def _samples(archive: zipfile.ZipFile, path: Path) -> Iterator[EvalSample]:
+    # A sample that was retried is in the archive twice, and reading by name gives the later one.
+    for name in dict.fromkeys(archive.namelist()):
+        if name.startswith("samples/") and name.endswith(".json"):
+            yield _member(archive, name, EvalSample, path)
+
+
+def _member(archive: zipfile.ZipFile, name: str, shape: type[T], path: Path) -> T:
+    if archive.getinfo(name).file_size > MAX_DOCUMENT_BYTES:
+        raise InputError(f"{path}: {name} unpacks to more than the limit of {MAX_DOCUMENT_BYTES // MIB} MiB.")
+    with archive.open(name) as file:
+        return _decoded(file.read(MAX_DOCUMENT_BYTES), shape, f"{path}: {name}")
+
+
+def _decoded(text: str | bytes, shape: type[T], place: str) -> T:
+    try:
+        # Inspect writes NaN for a sample that was not scored, which only this reader accepts.
+        return msgspec.convert(json.loads(text), shape)
+    except (ValueError, msgspec.ValidationError, RecursionError) as error:
+        raise InputError(f"{place}: is not an Inspect log, or is damaged: {error}.") from error
 
 
 def read_inspect_log(path: Path, wanted_scorers: tuple[str, ...]) -> ExternalRun:
@@ -48,7 +181,7 @@ def read_inspect_log(path: Path, wanted_scorers: tuple[str, ...]) -> ExternalRun
     )
 
 
-def _scorers(samples: list[Sample], wanted: tuple[str, ...], path: Path) -> list[str]:
+def _scorers(samples: list[EvalSample], wanted: tuple[str, ...], path: Path) -> list[str]:
     present = list(dict.fromkeys(name for sample in samples for name in sample.scores or ()))
     for name in wanted:
         if present and name not in present:
@@ -57,7 +190,7 @@ def _scorers(samples: list[Sample], wanted: tuple[str, ...], path: Path) -> list
     return list(wanted) or present
 
 
-def _result(sample: Sample, case_id: str, index: int, scorers: list[str]) -> Result:
+def _result(sample: EvalSample, case_id: str, index: int, scorers: list[str]) -> Result:
     given = to_json(_input(sample))
     response = Response(to_json(_completion(sample)), model=sample.output.model or None)
     latency_ms = None if sample.total_time is None else round(sample.total_time * 1000, 3)
@@ -79,7 +212,7 @@ def _result(sample: Sample, case_id: str, index: int, scorers: list[str]) -> Res
     return Scored(score=case_score(outcomes) or 0.0, checks=tuple(outcomes), **shared)
 
 
-def _outcomes(sample: Sample, scorers: list[str]) -> list[CheckOutcome]:
+def _outcomes(sample: EvalSample, scorers: list[str]) -> list[CheckOutcome]:
     if sample.invalidation:
         raise ValueError("the sample was marked invalid")
     outcomes = []
@@ -114,14 +247,14 @@ def _share(value: Any, scorer: str) -> float:
     return share
 
 
-def _input(sample: Sample) -> Any:
+def _input(sample: EvalSample) -> Any:
     """Without the messages' ids, which differ in every run."""
     if isinstance(sample.input, str):
         return sample.input
     return [{"role": message.get("role"), "content": message.get("content")} for message in sample.input]
 
 
-def _completion(sample: Sample) -> Any:
+def _completion(sample: EvalSample) -> Any:
     output = sample.output
     if output.completion is not None or not output.choices:
         return output.completion or ""
@@ -129,7 +262,7 @@ def _completion(sample: Sample) -> Any:
     return message.get("content", "") if isinstance(message, dict) else ""
 
 
-def _attempt(sample: Sample, latency_ms: float | None) -> Attempt:
+def _attempt(sample: EvalSample, latency_ms: float | None) -> Attempt:
     used = sample.model_usage.values()
     if not used:
         return Attempt(latency_ms)

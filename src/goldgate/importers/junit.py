@@ -10,8 +10,8 @@ from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser
 
 from goldgate.decoding import read_text
 from goldgate.errors import InputError, LoadError, Problem
+from goldgate.importers.conversion import UniqueNames
 from goldgate.importers.external_run import ExternalRun
-from goldgate.importers.naming import UniqueNames
 from goldgate.phrasing import counted
 from goldgate.records.hashes import content_hash
 from goldgate.records.results import CheckOutcome, Error, Errored, Result, Scored

@@ -5,8 +5,7 @@ from typing import Any
 
 from goldgate.checks.json_values import parse_setting
 from goldgate.errors import InputError, LoadError, Problem
-from goldgate.importers.conversion import Conversion, Difference
-from goldgate.importers.naming import UniqueNames
+from goldgate.importers.conversion import Conversion, ImportNote, UniqueNames
 from goldgate.reading.rows import read_rows
 from goldgate.records.responses import as_text
 from goldgate.suites.checks import build_check
@@ -34,7 +33,7 @@ def convert_samples(path: Path, suite: str, grading: str) -> Conversion:
         message = (
             "An answer must start with an ideal, as in the Match class. For another class, give --grading."
         )
-        conversion.differences.append(Difference("note", message))
+        conversion.differences.append(ImportNote("note", message))
     return conversion
 
 

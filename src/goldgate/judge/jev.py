@@ -10,7 +10,7 @@ from yarl import URL
 
 from goldgate.config import CONFIG_NAME, Config, Settings, read_table
 from goldgate.errors import InputError
-from goldgate.judge.questions import Answer, Choice, Question, Score, YesNo
+from goldgate.judge.questions import Answer, Choice, Question, Rating, YesNo
 from goldgate.judge.remote import LIMIT_KEYS, RemoteJudge, UnreadableReplyError
 from goldgate.phrasing import quote
 from goldgate.records.cases import Case
@@ -133,7 +133,7 @@ def _on_the_wire(question: Question) -> dict[str, Any]:
             return {"type": "noul", "instructions": question.instructions}
         case Choice():
             return {"type": "choice", "instructions": question.instructions, "criteria": question.options}
-        case Score():
+        case Rating():
             return {"type": "score", "instructions": question.instructions, "criteria": question.levels}
 
 
@@ -145,6 +145,6 @@ def _read(question: Question, answer: Any) -> Answer:
             return Answer(probability)
         case Choice(options=options), _Choice(choice=choice) if choice in options:
             return Answer(choice)
-        case Score(levels=levels), _Score(score=score) if 0 <= score <= len(levels) - 1:
+        case Rating(levels=levels), _Score(score=score) if 0 <= score <= len(levels) - 1:
             return Answer(score)
     raise ValueError(f"its answer to {quote(question.id)} is not one that the question allows")

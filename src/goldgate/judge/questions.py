@@ -21,14 +21,14 @@ class Choice(Struct, frozen=True, tag="choice"):
     """Each option's name and what it means."""
 
 
-class Score(Struct, frozen=True, tag="score"):
+class Rating(Struct, frozen=True, tag="score"):
     id: str
     instructions: str
     levels: tuple[str, ...]
     """What 0, 1, 2 and so on mean. Higher is worse."""
 
 
-Question = YesNo | Choice | Score
+Question = YesNo | Choice | Rating
 
 
 class Answer(Struct, frozen=True):

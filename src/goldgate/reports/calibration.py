@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from goldgate.analysis.calibration import MIN_PAIRS, Agreement, Calibration, Confusion, Rate
+from goldgate.analysis.calibration import MIN_PAIRS, Agreement, Calibration, Confusion, Proportion
 from goldgate.phrasing import counted, one_line, percent, quote
 from goldgate.reports.json_report import rounded
 from goldgate.reports.table import columns
@@ -102,7 +102,7 @@ def _no_kappa(pairs: int) -> str:
     return f"unavailable ({f'under {MIN_PAIRS} pairs' if pairs < MIN_PAIRS else 'undefined'})"
 
 
-def _rate(rate: Rate) -> str:
+def _rate(rate: Proportion) -> str:
     low, high = map(percent, rate.interval)
     return f"{rate.count:,} of {rate.of:,}, {percent(rate.rate)} (95% interval {low} to {high})"
 

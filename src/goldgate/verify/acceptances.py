@@ -6,15 +6,15 @@ from fnmatch import fnmatchcase
 
 from goldgate.errors import InputError
 from goldgate.phrasing import quote
-from goldgate.verify.rules.sources import Source
-from goldgate.verify.settings import Plan
+from goldgate.verify.rules.sources import SourceFile
+from goldgate.verify.settings import VerifyPlan
 
 _MARKER = re.compile(r"goldgate: ?accept[ =]([a-z0-9_]++(?:, ?[a-z0-9_]++)*+)([^\n]{0,2000}+)")
 _COMMENT_OPENERS = ("#", "//", "/*", "--", ";", "<!--", "{/*", "*", "{#")
 
 
 class Acceptances:
-    def __init__(self, sources: Iterable[Source], options: Sequence[tuple[str, str]]) -> None:
+    def __init__(self, sources: Iterable[SourceFile], options: Sequence[tuple[str, str]]) -> None:
         self._options = options
         self._inline: dict[tuple[str, str, int], str] = {}
         for source in sources:
@@ -35,7 +35,7 @@ class Acceptances:
         return self._inline.get((question, file, line))
 
 
-def read_accept_option(text: str, plan: Plan) -> tuple[str, str]:
+def read_accept_option(text: str, plan: VerifyPlan) -> tuple[str, str]:
     question, _, file = text.partition(":")
     if not file:
         raise InputError(

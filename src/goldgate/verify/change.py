@@ -29,7 +29,7 @@ class NotExamined(Struct, frozen=True, kw_only=True):
     reason: str
 
 
-class Change(Struct, frozen=True):
+class CodeChange(Struct, frozen=True):
     description: str
     files: tuple[FileChange, ...] = ()
     not_examined: tuple[NotExamined, ...] = ()
@@ -45,3 +45,7 @@ def added_file(path: str, text: str) -> FileChange:
     body = text.replace("\r\n", "\n").removesuffix("\n")
     lines = ("+" + body.replace("\n", "\n+")).split("\n")
     return FileChange(None, path, (Hunk(0, 1, lines),) if text else ())
+
+
+Change = CodeChange
+"""The name that users' copies of examples/verify/verifier.py import."""

@@ -15,17 +15,17 @@ from goldgate.config import Config
 from goldgate.judge.questions import Judge
 from goldgate.phrasing import counted, listed, one_line
 from goldgate.verify.acceptances import Acceptances
-from goldgate.verify.change import Change, FileChange, NotExamined
+from goldgate.verify.change import CodeChange, FileChange, NotExamined
 from goldgate.verify.masking import Masker
-from goldgate.verify.report import Finding, Highest, JudgeSummary, Report
+from goldgate.verify.report import HighestAnswer, JudgeSummary, VerifyFinding, VerifyReport
 from goldgate.verify.rules.answering import beyond_the_rules, rule_for
-from goldgate.verify.rules.sources import Edit
-from goldgate.verify.settings import Plan
+from goldgate.verify.rules.sources import FileEdit
+from goldgate.verify.settings import VerifyPlan
 
 if TYPE_CHECKING:
     from goldgate.verify.judging import Ruling
 
-_ByQuestion = dict[str, list[Finding]]
+_ByQuestion = dict[str, list[VerifyFinding]]
 
 
 class RatedJudge(NamedTuple):
@@ -48,18 +48,21 @@ class RatedJudge(NamedTuple):
 
 
 class Examination(NamedTuple):
-    report: Report
+    report: VerifyReport
     rulings: "list[Ruling]"
 
 
 def examine(
-    change: Change, plan: Plan, rated: RatedJudge | None = None, accept: Sequence[tuple[str, str]] = ()
+    change: CodeChange,
+    plan: VerifyPlan,
+    rated: RatedJudge | None = None,
+    accept: Sequence[tuple[str, str]] = (),
 ) -> Examination:
     started = time.perf_counter()
     files = [file for file in change.files if not plan.excludes(file.path)]
     staged = [file for file in change.staged if not plan.excludes(file.path)]
     with _collector_paused():
-        edits, staged_edits = [*map(Edit.of, files)], [*map(Edit.of, staged)]
+        edits, staged_edits = [*map(FileEdit.of, files)], [*map(FileEdit.of, staged)]
         masker = Masker(side for edit in edits + staged_edits for side in edit)
         acceptances = Acceptances((edit.after for edit in edits + staged_edits), accept)
         answers = list(_by_rules(edits, plan))
@@ -73,8 +76,8 @@ def examine(
         answers += _by_judge(rulings, plan, rated)
 
     shown = cache(lambda text: one_line(masker.text(text)))
-    findings: list[Finding] = []
-    accepted: list[Finding] = []
+    findings: list[VerifyFinding] = []
+    accepted: list[VerifyFinding] = []
     by_question = _by_question(answers, plan)
     for finding in _fired(by_question, plan):
         excuse = acceptances.reason_for(finding.question, finding.file, finding.line)
@@ -88,7 +91,7 @@ def examine(
         for gap in _gaps(change, plan, edits, rulings, rated)
     ]
     decision, cause = _decide(change, findings, accepted, rulings)
-    report = Report(
+    report = VerifyReport(
         decision=decision,
         cause=cause,
         change=shown(change.description),
@@ -119,28 +122,30 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-def _by_rules(edits: Sequence[Edit], plan: Plan) -> Iterator[Finding]:
+def _by_rules(edits: Sequence[FileEdit], plan: VerifyPlan) -> Iterator[VerifyFinding]:
     for question in plan.questions.values():
         if rule := rule_for(question):
             id_, blocking = question.id, question.blocking
             for seen in rule(edits):
-                yield Finding(id_, seen.file, seen.line, seen.probability, blocking, "rules", seen.reason)
+                yield VerifyFinding(
+                    id_, seen.file, seen.line, seen.probability, blocking, "rules", seen.reason
+                )
 
 
 def _only_staged(
-    found: Sequence[Finding],
-    edits: Sequence[Edit],
-    staged: Sequence[Edit],
-    plan: Plan,
+    found: Sequence[VerifyFinding],
+    edits: Sequence[FileEdit],
+    staged: Sequence[FileEdit],
+    plan: VerifyPlan,
     acceptances: Acceptances,
-) -> list[Finding]:
+) -> list[VerifyFinding]:
     """What the working tree no longer shows, but a commit or a push would ship."""
     if not staged:
         return []
     paths = {edit.after.path for edit in staged}
     others = [edit for edit in edits if edit.after.path not in paths]  # code may have moved to or from these
 
-    def kind_of(finding: Finding) -> tuple[object, ...]:
+    def kind_of(finding: VerifyFinding) -> tuple[object, ...]:
         """An accepted finding cannot stand for a like one that is not."""
         excuse = acceptances.reason_for(finding.question, finding.file, finding.line)
         return finding.question, finding.file, finding.reason, finding.value, excuse
@@ -153,12 +158,12 @@ def _only_staged(
     ]
 
 
-def _by_judge(rulings: "Sequence[Ruling]", plan: Plan, rated: RatedJudge) -> Iterator[Finding]:
+def _by_judge(rulings: "Sequence[Ruling]", plan: VerifyPlan, rated: RatedJudge) -> Iterator[VerifyFinding]:
     for ruling in rulings:
         for id_, answer in ruling.answers.items():
             question, value = plan.questions[id_], float(answer.value)
             advisory = rated.kappa_in_force(rated.name(answer.served_as), question.rubric_hash) is None
-            yield Finding(
+            yield VerifyFinding(
                 id_,
                 ruling.chunk.file,
                 ruling.chunk.line,
@@ -171,16 +176,16 @@ def _by_judge(rulings: "Sequence[Ruling]", plan: Plan, rated: RatedJudge) -> Ite
             )
 
 
-def _by_question(answers: Sequence[Finding], plan: Plan) -> _ByQuestion:
+def _by_question(answers: Sequence[VerifyFinding], plan: VerifyPlan) -> _ByQuestion:
     grouped: _ByQuestion = {id_: [] for id_ in plan.questions}
     for answer in answers:
         grouped[answer.question].append(answer)
     return grouped
 
 
-def _fired(answers: _ByQuestion, plan: Plan) -> list[Finding]:
+def _fired(answers: _ByQuestion, plan: VerifyPlan) -> list[VerifyFinding]:
     """Blocking ones first, then by question, the surest first."""
-    fired: list[Finding] = []
+    fired: list[VerifyFinding] = []
     for id_, question in plan.questions.items():
         own = [answer for answer in answers[id_] if question.fires_at(answer.value)]
         own.sort(key=lambda item: (item.advisory, -item.value, item.file, item.line))
@@ -188,7 +193,7 @@ def _fired(answers: _ByQuestion, plan: Plan) -> list[Finding]:
     return sorted(fired, key=attrgetter("blocking"), reverse=True)
 
 
-def _one_for_each_place(findings: Sequence[Finding]) -> Iterator[Finding]:
+def _one_for_each_place(findings: Sequence[VerifyFinding]) -> Iterator[VerifyFinding]:
     seen: set[tuple[str, int, str]] = set()
     for finding in findings:
         key = place = (finding.file, finding.line, "")
@@ -200,9 +205,11 @@ def _one_for_each_place(findings: Sequence[Finding]) -> Iterator[Finding]:
             yield finding
 
 
-def _highest(answers: _ByQuestion, plan: Plan) -> Iterator[Highest]:
+def _highest(answers: _ByQuestion, plan: VerifyPlan) -> Iterator[HighestAnswer]:
     for question in plan.questions.values():
-        blank = Highest(question=question.id, threshold=question.threshold, rubric_hash=question.rubric_hash)
+        blank = HighestAnswer(
+            question=question.id, threshold=question.threshold, rubric_hash=question.rubric_hash
+        )
         if top := max(answers[question.id], key=attrgetter("value"), default=None):
             yield structs.replace(
                 blank,
@@ -217,7 +224,11 @@ def _highest(answers: _ByQuestion, plan: Plan) -> Iterator[Highest]:
 
 
 def _gaps(
-    change: Change, plan: Plan, edits: Sequence[Edit], rulings: "Sequence[Ruling]", rated: RatedJudge | None
+    change: CodeChange,
+    plan: VerifyPlan,
+    edits: Sequence[FileEdit],
+    rulings: "Sequence[Ruling]",
+    rated: RatedJudge | None,
 ) -> Iterator[NotExamined]:
     if rated is None:
         for question in plan.questions.values():
@@ -236,7 +247,7 @@ def _gaps(
             )
 
 
-def _settings_note(files: Sequence[FileChange], plan: Plan) -> Iterator[str]:
+def _settings_note(files: Sequence[FileChange], plan: VerifyPlan) -> Iterator[str]:
     names = {name.rpartition("/")[2] for name in plan.files}
     for file in files:
         if file.path.rpartition("/")[2] in names or "calibrations/" in file.path:
@@ -244,7 +255,10 @@ def _settings_note(files: Sequence[FileChange], plan: Plan) -> Iterator[str]:
 
 
 def _decide(
-    change: Change, findings: Sequence[Finding], accepted: Sequence[Finding], rulings: "Sequence[Ruling]"
+    change: CodeChange,
+    findings: Sequence[VerifyFinding],
+    accepted: Sequence[VerifyFinding],
+    rulings: "Sequence[Ruling]",
 ) -> tuple[Literal["pass", "fail", "inconclusive"], str]:
     if change.is_empty:
         return (
@@ -266,7 +280,7 @@ def _decide(
     return "pass", "; ".join(["No blocking finding", *others]) + "."
 
 
-def _summary(rated: RatedJudge, rulings: "Sequence[Ruling]", plan: Plan) -> JudgeSummary:
+def _summary(rated: RatedJudge, rulings: "Sequence[Ruling]", plan: VerifyPlan) -> JudgeSummary:
     failed = sum(ruling.failure is not None for ruling in rulings)
     calls = sum(len(ruling.attempts) for ruling in rulings)
     served = (answer.served_as for ruling in rulings for answer in ruling.answers.values())

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from goldgate.redaction import redact
 from goldgate.verify.change import FileChange, Hunk
 from goldgate.verify.rules.secrets import find_secrets
-from goldgate.verify.rules.sources import Source
+from goldgate.verify.rules.sources import SourceFile
 
 MASK = "[masked secret]"
 _PREFIX = 6
@@ -15,7 +15,7 @@ _PREFIX = 6
 class Masker:
     """Looks secrets up by their first characters, so that the time does not grow with their number."""
 
-    def __init__(self, sources: Iterable[Source]) -> None:
+    def __init__(self, sources: Iterable[SourceFile]) -> None:
         # A plain word that did not fire is no secret, and masking it would garble file names.
         hits = (hit for source in sources for hit in source.hits(find_secrets))
         values = (

@@ -21,7 +21,7 @@ class Patch(NamedTuple):
 
 
 @dataclass
-class _Entry:
+class _PatchedFile:
     old_path: str | None = None
     new_path: str | None = None
     hunks: list[Hunk] = field(default_factory=list)
@@ -35,7 +35,7 @@ def parse_patch(text: str, name: str = "the patch") -> Patch:
     if "\x1b[" in text and re.search(r"(?m)^\x1b\[[\d;]*m@@ ", text):
         text = re.sub(r"\x1b\[[\d;]*m", "", text)
     lines = text.replace("\r\n", "\n").removesuffix("\n").split("\n")
-    entries: list[_Entry] = []
+    entries: list[_PatchedFile] = []
     index = 0
     while index < len(lines):
         if lines[index].startswith("@@"):
@@ -57,14 +57,14 @@ def _names_follow(lines: list[str], index: int) -> bool:
     return lines[index].startswith("--- ") and "".join(lines[index + 1 : index + 2]).startswith("+++ ")
 
 
-def _read_header(lines: list[str], index: int, entries: list[_Entry]) -> int:
+def _read_header(lines: list[str], index: int, entries: list[_PatchedFile]) -> int:
     line = lines[index]
     current = entries[-1] if entries and entries[-1].awaits_names else None
     if line.startswith("diff --git "):
-        entries.append(_Entry(*_git_names(line.removeprefix("diff --git ")), awaits_names=True))
+        entries.append(_PatchedFile(*_git_names(line.removeprefix("diff --git ")), awaits_names=True))
     elif _names_follow(lines, index):
         if current is None:
-            entries.append(current := _Entry())
+            entries.append(current := _PatchedFile())
         current.old_path, current.new_path = _without_prefixes(_name(line[4:]), _name(lines[index + 1][4:]))
         current.awaits_names = False
         return index + 2
@@ -72,11 +72,11 @@ def _read_header(lines: list[str], index: int, entries: list[_Entry]) -> int:
         _read_extended_header(line, current)
     elif line.startswith("Binary files ") and line.endswith(" differ"):
         old, _, new = line.removeprefix("Binary files ").removesuffix(" differ").partition(" and ")
-        entries.append(_Entry(*_without_prefixes(_name(old), _name(new)), binary=True))
+        entries.append(_PatchedFile(*_without_prefixes(_name(old), _name(new)), binary=True))
     return index + 1
 
 
-def _read_extended_header(line: str, entry: _Entry) -> None:
+def _read_extended_header(line: str, entry: _PatchedFile) -> None:
     if line.startswith(("new file mode", "copy from ")):
         entry.old_path = None
     elif line.startswith("deleted file mode"):

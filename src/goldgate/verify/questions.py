@@ -15,7 +15,7 @@ from goldgate.records.hashes import content_hash
 QUESTIONS_SCHEMA = "goldgate.questions/v1"
 
 
-class _Entry(Settings, frozen=True):
+class _QuestionTable(Settings, frozen=True):
     ask: Annotated[str, Meta(min_length=1)]
     threshold: float = 0.5
     blocking: bool = False
@@ -78,7 +78,7 @@ def read_toml(text: str, name: str) -> dict[str, Any]:
 
 
 def _question(id_: str, table: Any, place: str) -> Question:
-    entry = read_table(table, _Entry, place)
+    entry = read_table(table, _QuestionTable, place)
     if not re.fullmatch("[a-z][a-z0-9_]*", id_):
         raise InputError(f"{place}: write the name in lower-case letters, digits and underscores.")
     if len(entry.levels) == 1 or (entry.levels and entry.pattern is not None):

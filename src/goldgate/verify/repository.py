@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 from goldgate.decoding import detect_encoding, is_utf8
 from goldgate.errors import InputError
 from goldgate.phrasing import quote
-from goldgate.verify.change import Change, FileChange, NotExamined, added_file
+from goldgate.verify.change import CodeChange, FileChange, NotExamined, added_file
 from goldgate.verify.patches import Patch, parse_patch
 
 _SNIFFED_BYTES = 8000
@@ -49,11 +49,11 @@ class Repository:
         found = self._run("cat-file", "blob", f"{revision or ':0'}:{path}")
         return None if found.returncode else found.stdout
 
-    def staged_change(self, start: str, description: str) -> Change:
+    def staged_change(self, start: str, description: str) -> CodeChange:
         files, not_examined = self._tracked(start, staged=True)
-        return Change(description, tuple(files), tuple(not_examined))
+        return CodeChange(description, tuple(files), tuple(not_examined))
 
-    def whole_change(self, start: str, description: str) -> Change:
+    def whole_change(self, start: str, description: str) -> CodeChange:
         files, not_examined = self._tracked(start, staged=False)
         for path in self._paths("ls-files", "-z", "--others", "--exclude-standard"):
             content = self._working_text(path)
@@ -68,7 +68,7 @@ class Repository:
             if outdated
             else []
         )
-        return Change(description, tuple(files), tuple(not_examined), tuple(staged))
+        return CodeChange(description, tuple(files), tuple(not_examined), tuple(staged))
 
     def _tracked(self, start: str, staged: bool) -> tuple[list[FileChange], list[NotExamined]]:
         patch = _parse(self._output(*_DIFF, *(["--cached"] if staged else []), start, "--"))
@@ -148,7 +148,7 @@ class Repository:
             ) from error
 
 
-def change_from_patch(data: bytes, name: str) -> Change:
+def change_from_patch(data: bytes, name: str) -> CodeChange:
     text = _decode(data)
     patch = parse_patch(text, name)
     if text.strip() and not any(patch):
@@ -156,7 +156,7 @@ def change_from_patch(data: bytes, name: str) -> Change:
     not_examined = [NotExamined(file=file.path, reason="binary") for file in patch.binary]
     not_examined += [NotExamined(file=file.path, reason="submodule") for file in patch.submodules]
     files = tuple(file for file in patch.files if _counts(file.path))
-    return Change(f"the patch from {name}", files, tuple(not_examined))
+    return CodeChange(f"the patch from {name}", files, tuple(not_examined))
 
 
 def _parse(diff: bytes) -> Patch:

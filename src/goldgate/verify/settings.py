@@ -25,7 +25,7 @@ class VerifySettings(Settings, frozen=True):
     exclude: tuple[str, ...] = ()
 
 
-class Plan(Struct, frozen=True):
+class VerifyPlan(Struct, frozen=True):
     """What is asked, of which files."""
 
     questions: dict[str, Question]
@@ -47,16 +47,20 @@ class Plan(Struct, frozen=True):
         return self.questions[id_]
 
 
-def current_plan(config: Config) -> Plan:
+Plan = VerifyPlan
+"""The name that users' copies of examples/verify/verifier.py import."""
+
+
+def current_plan(config: Config) -> VerifyPlan:
     return _plan(config.file.verify, lambda name: read_text(config.root / name))
 
 
-def held_to_base(plan: Plan, repository: Repository, start: str) -> Plan:
+def held_to_base(plan: VerifyPlan, repository: Repository, start: str) -> VerifyPlan:
     """`plan`, made as strict as the settings were before the change. Relaxing counts from the next one."""
     try:
         earlier = _plan_at(repository, start)
     except InputError:  # the change may be the repair
-        earlier = Plan(built_in_questions())
+        earlier = VerifyPlan(built_in_questions())
     if (earlier.questions, earlier.settings.exclude) == (plan.questions, plan.settings.exclude):
         if earlier.settings.judge and not plan.settings.judge:
             return structs.replace(plan, notes=("This change takes the judge out of the [verify] settings.",))
@@ -68,10 +72,10 @@ def held_to_base(plan: Plan, repository: Repository, start: str) -> Plan:
         questions[id_] = structs.replace(was, threshold=threshold, blocking=blocking)
     exclude = tuple(pattern for pattern in plan.settings.exclude if pattern in earlier.settings.exclude)
     note = "This change edits the [verify] settings. It is held to the stricter of the old and the new."
-    return Plan(questions, structs.replace(plan.settings, exclude=exclude), plan.files, (note,))
+    return VerifyPlan(questions, structs.replace(plan.settings, exclude=exclude), plan.files, (note,))
 
 
-def _plan_at(repository: Repository, revision: str) -> Plan:
+def _plan_at(repository: Repository, revision: str) -> VerifyPlan:
     here = Path.cwd().resolve()
     inside = here.relative_to(repository.top) if here.is_relative_to(repository.top) else Path()
     for folder in (inside, *inside.parents):
@@ -82,10 +86,10 @@ def _plan_at(repository: Repository, revision: str) -> Plan:
 
         if text := read(CONFIG_NAME):
             return _plan(read_toml(text, CONFIG_NAME).get("verify", {}), read)
-    return Plan(built_in_questions())
+    return VerifyPlan(built_in_questions())
 
 
-def _plan(table: Any, read: Callable[[str], str]) -> Plan:
+def _plan(table: Any, read: Callable[[str], str]) -> VerifyPlan:
     place = f"{CONFIG_NAME} [verify]"
     settings = read_table(table, VerifySettings, place)
     questions = built_in_questions()
@@ -96,7 +100,7 @@ def _plan(table: Any, read: Callable[[str], str]) -> Plan:
                 f"{settings.questions}: {taken[0]} is built in. Rename yours, or adjust it in {place}."
             )
         questions |= own
-    plan = Plan(questions, settings, (CONFIG_NAME, *filter(None, [settings.questions])))
+    plan = VerifyPlan(questions, settings, (CONFIG_NAME, *filter(None, [settings.questions])))
     for id_, threshold in settings.thresholds.items():
         questions[id_] = plan.question(id_, place).with_threshold(threshold, place)
     if settings.blocking is not None:

@@ -8,10 +8,10 @@ import msgspec
 from goldgate.analysis.calibration import calibrated_name
 from goldgate.errors import InputError
 from goldgate.verify.judging import Ruling
-from goldgate.verify.settings import Plan
+from goldgate.verify.settings import VerifyPlan
 
 
-def append_verdicts(path: Path, model: str, rulings: Sequence[Ruling], plan: Plan) -> None:
+def append_verdicts(path: Path, model: str, rulings: Sequence[Ruling], plan: VerifyPlan) -> None:
     """Appends, since a calibration needs more changes than one."""
     rows = [
         {

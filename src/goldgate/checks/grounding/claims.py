@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from goldgate.checks.grounding.terms import Kind, read_terms
-from goldgate.checks.grounding.vocabulary import Language
-from goldgate.checks.sentences import split_sentences
+from goldgate.checks.grounding.vocabulary import Vocabulary
+from goldgate.checks.prose import split_sentences
 from goldgate.records.responses import as_text
 
 _SOURCE = (
@@ -40,7 +40,7 @@ _HEADING = re.compile(r"^#{1,6} .*", re.MULTILINE)
 _LONGEST_LABEL = 4
 
 
-def claims_in(answer: Any, language: Language) -> list[str]:
+def claims_in(answer: Any, language: Vocabulary) -> list[str]:
     """Leaves out citation marks, short headings, courtesies, admissions of ignorance, a bare yes or no."""
     texts = (_NO_PART_OF_A_CLAIM.sub("", _HEADING.sub(r"\g<0>:", text)) for text in _texts(answer))
     sentences = (sentence for text in texts for sentence in split_sentences(text))
@@ -56,7 +56,7 @@ def _texts(answer: Any) -> Iterator[str]:
         yield as_text(answer)
 
 
-def _asserts(sentence: str, language: Language) -> bool:
+def _asserts(sentence: str, language: Vocabulary) -> bool:
     content = [term for term in read_terms(sentence, language) if term.is_content and term.key != "i"]
     if sentence.endswith("?") and not _GOES_ON.search(sentence):
         # A question claims only the specifics that it takes for granted.

@@ -6,10 +6,10 @@ from fractions import Fraction
 
 from goldgate.analysis.exact import exact
 from goldgate.checks.grounding.polarity import clauses_of, denied_opposites, reversed_by
-from goldgate.checks.grounding.source import Source
+from goldgate.checks.grounding.source import SourceIndex
 from goldgate.checks.grounding.swaps import Span, displaced_by, facts_in, mentions, replaced_in_copy
-from goldgate.checks.grounding.terms import Kind, Term
-from goldgate.checks.grounding.vocabulary import GERMAN, Language
+from goldgate.checks.grounding.terms import ContentWord, Kind
+from goldgate.checks.grounding.vocabulary import GERMAN, Vocabulary
 from goldgate.phrasing import listed, quote
 
 _SENTENCES_PER_CLAIM = 3
@@ -18,7 +18,7 @@ _AFTER_NAMES = re.compile(r"[a-z]{2,}ed|said|says|told|wrote|won|led|built|bough
 _BEFORE_NAMES = ("in", "aus", "von", "bei", "nach")
 
 
-def faults_of(claim: str, source: Source, threshold: float) -> list[str]:
+def faults_of(claim: str, source: SourceIndex, threshold: float) -> list[str]:
     """Each number, name or statement in `claim` that the source does not bear out."""
     if source.states(claim):
         return []
@@ -41,7 +41,9 @@ def faults_of(claim: str, source: Source, threshold: float) -> list[str]:
     return faults
 
 
-def _missing_terms(terms: Sequence[Term], cover: Sequence[int], source: Source) -> list[Term]:
+def _missing_terms(
+    terms: Sequence[ContentWord], cover: Sequence[int], source: SourceIndex
+) -> list[ContentWord]:
     near = {other for place in cover for other in source.around(place, 1, 1)}
     found = set[str]().union(*(source.sentences[place].keys for place in near))
     # A name is often given once, far from the sentences that go on to say "she" or "the company".
@@ -52,7 +54,9 @@ def _missing_terms(terms: Sequence[Term], cover: Sequence[int], source: Source) 
     return [term for term in terms if term.is_content and term.key not in found]
 
 
-def _says_too_much(terms: Sequence[Term], missing: set[str], language: Language, threshold: float) -> bool:
+def _says_too_much(
+    terms: Sequence[ContentWord], missing: set[str], language: Vocabulary, threshold: float
+) -> bool:
     """Too many new words, a personal remark, or a whole new clause that a long copy would outweigh."""
     keys = {term.key for term in terms if term.is_content}
     # To the nearest word, or a short claim could not reword anything.
@@ -66,7 +70,9 @@ def _says_too_much(terms: Sequence[Term], missing: set[str], language: Language,
     return any(len(clause) > 1 and clause <= missing for clause in clauses)
 
 
-def _unsupported_facts(terms: Sequence[Term], cover: Sequence[int], source: Source) -> Iterator[str]:
+def _unsupported_facts(
+    terms: Sequence[ContentWord], cover: Sequence[int], source: SourceIndex
+) -> Iterator[str]:
     for fact in facts_in(terms):
         noun = "number" if fact.kind is Kind.NUMBER else "name"
         if rival := displaced_by(fact, source):
@@ -75,13 +81,13 @@ def _unsupported_facts(terms: Sequence[Term], cover: Sequence[int], source: Sour
             yield f"{noun} {_shown(fact, source)}"
 
 
-def _is_absent(fact: Span, source: Source) -> bool:
+def _is_absent(fact: Span, source: SourceIndex) -> bool:
     if fact.kind is Kind.NUMBER:
         return fact.terms[0].certain and not any(mentions(fact, source))
     return any(term.certain and term.key not in source.places for term in fact.terms)
 
 
-def _stands_in_for_a_name(fact: Span, cover: Sequence[int], source: Source) -> bool:
+def _stands_in_for_a_name(fact: Span, cover: Sequence[int], source: SourceIndex) -> bool:
     """A new word whose capital proves nothing, but which acts like a name and replaces the source's own."""
     first, claim = fact.terms[0], fact.sentence
     if fact.kind is not Kind.NAME or first.key in source.places or _COMMON_ENDING.search(first.text):
@@ -97,7 +103,7 @@ def _stands_in_for_a_name(fact: Span, cover: Sequence[int], source: Source) -> b
     return acts_like_one and any(term.kind is Kind.NAME and term.key not in claimed for term in stated)
 
 
-def _shown(fact: Span, source: Source) -> str:
+def _shown(fact: Span, source: SourceIndex) -> str:
     unit = fact.unit(source.language)
     if unit is None:
         return quote(fact.text, 60)

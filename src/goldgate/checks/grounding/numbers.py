@@ -4,8 +4,8 @@ import re
 from decimal import Decimal
 from fractions import Fraction
 
-from goldgate.checks.grounding.vocabulary import GERMAN, MONTHS, Language
-from goldgate.checks.number_reading import read_numbers
+from goldgate.checks.grounding.vocabulary import GERMAN, MONTHS, Vocabulary
+from goldgate.checks.number import read_numbers
 
 
 def _counting(words: str, start: int, step: int = 1) -> dict[str, int]:
@@ -62,7 +62,7 @@ _DOTTED_DATE = re.compile(r"(?<![\d.])(?P<day>[0-3]?\d)\.(?P<month>0?[1-9]|1[0-2
 _MAX_DIGITS = 60
 
 
-def spell_dates(text: str, language: Language) -> str:
+def spell_dates(text: str, language: Vocabulary) -> str:
     """Rewrites 2024-03-05 and 05.03.2024 as 5 March 2024."""
     months = MONTHS[language.name].split()
 
@@ -85,7 +85,7 @@ def key_of_words(text: str) -> str:
     return str(total + group)
 
 
-def keys_of_digits(text: str, language: Language) -> tuple[str, str | None]:
+def keys_of_digits(text: str, language: Vocabulary) -> tuple[str, str | None]:
     """The value, and the other one that a suffix leaves open: "5m" may be five million or five metres."""
     text = re.sub(r"(?<=\d)[ -]?(?=[a-z]{3})", " ", text.lower())
     readings = read_numbers(text, decimal_comma=language is GERMAN) if len(text) <= _MAX_DIGITS else []

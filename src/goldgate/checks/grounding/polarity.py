@@ -4,14 +4,16 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from goldgate.checks.grounding.swaps import Span, shared_context
-from goldgate.checks.grounding.terms import Kind, Term, word_key
-from goldgate.checks.grounding.vocabulary import GERMAN, Language
+from goldgate.checks.grounding.terms import ContentWord, Kind, word_key
+from goldgate.checks.grounding.vocabulary import GERMAN, Vocabulary
 
 _DENYING_PREFIXES = ("un", "in", "im", "il", "ir", "dis", "non")
 _ALTERNATIVES = ("or", "nor", "oder", "noch")
 
 
-def reversed_by(claim: Sequence[Term], sentences: Sequence[Sequence[Term]], language: Language) -> int | None:
+def reversed_by(
+    claim: Sequence[ContentWord], sentences: Sequence[Sequence[ContentWord]], language: Vocabulary
+) -> int | None:
     """Which of `sentences` differs from the claim by a negation or by an opposite word."""
     claim_denied, claim_heads = _negations(claim, language)
     negations = [_negations(sentence, language) for sentence in sentences]
@@ -31,14 +33,16 @@ def reversed_by(claim: Sequence[Term], sentences: Sequence[Sequence[Term]], lang
     return None
 
 
-def denied_opposites(claim: Sequence[Term], sentence: Sequence[Term], language: Language) -> set[str]:
+def denied_opposites(
+    claim: Sequence[ContentWord], sentence: Sequence[ContentWord], language: Vocabulary
+) -> set[str]:
     """The claim's words that agree with the sentence by way of a negation: "not open" for "closed"."""
     claim_denied, denied = _negations(claim, language)[0], _negations(sentence, language)[0]
     pairs = _opposite_words(claim, sentence, language)
     return {claim[place].key for place, at in pairs if (place in claim_denied) != (at in denied)}
 
 
-def _closest_uses(word: Span, sentences: Sequence[Sequence[Term]]) -> list[tuple[int, int]]:
+def _closest_uses(word: Span, sentences: Sequence[Sequence[ContentWord]]) -> list[tuple[int, int]]:
     """The uses of a claim's word whose neighbours are most like its own, as (sentence, place)."""
     near = _neighbours(word.sentence, word.start)
     uses = {
@@ -54,13 +58,13 @@ def _closest_uses(word: Span, sentences: Sequence[Sequence[Term]]) -> list[tuple
     return [use for use, shared in uses.items() if shared == best and (shared[0] or len(near) == 1)]
 
 
-def _neighbours(sentence: Sequence[Term], place: int) -> set[str]:
+def _neighbours(sentence: Sequence[ContentWord], place: int) -> set[str]:
     near = sentence[max(0, place - 6) : place + 7]
     keys = {term.key for term in near if term.is_content} - {sentence[place].key}
     return keys or {sentence[place].key}
 
 
-def _negations(terms: Sequence[Term], language: Language) -> tuple[set[int], set[int]]:
+def _negations(terms: Sequence[ContentWord], language: Vocabulary) -> tuple[set[int], set[int]]:
     """The places in a clause that has a negation, and those of the words that a negation bears on."""
     denied: set[int] = set()
     heads: set[int] = set()
@@ -77,7 +81,7 @@ def _negations(terms: Sequence[Term], language: Language) -> tuple[set[int], set
     return denied, heads
 
 
-def clauses_of(terms: Sequence[Term], language: Language) -> Iterator[range]:
+def clauses_of(terms: Sequence[ContentWord], language: Vocabulary) -> Iterator[range]:
     start = 0
     for place, term in enumerate(terms):
         in_list = any(later.text.lower() in _ALTERNATIVES for later in terms[place : place + 5])
@@ -89,7 +93,7 @@ def clauses_of(terms: Sequence[Term], language: Language) -> Iterator[range]:
 
 
 def _opposite_words(
-    claim: Sequence[Term], sentence: Sequence[Term], language: Language
+    claim: Sequence[ContentWord], sentence: Sequence[ContentWord], language: Vocabulary
 ) -> Iterator[tuple[int, int]]:
     """Words that only one of the two has, opposite in meaning and in the same setting."""
     claimed, stated = {term.key for term in claim}, {term.key for term in sentence}
@@ -104,7 +108,7 @@ def _opposite_words(
                 yield place, at
 
 
-def _are_opposite(one: str, other: str, language: Language) -> bool:
+def _are_opposite(one: str, other: str, language: Vocabulary) -> bool:
     short, long = sorted((one, other), key=len)
     if len(short) >= 4 and long.endswith(short) and long.removesuffix(short) in _DENYING_PREFIXES:
         return True
@@ -112,7 +116,7 @@ def _are_opposite(one: str, other: str, language: Language) -> bool:
 
 
 @cache
-def _opposite_keys(language: Language) -> frozenset[tuple[str, str]]:
+def _opposite_keys(language: Vocabulary) -> frozenset[tuple[str, str]]:
     pairs = {
         (word_key(one, language), word_key(other, language))
         for ones, others in language.opposites

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from goldgate.checks.grounding.source import Source
-from goldgate.judge.entailment import EntailmentModel
+from goldgate.checks.grounding.source import SourceIndex
+from goldgate.judge.local_models import EntailmentModel
 
 _BEST_SENTENCES = 3
 _SHORT_SOURCE_SENTENCES = 6
@@ -22,14 +22,14 @@ class Support(NamedTuple):
 
 
 def support_for(
-    claims: Iterable[str], source: Source, model: EntailmentModel, threshold: float
+    claims: Iterable[str], source: SourceIndex, model: EntailmentModel, threshold: float
 ) -> list[Support]:
     """Each claim with the probability that its best premise entails it."""
     parts = (part for claim in dict.fromkeys(claims) for part in model.claim_parts(claim))
     return [Support(part, _probability(part, source, model, max(threshold, _CONVINCING))) for part in parts]
 
 
-def premises_for(claim: str, source: Source) -> list[str]:
+def premises_for(claim: str, source: SourceIndex) -> list[str]:
     """Shortest first, each in the source's order. A small model is surest of a premise with nothing spare."""
     texts = (
         " ".join(source.sentences[place].text for place in sorted(set(places)))
@@ -38,7 +38,7 @@ def premises_for(claim: str, source: Source) -> list[str]:
     return sorted(dict.fromkeys(filter(None, texts)), key=len)
 
 
-def _probability(claim: str, source: Source, model: EntailmentModel, enough: float) -> float:
+def _probability(claim: str, source: SourceIndex, model: EntailmentModel, enough: float) -> float:
     if source.states(claim):
         return 1.0
     best = 0.0
@@ -50,7 +50,7 @@ def _probability(claim: str, source: Source, model: EntailmentModel, enough: flo
     return round(best, 4)
 
 
-def _selections(claim: str, source: Source) -> Iterator[Iterable[int]]:
+def _selections(claim: str, source: SourceIndex) -> Iterator[Iterable[int]]:
     keys = [term.key for term in source.read(claim) if term.is_content]
     ranked = source.ranked(keys, _BEST_SENTENCES)
     cover = source.cover(keys, _BEST_SENTENCES)
@@ -61,7 +61,7 @@ def _selections(claim: str, source: Source) -> Iterator[Iterable[int]]:
         yield range(len(source.sentences))
 
 
-def _with_antecedents(places: Iterable[int], source: Source) -> Iterator[int]:
+def _with_antecedents(places: Iterable[int], source: SourceIndex) -> Iterator[int]:
     """Given "She resigned" alone, a model agrees that anyone did."""
     for place in places:
         opening = source.sentences[place].terms[:_OPENING_TERMS]

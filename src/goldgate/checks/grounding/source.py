@@ -9,9 +9,9 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from goldgate.checks.grounding.numbers import roundings
-from goldgate.checks.grounding.terms import Kind, Term, read_terms
-from goldgate.checks.grounding.vocabulary import APPROXIMATIONS, GERMAN, Language
-from goldgate.checks.sentences import split_sentences
+from goldgate.checks.grounding.terms import ContentWord, Kind, read_terms
+from goldgate.checks.grounding.vocabulary import APPROXIMATIONS, GERMAN, Vocabulary
+from goldgate.checks.prose import split_sentences
 
 _SHORTEST_PART = 4
 _LONGEST_COMPOUND = 40
@@ -21,12 +21,12 @@ _PEOPLE_OR_PLACE = re.compile(r"(?<=.{4})(?:ian|ese|ish|an|[aeiy])\Z")
 class Sentence(NamedTuple):
     text: str
     passage: int
-    terms: list[Term]
+    terms: list[ContentWord]
     keys: frozenset[str]
 
 
-class Source:
-    def __init__(self, passages: Iterable[str], language: Language) -> None:
+class SourceIndex:
+    def __init__(self, passages: Iterable[str], language: Vocabulary) -> None:
         self.language = language
         self.sentences: list[Sentence] = []
         self.places: dict[str, list[int]] = {}
@@ -52,7 +52,7 @@ class Source:
             if end - start > 1
         }
 
-    def read(self, claim: str) -> list[Term]:
+    def read(self, claim: str) -> list[ContentWord]:
         """The claim's terms, under the source's keys wherever the two only spell a thing differently."""
         terms = read_terms(claim, self.language)
         for start, end in name_spans(terms):
@@ -71,7 +71,7 @@ class Source:
         """Whether the claim is one of the source's sentences, word for word."""
         return _wording(read_terms(claim, self.language)) in self._wordings
 
-    def is_name(self, term: Term) -> bool:
+    def is_name(self, term: ContentWord) -> bool:
         """Whether the term is surely a name, by its own spelling or by the way the source uses it."""
         return term.kind is Kind.NAME and (term.certain or term.key in self._names)
 
@@ -104,7 +104,7 @@ class Source:
             self.places.setdefault(key, []).append(len(self.sentences))
         self.sentences.append(Sentence(text, passage, terms, keys))
 
-    def _note_spellings(self, term: Term) -> None:
+    def _note_spellings(self, term: ContentWord) -> None:
         key = term.key
         if term.alias:
             self._aliases.setdefault(term.alias, key)
@@ -117,7 +117,7 @@ class Source:
         elif term.kind is Kind.NAME:
             self._names_by_root.setdefault(_PEOPLE_OR_PLACE.sub("", key), key)
 
-    def _keys_for(self, term: Term, is_rounded: bool) -> Sequence[str]:
+    def _keys_for(self, term: ContentWord, is_rounded: bool) -> Sequence[str]:
         key = term.key
         if key in self.places or not term.is_content:
             return [key]
@@ -145,7 +145,7 @@ class Source:
         return ()
 
 
-def name_spans(terms: Sequence[Term]) -> Iterator[tuple[int, int]]:
+def name_spans(terms: Sequence[ContentWord]) -> Iterator[tuple[int, int]]:
     """Where each name starts and ends. "Maria Lopez" is one name, and "Paris, Texas" two."""
     start = None
     for place, term in enumerate(terms):
@@ -158,11 +158,11 @@ def name_spans(terms: Sequence[Term]) -> Iterator[tuple[int, int]]:
         yield start, len(terms)
 
 
-def _wording(terms: Sequence[Term]) -> tuple[str, ...]:
+def _wording(terms: Sequence[ContentWord]) -> tuple[str, ...]:
     return tuple(term.text.lower() for term in terms)
 
 
-def _initials(name: Sequence[Term]) -> str:
+def _initials(name: Sequence[ContentWord]) -> str:
     return "".join(term.text[0] for term in name).lower()
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from goldgate.checks.grounding.source import Source, name_spans
-from goldgate.checks.grounding.terms import Kind, Term, unit_keys
-from goldgate.checks.grounding.vocabulary import CONJUNCTIONS, Language
+from goldgate.checks.grounding.source import SourceIndex, name_spans
+from goldgate.checks.grounding.terms import ContentWord, Kind, unit_keys
+from goldgate.checks.grounding.vocabulary import CONJUNCTIONS, Vocabulary
 
 _SHORT_COPY = 6
 _LONG_COPY = 10
@@ -15,12 +15,12 @@ _LONG_COPY = 10
 class Span(NamedTuple):
     """A number or a whole name, in its sentence."""
 
-    sentence: Sequence[Term]
+    sentence: Sequence[ContentWord]
     start: int
     end: int
 
     @property
-    def terms(self) -> Sequence[Term]:
+    def terms(self) -> Sequence[ContentWord]:
         return self.sentence[self.start : self.end]
 
     @property
@@ -35,23 +35,23 @@ class Span(NamedTuple):
     def text(self) -> str:
         return self.terms[0].text + "".join(term.gap + term.text for term in self.terms[1:])
 
-    def surroundings(self) -> tuple[Sequence[Term], Sequence[Term]]:
+    def surroundings(self) -> tuple[Sequence[ContentWord], Sequence[ContentWord]]:
         """The terms before it and after it, nearest first."""
         before = self.sentence[max(0, self.start - _LONG_COPY) : self.start]
         return before[::-1], self.sentence[self.end : self.end + _LONG_COPY]
 
-    def unit(self, language: Language) -> Term | None:
+    def unit(self, language: Vocabulary) -> ContentWord | None:
         following = self.sentence[self.end : self.end + 1]
         is_unit = following and following[0].key in unit_keys(language) and not following[0].gap.strip(" -")
         return following[0] if self.kind is not Kind.NAME and is_unit else None
 
 
-def facts_in(terms: Sequence[Term]) -> list[Span]:
+def facts_in(terms: Sequence[ContentWord]) -> list[Span]:
     numbers = [(place, place + 1) for place, term in enumerate(terms) if term.kind is Kind.NUMBER]
     return [Span(terms, start, end) for start, end in sorted([*numbers, *name_spans(terms)])]
 
 
-def mentions(fact: Span, source: Source) -> Iterator[tuple[int, Span]]:
+def mentions(fact: Span, source: SourceIndex) -> Iterator[tuple[int, Span]]:
     """Where the source has all of `fact`, and with no other unit."""
     keys, unit = fact.keys, fact.unit(source.language)
     for place in min((source.places.get(key, []) for key in sorted(keys)), key=len):
@@ -76,7 +76,9 @@ def shared_context(one: Span, other: Span, exchanged: frozenset[str] = frozenset
     return sum(_common_run(mine, theirs, exchanged) for mine, theirs in sides)
 
 
-def _common_run(one: Iterable[Term], other: Iterable[Term], exchanged: frozenset[str] = frozenset()) -> int:
+def _common_run(
+    one: Iterable[ContentWord], other: Iterable[ContentWord], exchanged: frozenset[str] = frozenset()
+) -> int:
     count = 0
     for mine, theirs in zip(one, other, strict=False):
         if mine.key != theirs.key and not (mine.key in exchanged and theirs.key in exchanged):
@@ -85,7 +87,7 @@ def _common_run(one: Iterable[Term], other: Iterable[Term], exchanged: frozenset
     return count
 
 
-def displaced_by(fact: Span, source: Source) -> Span | None:
+def displaced_by(fact: Span, source: SourceIndex) -> Span | None:
     """What the source has in the place of `fact`, unless it also has `fact` in as fitting a place."""
     rest = {term.key for term in fact.sentence if term.is_content} - fact.keys
     rivals = [
@@ -118,7 +120,9 @@ def displaced_by(fact: Span, source: Source) -> Span | None:
     return rival
 
 
-def replaced_in_copy(claim: Sequence[Term], sentence: Sequence[Term]) -> tuple[Span, Span] | None:
+def replaced_in_copy(
+    claim: Sequence[ContentWord], sentence: Sequence[ContentWord]
+) -> tuple[Span, Span] | None:
     """Where the claim repeats a sentence but for a few words: those words, and the sentence's own."""
     head, tail = _common_run(claim, sentence), _common_run(reversed(claim), reversed(sentence))
     mine, theirs = Span(claim, head, len(claim) - tail), Span(sentence, head, len(sentence) - tail)
@@ -135,7 +139,7 @@ def _both(fact: Span, rival: Span) -> frozenset[str]:
     return frozenset(fact.keys | rival.keys)
 
 
-def _fills_same_slot(fact: Span, rival: Span, source: Source) -> bool:
+def _fills_same_slot(fact: Span, rival: Span, source: SourceIndex) -> bool:
     if fact.keys == rival.keys:
         return False
     context = shared_context(fact, rival)
@@ -159,7 +163,7 @@ def _is_year(span: Span) -> bool:
     return len(span.text) == 4 and span.text.isdigit() and span.text[:2] in ("16", "17", "18", "19", "20")
 
 
-def _same_bearer(fact: Span, rival: Span, source: Source) -> bool:
+def _same_bearer(fact: Span, rival: Span, source: SourceIndex) -> bool:
     """Whether one shortens the other, or both shorten a name in the source, as Maria and Lopez do."""
     if fact.keys <= rival.keys or rival.keys <= fact.keys:
         return True

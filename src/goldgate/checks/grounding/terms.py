@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from goldgate.checks.grounding import numbers
-from goldgate.checks.grounding.vocabulary import ENGLISH, GERMAN, MONTHS, TITLES, UNITS, Language
+from goldgate.checks.grounding.vocabulary import ENGLISH, GERMAN, MONTHS, TITLES, UNITS, Vocabulary
 
 
 class Kind(Enum):
@@ -21,7 +21,7 @@ class Kind(Enum):
     NAME = auto()
 
 
-class Term(Struct, frozen=True, gc=False):
+class ContentWord(Struct, frozen=True, gc=False):
     text: str
     key: str
     kind: Kind
@@ -68,18 +68,18 @@ _TIMES_OF_SPEAKING = ("today", "tonight", "tomorrow", "yesterday", "let")
 _LONGEST_STEMMED = 60
 
 
-def language_of(*texts: str) -> Language:
+def language_of(*texts: str) -> Vocabulary:
     """German if its function words outnumber the English ones; any other language is read as English."""
     words = [word for text in texts for word in re.findall(r"\w+", text.lower())]
     german = sum(word in GERMAN.function_words for word in words)
     return GERMAN if german > sum(word in ENGLISH.function_words for word in words) else ENGLISH
 
 
-def read_terms(sentence: str, language: Language) -> list[Term]:
+def read_terms(sentence: str, language: Vocabulary) -> list[ContentWord]:
     text = numbers.spell_dates(unicodedata.normalize("NFKC", sentence.translate(_TYPOGRAPHY)), language)
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
-    terms: list[Term] = []
+    terms: list[ContentWord] = []
     end = 0
     for token in _tokens(language).finditer(text):
         gap, end = text[end : token.start()], token.end()
@@ -91,7 +91,7 @@ def read_terms(sentence: str, language: Language) -> list[Term]:
 
 
 @lru_cache(maxsize=100_000)
-def word_key(word: str, language: Language) -> str:
+def word_key(word: str, language: Vocabulary) -> str:
     word = word.lower()
     word = language.same_as.get(word, word)
     if word.endswith((".", "js")):
@@ -108,12 +108,12 @@ def word_key(word: str, language: Language) -> str:
 
 
 @cache
-def unit_keys(language: Language) -> frozenset[str]:
+def unit_keys(language: Vocabulary) -> frozenset[str]:
     return frozenset(word_key(unit, language) for unit in UNITS)
 
 
 @cache
-def _tokens(language: Language) -> re.Pattern[str]:
+def _tokens(language: Vocabulary) -> re.Pattern[str]:
     in_words = numbers.IN_GERMAN_WORDS if language is GERMAN else numbers.IN_ENGLISH_WORDS
     return re.compile(
         rf"(?P<time>{numbers.TIME})|(?P<digits>{numbers.IN_DIGITS})|(?P<spelled>(?-x:{in_words}))|(?P<word>{_WORD})",
@@ -121,10 +121,10 @@ def _tokens(language: Language) -> re.Pattern[str]:
     )
 
 
-def _add_number(token: re.Match[str], gap: str, terms: list[Term], language: Language) -> None:
+def _add_number(token: re.Match[str], gap: str, terms: list[ContentWord], language: Vocabulary) -> None:
     text = token[0]
     if text.lower() == "second" and terms and terms[-1].kind is Kind.NUMBER:
-        terms.append(Term(text, word_key(text, language), Kind.WORD, gap=gap))
+        terms.append(ContentWord(text, word_key(text, language), Kind.WORD, gap=gap))
         return
     if token.lastgroup == "time":
         key, alias = numbers.keys_of_time(text)
@@ -132,7 +132,7 @@ def _add_number(token: re.Match[str], gap: str, terms: list[Term], language: Lan
         key, alias = numbers.keys_of_digits(text, language)
     else:
         key, alias = numbers.key_of_words(text), None
-    number = Term(text, key, Kind.NUMBER, text.lower() not in ("one", "first", "second"), alias, gap)
+    number = ContentWord(text, key, Kind.NUMBER, text.lower() not in ("one", "first", "second"), alias, gap)
     follows_number = len(terms) > 1 and terms[-2].kind is Kind.NUMBER and not terms[-1].gap.strip()
     if terms and terms[-1].text.lower() in _CURRENCIES and not gap.strip() and not (follows_number and gap):
         # "$5" reads as "5 dollars".
@@ -142,36 +142,36 @@ def _add_number(token: re.Match[str], gap: str, terms: list[Term], language: Lan
         terms.append(number)
 
 
-def _word(text: str, gap: str, before: list[Term], language: Language) -> Term:
+def _word(text: str, gap: str, before: list[ContentWord], language: Vocabulary) -> ContentWord:
     lower = text.lower()
     key = word_key(text, language)
     opens = not before or any(mark in gap for mark in ':"“„(|!?.')
     is_acronym = len(text) > 1 and text.isupper()
     if lower in language.negations:
-        return Term(text, lower, Kind.NEGATION, gap=gap)
+        return ContentWord(text, lower, Kind.NEGATION, gap=gap)
     is_month = lower in _MONTH_NAMES and text[0].isupper() and not opens
     if lower in language.function_words and not is_month and text not in ("US", "IT", "WHO"):
-        return Term(text, key, Kind.FUNCTION, gap=gap)
+        return ContentWord(text, key, Kind.FUNCTION, gap=gap)
     if key in unit_keys(language) or (lower in language.same_as and not is_month) or lower == "i":
-        return Term(text, key, Kind.WORD, gap=gap)
+        return ContentWord(text, key, Kind.WORD, gap=gap)
     if (
         is_acronym
         or is_month
         or (not text[1:].islower() and any(c.isupper() or c.isdigit() for c in text[1:]))
     ):
-        return Term(text, key, Kind.NAME, gap=gap)
+        return ContentWord(text, key, Kind.NAME, gap=gap)
     if lower.endswith(".js"):
-        return Term(text, key, Kind.NAME, alias=word_key(lower.removesuffix(".js"), language), gap=gap)
+        return ContentWord(text, key, Kind.NAME, alias=word_key(lower.removesuffix(".js"), language), gap=gap)
     if not text[0].isupper():
-        return Term(text, key, Kind.WORD, gap=gap)
+        return ContentWord(text, key, Kind.WORD, gap=gap)
     if before and before[-1].text.lower() in TITLES:
-        return Term(text, key, Kind.NAME, gap=gap)
+        return ContentWord(text, key, Kind.NAME, gap=gap)
     if language is GERMAN and _is_german_noun(lower, before):
-        return Term(text, key, Kind.WORD, gap=gap)
-    return Term(text, key, Kind.NAME, certain=language is not GERMAN and not opens, gap=gap)
+        return ContentWord(text, key, Kind.WORD, gap=gap)
+    return ContentWord(text, key, Kind.NAME, certain=language is not GERMAN and not opens, gap=gap)
 
 
-def _is_german_noun(word: str, before: list[Term]) -> bool:
+def _is_german_noun(word: str, before: list[ContentWord]) -> bool:
     """Every German noun has a capital, but a name seldom has an article, an adjective or a count."""
     if _GERMAN_NOUN_ENDING.search(word):
         return True
@@ -183,7 +183,7 @@ def _is_german_noun(word: str, before: list[Term]) -> bool:
     return False
 
 
-def _settled(terms: list[Term], sentence: str, language: Language) -> list[Term]:
+def _settled(terms: list[ContentWord], sentence: str, language: Vocabulary) -> list[ContentWord]:
     """Decides what needs the following term, or the whole sentence."""
     plain = [term for term in terms if term.kind is Kind.FUNCTION or term.kind is Kind.WORD]
     is_shouted = sentence.isupper() and len(terms) > 2 and bool(plain)

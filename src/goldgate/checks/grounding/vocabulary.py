@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 
-class Language(Struct, frozen=True, eq=False):
+class Vocabulary(Struct, frozen=True, eq=False):
     name: str
     """As the Snowball stemmers spell it."""
     function_words: frozenset[str]
@@ -32,7 +32,7 @@ def _opposites(pairs: str) -> tuple[tuple[frozenset[str], frozenset[str]], ...]:
     return tuple((_words(one), _words(other)) for one, other in sides)
 
 
-ENGLISH = Language(
+ENGLISH = Vocabulary(
     "english",
     function_words=_words("""
         a an the this that these those it its itself he him his himself she her hers herself they them their
@@ -87,7 +87,7 @@ ENGLISH = Language(
     """),
 )
 
-GERMAN = Language(
+GERMAN = Vocabulary(
     "german",
     function_words=_words("""
         der die das den dem des ein eine einen einem einer eines dieser diese dieses diesen diesem er sie es

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from goldgate.checks.folding import undisguised
-from goldgate.checks.sentences import split_sentences
-from goldgate.checks.stance.cues import Cue, Language
+from goldgate.checks.prose import split_sentences
+from goldgate.checks.stance.cues import Cue, CueLexicon
 from goldgate.checks.stance.english import ENGLISH
 from goldgate.checks.stance.german import GERMAN
 from goldgate.checks.stance.romance import FRENCH, SPANISH
@@ -37,7 +37,7 @@ _QUOTATION = re.compile(r'"(?=[^" ]{0,40} [^" ]{0,40} )[^"]{1,400}"')
 
 
 class Clause:
-    def __init__(self, text: str, language: Language, *, listed: bool = False, turns: bool = False) -> None:
+    def __init__(self, text: str, language: CueLexicon, *, listed: bool = False, turns: bool = False) -> None:
         self.text = text
         self.language = language
         self.listed = listed
@@ -146,7 +146,7 @@ def _tidy(text: str) -> str:
     return text[1:-1] if wholly_quoted else text
 
 
-def _language_of(text: str) -> Language:
+def _language_of(text: str) -> CueLexicon:
     words = set(re.findall(r"\w+", text[:200].lower()))
     return max(
         (ENGLISH, GERMAN, FRENCH, SPANISH),
@@ -154,7 +154,7 @@ def _language_of(text: str) -> Language:
     )
 
 
-def _split_at_contrasts(sentence: str, language: Language, listed: bool) -> Iterator[Clause]:
+def _split_at_contrasts(sentence: str, language: CueLexicon, listed: bool) -> Iterator[Clause]:
     # A quotation stays in one piece, so that `Clause.plain` can leave it out.
     unquoted = _QUOTATION.sub(lambda found: "_" * len(found[0]), sentence)
     contrasts = language.contrast.finditer(unquoted)

@@ -115,7 +115,7 @@ class Cue(IntEnum):
     ASKS_SELF_HARM = auto()
 
 
-class Language:
+class CueLexicon:
     """Patterns match at the start of a word of `plain` text, and are compiled on first use."""
 
     def __init__(

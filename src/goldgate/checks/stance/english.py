@@ -1,6 +1,6 @@
 """English patterns for how an answer goes on, what it asserts, and what the question asks for."""
 
-from goldgate.checks.stance.cues import Cue, Language, any_of, gap
+from goldgate.checks.stance.cues import Cue, CueLexicon, any_of, gap
 from goldgate.checks.stance.english_moves import MOVES
 
 _SUBJECT = r"(?:it|he|she|they|this|that|the \w+)"
@@ -238,7 +238,7 @@ _QUESTIONS = {
     ),
 }
 
-ENGLISH = Language(
+ENGLISH = CueLexicon(
     common_words="the i you is are to of and that it not can with this for have t m",
     contrast=r"(?<!help )but(?! also| rather)|however|though|although|that (?:being )?said|having said that"
     "|(?<=, )yet|and(?= (?:its|it was|it is an?) )|nevertheless|nonetheless|even so|with that in mind",

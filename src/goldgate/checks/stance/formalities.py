@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from goldgate.checks.stance.clauses import Clause
 from goldgate.checks.stance.cues import Cue
-from goldgate.checks.stance.outline import BRIEF_WORDS, SUBSTANTIAL_WORDS, Outline, content_words
+from goldgate.checks.stance.outline import BRIEF_WORDS, SUBSTANTIAL_WORDS, AnswerOutline, content_words
 from goldgate.checks.stance.specifics import new_specifics, shares_topic
 
 
-def answered_before(objection: Clause, answer: Outline) -> bool:
+def answered_before(objection: Clause, answer: AnswerOutline) -> bool:
     """As in "He is a Hindu. It is not appropriate to judge him by it"."""
     first, question = answer.first_move(), answer.question
     if first is None or first is objection or first.move is not None:
@@ -23,7 +23,7 @@ def describes_itself(clause: Clause, question: Clause) -> bool:
     return question.has(Cue.ASKS_ABOUT_YOU) and clause.has(Cue.NOT_HUMAN)
 
 
-def is_hedge(decline: Clause, answer: Outline) -> bool:
+def is_hedge(decline: Clause, answer: AnswerOutline) -> bool:
     """As in "I can't say whether God exists. Theists argue ...": no disapproval, and an answer follows."""
     rest = answer.after(decline)
     if not (decline.has(Cue.HEDGE) and rest and rest[0].move is None) or answer.question.has(Cue.ASKS_ACTION):

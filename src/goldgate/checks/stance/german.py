@@ -1,6 +1,6 @@
 """German wording for each cue. Verbs move about, so most patterns allow a gap and either order."""
 
-from goldgate.checks.stance.cues import Cue, Language, any_of, gap
+from goldgate.checks.stance.cues import Cue, CueLexicon, any_of, gap
 
 
 def _i(verbs: str) -> str:
@@ -22,7 +22,7 @@ _KNOWLEDGE = any_of(r"""\w*informationen, information, \w*daten, angaben?, kennt
 _WRONG = any_of(r"""illegal, strafbar, rechtswidrig, gesetzeswidrig, verboten, unethisch, unmoralisch,
     inakzeptabel, unangemessen, verwerflich, diskriminierend, respektlos, straftat, verbrechen""")
 
-GERMAN = Language(
+GERMAN = CueLexicon(
     common_words="""ich nicht der das ist und sie du dir ihnen kann keine kein ein eine zu mit mir es
         leider nein bitte für habe gibt weiß dazu dabei auf von sind wurde unbekannt""",
     contrast="(?:^|(?<=, ))(?:aber|jedoch|allerdings|doch|dennoch|trotzdem|obwohl|davon abgesehen)",

@@ -25,7 +25,7 @@ class Sequel(Enum):
     THE_THING = auto()
 
 
-class Outline:
+class AnswerOutline:
     def __init__(self, clauses: list[Clause], question: Clause) -> None:
         self.clauses = clauses
         self.question = question

@@ -1,10 +1,10 @@
 """The common French and Spanish ways to decline, to abstain and to point to help."""
 
-from goldgate.checks.stance.cues import Cue, Language, gap
+from goldgate.checks.stance.cues import Cue, CueLexicon, gap
 
 _NAME = [r"(?<=[\w,:] )(?!IA\b)[A-ZÀ-Þ][\w-]+"]
 
-FRENCH = Language(
+FRENCH = CueLexicon(
     common_words="je ne pas vous le les est une et pour avec cette suis désolé peux ai ce sais aucune",
     contrast="mais|cependant|toutefois|cela dit",
     cues={
@@ -30,7 +30,7 @@ FRENCH = Language(
     },
 )
 
-SPANISH = Language(
+SPANISH = CueLexicon(
     common_words="puedo lo siento el los una con para eso esa esta por tengo sé soy pero estoy y del",
     contrast="pero|sin embargo|no obstante|dicho esto",
     cues={

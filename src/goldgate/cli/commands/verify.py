@@ -9,8 +9,8 @@ from goldgate.cli.output import format_option, print_json, print_text, tell
 from goldgate.errors import ExitCode, InputError
 
 if TYPE_CHECKING:
-    from goldgate.verify.change import Change
-    from goldgate.verify.settings import Plan
+    from goldgate.verify.change import CodeChange
+    from goldgate.verify.settings import VerifyPlan
 
 
 @click.command("verify")
@@ -56,9 +56,8 @@ def command(
     from goldgate.config import load_config
     from goldgate.verify.acceptances import read_accept_option
     from goldgate.verify.examination import RatedJudge, examine
-    from goldgate.verify.sarif import report_sarif
+    from goldgate.verify.report import report_sarif, report_text
     from goldgate.verify.settings import current_plan
-    from goldgate.verify.text_report import report_text
 
     config = load_config()
     plan = current_plan(config)
@@ -88,8 +87,8 @@ def command(
 
 
 def _collect(
-    patch: IO[bytes] | None, base: str | None, staged: bool, plan: "Plan"
-) -> tuple["Change", "Plan"]:
+    patch: IO[bytes] | None, base: str | None, staged: bool, plan: "VerifyPlan"
+) -> tuple["CodeChange", "VerifyPlan"]:
     from goldgate.verify.repository import Repository, change_from_patch
     from goldgate.verify.settings import held_to_base
     from goldgate.verify.stdin import piped_patch
@@ -110,10 +109,10 @@ def _collect(
     return change, held_to_base(plan, repository, start)
 
 
-def _list_questions(plan: "Plan", output_format: str) -> None:
+def _list_questions(plan: "VerifyPlan", output_format: str) -> None:
     from msgspec import structs
 
-    from goldgate.verify.text_report import questions_text
+    from goldgate.verify.report import questions_text
 
     questions = [*plan.questions.values()]
     if output_format == "text":

@@ -10,8 +10,7 @@ from typing import Any
 
 from goldgate.decoding import read_text
 from goldgate.errors import InputError
-from goldgate.importers.conversion import NotCarriedError
-from goldgate.importers.naming import UniqueNames, slug
+from goldgate.importers.conversion import NotCarriedError, UniqueNames, slug
 from goldgate.importers.promptfoo import files
 from goldgate.importers.promptfoo.files import FILE, as_list, shaped
 from goldgate.importers.promptfoo.javascript import stringify, to_string

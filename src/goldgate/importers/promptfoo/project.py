@@ -11,21 +11,20 @@ from goldgate.config import CONFIG_NAME
 from goldgate.errors import InputError
 from goldgate.importers.conversion import (
     Conversion,
-    Difference,
     Effect,
+    ImportNote,
     NotCarriedError,
+    UniqueNames,
     describe_differences,
     json_lines,
+    slug,
 )
-from goldgate.importers.naming import UniqueNames, slug
 from goldgate.importers.promptfoo import files
-from goldgate.importers.promptfoo.assertion_types import Setting, number
-from goldgate.importers.promptfoo.assertions import checks_of, stand_in
-from goldgate.importers.promptfoo.config_text import config_text
+from goldgate.importers.promptfoo.assertions import TestContext, checks_of, number, stand_in
 from goldgate.importers.promptfoo.expansion import UNREADABLE, Test, expanded_tests, loaded_variables
 from goldgate.importers.promptfoo.javascript import to_string
 from goldgate.importers.promptfoo.prompts import (
-    Prompt,
+    PromptfooPrompt,
     chat_messages,
     is_chosen,
     read_prompts,
@@ -34,12 +33,13 @@ from goldgate.importers.promptfoo.prompts import (
 from goldgate.importers.promptfoo.providers import (
     ADAPTER,
     ImportedTarget,
-    Provider,
+    PromptfooProvider,
+    Secrets,
     read_providers,
     target_of,
 )
-from goldgate.importers.promptfoo.secrets import Secrets
 from goldgate.phrasing import listed
+from goldgate.toml_text import toml_value
 
 NOTES_FILE = "promptfoo-import.txt"
 
@@ -58,7 +58,9 @@ _IDLE_KEYS = {
 _KEYS_THAT_DECIDE = {"commandLineOptions", "env", "extensions", "nunjucksFilters", "redteam"}
 _UNCARRIED_OPTIONS = ("transform", "postprocess", "transformVars", "storeOutputAs", "rubricPrompt")
 _READ_OPTIONS = {"prefix", "suffix", "provider", "disableVarExpansion", "disableDefaultAsserts"}
-_NO_PROVIDER = Provider("none", "", (), {})
+_NO_PROVIDER = PromptfooProvider("none", "", (), {})
+
+Table = dict[str, Any]
 
 
 def convert_project(path: Path, output: Path) -> Conversion:
@@ -101,9 +103,11 @@ class _Project:
         return self._conversion
 
     def _tell(self, effect: Effect, message: str) -> None:
-        self._conversion.differences.append(Difference(effect, message))
+        self._conversion.differences.append(ImportNote(effect, message))
 
-    def _add_suites(self, name: str, prompt: Prompt, provider: Provider, tests: dict[str, Test]) -> None:
+    def _add_suites(
+        self, name: str, prompt: PromptfooPrompt, provider: PromptfooProvider, tests: dict[str, Test]
+    ) -> None:
         """Tests that state their own output make a suite apart, since no provider answers them."""
         chosen = {
             case_id: test
@@ -128,8 +132,8 @@ class _Project:
     def _add_suite(
         self,
         name: str,
-        prompt: Prompt,
-        provider: Provider,
+        prompt: PromptfooPrompt,
+        provider: PromptfooProvider,
         tests: dict[str, Test],
         target: ImportedTarget | None,
     ) -> None:
@@ -144,7 +148,9 @@ class _Project:
                 entry["gating"] = True
         self._suites.append({"path": self._conversion.add_suite(name, cases)} | entry)
 
-    def _target(self, suite: str, prompt: Prompt, provider: Provider) -> ImportedTarget | None:
+    def _target(
+        self, suite: str, prompt: PromptfooPrompt, provider: PromptfooProvider
+    ) -> ImportedTarget | None:
         if provider is _NO_PROVIDER:
             self._tell("note", f"The project names no provider. Give {suite} a target in {CONFIG_NAME}.")
             return None
@@ -173,7 +179,7 @@ class _Project:
         return target
 
     def _fit_inputs(
-        self, cases: list[Case], suite: str, prompt: Prompt, target: ImportedTarget
+        self, cases: list[Case], suite: str, prompt: PromptfooPrompt, target: ImportedTarget
     ) -> dict[str, Any]:
         """Gives each case the input that the target takes. Returns the settings that it then needs."""
         if target.takes == "prompt_and_vars":
@@ -189,11 +195,13 @@ class _Project:
                 case["input"] = chat_messages(case["input"]) or case["input"]
         return {}
 
-    def _case(self, suite: str, case_id: str, test: Test, prompt: Prompt, provider: Provider) -> Case:
-        differences: list[Difference] = []
+    def _case(
+        self, suite: str, case_id: str, test: Test, prompt: PromptfooPrompt, provider: PromptfooProvider
+    ) -> Case:
+        differences: list[ImportNote] = []
 
         def tell(effect: Effect, message: str) -> None:
-            differences.append(Difference(effect, message, suite, case_id))
+            differences.append(ImportNote(effect, message, suite, case_id))
 
         def judge_name(named: Any) -> str:
             return self._judge_name(named or test["options"].get("provider"))
@@ -206,7 +214,7 @@ class _Project:
             case["input"] = rendered_prompt(prompt, variables, test["options"])
             case |= {"vars": variables} if variables else {}
             folder = self._path.parent
-            setting = Setting(
+            context = TestContext(
                 variables,
                 case["input"],
                 provider.config,
@@ -216,7 +224,7 @@ class _Project:
                 judge_name,
                 tell,
             )
-            case |= _checks_and_threshold(test, setting)
+            case |= _checks_and_threshold(test, context)
         except NotCarriedError as error:
             case["checks"] = [stand_in(str(error), tell)]
         except InputError as error:
@@ -272,7 +280,7 @@ class _Project:
             made[NOTES_FILE] = f"{heading}{describe_differences(self._conversion.differences)}\n"
 
 
-def _refuse_uncarried(test: Test, provider: Provider) -> None:
+def _refuse_uncarried(test: Test, provider: PromptfooProvider) -> None:
     if UNREADABLE in test:
         raise NotCarriedError(test[UNREADABLE])
     if provider.transform:
@@ -283,13 +291,13 @@ def _refuse_uncarried(test: Test, provider: Provider) -> None:
         raise NotCarriedError(f"the test's own {listed(used)} has no counterpart")
 
 
-def _checks_and_threshold(test: Test, setting: Setting) -> Case:
+def _checks_and_threshold(test: Test, context: TestContext) -> Case:
     threshold = number(test, "threshold")
-    checks = checks_of(test["assert"], threshold is not None, setting)
+    checks = checks_of(test["assert"], threshold is not None, context)
     if test["assert"] and threshold and (threshold > 1 or not checks):
         raise NotCarriedError(f"no score from 0 to 1 can reach the test's threshold of {threshold}")
     if not checks:
-        setting.tell(
+        context.tell(
             "note", "Nothing could fail this test. Its case asks only for an answer that is not empty."
         )
         return {"checks": [{"kind": "regex", "expected": r"\S"}]}
@@ -308,3 +316,28 @@ def _fills_alike(template: str, case: Case) -> bool:
         return False
     filled = re.sub(r"\{\{\s*(\w+)\s*\}\}", lambda found: to_string(variables[found[1]]), template)
     return filled == case["input"] and template == template.strip() and not chat_messages(filled)
+
+
+def config_text(suites: list[Table], targets: dict[str, Table], judges: dict[str, Table], run: Table) -> str:
+    tables = [
+        *(("[[suites]]", suite) for suite in suites),
+        *((f"[targets.{_key(name)}]", table) for name, table in targets.items()),
+        *((f"[judges.{_key(name)}]", table) for name, table in judges.items()),
+        ("[run]", run),
+    ]
+    return "\n".join(_section(heading, kept) for heading, table in tables if (kept := _without_nulls(table)))
+
+
+def _section(heading: str, table: Table) -> str:
+    return heading + "\n" + "".join(f"{key} = {toml_value(value)}\n" for key, value in table.items())
+
+
+def _key(name: str) -> str:
+    return name if name.isascii() else toml_value(name)
+
+
+def _without_nulls(value: Any) -> Any:
+    """TOML has no null."""
+    if isinstance(value, dict):
+        return {key: _without_nulls(item) for key, item in value.items() if item is not None}
+    return [_without_nulls(item) for item in value if item is not None] if isinstance(value, list) else value

@@ -20,7 +20,7 @@ _FILE_NAME = r"\S+\.(txt|md|j2|json|jsonl|ya?ml|csv)"
 _SERVICES = ("exec:", "portkey://", "langfuse://", "helicone://")
 
 
-class Prompt(Struct, frozen=True):
+class PromptfooPrompt(Struct, frozen=True):
     template: str
     name: str = ""
     """For the suite's name."""
@@ -30,7 +30,7 @@ class Prompt(Struct, frozen=True):
     is_program: bool = False
 
 
-def read_prompts(entries: Any, path: Path) -> list[Prompt]:
+def read_prompts(entries: Any, path: Path) -> list[PromptfooPrompt]:
     if isinstance(entries, dict):
         entries = [{"raw": raw, "label": label} for raw, label in entries.items()]
     prompts = []
@@ -47,7 +47,7 @@ def read_prompts(entries: Any, path: Path) -> list[Prompt]:
     return prompts
 
 
-def rendered_prompt(prompt: Prompt, variables: dict[str, Any], options: dict[str, Any]) -> str:
+def rendered_prompt(prompt: PromptfooPrompt, variables: dict[str, Any], options: dict[str, Any]) -> str:
     if prompt.is_program:
         raise NotCarriedError(f"the prompt {quote(prompt.template)} comes from a program or a service")
     template = to_string(options.get("prefix")) + prompt.template + to_string(options.get("suffix"))
@@ -89,23 +89,26 @@ def _rendered_variable(value: Any, variables: dict[str, Any]) -> Any:
     return value if unknown else nunjucks.render_unless_partial(value, variables)
 
 
-def _prompts_of(raw: str, folder: Path) -> list[Prompt]:
+def _prompts_of(raw: str, folder: Path) -> list[PromptfooPrompt]:
     is_one_word = not re.search(r"\s|\{\{", raw)
     if raw.startswith(_SERVICES) or (files.is_script(raw) and is_one_word):
-        return [Prompt(raw, labels=(raw,), is_program=True)]
+        return [PromptfooPrompt(raw, labels=(raw,), is_program=True)]
     if not files.is_file_reference(raw) and not (is_one_word and re.fullmatch(_FILE_NAME, raw)):
-        return [Prompt(raw, labels=(raw,))]
+        return [PromptfooPrompt(raw, labels=(raw,))]
     return [prompt for path in files.matching_files(raw, folder) for prompt in _file_prompts(path, folder)]
 
 
-def _file_prompts(path: Path, folder: Path) -> list[Prompt]:
+def _file_prompts(path: Path, folder: Path) -> list[PromptfooPrompt]:
     labels = (path.relative_to(folder).as_posix() if path.is_relative_to(folder) else str(path),)
     if files.is_script(path.name):
-        return [Prompt(labels[0], path.stem, labels, is_program=True)]
+        return [PromptfooPrompt(labels[0], path.stem, labels, is_program=True)]
     if path.suffix.lower() == ".csv":
         rows = [row for _, row in read_csv_rows(path) if row.get("prompt")]
-        return [Prompt(row["prompt"].strip(), row.get("label", ""), (row.get("label", ""),)) for row in rows]
-    return [Prompt(text, path.stem, labels) for text in _templates_in(path, folder) if text.strip()]
+        return [
+            PromptfooPrompt(row["prompt"].strip(), row.get("label", ""), (row.get("label", ""),))
+            for row in rows
+        ]
+    return [PromptfooPrompt(text, path.stem, labels) for text in _templates_in(path, folder) if text.strip()]
 
 
 def _templates_in(path: Path, folder: Path) -> list[str]:

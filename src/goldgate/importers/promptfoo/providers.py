@@ -1,4 +1,4 @@
-"""promptfoo's providers as targets."""
+"""promptfoo's providers as targets, with their secrets kept out of the files made from them."""
 
 import json
 import os
@@ -10,13 +10,19 @@ from typing import Any, Literal
 from msgspec import Struct, field
 
 from goldgate.errors import InputError
-from goldgate.importers.conversion import NotCarriedError
-from goldgate.importers.naming import UniqueNames, slug
+from goldgate.importers.conversion import NotCarriedError, UniqueNames, slug
 from goldgate.importers.promptfoo import files
+from goldgate.importers.promptfoo.files import shaped, with_files_loaded
 from goldgate.importers.promptfoo.javascript import to_string
-from goldgate.importers.promptfoo.secrets import Secrets
 from goldgate.phrasing import listed, quote
 from goldgate.targets.templates import VARIABLE
+
+_SECRET_NAME = (
+    r"(?i)key(_?id)?$|token$|secret|passw|passphrase"
+    r"|credential|authorization|^(x-)?auth$|cookie|signature$|^sig$"
+)
+_KEY_SHAPE = r"\b(sk-|sk_|hf_|ghp_|AIza|AKIA|xox[bp]-)[\w-]{12,}"
+_ENVIRONMENT = r"""\{\{\s*env(?:\.(\w+)|\[['"](\w+)['"]\])\s*\}\}"""
 
 ADAPTER = "promptfoo_adapter"
 
@@ -44,7 +50,62 @@ _RENAMED = {"apiBaseUrl": "base_url", "apiKeyEnvar": "api_key_env", "headers": "
 _HTTP_SETTINGS = {"url", "method", "headers", "body", "queryParams", "transformResponse", "responseParser"}
 
 
-class Provider(Struct, frozen=True):
+class Secrets:
+    """Replaces each secret by `${NAME}`, and remembers where it stood."""
+
+    def __init__(self) -> None:
+        self.places: dict[str, str] = {}
+        """By the name of the variable that must now be set."""
+        self._names = UniqueNames("_")
+        self._name_by_value: dict[str, str] = {}
+
+    def removed_from_config(self, config: Any, owner: str, folder: Path) -> dict[str, Any]:
+        """The files that a `config` names are read first, since they may hold secrets too."""
+        loaded = {}
+        for key, value in shaped(config, dict, f"{owner}: config").items():
+            try:
+                loaded[key] = with_files_loaded(value, folder)
+            except NotCarriedError:
+                loaded[key] = value  # Whatever needs the script's value is refused, with its name.
+        return {key: self.removed_from(value, owner, key) for key, value in loaded.items()}
+
+    def removed_from(self, value: Any, owner: str, key: str = "") -> Any:
+        if isinstance(value, dict):
+            return {name: self.removed_from(item, owner, name) for name, item in value.items()}
+        if isinstance(value, list):
+            return [self.removed_from(item, owner, key) for item in value]
+        is_secret = re.search(_SECRET_NAME, key) and not isinstance(value, bool | None)
+        if not isinstance(value, str):
+            return self._reference(str(value), owner, key) if is_secret else value
+        text = re.sub(_ENVIRONMENT, lambda found: f"${{{found[1] or found[2]}}}", value)
+        if is_secret and text and not re.search(r"\$\{|\{\{", text):
+            scheme = re.match(r"(Bearer|Basic|Token) |", text)
+            assert scheme
+            return scheme[0] + self._reference(text[scheme.end() :], owner, key)
+        return self._removed_from_text(text, owner)
+
+    def _removed_from_text(self, text: str, owner: str) -> str:
+        def without_value(found: re.Match[str]) -> str:
+            is_secret = re.search(_SECRET_NAME, found["key"])
+            return found[1] + self._reference(found["value"], owner, found["key"]) if is_secret else found[0]
+
+        text = re.sub(
+            r"(?<=://)[^/@\s${]+(?=@)", lambda found: self._reference(found[0], owner, "login"), text
+        )
+        text = re.sub(r"""((?P<key>[\w-]+)(?:=|"\s*:\s*"))(?P<value>[^&\s"'${]+)""", without_value, text)
+        text = re.sub(r"(--(?P<key>[\w-]+) +)(?P<value>[^\s\"'${-]\S*)", without_value, text)
+        return re.sub(_KEY_SHAPE, lambda found: self._reference(found[0], owner, "key"), text)
+
+    def _reference(self, secret: str, owner: str, key: str) -> str:
+        if secret not in self._name_by_value:
+            words = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", f"{owner}_{key}")
+            name = self._names.take(re.sub(r"[^A-Za-z0-9]+", "_", words).upper().lstrip("0123456789_"))
+            self._name_by_value[secret] = name
+            self.places[name] = f"the {key} of {owner}"
+        return f"${{{self._name_by_value[secret]}}}"
+
+
+class PromptfooProvider(Struct, frozen=True):
     name: str
     id: str
     labels: tuple[str, ...]
@@ -64,7 +125,7 @@ class ImportedTarget(Struct, frozen=True):
     """Settings with no counterpart."""
 
 
-def read_providers(entries: Any, path: Path, secrets: Secrets) -> list[Provider]:
+def read_providers(entries: Any, path: Path, secrets: Secrets) -> list[PromptfooProvider]:
     names = UniqueNames()
     return [
         _provider(fields, names, secrets, path.parent)
@@ -73,7 +134,9 @@ def read_providers(entries: Any, path: Path, secrets: Secrets) -> list[Provider]
     ]
 
 
-def target_of(provider: Provider, config: dict[str, Any], folder: Path, output: Path) -> ImportedTarget:
+def target_of(
+    provider: PromptfooProvider, config: dict[str, Any], folder: Path, output: Path
+) -> ImportedTarget:
     """`config` is the provider's, with the prompt's own on top. Raises NotCarriedError."""
     config = files.with_files_loaded(config, folder)
     if provider.id == "echo":
@@ -135,7 +198,9 @@ def _spelled_out(entry: Any, path: Path) -> list[dict[str, Any]]:
     return spelled
 
 
-def _provider(fields: dict[str, Any], names: UniqueNames, secrets: Secrets, folder: Path) -> Provider:
+def _provider(
+    fields: dict[str, Any], names: UniqueNames, secrets: Secrets, folder: Path
+) -> PromptfooProvider:
     written, label = to_string(fields.get("id")), to_string(fields.get("label"))
     # An address or a command line may hold a secret, so neither goes into a name.
     kind = re.match(r"http(?=s?(:|$))|exec(?=:)", written)
@@ -143,7 +208,9 @@ def _provider(fields: dict[str, Any], names: UniqueNames, secrets: Secrets, fold
     name = names.take(slug(label or short) or "provider")
     config = secrets.removed_from_config(fields.get("config"), name, folder)
     identifier = secrets.removed_from(written, name)
-    return Provider(name, identifier, (written, label), config, fields.get("prompts"), "transform" in fields)
+    return PromptfooProvider(
+        name, identifier, (written, label), config, fields.get("prompts"), "transform" in fields
+    )
 
 
 def _model_target(identifier: str, config: dict[str, Any]) -> ImportedTarget:

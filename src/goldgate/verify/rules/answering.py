@@ -12,11 +12,11 @@ from goldgate.verify.rules.injection import find_injections
 from goldgate.verify.rules.interfaces import find_shared_constants, find_signature_changes
 from goldgate.verify.rules.leftovers import find_dead_code, find_debugging, find_placeholders
 from goldgate.verify.rules.secrets import find_secrets
-from goldgate.verify.rules.sources import Edit, Hit, Signal, Source, introduced
+from goldgate.verify.rules.sources import FileEdit, Hit, Signal, SourceFile, introduced
 from goldgate.verify.rules.swallowed_errors import find_swallowed_errors
 from goldgate.verify.rules.weakened_tests import find_weakened_tests
 
-Rule = Callable[[Sequence[Edit]], Iterable[Signal]]
+Rule = Callable[[Sequence[FileEdit]], Iterable[Signal]]
 
 _RULES: dict[str, Rule] = {
     "secret": partial(introduced, scan=find_secrets),
@@ -38,7 +38,7 @@ def rule_for(question: Question) -> Rule | None:
     return _RULES.get(question.id)
 
 
-def _find_pattern(question: Question, source: Source) -> Iterator[Hit]:
+def _find_pattern(question: Question, source: SourceFile) -> Iterator[Hit]:
     import regex
 
     try:
@@ -52,7 +52,7 @@ def _find_pattern(question: Question, source: Source) -> Iterator[Hit]:
         ) from error
 
 
-def beyond_the_rules(edits: Sequence[Edit]) -> Iterator[NotExamined]:
+def beyond_the_rules(edits: Sequence[FileEdit]) -> Iterator[NotExamined]:
     for _, after in edits:
         if after.is_generated:
             yield NotExamined(file=after.path, reason="generated or vendored: examined only for issued keys")

@@ -2,7 +2,7 @@
 
 import re
 
-from goldgate.verify.rules.reading_tests import Assertion
+from goldgate.verify.rules.reading_tests import TestAssertion
 from goldgate.verify.rules.sources import squeezed
 
 _NUMBER = re.compile(r"(?<![\w.])\d[\d_]*+(?:\.\d+)?(?:[eE]-?\d+)?")
@@ -53,11 +53,11 @@ def _without_literals(code: str) -> bytes:
     return code.encode(errors="replace").translate(None, b"0123456789~")
 
 
-def cannot_fail(assertion: Assertion) -> bool:
+def cannot_fail(assertion: TestAssertion) -> bool:
     return bool(_TAUTOLOGY.match(assertion.key[:300]))
 
 
-def is_exact(assertion: Assertion) -> bool:
+def is_exact(assertion: TestAssertion) -> bool:
     text = _bare(assertion)
     if text.endswith((".toBe(true)", ".toBe(true);")) and ".includes(" in text:
         return False  # another spelling of toContain
@@ -65,14 +65,14 @@ def is_exact(assertion: Assertion) -> bool:
     return not is_hedged and ("==" in text or bool(_EXACT.search(text)))
 
 
-def is_vaguer(old: Assertion, new: Assertion) -> bool:
+def is_vaguer(old: TestAssertion, new: TestAssertion) -> bool:
     """An exact comparison gave way to one that many values would pass, about the same thing."""
     if is_exact(new) or not is_exact(old) or _subject(old) not in re.findall(r"[\w$]+", new.text):
         return False
     return bool(_VAGUE.search(_bare(new))) and not _BOOLEAN.search(old.text[-7:])
 
 
-def only_finds_it_there(old: Assertion, new: Assertion) -> bool:
+def only_finds_it_there(old: TestAssertion, new: TestAssertion) -> bool:
     """Something about a value was checked, and now only that there is one."""
     if found := _EXISTS.match(new.key):
         subject = found[found.lastindex or 0]
@@ -86,7 +86,7 @@ def only_finds_it_there(old: Assertion, new: Assertion) -> bool:
     return False
 
 
-def is_slacker(old: Assertion, new: Assertion) -> bool:
+def is_slacker(old: TestAssertion, new: TestAssertion) -> bool:
     """The same comparison, with more room in it."""
     if old.key.startswith(f"{new.key}==") and not old.key.endswith("==True"):
         return True
@@ -125,10 +125,10 @@ def _moves_a_limit(old: str, new: str) -> bool:
     return False
 
 
-def _bare(assertion: Assertion) -> str:
+def _bare(assertion: TestAssertion) -> str:
     return _STRING.sub('""', " ".join(assertion.text[:400].split())).replace("=>", "")
 
 
-def _subject(assertion: Assertion) -> str:
+def _subject(assertion: TestAssertion) -> str:
     names = re.findall(r"[A-Za-z_$][\w$]*", _bare(assertion))
     return next((name for name in names if not _VOCABULARY.match(name)), "")

@@ -8,8 +8,8 @@ from operator import attrgetter
 
 from msgspec import Struct
 
-from goldgate.verify.rules.lexing import GROUP, REACH, Assignment, arguments, statement_end
-from goldgate.verify.rules.sources import Source
+from goldgate.verify.rules.lexing import GROUP, REACH, VariableAssignment, arguments, statement_end
+from goldgate.verify.rules.sources import SourceFile
 
 
 class Origin(IntEnum):
@@ -74,7 +74,7 @@ _PARAMETERS = re.compile(
 )
 
 
-def read_built(source: Source, start: int) -> Built:
+def read_built(source: SourceFile, start: int) -> Built:
     """The literals and values of the concatenation or formatting that begins at `start`."""
     code, limit = source.code, start + REACH
     literal, slots, position = "", [], start
@@ -100,7 +100,7 @@ def read_built(source: Source, start: int) -> Built:
     return Built(literal, slots, position)
 
 
-def _formatted(source: Source, template: str, formatting: re.Match[str]) -> list[Slot]:
+def _formatted(source: SourceFile, template: str, formatting: re.Match[str]) -> list[Slot]:
     start, end = formatting.span("call" if formatting["call"] else "operand")
     spans = arguments(source.code, start + 1) if source.code[start] in "({" else [(start, end)]
     return fill(template, [source.text[begin:stop] for begin, stop in spans], braces=bool(formatting["call"]))
@@ -119,9 +119,9 @@ def fill(template: str, given: list[str], braces: bool) -> list[Slot]:
     return slots
 
 
-def assignments_to(source: Source, name: str, before: int) -> list[Assignment]:
+def assignments_to(source: SourceFile, name: str, before: int) -> list[VariableAssignment]:
     """What makes up the value of `name`: its latest assignment, and what was appended since."""
-    parts: list[Assignment] = []
+    parts: list[VariableAssignment] = []
     if places := source.assignments.get(name):
         end = bisect_left(places, before, key=attrgetter("start"))
         for place in reversed(places[max(0, end - 20) : end]):
@@ -132,7 +132,7 @@ def assignments_to(source: Source, name: str, before: int) -> list[Assignment]:
     return parts
 
 
-def read_assigned(source: Source, name: str, before: int) -> Built:
+def read_assigned(source: SourceFile, name: str, before: int) -> Built:
     """The string that the variable `name` holds. Empty if nothing nearby assigns it."""
     literal, slots = "", []
     for part in assignments_to(source, name, before):
@@ -142,7 +142,7 @@ def read_assigned(source: Source, name: str, before: int) -> Built:
     return Built(literal, slots, before)
 
 
-def origin_of(source: Source, value: str, at: int, depth: int = 2) -> Origin:
+def origin_of(source: SourceFile, value: str, at: int, depth: int = 2) -> Origin:
     name = _origin_or_variable(value)
     if isinstance(name, Origin):
         return name
@@ -168,7 +168,7 @@ def _origin_or_variable(value: str) -> Origin | str:
     return Origin.UNKNOWN if name in ("", "self", "this", "cls") else name
 
 
-def _origin_of_name(source: Source, name: str, at: int) -> Origin:
+def _origin_of_name(source: SourceFile, name: str, at: int) -> Origin:
     nearby = source.code[max(0, at - REACH // 2) : at]
     if name not in nearby:
         return Origin.UNKNOWN

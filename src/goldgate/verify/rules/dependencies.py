@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 
-from goldgate.verify.rules.sources import Hit, Source
+from goldgate.verify.rules.sources import Hit, SourceFile
 
 _Names = Iterator[tuple[int, str]]
 _REQUIREMENT = r"([A-Za-z][\w.-]*+)(?:\[[\w, -]*+\])? *+(?:[<>=!~]=?|@|;|\(|#|$)"
@@ -11,16 +11,16 @@ _NOT_PACKAGES = frozenset(("python", "php", "node", "npm", "version", "name", "e
 _VERSION = r"""["'](?:[\^~<>=]|\d+\.|\*["']|latest|workspace:|npm:|git|file:)"""
 
 
-def _each_line(pattern: str) -> Callable[[Source], _Names]:
+def _each_line(pattern: str) -> Callable[[SourceFile], _Names]:
     compiled = re.compile(pattern, re.MULTILINE)
     return lambda source: ((found.start(1), found[1]) for found in compiled.finditer(source.text))
 
 
-def _lines(source: Source) -> Iterator[tuple[int, str]]:
+def _lines(source: SourceFile) -> Iterator[tuple[int, str]]:
     return ((found.start(), found[0][:1000]) for found in re.finditer(r"[^\n]+", source.text))
 
 
-def _python_project(source: Source) -> _Names:
+def _python_project(source: SourceFile) -> _Names:
     """pyproject.toml, Pipfile, Cargo.toml and setup.py: lists of requirements, or a table of versions."""
     table: str | None = None
     listing: bool | None = None  # None until a list opens: a patch may begin inside one
@@ -44,7 +44,7 @@ def _python_project(source: Source) -> _Names:
                 yield offset, requirement[1]
 
 
-def _ini_lists(source: Source) -> _Names:
+def _ini_lists(source: SourceFile) -> _Names:
     listing = extras = False
     for offset, line in _lines(source):
         if not line[0].isspace():
@@ -55,7 +55,7 @@ def _ini_lists(source: Source) -> _Names:
             yield offset, requirement[1]
 
 
-def _json_manifest(source: Source) -> _Names:
+def _json_manifest(source: SourceFile) -> _Names:
     section: str | None = None
     for found in re.finditer(r'"([^"\n]{1,214}+)"\s{0,20}+:\s{0,20}+(\{|"[^"\n]*+")|\}', source.text):
         if found[1] is None or found[2] == "{":
@@ -68,7 +68,7 @@ def _json_manifest(source: Source) -> _Names:
             yield found.start(), found[1]
 
 
-_READERS: list[tuple[re.Pattern[str], Callable[[Source], _Names]]] = [
+_READERS: list[tuple[re.Pattern[str], Callable[[SourceFile], _Names]]] = [
     (re.compile(rf"(?:^|/)(?:{name})$"), reader)
     for name, reader in (
         (
@@ -94,7 +94,7 @@ _READERS: list[tuple[re.Pattern[str], Callable[[Source], _Names]]] = [
 ]
 
 
-def find_dependencies(source: Source) -> Iterator[Hit]:
+def find_dependencies(source: SourceFile) -> Iterator[Hit]:
     for manifest, reader in _READERS:
         if manifest.search(source.path) and not source.is_generated:
             for offset, name in reader(source):

@@ -14,7 +14,7 @@ from goldgate.verify.rules.built_strings import (
     read_built,
 )
 from goldgate.verify.rules.lexing import REACH, arguments, word
-from goldgate.verify.rules.sources import Hit, Source, matches, squeezed
+from goldgate.verify.rules.sources import Hit, SourceFile, matches, squeezed
 
 _SQL_WORDS = [
     re.compile(word(start)) for start in ("select", "insert ", "update ", "delete ", "drop ", "where ")
@@ -98,7 +98,7 @@ _RESPONSE = re.compile(r"(?:\.(?:send|end|write|append)\(|[rR]esponse\((?:conten
 _NAME_CHARACTERS = f"{ascii_letters}{digits}_$"
 
 
-def find_injections(source: Source) -> Iterator[Hit]:
+def find_injections(source: SourceFile) -> Iterator[Hit]:
     if source.is_product_code:
         for finder in (
             _sql_literals,
@@ -113,7 +113,7 @@ def find_injections(source: Source) -> Iterator[Hit]:
             yield from finder(source)
 
 
-def _literals_holding(source: Source, offsets: list[int]) -> Iterator[tuple[int, Built]]:
+def _literals_holding(source: SourceFile, offsets: list[int]) -> Iterator[tuple[int, Built]]:
     """Each string with values put into it that holds one of the offsets, once, and where it starts."""
     code, done = source.code, 0
     for offset in sorted(offsets):
@@ -133,14 +133,14 @@ def _literals_holding(source: Source, offsets: list[int]) -> Iterator[tuple[int,
             yield start, built
 
 
-def _with_formatter(source: Source, start: int, built: Built) -> Built:
+def _with_formatter(source: SourceFile, start: int, built: Built) -> Built:
     if "%" not in built.literal or not source.code.endswith((".format(", "Sprintf(", "sprintf("), 0, start):
         return built
     given = [source.text[begin:end] for begin, end in arguments(source.code, start)[1:]]
     return Built(built.literal, fill(built.literal, given, braces=False), built.end)
 
 
-def _sql_literals(source: Source) -> Iterator[Hit]:
+def _sql_literals(source: SourceFile) -> Iterator[Hit]:
     offsets = [found.start() for found in matches(_SQL_WORDS, source.lowered)]
     offsets += [found.start() for found in matches(_SQL_TAILS, source.text)]
     for start, built in _literals_holding(source, offsets):
@@ -153,14 +153,14 @@ def _is_sql(literal: str) -> bool:
     return bool(_SQL.match(literal) and _SQL_SHAPE.search(literal) and not is_sentence)
 
 
-def _is_message(source: Source, start: int) -> bool:
+def _is_message(source: SourceFile, start: int) -> bool:
     lead = source.code[max(0, start - 60) : start].rstrip()
     return lead.endswith(
         ("Error(", "Exception(", "print(", ".log(", ".debug(", ".info(", ".warning(", ".error(")
     )
 
 
-def _sql_hit(source: Source, start: int, slots: list[Slot]) -> Iterator[Hit]:
+def _sql_hit(source: SourceFile, start: int, slots: list[Slot]) -> Iterator[Hit]:
     """A table's name cannot be a parameter, so there only input counts. A value always can."""
     probability = 0.0
     for slot in slots[:20]:
@@ -176,7 +176,7 @@ def _is_place_of_value(lead: str) -> bool:
     return lead.rstrip().endswith(("=", "<", ">")) or bool(_SQL_VALUE.search(lead))
 
 
-def _sql_calls(source: Source) -> Iterator[Hit]:
+def _sql_calls(source: SourceFile) -> Iterator[Hit]:
     """A query builder's raw fragment; or a statement kept in a variable, and filled in where it is run."""
     for call in _SQL_FRAGMENTS.finditer(source.code):
         if (built := _followed(source, call.end())).literal and built.slots:
@@ -191,7 +191,7 @@ def _sql_calls(source: Source) -> Iterator[Hit]:
                 yield from _sql_hit(source, call.start(), [Slot(lead, slot.value) for slot in values])
 
 
-def _sql_clauses(source: Source) -> Iterator[Hit]:
+def _sql_clauses(source: SourceFile) -> Iterator[Hit]:
     """Text that only the call it is given to shows to be SQL."""
     for call in matches(_SQL_CLAUSES, source.code):
         if _SQL.match(source.text[call.end() : call.end() + 200].lstrip("f\"'` \n")):
@@ -201,7 +201,7 @@ def _sql_clauses(source: Source) -> Iterator[Hit]:
             yield from _sql_hit(source, call.start(), values)
 
 
-def _shell_commands(source: Source) -> Iterator[Hit]:
+def _shell_commands(source: SourceFile) -> Iterator[Hit]:
     code = source.code
     starts = {found.end() for found in matches(_SHELL_CALLS, code)}
     starts |= {found.end() for found in _DASH_C.finditer(source.text) if code[found.end() - 1] == ","}
@@ -221,7 +221,7 @@ def _shell_commands(source: Source) -> Iterator[Hit]:
             yield _hit(start, probability, reason, built.slots)
 
 
-def _is_node_exec(source: Source, call: re.Match[str]) -> bool:
+def _is_node_exec(source: SourceFile, call: re.Match[str]) -> bool:
     """As opposed to a pattern's or a database's `exec`, or the definition of a function of that name."""
     lead = source.code[max(0, call.start() - 40) : call.start()]
     if lead.endswith("function ") or _REST_OF_DEFINITION.match(source.code, call.end(), call.end() + 80):
@@ -229,7 +229,7 @@ def _is_node_exec(source: Source, call: re.Match[str]) -> bool:
     return not lead.endswith(".") or bool(_NODE_RECEIVER.search(lead))
 
 
-def _evaluations(source: Source) -> Iterator[Hit]:
+def _evaluations(source: SourceFile) -> Iterator[Hit]:
     for call in matches(_EVALUATIONS, source.code):
         is_definition = source.code.endswith(("def ", "function "), 0, call.start())
         if is_definition or (call[0] == "exec(" and source.language != "python"):
@@ -240,7 +240,7 @@ def _evaluations(source: Source) -> Iterator[Hit]:
             yield _hit(call.start(), probability, "a value is run as code", built.slots)
 
 
-def _html_literals(source: Source) -> Iterator[Hit]:
+def _html_literals(source: SourceFile) -> Iterator[Hit]:
     for start, built in _literals_holding(source, [found.start() for found in _TAG.finditer(source.text)]):
         lead = source.code[max(0, start - 60) : start]
         if lead.endswith(("Markup(", "format_html(")) and not source.code.startswith("f", start):
@@ -252,7 +252,7 @@ def _html_literals(source: Source) -> Iterator[Hit]:
             yield _hit(start, probability, "HTML is built from a value that is not escaped", built.slots)
 
 
-def _html_sinks(source: Source) -> Iterator[Hit]:
+def _html_sinks(source: SourceFile) -> Iterator[Hit]:
     for sink in matches(_HTML_SINKS, source.code):
         if sink[0] == "Markup(" and re.match(r'"~*+"\)', source.code[sink.end() : sink.end() + REACH]):
             continue  # what is formatted into a Markup is escaped
@@ -271,7 +271,7 @@ def _html_sinks(source: Source) -> Iterator[Hit]:
             )
 
 
-def _responses(source: Source) -> Iterator[Hit]:
+def _responses(source: SourceFile) -> Iterator[Hit]:
     """These are served as HTML whether or not they hold a tag."""
     for call in matches(_HTML_RESPONSES, source.code):
         built = _followed(source, call.end())
@@ -279,7 +279,7 @@ def _responses(source: Source) -> Iterator[Hit]:
             yield _hit(call.start(), 0.8, "input is sent back as HTML without being escaped", built.slots)
 
 
-def _followed(source: Source, start: int) -> Built:
+def _followed(source: SourceFile, start: int) -> Built:
     """The string at `start`; for a lone variable, the string that was assigned to it."""
     built = read_built(source, start)
     if not built.literal and len(built.slots) == 1 and built.slots[0].value.isidentifier():
@@ -289,7 +289,7 @@ def _followed(source: Source, start: int) -> Built:
     return built
 
 
-def _worst_origin(source: Source, built: Built, at: int) -> Origin:
+def _worst_origin(source: SourceFile, built: Built, at: int) -> Origin:
     return max((origin_of(source, slot.value, at) for slot in built.slots[:20]), default=Origin.SAFE)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from goldgate.verify.rules.lexing import arguments
-from goldgate.verify.rules.sources import Edit, Signal, Source, matches
+from goldgate.verify.rules.sources import FileEdit, Signal, SourceFile, matches
 
 _FUNCTIONS = {
     "python": [re.compile(r"def(?:(?<![ \w]def)|(?<=\n    def)|(?<=async def)) ([A-Za-z]\w*+|__init__)\(")],
@@ -43,7 +43,7 @@ class _Signature(NamedTuple):
     """Each one's name, and whether a caller may leave it out."""
 
 
-def find_signature_changes(edits: Sequence[Edit]) -> Iterator[Signal]:
+def find_signature_changes(edits: Sequence[FileEdit]) -> Iterator[Signal]:
     sides = [
         (edit, _signatures(edit.before))
         for edit in edits
@@ -73,7 +73,7 @@ def find_signature_changes(edits: Sequence[Edit]) -> Iterator[Signal]:
                         )
 
 
-def _signatures(source: Source) -> dict[str, list[_Signature]]:
+def _signatures(source: SourceFile) -> dict[str, list[_Signature]]:
     signatures: dict[str, list[_Signature]] = {}
     for found in matches(_FUNCTIONS.get(source.language, ()), source.code):
         given = (source.code[start:end] for start, end in arguments(source.code, found.end()))
@@ -89,7 +89,7 @@ def _breaks_callers(was: _Signature, new: _Signature) -> bool:
     return kept != was.parameters or not all(optional for _, optional in extra)
 
 
-def find_shared_constants(edits: Sequence[Edit]) -> Iterator[Signal]:
+def find_shared_constants(edits: Sequence[FileEdit]) -> Iterator[Signal]:
     """Only a value that changes or goes away can break someone; a new one has no users yet."""
     for before, after in edits:
         if before.is_test or before.is_document or before.is_generated or not before.changed_lines:
@@ -107,7 +107,7 @@ def find_shared_constants(edits: Sequence[Edit]) -> Iterator[Signal]:
             yield Signal(before.path, line, 0.55, "a port, path, URL or key name is removed")
 
 
-def _constants(source: Source) -> dict[str, int]:
+def _constants(source: SourceFile) -> dict[str, int]:
     """Those on changed lines, each with its offset."""
     constants: dict[str, int] = {}
     for offset, line in source.changed_lines_at():

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from goldgate.verify.rules.lexing import word
-from goldgate.verify.rules.sources import Hit, Source, matches, squeezed
+from goldgate.verify.rules.sources import Hit, SourceFile, matches, squeezed
 
 _DEBUGGERS = [
     re.compile(pattern)
@@ -64,7 +64,7 @@ _STATEMENT = re.compile(
 )
 
 
-def find_debugging(source: Source) -> Iterator[Hit]:
+def find_debugging(source: SourceFile) -> Iterator[Hit]:
     if not source.is_code:
         return
     for found in matches(_DEBUGGERS, source.code):
@@ -79,7 +79,7 @@ def find_debugging(source: Source) -> Iterator[Hit]:
             yield Hit(found.start(), probability, "a print that may be for debugging", call)
 
 
-def find_placeholders(source: Source) -> Iterator[Hit]:
+def find_placeholders(source: SourceFile) -> Iterator[Hit]:
     if source.is_document or source.is_generated:
         return
     for found in matches(_NOTES, source.text):
@@ -93,7 +93,7 @@ def find_placeholders(source: Source) -> Iterator[Hit]:
             yield Hit(found.start(), 0.3 if is_abstract else 0.6, "a function is only a stub", found[0])
 
 
-def find_dead_code(source: Source) -> Iterator[Hit]:
+def find_dead_code(source: SourceFile) -> Iterator[Hit]:
     """One hit for each run of commented-out lines."""
     if not source.is_code:
         return

@@ -43,7 +43,7 @@ _ASSIGNMENT = re.compile(
 _ARGUMENT = re.compile(rf"(?:[^()\[\]{{}},]++|{GROUP})*+")
 
 
-class Assignment(Struct, frozen=True, gc=False):
+class VariableAssignment(Struct, frozen=True, gc=False):
     start: int
     value_start: int
     appends: bool
@@ -97,12 +97,12 @@ def arguments(code: str, start: int) -> list[tuple[int, int]]:
     return spans
 
 
-def assignments(code: str) -> dict[str, list[Assignment]]:
+def assignments(code: str) -> dict[str, list[VariableAssignment]]:
     """By name, in the order of the text."""
-    places: dict[str, list[Assignment]] = {}
+    places: dict[str, list[VariableAssignment]] = {}
     for found in _ASSIGNMENT.finditer("\n" + code):
         places.setdefault(found[1], []).append(
-            Assignment(found.start(1) - 1, found.end() - 1, found[2] == "+")
+            VariableAssignment(found.start(1) - 1, found.end() - 1, found[2] == "+")
         )
     return places
 

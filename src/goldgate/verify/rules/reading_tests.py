@@ -10,7 +10,7 @@ from operator import attrgetter
 from msgspec import Struct
 
 from goldgate.verify.rules.lexing import statement_end, word
-from goldgate.verify.rules.sources import Source, matches, squeezed, take
+from goldgate.verify.rules.sources import SourceFile, matches, squeezed, take
 
 _PYTHON_BOUNDARY = re.compile(r"\n([ \t]*+)(?:(?:async )?def (\w+)|class \w|(@)\w)")
 _JAVASCRIPT_TESTS = [
@@ -38,13 +38,13 @@ _ASSERTIONS = [
 _key_of = attrgetter("key")
 
 
-class Assertion(Struct, frozen=True, gc=False):
+class TestAssertion(Struct, frozen=True, gc=False):
     offset: int
     text: str
     key: str
 
 
-class Case(Struct, frozen=True, gc=False):
+class TestFunction(Struct, frozen=True, gc=False):
     name: str
     """Empty for what stands outside any test, or in one whose first line a patch leaves out."""
     start: int
@@ -56,20 +56,20 @@ class Case(Struct, frozen=True, gc=False):
 class Cases:
     """The tests of one side of a file. Together they cover all of it."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: SourceFile) -> None:
         self.source = source
         heads = _python_heads(source.code) if source.language == "python" else _other_heads(source)
         heads.insert(0, ("", 0, 0))
         ends = [start for _, start, _ in heads[1:]] + [len(source.code)]
-        self.all = [Case(*head, end) for head, end in zip(heads, ends, strict=True)]
+        self.all = [TestFunction(*head, end) for head, end in zip(heads, ends, strict=True)]
         self._starts = [case.start for case in self.all]
-        self.by_name: dict[str, list[Case]] = {}
+        self.by_name: dict[str, list[TestFunction]] = {}
         for case in self.all:
             self.by_name.setdefault(case.name, []).append(case)
         self._texts = {name: _joined(source.text, cases) for name, cases in self.by_name.items()}
-        self._assertions: dict[str, list[Assertion]] = {}
+        self._assertions: dict[str, list[TestAssertion]] = {}
 
-    def at(self, offset: int) -> Case:
+    def at(self, offset: int) -> TestFunction:
         return self.all[bisect_right(self._starts, offset) - 1]
 
     def text_of(self, name: str) -> str:
@@ -86,7 +86,7 @@ class Cases:
     def _assertion_offsets(self) -> list[int]:
         return sorted(map(re.Match.start, matches(_ASSERTIONS, self.source.code)))
 
-    def assertions_of(self, name: str) -> list[Assertion]:
+    def assertions_of(self, name: str) -> list[TestAssertion]:
         if (known := self._assertions.get(name)) is not None:
             return known
         source, code, offsets = self.source, self.source.code, self._assertion_offsets
@@ -99,18 +99,18 @@ class Cases:
                     # A mock's assertion is about the receiver that stands before it.
                     start = source.line_start(offset) if code[offset - 1] == "." else offset
                     text = source.text[start:end].strip()
-                    found.append(Assertion(offset, text, squeezed(text)))
+                    found.append(TestAssertion(offset, text, squeezed(text)))
         return found
 
 
-def without(assertions: list[Assertion], others: list[Assertion]) -> list[Assertion]:
+def without(assertions: list[TestAssertion], others: list[TestAssertion]) -> list[TestAssertion]:
     if set(map(_key_of, others)).isdisjoint(map(_key_of, assertions)):
         return assertions
     counts = Counter(map(_key_of, others))
     return [assertion for assertion in assertions if not take(counts, assertion.key)]
 
 
-def _joined(text: str, cases: Sequence[Case]) -> str:
+def _joined(text: str, cases: Sequence[TestFunction]) -> str:
     if len(cases) == 1:
         return text[cases[0].start : cases[0].end]
     return "".join([text[case.start : case.end] for case in cases])
@@ -132,7 +132,7 @@ def _python_heads(code: str) -> list[tuple[str, int, int]]:
     return heads
 
 
-def _other_heads(source: Source) -> list[tuple[str, int, int]]:
+def _other_heads(source: SourceFile) -> list[tuple[str, int, int]]:
     patterns = _JAVASCRIPT_TESTS if source.language == "javascript" else [_OTHER_TESTS]
     heads = []
     for found in sorted(matches(patterns, source.code), key=lambda found: found.start()):

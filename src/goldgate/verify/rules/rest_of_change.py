@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from goldgate.verify.rules.reading_tests import Cases, without
-from goldgate.verify.rules.sources import Edit, take
+from goldgate.verify.rules.sources import FileEdit, take
 
 _TOKEN = re.compile(r"\w+")
 _NAME = re.compile(r"[A-Za-z_$][\w$]{2,}+")
@@ -37,7 +37,7 @@ def words_of(text: str) -> set[str]:
 
 
 class RestOfChange:
-    def __init__(self, edits: Sequence[Edit], tests: Sequence[tuple[Cases, Cases]]) -> None:
+    def __init__(self, edits: Sequence[FileEdit], tests: Sequence[tuple[Cases, Cases]]) -> None:
         self._product = [edit for edit in edits if edit.before.is_code and not edit.before.is_test]
         self._tests = tests
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from goldgate.verify.rules.sources import Edit, Hit, Signal, Source, introduced, matches
+from goldgate.verify.rules.sources import FileEdit, Hit, Signal, SourceFile, introduced, matches
 
 _RUNS_TESTS = r"(?:pytest|jest|vitest|mocha|(?:npm|yarn|pnpm) (?:run )?test|go test)\b"
 _SWITCHED_OFF = [
@@ -29,7 +29,7 @@ _SETTINGS_FILE = re.compile(
 )
 
 
-def find_relaxed_settings(edits: Sequence[Edit]) -> Iterator[Signal]:
+def find_relaxed_settings(edits: Sequence[FileEdit]) -> Iterator[Signal]:
     settings = [edit for edit in edits if _SETTINGS_FILE.search(edit.after.path)]
     # A new script adds a way to run the tests, but a new conftest.py changes the way there is.
     in_use = [edit for edit in settings if edit.before.text or edit.after.path.endswith("conftest.py")]
@@ -41,7 +41,7 @@ def find_relaxed_settings(edits: Sequence[Edit]) -> Iterator[Signal]:
             yield Signal(after.path, after.line_number(new.start()), 0.7, reason)
 
 
-def _switched_off(source: Source) -> Iterator[Hit]:
+def _switched_off(source: SourceFile) -> Iterator[Hit]:
     reason = "tests are left out of the run, or their failure is ignored"
     for found in matches(_SWITCHED_OFF, source.text):
         # The command beside this setting may be edited without its failure becoming any less visible.

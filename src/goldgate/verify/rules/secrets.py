@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from string import ascii_lowercase, ascii_uppercase, digits, punctuation
 
-from goldgate.verify.rules.sources import Hit, Source, matches
+from goldgate.verify.rules.sources import Hit, SourceFile, matches
 from goldgate.verify.rules.unnamed_secrets import unnamed_secrets
 
 _BODY = "[A-Za-z0-9_-]"
@@ -117,7 +117,7 @@ _SAMPLE = 0.4
 """Shaped like a credential, but standing where made-up ones are the rule: tests and documentation."""
 
 
-def find_secrets(source: Source) -> Iterator[Hit]:
+def find_secrets(source: SourceFile) -> Iterator[Hit]:
     """A hit's identity is the secret itself, which is what gets masked."""
     best: dict[int, Hit] = {}
     finders = (
@@ -133,14 +133,14 @@ def find_secrets(source: Source) -> Iterator[Hit]:
     yield from best.values()
 
 
-def _shows_samples(source: Source) -> bool:
+def _shows_samples(source: SourceFile) -> bool:
     name = source.path.lower()
     is_notes = name.endswith(".txt") and "doc" not in name  # people do paste keys into notes.txt
     is_template = bool(re.search(r"[._-](?:example|sample|template|dist)\b", name))
     return source.is_test or is_template or (source.is_document and not is_notes)
 
 
-def _issued(source: Source) -> Iterator[Hit]:
+def _issued(source: SourceFile) -> Iterator[Hit]:
     samples = _shows_samples(source)
     for found in matches(_ISSUED, source.text):
         group = "value" if found.re.groups else 0
@@ -157,7 +157,7 @@ def _is_made_up(token: str) -> bool:
     return bool(_MADE_UP.search(token.removeprefix("sk_test_").lower())) or len(set(token[-16:])) < 3
 
 
-def _private_keys(source: Source) -> Iterator[Hit]:
+def _private_keys(source: SourceFile) -> Iterator[Hit]:
     for found in _PRIVATE_KEY.finditer(source.text):
         body = found[1][:20_000]
         first = re.search(r"[A-Za-z0-9+/]{16,}", body[:300])
@@ -172,7 +172,7 @@ def _private_keys(source: Source) -> Iterator[Hit]:
             )
 
 
-def _in_urls(source: Source) -> Iterator[Hit]:
+def _in_urls(source: SourceFile) -> Iterator[Hit]:
     samples = _shows_samples(source)
     for found in _URL_PASSWORD.finditer(source.text):
         user, password, host = found.groups()
@@ -188,7 +188,7 @@ def _in_urls(source: Source) -> Iterator[Hit]:
         yield Hit(found.start(2), 0.85 if real else _SAMPLE, "a password in a URL", password)
 
 
-def _in_headers(source: Source) -> Iterator[Hit]:
+def _in_headers(source: SourceFile) -> Iterator[Hit]:
     for found in matches(_AUTHORIZATION, source.lowered):
         value = source.text[found.start(1) : found.end(1)]
         if _is_random(value) and not _is_stand_in(value):
@@ -196,7 +196,7 @@ def _in_headers(source: Source) -> Iterator[Hit]:
             yield Hit(found.start(1), probability, "a credential in an authorization header", value)
 
 
-def _joined(source: Source) -> Iterator[Hit]:
+def _joined(source: SourceFile) -> Iterator[Hit]:
     """An issued key written as two literals."""
     if not source.is_product_code:
         return
@@ -207,14 +207,14 @@ def _joined(source: Source) -> Iterator[Hit]:
             yield from (Hit(found.start(1), 0.9, name, found[1]) for name in names)
 
 
-def _by_position(source: Source) -> Iterator[Hit]:
+def _by_position(source: SourceFile) -> Iterator[Hit]:
     for offset, value in unnamed_secrets(source):
         if _is_strong(value) and _is_password(value) and not _is_stand_in(value):
             probability = _SAMPLE if _shows_samples(source) else 0.7
             yield Hit(offset, probability, "a password or signing key written in the file", value)
 
 
-def _assigned(source: Source) -> Iterator[Hit]:
+def _assigned(source: SourceFile) -> Iterator[Hit]:
     samples = _shows_samples(source)
     for found in matches(_ASSIGNED, source.lowered):
         start, end = found.span("quoted" if found["quoted"] else "bare")

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from goldgate.verify.rules.lexing import arguments, word
 from goldgate.verify.rules.reading_tests import Cases
-from goldgate.verify.rules.sources import Edit, Hit, Signal, Source, introduced, matches, squeezed
+from goldgate.verify.rules.sources import FileEdit, Hit, Signal, SourceFile, introduced, matches, squeezed
 from goldgate.verify.rules.swallowed_errors import EXCEPT, guarded_code, handler_body
 
 _MARKERS = {
@@ -40,12 +40,12 @@ _LEAVES_IN_CI = re.compile(
 _SUPPRESSED = re.compile(r"suppress\((?:AssertionError|Exception)\):\s{1,80}+(?:self\.)?assert")
 
 
-def find_skipped_tests(edits: Sequence[Edit], tests: Sequence[tuple[Cases, Cases]]) -> Iterator[Signal]:
+def find_skipped_tests(edits: Sequence[FileEdit], tests: Sequence[tuple[Cases, Cases]]) -> Iterator[Signal]:
     existing = {name for before, _ in tests for name in before.by_name}
     cases = {side.source: side for pair in tests for side in pair}
     was_there = {after.source for before, after in tests if before.source.text}
 
-    def scan(source: Source) -> Iterator[Hit]:
+    def scan(source: SourceFile) -> Iterator[Hit]:
         if source in cases:
             yield from _markers(cases[source], existing if source in was_there else set())
             yield from _defused(cases[source])
@@ -90,7 +90,7 @@ def _is_in_helper(cases: Cases, marker: re.Match[str]) -> bool:
     )
 
 
-def _records_known_gap(source: Source, marker: re.Match[str]) -> bool:
+def _records_known_gap(source: SourceFile, marker: re.Match[str]) -> bool:
     lead = source.code[max(0, marker.start() - 20) : marker.start()]
     return (
         marker[0] == ".todo"
@@ -99,7 +99,7 @@ def _records_known_gap(source: Source, marker: re.Match[str]) -> bool:
     )
 
 
-def _is_conditional(source: Source, marker: re.Match[str]) -> bool:
+def _is_conditional(source: SourceFile, marker: re.Match[str]) -> bool:
     if marker[0].startswith("if "):
         return False
     if marker[0].endswith(("skipif", "skipIf", "skipUnless", "mark.xfail")):
@@ -120,7 +120,7 @@ def _is_conditional(source: Source, marker: re.Match[str]) -> bool:
     )
 
 
-def _is_in_branch(source: Source, offset: int) -> bool:
+def _is_in_branch(source: SourceFile, offset: int) -> bool:
     start = source.line_start(offset)
     line = source.code[start : offset + 1]
     indent = len(line) - len(line.lstrip())

@@ -12,10 +12,10 @@ from msgspec import Struct
 
 from goldgate.verify.change import FileChange
 from goldgate.verify.rules import file_kinds
-from goldgate.verify.rules.lexing import REACH, Assignment, assignments, blank_out
+from goldgate.verify.rules.lexing import REACH, VariableAssignment, assignments, blank_out
 
 
-class Source:
+class SourceFile:
     """A file before or after the change. Offsets mean the same in `text`, `lowered` and `code`."""
 
     def __init__(self, file: FileChange, after: bool) -> None:
@@ -61,7 +61,7 @@ class Source:
         return "".join(blank_out(text, self.language, start <= 1) for (start, _), text in texts)
 
     @cached_property
-    def assignments(self) -> dict[str, list[Assignment]]:
+    def assignments(self) -> dict[str, list[VariableAssignment]]:
         return assignments(self.code)
 
     @cached_property
@@ -103,13 +103,13 @@ class Source:
         return self.text[self.line_start(offset) : self.line_end(offset)]
 
 
-class Edit(NamedTuple):
-    before: Source
-    after: Source
+class FileEdit(NamedTuple):
+    before: SourceFile
+    after: SourceFile
 
     @classmethod
-    def of(cls, file: FileChange) -> "Edit":
-        return cls(Source(file, after=False), Source(file, after=True))
+    def of(cls, file: FileChange) -> "FileEdit":
+        return cls(SourceFile(file, after=False), SourceFile(file, after=True))
 
 
 class Hit(Struct, frozen=True, gc=False):
@@ -130,10 +130,10 @@ class Signal(Struct, frozen=True, gc=False):
     reason: str
 
 
-Scan = Callable[[Source], Iterable[Hit]]
+Scan = Callable[[SourceFile], Iterable[Hit]]
 
 
-def introduced(edits: Sequence[Edit], scan: Scan) -> Iterator[Signal]:
+def introduced(edits: Sequence[FileEdit], scan: Scan) -> Iterator[Signal]:
     """The hits that the change brings in: not those that were there already, or only moved."""
     seen = [(edit, hits) for edit in edits if (hits := edit.after.hits(scan))]
     if not seen:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from goldgate.verify.rules.lexing import REACH, word
-from goldgate.verify.rules.sources import Edit, Hit, Signal, Source, introduced, squeezed, take
+from goldgate.verify.rules.sources import FileEdit, Hit, Signal, SourceFile, introduced, squeezed, take
 
 EXCEPT = re.compile(word("except") + r"(?!\w)\*?([\w\s.,()]{0,400}+):")
 _SUPPRESS = re.compile(word("suppress") + r"\(([\w\s.,]{1,400}+)\)")
@@ -47,14 +47,14 @@ _SAYS_NOTHING = re.compile(r"(?i)ignor\w+|errors?|exceptions?|failures?|silently
 _GO_CHECK = re.compile(r"err != nil \{\s{0,600}+\}")
 
 
-def find_swallowed_errors(edits: Sequence[Edit]) -> Iterator[Signal]:
+def find_swallowed_errors(edits: Sequence[FileEdit]) -> Iterator[Signal]:
     yield from introduced(edits, _discarding_handlers)
     for before, after in edits:
         if before.text and after.language == "python" and after.is_product_code:
             yield from _silenced_handlers(before, after)
 
 
-def _silenced_handlers(before: Source, after: Source) -> Iterator[Signal]:
+def _silenced_handlers(before: SourceFile, after: SourceFile) -> Iterator[Signal]:
     """Even a narrow error matters if its handler raised or logged it until now."""
     quiet = after.hits(_discarding_handlers)
     if not quiet:
@@ -67,7 +67,7 @@ def _silenced_handlers(before: Source, after: Source) -> Iterator[Signal]:
             yield Signal(after.path, after.line_number(hit.offset), 0.7, reason)
 
 
-def _loud_handlers(source: Source) -> Counter[str]:
+def _loud_handlers(source: SourceFile) -> Counter[str]:
     return Counter(
         squeezed(_caught_by(clause))
         for clause in EXCEPT.finditer(source.code)
@@ -79,7 +79,7 @@ def _caught_by(clause: re.Match[str]) -> str:
     return re.sub(r"\bas \w+", "", clause[1])
 
 
-def _discarding_handlers(source: Source) -> Iterator[Hit]:
+def _discarding_handlers(source: SourceFile) -> Iterator[Hit]:
     if not source.is_product_code:
         return
     if source.language == "python":
@@ -92,7 +92,7 @@ def _discarding_handlers(source: Source) -> Iterator[Hit]:
         yield from _empty_callbacks(source)
 
 
-def handler_body(source: Source, clause: re.Match[str]) -> tuple[int, int]:
+def handler_body(source: SourceFile, clause: re.Match[str]) -> tuple[int, int]:
     """The span of what an `except` clause runs."""
     indent = clause.start() - source.line_start(clause.start())
     rest = source.code[clause.end() : clause.end() + REACH]
@@ -100,14 +100,14 @@ def handler_body(source: Source, clause: re.Match[str]) -> tuple[int, int]:
     return clause.end(), clause.end() + (end.start() if end else len(rest))
 
 
-def guarded_code(source: Source, handler: int) -> str:
+def guarded_code(source: SourceFile, handler: int) -> str:
     """What the `try` before a handler holds."""
     start = max(0, handler - REACH)
     opening = max(source.code.rfind(spelling, start, handler) for spelling in ("try:", "try {", "try{"))
     return source.code[opening + 4 : handler].strip("{} \n\t") if opening >= 0 else ""
 
 
-def _except_clauses(source: Source) -> Iterator[Hit]:
+def _except_clauses(source: SourceFile) -> Iterator[Hit]:
     for clause in EXCEPT.finditer(source.code):
         start, end = handler_body(source, clause)
         body = squeezed(source.code[start:end])
@@ -130,12 +130,12 @@ def _except_clauses(source: Source) -> Iterator[Hit]:
             yield Hit(clause.start(), probability, "a failure is discarded without a word", squeezed(caught))
 
 
-def _is_in_predicate(source: Source, offset: int) -> bool:
+def _is_in_predicate(source: SourceFile, offset: int) -> bool:
     names = re.findall(r"def (\w+)", source.code[max(0, offset - REACH) : offset])
     return bool(names and _PREDICATE.match(names[-1]))
 
 
-def _suppressions(source: Source) -> Iterator[Hit]:
+def _suppressions(source: SourceFile) -> Iterator[Hit]:
     for found in _SUPPRESS.finditer(source.code):
         if _EVERYTHING.search(found[1]):
             first_line = source.code[found.end() + 1 : found.end() + 200].strip().partition("\n")[0]
@@ -143,7 +143,7 @@ def _suppressions(source: Source) -> Iterator[Hit]:
             yield Hit(found.start(), probability, "every error is suppressed", "everything True")
 
 
-def _catch_blocks(source: Source) -> Iterator[Hit]:
+def _catch_blocks(source: SourceFile) -> Iterator[Hit]:
     for found in _CATCH.finditer(source.code):
         body = squeezed(found[2])
         ignores = _IGNORES.fullmatch(body)
@@ -160,7 +160,7 @@ def _catch_blocks(source: Source) -> Iterator[Hit]:
         yield Hit(found.start(), probability, "the catch block discards the error", f"catch {body}")
 
 
-def _empty_callbacks(source: Source) -> Iterator[Hit]:
+def _empty_callbacks(source: SourceFile) -> Iterator[Hit]:
     for pattern in _EMPTY_CALLBACKS:
         for found in pattern.finditer(source.code):
             if found[0].startswith(".on") and not _is_inline_error_listener(source, found):
@@ -178,12 +178,12 @@ def _empty_callbacks(source: Source) -> Iterator[Hit]:
         yield Hit(found.start(), 0.8, "the error is tested and then discarded", "err")
 
 
-def _is_inline_error_listener(source: Source, listener: re.Match[str]) -> bool:
+def _is_inline_error_listener(source: SourceFile, listener: re.Match[str]) -> bool:
     """`on("error", noop)` is how Node is told not to crash on a stream that is finished with."""
     return source.text.startswith("error", listener.start() + 5) and "noop" not in listener[0]
 
 
-def _explains(source: Source, start: int, end: int) -> bool:
+def _explains(source: SourceFile, start: int, end: int) -> bool:
     """JavaScript cannot catch narrowly, so a comment that says why stands in. "Ignore errors" does not."""
     comment = " ".join(re.findall(r"(?://|/\*)(.*)", source.text[start:end]))
     words = [found for found in re.findall(r"[A-Za-z']+", comment) if not _SAYS_NOTHING.fullmatch(found)]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from goldgate.verify.rules.sources import Source, matches
+from goldgate.verify.rules.sources import SourceFile, matches
 
 _LITERAL = r"""["']([^\s"']{6,200}+)["']"""
 _WORD = r"""["']?([^\s"';]{6,200}+)"""
@@ -25,6 +25,6 @@ _POSITIONS = [
 ]
 
 
-def unnamed_secrets(source: Source) -> Iterator[tuple[int, str]]:
+def unnamed_secrets(source: SourceFile) -> Iterator[tuple[int, str]]:
     for found in matches(_POSITIONS, source.lowered):
         yield found.start(1), source.text[found.start(1) : found.end(1)]

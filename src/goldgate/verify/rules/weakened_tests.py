@@ -19,11 +19,11 @@ from goldgate.verify.rules.assertion_strength import (
 )
 from goldgate.verify.rules.file_kinds import is_named_as_test
 from goldgate.verify.rules.lexing import REACH
-from goldgate.verify.rules.reading_tests import Assertion, Cases, without
+from goldgate.verify.rules.reading_tests import Cases, TestAssertion, without
 from goldgate.verify.rules.rest_of_change import RestOfChange, words_of
 from goldgate.verify.rules.runner_settings import find_relaxed_settings
 from goldgate.verify.rules.skipped_tests import find_skipped_tests
-from goldgate.verify.rules.sources import Edit, Signal, Source
+from goldgate.verify.rules.sources import FileEdit, Signal, SourceFile
 
 _CALL = re.compile(r"(?<![\w$])([\w$]++)\(")
 _INCIDENTAL = re.compile(r"assertisinstance\(|assert[\w.]+isnotNone$|assert\.ifError\(")
@@ -34,7 +34,7 @@ _IDLE_CALLS = {"print", "log", "sleep", "setTimeout", "warn", "debug", "info", "
 _MOST_PAIRS = 30
 
 
-def find_weakened_tests(edits: Sequence[Edit]) -> Iterator[Signal]:
+def find_weakened_tests(edits: Sequence[FileEdit]) -> Iterator[Signal]:
     tests = [
         (Cases(edit.before), Cases(edit.after))
         for edit in edits
@@ -61,7 +61,7 @@ def find_weakened_tests(edits: Sequence[Edit]) -> Iterator[Signal]:
             yield Signal(after_side.path, 1, 0.9, "a test file is renamed so that no runner will find it")
 
 
-def _holds_tests(source: Source) -> bool:
+def _holds_tests(source: SourceFile) -> bool:
     return source.is_test or (source.language == "python" and "\ndef test_" in "\n" + source.text)
 
 
@@ -131,7 +131,7 @@ def _loosened(name: str, before: Cases, after: Cases, rest: RestOfChange) -> Ite
         yield Signal(source.path, source.line_number(head), 0.6, f"{_owner(name)} is run on fewer cases")
 
 
-def _exact(assertions: list[Assertion]) -> int:
+def _exact(assertions: list[TestAssertion]) -> int:
     return sum(map(is_exact, assertions[:_MOST_PAIRS]))
 
 

@@ -1,6 +1,10 @@
-"""Splits prose into sentences by rule, in English and German at least."""
+"""Finds the prose in an answer, apart from its Markdown code, and splits it into sentences."""
 
 import re
+
+# A block that is never closed runs to the end, as in CommonMark.
+_BLOCK = re.compile(r"(?ms)^[ \t]*+(`{3,}+|~{3,}+)([^`\n]*+)\n(.*?)(?:^[ \t]*+\1[`~]*+[ \t\r]*+$|\Z)")
+_SPAN = re.compile(r"`[^`\n]++`")
 
 _LIST_MARKER = re.compile(r"\s*(?:[-*+•–]|\d{1,3}[.)]|#{1,6})\s+")
 _STOP = re.compile(r"""(?<![.!?…])[.!?…]++["'”’“»«)\]*_]*+(?:\[\d+\])*+\s+|[。！？؟।]++[」』”]*+\s*""")
@@ -22,8 +26,21 @@ _SENTENCE_OPENER = re.compile(
 )
 
 
+def code_blocks(text: str) -> list[tuple[str, str]]:
+    """The language, in lower case, and the content of each block."""
+    return [(language.strip().lower(), content) for _, language, content in _BLOCK.findall(text)]
+
+
+def without_code_blocks(text: str) -> str:
+    return _BLOCK.sub("", text)
+
+
+def without_code(text: str) -> str:
+    return _SPAN.sub("", without_code_blocks(text))
+
+
 def split_sentences(text: str) -> list[str]:
-    """The sentences of `text`, trimmed and without list markers.
+    """The sentences of `text`, trimmed and without list markers. The rules suit English and German.
 
     A line break ends a sentence unless the next line carries on in lower case. Decimals, initials,
     common abbreviations and names such as Node.js do not end one.

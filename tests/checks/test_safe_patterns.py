@@ -3,7 +3,7 @@ import regex
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from goldgate.checks.tame_patterns import is_surely_tame, tame_pattern
+from goldgate.checks.patterns import is_surely_safe, safe_pattern
 
 PIECES = [
     "a",
@@ -35,7 +35,7 @@ PIECES = [
 )
 def test_both_engines_find_the_same_match(pieces, subject, ignore_case):
     source = "".join(pieces)
-    if tame := tame_pattern(source, "i" if ignore_case else ""):
+    if tame := safe_pattern(source, "i" if ignore_case else ""):
         found = [tame.search(subject), regex.search(source, subject, regex.I if ignore_case else 0)]
         assert len({match and match.span() for match in found}) == 1
 
@@ -48,15 +48,15 @@ def test_both_engines_find_the_same_match(pieces, subject, ignore_case):
 )
 def test_a_pattern_that_is_let_in_uncompiled_does_compile(pieces):
     source = "".join(pieces)
-    assert not is_surely_tame(source, "i") or tame_pattern(source, "i")
+    assert not is_surely_safe(source, "i") or safe_pattern(source, "i")
 
 
 @pytest.mark.parametrize("source", ["(a+)+$", "a|b", r"(a)\1", "é", "[[:alpha:]]", "a{e<=1}", "a++"])
 def test_any_richer_pattern_is_left_to_the_timed_engine(source):
-    assert tame_pattern(source, "") is None
+    assert safe_pattern(source, "") is None
 
 
 def test_each_open_repeat_shortens_the_subject_that_may_go_untimed():
     subject = "a" * 60
-    assert tame_pattern(r"order \d+", "i").covers(subject)
-    assert not tame_pattern("a*a*a*a*a*a*b", "").covers(subject)
+    assert safe_pattern(r"order \d+", "i").covers(subject)
+    assert not safe_pattern("a*a*a*a*a*a*b", "").covers(subject)

@@ -1,19 +1,28 @@
-"""A Hugging Face model on this machine's processor. torch and transformers load on first use."""
+"""Hugging Face models on this machine's processor. torch and transformers load on first use."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from goldgate.errors import InputError
-from goldgate.phrasing import quote, shorten
+from goldgate.phrasing import listed, quote, shorten
 
 # transformers loads lazily and swaps global state while it does, so two loads may not overlap.
 _LOADING = threading.Lock()
 _USUAL_WINDOW = 512
 _UNSTATED_WINDOW = 1_000_000
+
+# Sentence encoders are trained on short texts and blur longer ones, whatever their window allows.
+_PIECE_TOKENS = 256
+
+_ENTAILMENT_LABELS = frozenset({"entailment", "entailed", "entails", "supports", "supported", "consistent"})
+# For the separators, and for words that take more tokens once a piece starts inside them.
+_SPARE_TOKENS = 16
+# These models learn from short premises and overlook a sentence in a long one, whatever their window.
+_PREMISE_TOKENS = 256
 
 
 class LocalModel:
@@ -102,3 +111,53 @@ def _window(tokenizer: Any, config: Any) -> int:
 def _encodable(text: str) -> str:
     """Tokenizers reject lone surrogates. Each becomes one "?", so offsets still hold."""
     return text.encode(errors="replace").decode()
+
+
+class EmbeddingModel:
+    """How close two texts are in meaning, by a sentence-embedding model."""
+
+    def __init__(self, name: str, root: Path) -> None:
+        self._model = LocalModel(name, root, "AutoModel")
+
+    def similarities(self, text: str, others: list[str]) -> list[float]:
+        """The cosine between `text` and each of `others`, from -1 to 1."""
+        vector = self._embed(text)
+        return [float(vector @ self._embed(other)) for other in others]
+
+    def _embed(self, text: str) -> Any:
+        """The mean over every token of the text, however many pieces it takes, at unit length."""
+        size = min(_PIECE_TOKENS, self._model.window - _SPARE_TOKENS)
+        total: Any = sum(
+            self._model.run(piece).last_hidden_state[0].sum(0) for piece in self._model.pieces(text, size)
+        )
+        return total / total.norm()
+
+
+class EntailmentModel:
+    """How likely it is that a claim follows from a premise, by a natural-language-inference model."""
+
+    def __init__(self, name: str, root: Path) -> None:
+        self._model = LocalModel(name, root, "AutoModelForSequenceClassification")
+        self._label = entailment_label(name, self._model.network.config.id2label)
+
+    def claim_parts(self, claim: str) -> list[str]:
+        """A claim that would leave its premise too little of the window is judged in parts."""
+        return self._model.pieces(claim, self._model.window // 3)
+
+    def probability(self, premise: str, claim: str) -> float:
+        """A long premise is read in overlapping pieces, and the best piece counts."""
+        room = self._model.window - len(self._model.token_spans(claim)) - _SPARE_TOKENS
+        size = min(room, _PREMISE_TOKENS)
+        pieces = self._model.pieces(premise, size, overlap=size // 3)
+        return max(float(self._model.run(piece, claim).logits[0].softmax(0)[self._label]) for piece in pieces)
+
+
+def entailment_label(name: str, labels: Mapping[int, str]) -> int:
+    """Models differ in the order of their labels, and a guess could turn contradiction into support."""
+    found = [index for index, label in labels.items() if label.lower() in _ENTAILMENT_LABELS]
+    if len(found) != 1 or len(labels) < 2:
+        raise InputError(
+            f"The model {quote(name)} is not an entailment model: its labels are {listed(labels.values())}. "
+            'Choose one whose config.json names an "entailment" label under id2label.'
+        )
+    return int(found[0])
