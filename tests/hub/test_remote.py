@@ -47,7 +47,7 @@ def shop(hub, project, monkeypatch):
 @pytest.fixture
 def nobody(monkeypatch):
     """The address of a port that this test holds and does not listen on."""
-    monkeypatch.setattr(client, "_RETRY_SECONDS", (0,))
+    monkeypatch.setattr(client._RETRIES, "backoff_factor", 0)
     with socket.socket() as held:
         held.bind(("127.0.0.1", 0))
         yield f"http://127.0.0.1:{held.getsockname()[1]}"

@@ -1,12 +1,13 @@
 import json
 import socket
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
+from urllib3.util import retry
 
 from goldgate.config import Config
 from goldgate.errors import InputError
-from goldgate.leaderboard import arena_sync
 from goldgate.leaderboard.arena import arena_view, read_arena
 from goldgate.leaderboard.arena_sync import sync_arena
 from tests.support.boards import arena_rows, query_of, rows_page
@@ -16,7 +17,7 @@ from tests.support.fake_provider import Raw, fake_provider
 @pytest.fixture
 def pauses(monkeypatch):
     asked = []
-    monkeypatch.setattr(arena_sync, "sleep", asked.append)
+    monkeypatch.setattr(retry, "time", SimpleNamespace(sleep=asked.append))
     return asked
 
 
@@ -73,7 +74,7 @@ def test_a_429_is_retried_after_the_wait_that_it_asks_for(tmp_path, pauses):
     board, _ = sync(
         tmp_path, lambda call: Raw(status=429, headers=waits.pop(0)) if waits else rows_page(call)
     )
-    assert (pauses, board.failure, len(board.ratings)) == ([7, 2, 0], None, 3)
+    assert (pauses, board.failure, len(board.ratings)) == ([7, 2, 4], None, 3)
 
 
 def test_endless_429s_end_after_five_tries(tmp_path, pauses):

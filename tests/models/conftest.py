@@ -1,23 +1,19 @@
-import os
 from contextlib import ExitStack
 
 import pytest
 
 from goldgate.targets.providers.presets import PROVIDERS
 from tests.support.fake_provider import fake_provider
+from tests.support.network import deaf_url, no_proxies, private_tls  # noqa: F401
 
 
 @pytest.fixture(autouse=True)
 def no_real_providers(monkeypatch):
-    """Whatever keys and proxies the developer has set, no test may use them."""
+    """Whatever keys the developer has set, no test may use them."""
     names = {
         name for provider in PROVIDERS.values() for name in (provider.url_variable, *provider.key_variables)
     }
-    for name in {
-        *names,
-        "OPENAI_API_VERSION",
-        *(name for name in os.environ if name.lower().endswith("_proxy")),
-    }:
+    for name in {*names, "OPENAI_API_VERSION"}:
         monkeypatch.delenv(name, raising=False)
 
 

@@ -1,7 +1,3 @@
-import socket
-import ssl
-import subprocess
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -10,7 +6,6 @@ from goldgate.errors import InputError
 from goldgate.limits import MAX_RESPONSE_BYTES
 from goldgate.targets import http
 from goldgate.targets.sse import EventParser
-from tests.support import needs
 from tests.support.asking import ask, error_from, outcomes, request_of, target_of
 from tests.support.fake_provider import Raw, Stream
 
@@ -18,33 +13,6 @@ MODEL = {"model": "openai:m"}
 EVENTS = (
     "\ufeff: ping\r\n\r\nevent: token\r\ndata:  返\r\ndata:品\r\n\r\ndata: a\u2028b\r\rid: 1\ndata: last"
 ).encode()
-
-
-@pytest.fixture
-def deaf_url():
-    """A port that is ours, and on which nothing listens."""
-    with socket.socket() as held:
-        held.bind(("127.0.0.1", 0))
-        yield f"http://127.0.0.1:{held.getsockname()[1]}/v1"
-
-
-@pytest.fixture
-def private_tls(tmp_path):
-    """A server's context, and the self-signed certificate that clients must trust."""
-    certificate, key = tmp_path / "certificate.pem", tmp_path / "key.pem"
-    command = [needs.program("openssl"), "req", "-x509", "-nodes", "-days", "1", "-subj", "/CN=test"]
-    command += [
-        "-newkey",
-        "ec",
-        "-pkeyopt",
-        "ec_paramgen_curve:prime256v1",
-        "-addext",
-        "subjectAltName=IP:127.0.0.1",
-    ]
-    subprocess.run([*command, "-keyout", key, "-out", certificate], check=True, capture_output=True)
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    context.load_cert_chain(certificate, key)
-    return context, certificate
 
 
 @given(st.lists(st.integers(0, len(EVENTS))).map(sorted))

@@ -201,6 +201,7 @@ def test_a_terminal_gets_a_progress_bar_and_a_pipe_does_not(run, project):
 
 def test_the_command_starts_without_heavy_imports(project):
     heavy = {"aiohttp", "rich", "starlette", "sqlalchemy", "jinja2", "yaml", "openpyxl", "pydantic", "torch"}
+    heavy.add("urllib3")
     project.write("s.jsonl", SIX)
     for arguments in (["--help"], ["run", "s.jsonl", "--cmd", f"{sys.executable} -c pass"]):
         log = project.run(*arguments, env={"PYTHONPROFILEIMPORTTIME": "1"}).err

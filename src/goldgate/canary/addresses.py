@@ -2,10 +2,12 @@
 
 import re
 import socket
-from http.client import HTTPConnection, HTTPException
+from contextlib import suppress
 from ipaddress import IPv4Address, IPv6Address, ip_address
+from threading import Thread
 from typing import NamedTuple, Self
 
+from goldgate.client.http import send
 from goldgate.errors import InputError
 from goldgate.phrasing import quote
 
@@ -50,13 +52,16 @@ class Address(NamedTuple):
         return True
 
     def get(self, path: str, timeout: float) -> tuple[int, bytes] | None:
-        """The status and the start of the body, or None for no answer."""
-        connection = HTTPConnection(str(self.reachable.host), self.port, timeout=timeout)
-        try:
-            connection.request("GET", path)
-            reply = connection.getresponse()
-            return reply.status, reply.read(1024)
-        except (OSError, HTTPException):
-            return None
-        finally:
-            connection.close()
+        """The status and the start of the body, or None if they have not come within `timeout`."""
+        replies = []
+
+        def ask() -> None:
+            with suppress(OSError):
+                url = f"http://{self.reachable}{path}"
+                replies.append(send("GET", url, timeout_s=timeout, max_bytes=1024, direct=True))
+
+        # A socket's timeout begins anew with every byte, so a server that trickles would never reach it.
+        asking = Thread(target=ask, daemon=True)
+        asking.start()
+        asking.join(timeout)
+        return (replies[0].status, replies[0].body) if replies else None

@@ -1,7 +1,6 @@
 """Calls a hub's API."""
 
 import os
-import time
 from collections.abc import Mapping
 from typing import Any, TypeVar
 from urllib.parse import quote, urlencode
@@ -9,10 +8,11 @@ from urllib.parse import quote, urlencode
 import msgspec
 
 from goldgate.client.evidence import EVIDENCE_SCHEMA, Evidence
+from goldgate.client.http import retrying, send
 from goldgate.client.judges import CalibrationFiles, CalibrationView, LabelBatch, LabelReceipt
-from goldgate.client.transport import Reply, exchange, plain_web_address
 from goldgate.config import Config, Settings, read_table
 from goldgate.errors import InconclusiveError, InputError
+from goldgate.network import plain_web_address
 from goldgate.phrasing import shorten
 from goldgate.records.canary import TransitionBatch, TransitionReceipt
 from goldgate.records.hub import (
@@ -33,8 +33,7 @@ from goldgate.redaction import register_secret
 
 T = TypeVar("T")
 
-_RETRY_SECONDS = (0.2, 0.5, 1.0)
-_LONGEST_WAIT_SECONDS = 30
+_RETRIES = retrying(3, (429, 502, 503, 504), backoff_s=0.3, reconnect=True)
 
 
 class HubUnreachableError(InconclusiveError):
@@ -84,7 +83,15 @@ class HubClient:
         """`path` is under /api/v1. Query values that are None are left out."""
         given = {name: value for name, value in (query or {}).items() if value is not None}
         url = f"{self.url}/api/v1{path}" + (f"?{urlencode(given, errors='replace')}" if given else "")
-        reply = self._patiently(method, url, None if body is None else msgspec.json.encode(body))
+        headers = {"Authorization": f"Bearer {self._token}"} if self._token else {}
+        content = None if body is None else msgspec.json.encode(body)
+        try:
+            reply = send(
+                method, url, headers=headers, body=content, timeout_s=self._timeout, retries=_RETRIES
+            )
+        except OSError as error:
+            reason = error.strerror or error
+            raise HubUnreachableError(f"The hub at {self.url} cannot be reached: {reason}.") from error
         if 300 <= reply.status < 400:
             place = shorten(reply.headers.get("location", "another address"), 200)
             raise HubUnreachableError(f"{self.url} redirects to {place}. Give the hub's own address.")
@@ -158,26 +165,6 @@ class HubClient:
                 f"The hub sends {evidence.schema}, and this goldgate reads {EVIDENCE_SCHEMA}. Upgrade it."
             )
         return evidence
-
-    def _patiently(self, method: str, url: str, body: bytes | None) -> Reply:
-        headers = {"Authorization": f"Bearer {self._token}"} if self._token else {}
-        pauses = iter(_RETRY_SECONDS)
-        while True:
-            pause = next(pauses, None)
-            try:
-                reply = exchange(method, url, headers, body, self._timeout)
-            except OSError as error:
-                if pause is None or not isinstance(error, ConnectionError):
-                    reason = error.strerror or error
-                    raise HubUnreachableError(
-                        f"The hub at {self.url} cannot be reached: {reason}."
-                    ) from error
-            else:
-                if pause is None or reply.status not in (429, 502, 503, 504):
-                    return reply
-                if (asked := reply.headers.get("retry-after", "")).isdecimal():
-                    pause = min(int(asked), _LONGEST_WAIT_SECONDS)
-            time.sleep(pause)
 
 
 def _checked(url: str) -> str:

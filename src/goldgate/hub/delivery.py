@@ -10,7 +10,8 @@ from typing import Any
 import msgspec
 from sqlalchemy import Row, select, update
 
-from goldgate.client.transport import exchange
+from goldgate.client.http import send
+from goldgate.errors import InputError
 from goldgate.hub.alerts import list_alerts
 from goldgate.hub.settings import Hub, HubSettings
 from goldgate.hub.tables.alerts import alerts, deliveries
@@ -18,6 +19,8 @@ from goldgate.phrasing import shorten
 from goldgate.records.hub import AlertView
 
 log = logging.getLogger("goldgate.hub")
+# Its warnings quote the address, and Slack's is a secret.
+logging.getLogger("urllib3").setLevel(logging.ERROR)
 
 RETRY_SECONDS = (1, 4, 15, 60, 300, 1_800, 7_200, 18_000, 36_000, 36_000)
 _TIMEOUT_SECONDS = 10
@@ -77,9 +80,11 @@ def _send(settings: HubSettings, channel: str, event: str, alert: AlertView) -> 
         url, (headers, body) = settings.webhook_url, _webhook(settings.webhook_key, event, alert)
     assert url is not None
     try:
-        status = exchange("POST", url, headers, body, _TIMEOUT_SECONDS).status
+        status = send("POST", url, headers=headers, body=body, timeout_s=_TIMEOUT_SECONDS, max_bytes=0).status
     except OSError as error:
         return type(error).__name__
+    except InputError as error:  # The proxy or the certificates that the environment names.
+        return str(error).removesuffix(".")
     return None if 200 <= status < 300 else f"HTTP {status}"
 
 
@@ -99,8 +104,8 @@ def _webhook(key: bytes, event: str, alert: AlertView) -> tuple[dict[str, str], 
     body = msgspec.json.encode({"type": f"alert.{event}", "timestamp": happened_at, "data": alert})
     message_id, timestamp = f"msg_{alert.id}_{event}", int(datetime.now(UTC).timestamp())
     headers = {
-        "webhook-id": message_id,
-        "webhook-timestamp": str(timestamp),
-        "webhook-signature": signature(key, message_id, timestamp, body),
+        "Webhook-Id": message_id,
+        "Webhook-Timestamp": str(timestamp),
+        "Webhook-Signature": signature(key, message_id, timestamp, body),
     }
     return headers, body

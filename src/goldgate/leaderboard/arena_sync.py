@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import UTC, date, datetime
-from email.utils import parsedate_to_datetime
-from time import sleep
 from typing import Any, TypeVar
 from urllib.parse import urlencode, urlsplit
 
@@ -11,7 +9,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from goldgate.client.transport import exchange, plain_web_address
+from goldgate.client.http import retrying, send
 from goldgate.config import Config
 from goldgate.errors import InputError
 from goldgate.leaderboard.arena import (
@@ -27,14 +25,14 @@ from goldgate.leaderboard.arena import (
     read_arena,
 )
 from goldgate.leaderboard.stored import write_stored
+from goldgate.network import parse_retry_after, plain_web_address
 from goldgate.phrasing import shorten
 
 R = TypeVar("R", bound=ArenaRow)
 
 _PAGE_ROWS = 100
 _MOST_ROWS = 100_000
-_PAUSES_S = (1.0, 2.0, 4.0, 8.0)
-_LONGEST_PAUSE_S = 60.0
+_RETRIES = retrying(4, (429, *range(500, 600)), backoff_s=1, reconnect=False)
 _TIMEOUT_S = 30.0
 
 
@@ -132,39 +130,17 @@ def _all_rows(base_url: str, name: str) -> Iterator[dict[str, Any]]:
 
 def _page(url: str) -> _Page:
     try:
-        return msgspec.json.decode(_patiently(url), type=_Page)
+        reply = send("GET", url, timeout_s=_TIMEOUT_S, retries=_RETRIES)
+    except OSError as error:
+        raise _SyncError(f"the service cannot be reached ({error.strerror or error})") from error
+    if reply.status != 200:
+        wait_s = parse_retry_after(reply.headers.get("Retry-After", ""))
+        asked = f" and asked for a wait of {wait_s:,.0f} s" if wait_s else ""
+        raise _SyncError(f"the service answered HTTP {reply.status}{asked}")
+    try:
+        return msgspec.json.decode(reply.body, type=_Page)
     except (ValueError, RecursionError) as error:
         raise _SyncError(f"the reply is not a page of rows ({error})") from error
-
-
-def _patiently(url: str) -> bytes:
-    pauses = iter(_PAUSES_S)
-    while True:
-        try:
-            reply = exchange("GET", url, {}, None, _TIMEOUT_S)
-        except OSError as error:
-            raise _SyncError(f"the service cannot be reached ({error.strerror or error})") from error
-        if reply.status == 200:
-            return reply.body
-        pause = next(pauses, None)
-        if pause is None or not (reply.status == 429 or reply.status >= 500):
-            raise _SyncError(f"the service answered HTTP {reply.status}")
-        pause = _asked_pause_s(reply.headers.get("retry-after", ""), pause)
-        if pause > _LONGEST_PAUSE_S:
-            raise _SyncError(
-                f"the service answered HTTP {reply.status} and asked for a wait of {pause:,.0f} s"
-            )
-        sleep(pause)
-
-
-def _asked_pause_s(header: str, otherwise: float) -> float:
-    """Retry-After holds seconds or a date."""
-    if header.strip().replace(".", "", 1).isdecimal():
-        return float(header)
-    try:
-        return max(0.0, parsedate_to_datetime(header).timestamp() - _now().timestamp())
-    except ValueError:
-        return otherwise
 
 
 def _checked(base_url: str) -> str:

@@ -1,12 +1,10 @@
 """Categorises a failed HTTP call: by the body first, since providers reuse statuses, then by status."""
 
-import math
 import re
 from collections.abc import Collection, Iterator, Mapping
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
 from typing import Any
 
+from goldgate.network import parse_retry_after
 from goldgate.phrasing import one_line, shorten
 from goldgate.records.responses import Response, as_text
 from goldgate.records.results import ErrorCategory
@@ -175,21 +173,7 @@ def _values_of(error: Any, keys: Collection[str], depth: int = 3) -> Iterator[st
 
 
 def _retry_delay_s(headers: Mapping[str, str], error: Any) -> float | None:
-    if (milliseconds := _number(headers.get("retry-after-ms", ""))) is not None:
-        return milliseconds / 1000
-    hint = headers.get("Retry-After") or next(_values_of(error, ("retryDelay",)), "")
-    if (seconds := _number(hint.removesuffix("s"))) is not None:
+    if (seconds := parse_retry_after(headers.get("retry-after-ms", ""), unit_s=0.001)) is not None:
         return seconds
-    try:
-        when = parsedate_to_datetime(hint)
-    except ValueError:
-        return None
-    return max(0.0, (when.replace(tzinfo=when.tzinfo or UTC) - datetime.now(UTC)).total_seconds())
-
-
-def _number(text: str) -> float | None:
-    try:
-        number = float(text)
-    except ValueError:
-        return None
-    return number if math.isfinite(number) and number >= 0 else None
+    hint = headers.get("Retry-After") or next(_values_of(error, ("retryDelay",)), "")
+    return parse_retry_after(hint.removesuffix("s"))

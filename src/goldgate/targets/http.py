@@ -1,12 +1,9 @@
 """The HTTP client of model and app targets. Importing it loads aiohttp, which is slow."""
 
 import json
-import os
-import ssl
 from collections.abc import Callable, Mapping
 from time import perf_counter
 from typing import Any, NamedTuple
-from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
 import msgspec
@@ -14,15 +11,14 @@ from yarl import URL
 
 from goldgate.errors import InputError
 from goldgate.limits import MAX_RESPONSE_BYTES, MIB
+from goldgate.network import PRIVATE_CA_ADVICE, USER_AGENT, proxy_for, tls_context
 from goldgate.phrasing import quote
 from goldgate.redaction import redact
 from goldgate.targets.answers import to_json
 from goldgate.targets.base import TargetError, elapsed_ms
 from goldgate.targets.credentials import recordable_url
 from goldgate.targets.sse import Event, EventParser
-from goldgate.version import __version__
 
-_CA_VARIABLES = ("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE")
 _MAX_REDIRECTS = 5
 # Each event repeats its envelope around a few characters of text.
 _MAX_STREAM_BYTES = 4 * MAX_RESPONSE_BYTES
@@ -89,13 +85,16 @@ class HttpClient:
 
     def __init__(self, url: URL) -> None:
         """`url` stands for every address that will be called, and chooses the proxy."""
-        self._proxy = _proxy_for(url)
+        # Looked up once: aiohttp's own `trust_env` does it in a thread for every request.
+        proxy = proxy_for(str(url))
+        self._proxy = check_url(proxy, "the proxy") if proxy else None
         uses_tls = "https" in (url.scheme, self._proxy and self._proxy.scheme)
+        context = tls_context() if uses_tls else None
         self._session = aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(limit=0, ssl=_tls_context() if uses_tls else True),
+            connector=aiohttp.TCPConnector(limit=0, ssl=context or True),
             cookie_jar=aiohttp.DummyCookieJar(),
             timeout=aiohttp.ClientTimeout(),
-            headers={"User-Agent": f"goldgate/{__version__}"},
+            headers={"User-Agent": USER_AGENT},
         )
         self._has_connected = False
         self._first_refused_at: float | None = None
@@ -142,8 +141,8 @@ class HttpClient:
         route = _shown(url) + (f" through the proxy {_shown(self._proxy)}" if self._proxy else "")
         if isinstance(error, aiohttp.ClientConnectorCertificateError):
             reason = getattr(error.certificate_error, "verify_message", error.certificate_error)
-            fix = "If a private authority signed it, set SSL_CERT_FILE to that authority's certificate"
-            return TargetError("transport", f"cannot trust {route}: {reason}. {fix}", stops_run=True)
+            message = f"cannot trust {route}: {reason}. {PRIVATE_CA_ADVICE}"
+            return TargetError("transport", message, stops_run=True)
         if isinstance(error, aiohttp.ClientHttpProxyError) and error.status in (401, 403, 407):
             return TargetError("authentication", f"cannot reach {route}: the proxy answered {error.status}")
         if isinstance(error, aiohttp.ClientConnectorError):
@@ -211,35 +210,3 @@ def _redirect_target(response: aiohttp.ClientResponse) -> URL:
 
 def _shown(url: URL) -> str:
     return redact(str(url.with_user(None).with_query(None)))
-
-
-def _proxy_for(url: URL) -> URL | None:
-    """Looked up once: aiohttp's own `trust_env` does it in a thread for every request."""
-    proxies = getproxies()
-    proxy = proxies.get(url.scheme) or proxies.get("all")
-    if not proxy or proxy_bypass(f"{url.host}:{url.port}"):
-        return None
-    proxy = proxy if "://" in proxy else f"http://{proxy}"
-    shown = recordable_url(proxy)
-    if proxy.lower().startswith("socks"):
-        raise InputError(f"The proxy {shown} is not an HTTP proxy. Change it, or add {url.host} to NO_PROXY.")
-    return check_url(proxy, f"{url.scheme.upper()}_PROXY")
-
-
-def _tls_context() -> ssl.SSLContext | bool:
-    """True stands for aiohttp's own context, which has already paid for loading the system's certificates."""
-    variables_by_path = {os.environ[name]: name for name in _CA_VARIABLES if os.environ.get(name)}
-    if not variables_by_path:
-        return True
-    context = ssl.create_default_context()
-    for path, variable in variables_by_path.items():
-        try:
-            if os.path.isdir(path):
-                context.load_verify_locations(capath=path)
-            else:
-                context.load_verify_locations(cafile=path)
-        except OSError as error:
-            raise InputError(
-                f"{variable}: {path} holds no readable certificate: {error.strerror}."
-            ) from error
-    return context

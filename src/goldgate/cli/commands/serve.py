@@ -22,11 +22,11 @@ def command(port: int, host: str, location: str | None, no_local: bool) -> None:
 
     It shows this folder's runs, baselines and policy, and keeps up with them.
     """
-    from goldgate.client.transport import is_loopback
     from goldgate.config import load_config
     from goldgate.hub.access.sessions import create_sign_in_link
     from goldgate.hub.server import listen, serve
     from goldgate.hub.settings import Hub, read_settings
+    from goldgate.network import is_loopback
 
     settings, folder = read_settings(), None if no_local else load_config().root
     with listen(host, port) as listener, hub_database(location) as database:

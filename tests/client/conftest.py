@@ -1,0 +1,1 @@
+from tests.support.network import deaf_url, no_proxies, private_tls  # noqa: F401
