@@ -4,10 +4,10 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import select
 
-from goldgate.hub.access import sessions
-from goldgate.hub.access.rate import RateLimit
-from goldgate.hub.access.tokens import revoke_token
-from goldgate.hub.tables import metadata
+from goldgate.hub.access import credentials
+from goldgate.hub.access.credentials import revoke_token
+from goldgate.hub.access.guard import RateLimit
+from goldgate.hub.db.tables import metadata
 from tests.support.hub import Api, hub_in_process
 
 NEW_RUN = {"suite": "support", "case_count": 1}
@@ -87,18 +87,18 @@ def test_revoking_a_token_ends_it_and_its_sessions(hub, shop):
 
 def test_no_credential_is_stored(hub, shop):
     sign_in(hub, shop.token)
-    code = sessions.create_sign_in_link(hub.database).partition("=")[2]
+    code = credentials.create_sign_in_link(hub.database).partition("=")[2]
     with hub.database.reading() as connection:
         tables = [metadata.tables[name] for name in ("tokens", "sessions", "sign_in_links")]
         stored = repr([connection.execute(select(table)).all() for table in tables])
     assert shop.project in stored
     assert not any(
-        secret[-20:] in stored for secret in (shop.token, code, hub.http.cookies[sessions.SESSION_COOKIE])
+        secret[-20:] in stored for secret in (shop.token, code, hub.http.cookies[credentials.SESSION_COOKIE])
     )
 
 
 def test_a_sign_in_link_works_once(hub):
-    link = sessions.create_sign_in_link(hub.database)
+    link = credentials.create_sign_in_link(hub.database)
     first = hub.http.get(link, follow_redirects=False)
     assert first.status_code == 303
     assert re.search(r"HttpOnly.*SameSite=lax", first.headers["set-cookie"], re.IGNORECASE)
@@ -109,26 +109,26 @@ def test_a_sign_in_link_works_once(hub):
 
 @pytest.mark.parametrize("life", ["LINK_LIFE", "SESSION_LIFE"])
 def test_links_and_sessions_expire(hub, monkeypatch, life):
-    monkeypatch.setattr(sessions, life, timedelta(seconds=-1))
-    secret = sessions.sign_in_with_link(
-        hub.database, sessions.create_sign_in_link(hub.database).partition("=")[2]
+    monkeypatch.setattr(credentials, life, timedelta(seconds=-1))
+    secret = credentials.sign_in_with_link(
+        hub.database, credentials.create_sign_in_link(hub.database).partition("=")[2]
     )
-    assert sessions.session_visitor(hub.database, secret or "") is None
+    assert credentials.session_visitor(hub.database, secret or "") is None
 
 
 def test_signing_in_needs_the_forms_own_csrf_token_and_a_real_token(hub, shop):
     assert hub.http.post("/sign-in", data={"token": shop.token, "csrf": ""}).status_code == 403
     assert sign_in(hub, "gg_wrong").status_code == 401
     assert hub.http.post("/sign-in", data={"token": shop.token, "csrf": "é"}).status_code == 403
-    assert sessions.SESSION_COOKIE not in hub.http.cookies
+    assert credentials.SESSION_COOKIE not in hub.http.cookies
 
 
 def test_a_session_and_its_csrf_token_hold_on_another_replica(hub, shop):
     sign_in(hub, shop.token)
-    secret = hub.http.cookies[sessions.SESSION_COOKIE]
-    csrf = sessions.session_visitor(hub.database, secret).csrf_token
+    secret = hub.http.cookies[credentials.SESSION_COOKIE]
+    csrf = credentials.session_visitor(hub.database, secret).csrf_token
     with hub_in_process(hub.database.location) as replica:
-        replica.http.cookies.set(sessions.SESSION_COOKIE, secret)
+        replica.http.cookies.set(credentials.SESSION_COOKIE, secret)
         runs = f"/api/v1/projects/{shop.project}/runs"
         assert replica.http.post(runs, json=NEW_RUN).status_code == 403
         assert replica.http.post(runs, json=NEW_RUN, headers={"x-csrf-token": "wrong"}).status_code == 403

@@ -10,9 +10,9 @@ import pytest
 from standardwebhooks import Webhook, WebhookVerificationError
 
 from goldgate.errors import InputError
-from goldgate.hub.alerts import review_alerts
-from goldgate.hub.database import Database
-from goldgate.hub.delivery import RETRY_SECONDS, deliver_due, signature
+from goldgate.hub.alerts.delivery import RETRY_SECONDS, deliver_due, signature
+from goldgate.hub.alerts.review import review_alerts
+from goldgate.hub.db.database import Database
 from goldgate.hub.settings import Hub, HubSettings, read_settings
 from tests.support.hub import eventually, hub_in_process, hub_server
 

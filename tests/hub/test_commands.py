@@ -9,7 +9,7 @@ import pytest
 from sqlalchemy.exc import OperationalError
 
 from goldgate.hub import local
-from goldgate.hub.database import open_database
+from goldgate.hub.db.database import open_database
 from goldgate.hub.settings import Hub
 from tests.support import needs
 from tests.support.hub import Api, eventually, hub_server

@@ -11,10 +11,10 @@ from alembic.runtime.migration import MigrationContext
 from sqlalchemy import select
 
 from goldgate.errors import InputError
-from goldgate.hub.backup import back_up, restore
-from goldgate.hub.database import Database, open_database
+from goldgate.hub.db.backup import back_up, restore
+from goldgate.hub.db.database import Database, open_database
+from goldgate.hub.db.tables import metadata
 from goldgate.hub.retention import prune
-from goldgate.hub.tables import metadata
 from tests.support.hub import Api, hub_in_process
 
 

@@ -1,7 +1,7 @@
 from datetime import UTC, datetime, timedelta
 
-from goldgate.hub import assessments
-from goldgate.hub.runs import get_run
+from goldgate.hub.gate import assessments
+from goldgate.hub.runs.stored import get_run
 
 
 def hours_ago(hours):
@@ -72,7 +72,7 @@ def test_a_kept_assessment_does_not_outlive_a_quarantine(hub, shop):
     quarantine = {"suite": "support", "case": "c1", "reason": "flaky", "expires": str(now.date())}
     shop.ok("PUT", "policy", {"policy": {"quarantines": [quarantine]}})
     run = get_run(hub.database, shop.project, shop.record("support", [1, 0])["id"])
-    days = [assessments.yardstick_of(hub.database, shop.project, now + timedelta(days=n)) for n in (0, 1)]
+    days = [assessments.gate_context(hub.database, shop.project, now + timedelta(days=n)) for n in (0, 1)]
     assert [assessments.assessment_of(hub.database, run, day).score for day in days] == [1, 0.5]
 
 

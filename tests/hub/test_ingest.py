@@ -3,7 +3,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from goldgate.hub import assessments
+from goldgate.hub.gate import assessments
 
 ODD_TEXT = "a\0b\x01\x02 \u202e 🧾 \ufffe '; DROP TABLE runs; --"
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from goldgate.hub.access.sessions import create_sign_in_link
-from goldgate.hub.web.routing import Routes
+from goldgate.hub.access.credentials import create_sign_in_link
+from goldgate.hub.web.routing import RouteGroup
 from tests.support.boards import answers, report_of, sums
 from tests.support.hub import hub_in_process
 
@@ -113,4 +113,4 @@ def test_a_handler_must_take_every_part_of_its_path_and_nothing_unknown():
     def show(projct: str) -> None: ...
 
     with pytest.raises(TypeError, match=r"differ in .*projct.*project"):
-        Routes().get("/projects/{project}")(show)
+        RouteGroup().get("/projects/{project}")(show)

@@ -2,7 +2,7 @@ import secrets
 
 import pytest
 
-from goldgate.hub.access.sessions import SESSION_COOKIE, sign_in_with_token
+from goldgate.hub.access.credentials import SESSION_COOKIE, sign_in_with_token
 from tests.support.browser import chromium, tab
 from tests.support.hub import hub_server
 

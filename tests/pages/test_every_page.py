@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from goldgate.hub.pages.templating import project_url
+from goldgate.hub.web.templating import project_url
 from tests.support.browser import PHONE, overflows, sign_in, tab
 from tests.support.judged_runs import judged_results, labels_for, record_results, send_labels
 

@@ -6,12 +6,12 @@ from playwright.sync_api import expect
 
 from goldgate.checks.registry import check_class
 from goldgate.errors import InputError
-from goldgate.hub.playground import samples
-from goldgate.hub.playground.trial import KINDS, Trial, score_trial
-from goldgate.hub.playground.worker import Worker
+from goldgate.hub.playground.page import ANSWERS, CASES
+from goldgate.hub.playground.scoring import KINDS, PlaygroundInput, score_input
+from goldgate.hub.playground.worker import ScoringProcess
 from tests.support.browser import sign_in, tab
 
-SAMPLES = Trial(samples.CASES, samples.ANSWERS, 0.85)
+SAMPLES = PlaygroundInput(CASES, ANSWERS, 0.85)
 ANSWER = '{"id": "a", "answer": "x"}'
 
 expect.set_options(timeout=60_000)
@@ -39,7 +39,7 @@ def test_moving_the_threshold_changes_the_decision_exactly_at_the_score(page):
 
 def test_an_edit_is_scored_and_a_mistake_replaces_the_old_outcome(page):
     page.goto("/playground")
-    page.get_by_label("Recorded answers").fill(samples.ANSWERS.replace("AB-4471", "AB-447100 <img src=x>"))
+    page.get_by_label("Recorded answers").fill(ANSWERS.replace("AB-4471", "AB-447100 <img src=x>"))
     expect(page.locator("#score")).to_have_text("94.29")
     assert page.locator("img").count() == 0
     page.get_by_label("Cases").fill(one_case(chekcs=[]))
@@ -59,17 +59,17 @@ def test_it_works_without_javascript_and_keeps_what_was_typed(browser, hub, shop
 
 
 def test_its_report_is_that_of_the_command_line(project):
-    project.write("cases.jsonl", samples.CASES)
-    project.write("answers.jsonl", samples.ANSWERS)
+    project.write("cases.jsonl", CASES)
+    project.write("answers.jsonl", ANSWERS)
     run = project.run(
         "run", "cases.jsonl", "--answers", "answers.jsonl", "--threshold", "0.85", "--format", "json"
     )
-    assert json.loads(score_trial(SAMPLES).report_json) == run.json
+    assert json.loads(score_input(SAMPLES).report_json) == run.json
 
 
 def test_it_leaves_no_file_behind(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    score_trial(SAMPLES)
+    score_input(SAMPLES)
     assert list(tmp_path.iterdir()) == []
 
 
@@ -85,7 +85,7 @@ def test_it_leaves_no_file_behind(tmp_path, monkeypatch):
 )
 def test_checks_that_run_code_or_models_are_refused(case):
     with pytest.raises(InputError, match="cannot run here"):
-        score_trial(Trial(case, ANSWER, 1))
+        score_input(PlaygroundInput(case, ANSWER, 1))
 
 
 def test_every_allowed_kind_exists():
@@ -95,7 +95,7 @@ def test_every_allowed_kind_exists():
 def test_a_case_cannot_name_a_file(tmp_path):
     (tmp_path / "a.png").write_bytes(b"\x89PNG\r\n\x1a\n")
     with pytest.raises(InputError, match="cases:1:"):
-        score_trial(Trial(one_case(expected="x", images=[str(tmp_path / "a.png")]), ANSWER, 1))
+        score_input(PlaygroundInput(one_case(expected="x", images=[str(tmp_path / "a.png")]), ANSWER, 1))
 
 
 @pytest.mark.parametrize(
@@ -110,14 +110,14 @@ def test_a_case_cannot_name_a_file(tmp_path):
 )
 def test_what_it_cannot_score_whole_is_refused(cases, answers, message):
     with pytest.raises(InputError, match=message):
-        score_trial(Trial(cases, answers, 1))
+        score_input(PlaygroundInput(cases, answers, 1))
 
 
 def test_slow_work_is_stopped_and_the_next_trial_is_scored():
     slow = one_case(checks=[{"kind": "regex", "expected": "(a|aa)+$"}])
     cases = "\n".join(slow.replace('"a"', f'"c{n}"', 1) for n in range(100))
     answers = "\n".join(json.dumps({"id": f"c{n}", "answer": "a" * 60 + "!"}) for n in range(100))
-    with closing(Worker(seconds=3)) as worker:
+    with closing(ScoringProcess(seconds=3)) as worker:
         with pytest.raises(InputError, match="Scoring was stopped"):
-            worker.score(Trial(cases, answers, 1))
-        assert worker.score(Trial("", "", 1)).verdict.decision == "inconclusive"
+            worker.score(PlaygroundInput(cases, answers, 1))
+        assert worker.score(PlaygroundInput("", "", 1)).verdict.decision == "inconclusive"

@@ -4,8 +4,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from goldgate.client.evidence import TrendPoint
-from goldgate.hub.pages.charts import score_chart
+from goldgate.hub.web.charts import score_chart
+from goldgate.records.evidence import TrendPoint
 
 
 def case_ids(page):

@@ -23,8 +23,8 @@ from urllib.parse import quote
 
 import httpx
 
-from goldgate.hub.access.tokens import create_token
-from goldgate.hub.database import Database, open_database
+from goldgate.hub.access.credentials import create_token
+from goldgate.hub.db.database import Database, open_database
 from goldgate.hub.settings import Hub, HubSettings
 
 

@@ -5,24 +5,27 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import combinations
 from math import sqrt
-from typing import Any, Literal
+from typing import Any
 
-from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from goldgate.analysis.case_score import case_score
 from goldgate.analysis.labelling import JudgedAnswer, majority, people_by_answer
 from goldgate.analysis.rates import Z_95, wilson
 from goldgate.phrasing import counted, quote
+from goldgate.records.calibration import (
+    CALIBRATION_SCHEMA,
+    Agreement,
+    Calibration,
+    Confusion,
+    LabellerPair,
+    Proportion,
+)
 from goldgate.records.labels import Label
 from goldgate.records.results import CheckOutcome, Error, Errored, Result, Scored
 
-CALIBRATION_SCHEMA = "goldgate.calibration/v1"
 MIN_PAIRS = 20
 UNSCORED = Error("check", "only uncalibrated judges checked this case; see `goldgate calibrate`")
-
-Confusion = dict[str, dict[str, int]]
-"""Pairs by the person's label, then by the judge's."""
 WORDS = {True: "pass", False: "fail"}
 _SERVED_AS = " served as "
 
@@ -30,49 +33,6 @@ Pairs = Iterable[tuple[Hashable, Hashable]]
 
 # Landis and Koch's names, each with the highest kappa that it covers.
 _BANDS = ((0.2, "slight"), (0.4, "fair"), (0.6, "moderate"), (0.8, "substantial"), (1.0, "almost perfect"))
-
-
-class Proportion(Struct, frozen=True):
-    count: int
-    of: int
-    rate: float
-    interval: tuple[float, float]
-
-
-class Agreement(Struct, frozen=True, kw_only=True):
-    status: Literal["calibrated", "uncalibrated"]
-    reason: str
-    pairs: int
-    kappa: float | None
-    """None under MIN_PAIRS, and when it is undefined."""
-    interval: tuple[float, float] | None
-    band: str | None
-    agreed: Proportion | None
-    false_pass: Proportion | None
-    """Of the answers that people did not pass, those that the judge did."""
-    confusion: Confusion
-    no_verdict: int
-    """Answers left out because the judge gave no readable verdict."""
-    unlabelled: int
-    """Answers left out because no person labelled them, or because people were evenly split."""
-
-
-class LabellerPair(Struct, frozen=True):
-    first: str
-    second: str
-    pairs: int
-    agreed: int
-    kappa: float | None
-
-
-class Calibration(Agreement, frozen=True, kw_only=True):
-    """`status` is as of the minimum when it was made; `kappa_if_calibrated` applies today's."""
-
-    schema: str
-    model: str
-    rubric_hash: str
-    rubric: str
-    labellers: tuple[LabellerPair, ...] = ()
 
 
 def measure_agreement(
@@ -293,3 +253,8 @@ def _variance(table: _Contingency, kappa: float) -> float:
 
 def kappa_band(kappa: float) -> str:
     return "poor" if kappa < 0 else next(name for highest, name in _BANDS if kappa <= highest)
+
+
+def meets_minimum(calibration: Calibration, min_kappa: float) -> bool:
+    kappa = kappa_if_calibrated([calibration], calibration.model, calibration.rubric_hash, min_kappa)
+    return kappa is not None

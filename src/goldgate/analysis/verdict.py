@@ -1,33 +1,14 @@
 """The one decision that terminal, JSON, JUnit, hub and exit code all show."""
 
 from collections.abc import Iterable
-from typing import Literal
 
 from msgspec import Struct
 
 from goldgate.analysis.assessment import Assessment
 from goldgate.errors import ExitCode
+from goldgate.records.decisions import Decision as Decision
+from goldgate.records.decisions import State as State
 from goldgate.records.policy import Override
-
-Decision = Literal["pass", "fail", "inconclusive"]
-State = Literal[
-    "passed",
-    "not compared",
-    "within noise",
-    "regressed",
-    "under threshold",
-    "critical failure",
-    "cases failed",
-    "no cases",
-    "short",
-    "unfinished",
-    "no common cases",
-    "cases changed",
-    "no run",
-    "stale",
-    "suite changed",
-    "baseline differs",
-]
 
 
 class Cause(Struct, frozen=True):

@@ -10,9 +10,9 @@ from goldgate.cli.progress import progress_bar
 from goldgate.cli.reporting import reserve_stdout
 from goldgate.config import load_config
 from goldgate.errors import ExitCode
+from goldgate.hub.evidence.site import write_site
 from goldgate.hub.local import local_evidence
-from goldgate.hub.pages.site import write_site
-from goldgate.hub.pages.wording import duration
+from goldgate.hub.web.filters import duration
 from goldgate.leaderboard.benchmark import Measured, chosen_models, chosen_suites, run_benchmark
 from goldgate.leaderboard.boards import Board, Row
 from goldgate.leaderboard.evidence_files import local_leaderboards

@@ -5,17 +5,10 @@ from collections.abc import Sequence
 
 from msgspec.structs import asdict, replace
 
-from goldgate.analysis.calibration import (
-    CALIBRATION_SCHEMA,
-    MIN_PAIRS,
-    WORDS,
-    Calibration,
-    calibrate,
-    disagreements,
-    measure_agreement,
-)
+from goldgate.analysis.calibration import MIN_PAIRS, WORDS, calibrate, disagreements, measure_agreement
 from goldgate.config import Config
 from goldgate.judge.verdict_tables import VerdictRow, VerdictTable
+from goldgate.records.calibration import CALIBRATION_SCHEMA, Calibration
 from goldgate.reports.calibration import Disagreement, Measured
 from goldgate.store.labels import read_labels, stored_answers, write_calibration
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from goldgate.client.evidence import Evidence, Headline, ProjectEvidence, SuiteEvidence
 from goldgate.phrasing import counted, one_line, percent, points
+from goldgate.records.evidence import Evidence, Headline, ProjectEvidence, SuiteEvidence
 from goldgate.reports.table import columns
 
 _HEADINGS = [

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 if TYPE_CHECKING:
-    from goldgate.hub.database import Database
+    from goldgate.hub.db.database import Database
 
 DEFAULT_PORT = 8765
 
@@ -31,7 +31,7 @@ def location_of(given: str | None) -> str:
 def hub_database(given: str | None, *, must_exist: bool = False) -> Iterator["Database"]:
     """`must_exist` keeps a mistyped path from being taken for an empty hub."""
     from goldgate.errors import InputError
-    from goldgate.hub.database import explained, open_database, sqlite_file
+    from goldgate.hub.db.database import explained, open_database, sqlite_file
 
     location = location_of(given)
     if must_exist and (file := sqlite_file(location)) and not file.exists():

@@ -2,15 +2,15 @@
 
 from typing import Protocol
 
-from goldgate.client.judges import CalibrationFiles, LabelBatch
+from goldgate.records.calibration import CalibrationFiles, LabelBatch
 from goldgate.records.canary import TransitionBatch, TransitionReceipt
 from goldgate.records.hub import (
     BatchReceipt,
-    Failure,
     FailureView,
     Finish,
     PolicyUpdate,
     PromotionView,
+    PublishedFailure,
     ResultBatch,
     RunView,
 )
@@ -31,7 +31,7 @@ class Destination(Protocol):
     def put_calibrations(self, project: str, files: CalibrationFiles) -> None: ...
     def add_labels(self, project: str, batch: LabelBatch) -> int: ...
     def failures(self, project: str) -> list[FailureView]: ...
-    def put_failure(self, project: str, entry: Failure) -> None: ...
+    def put_failure(self, project: str, entry: PublishedFailure) -> None: ...
     def delete_failure(self, project: str, failure_id: str) -> None: ...
     def add_transitions(self, project: str, batch: TransitionBatch) -> TransitionReceipt: ...
     def put_replay(self, replay: Replay) -> None: ...

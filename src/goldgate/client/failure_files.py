@@ -9,7 +9,7 @@ import yaml
 from goldgate.config import Config, read_table
 from goldgate.decoding import read_text
 from goldgate.errors import InputError
-from goldgate.records.hub import Failure
+from goldgate.records.hub import PublishedFailure
 
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$(.*)", re.DOTALL | re.MULTILINE)
 _TITLE = re.compile(r"\A\s*#[^\S\n]+(.+)")
@@ -22,7 +22,7 @@ def failure_paths(config: Config) -> list[Path]:
     return sorted(path for path in found if path.stem.lower() != "readme")
 
 
-def read_failure(path: Path) -> Failure:
+def read_failure(path: Path) -> PublishedFailure:
     parts = _FRONT_MATTER.match(re.sub(r"\r\n?", "\n", read_text(path)))
     if parts is None:
         raise InputError(f"{path}:1: begin with `date:` and `status:` lines between two lines of ---.")
@@ -30,7 +30,7 @@ def read_failure(path: Path) -> Failure:
     fields |= _front_matter(parts[1], path)
     if not fields["account"]:
         raise InputError(f"{path}: has no account. Write what happened below the second ---.")
-    return read_table(fields | {"origin": "file"}, Failure, str(path))
+    return read_table(fields | {"origin": "file"}, PublishedFailure, str(path))
 
 
 def _front_matter(text: str, path: Path) -> dict[str, Any]:

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterable, Sequence
 
+from goldgate.analysis.calibration import meets_minimum
 from goldgate.analysis.gate import runs_for_gate
 from goldgate.analysis.verdict import Verdict
 from goldgate.client.hub import HubClient, HubRefusedError, project_path
-from goldgate.client.judges import judge_key, meets_minimum
 from goldgate.client.push import is_checkout
 from goldgate.client.upload import hub_lacks_part_of
 from goldgate.config import Config
 from goldgate.errors import InconclusiveError
 from goldgate.judge.calibrations import read_calibrations
+from goldgate.records.calibration import judge_key
 from goldgate.records.hashes import content_hash
 from goldgate.records.hub import Checkout, GateRequest, RunView
 from goldgate.store.baselines import baseline_names, read_baseline

@@ -7,23 +7,23 @@ from urllib.parse import quote, urlencode
 
 import msgspec
 
-from goldgate.client.evidence import EVIDENCE_SCHEMA, Evidence
 from goldgate.client.http import retrying, send
-from goldgate.client.judges import CalibrationFiles, CalibrationView, LabelBatch, LabelReceipt
 from goldgate.config import Config, Settings, read_table
 from goldgate.errors import InconclusiveError, InputError
 from goldgate.network import plain_web_address
 from goldgate.phrasing import shorten
+from goldgate.records.calibration import CalibrationFiles, CalibrationView, LabelBatch, LabelReceipt
 from goldgate.records.canary import TransitionBatch, TransitionReceipt
+from goldgate.records.evidence import EVIDENCE_SCHEMA, Evidence
 from goldgate.records.hub import (
     BatchReceipt,
-    Failure,
+    ErrorBody,
     FailureView,
     Finish,
     PolicyUpdate,
     ProjectView,
     PromotionView,
-    Refusal,
+    PublishedFailure,
     ResultBatch,
     RunView,
 )
@@ -98,7 +98,7 @@ class HubClient:
         try:
             if reply.status < 300:
                 return msgspec.json.decode(reply.body or b"null", type=answer)
-            detail = msgspec.json.decode(reply.body, type=Refusal).detail
+            detail = msgspec.json.decode(reply.body, type=ErrorBody).detail
         except (ValueError, RecursionError) as error:
             fault = f"HTTP {reply.status}, {shorten(str(error), 200)}"
             raise HubUnreachableError(
@@ -143,7 +143,7 @@ class HubClient:
     def failures(self, project: str) -> list[FailureView]:
         return self.call("GET", project_path(project, "failures"), list[FailureView])
 
-    def put_failure(self, project: str, entry: Failure) -> None:
+    def put_failure(self, project: str, entry: PublishedFailure) -> None:
         self.call("POST", project_path(project, "failures"), FailureView, entry)
 
     def delete_failure(self, project: str, failure_id: str) -> None:

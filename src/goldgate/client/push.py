@@ -9,13 +9,13 @@ from msgspec import Struct, field
 from goldgate.client.destination import Destination
 from goldgate.client.failure_files import failure_paths, read_failure
 from goldgate.client.hub import HubRefusedError
-from goldgate.client.judges import CalibrationFiles, LabelBatch
 from goldgate.client.transitions import send_transitions
 from goldgate.client.upload import RunUpload
 from goldgate.config import CONFIG_NAME, Config
 from goldgate.errors import InputError
 from goldgate.judge.calibrations import calibrations_folder, read_calibrations
 from goldgate.phrasing import points
+from goldgate.records.calibration import CalibrationFiles, LabelBatch
 from goldgate.records.hashes import content_hash
 from goldgate.records.hub import MAX_BATCH, PolicyUpdate, PromotionView
 from goldgate.records.runs import Baseline

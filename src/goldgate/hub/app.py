@@ -1,28 +1,84 @@
-"""Puts the hub's routes together."""
+"""Puts the features' routes together with those for health, metrics and the API's description."""
 
+from functools import cache
+from typing import Any
+
+from msgspec import Struct
+from sqlalchemy import select
 from starlette.types import ASGIApp
 
-from goldgate.hub.api import canary, comparisons, evidence, gate, judges, leaderboard, projects, runs
-from goldgate.hub.api.service import service_routes
-from goldgate.hub.metrics import Metrics
-from goldgate.hub.pages.responses import error_response
-from goldgate.hub.pages.routes import PAGE_ROUTES
+from goldgate.hub import canary, failures, projects
+from goldgate.hub.access import sign_in
+from goldgate.hub.access.visitor import Visitor
+from goldgate.hub.comparisons import api as comparison_api
+from goldgate.hub.comparisons import pages as comparison_pages
+from goldgate.hub.evidence import routes as evidence
+from goldgate.hub.gate import policy
+from goldgate.hub.gate import routes as gate
+from goldgate.hub.judges import labelling
+from goldgate.hub.judges import routes as judges
+from goldgate.hub.leaderboard import routes as leaderboard
+from goldgate.hub.playground import page as playground
+from goldgate.hub.runs import api as run_api
+from goldgate.hub.runs import pages as run_pages
 from goldgate.hub.settings import Hub
+from goldgate.hub.web import assets
 from goldgate.hub.web.endpoint import serving
+from goldgate.hub.web.metrics import Metrics
+from goldgate.hub.web.openapi import describe
+from goldgate.hub.web.parameters import API
+from goldgate.hub.web.responses import error_response
+from goldgate.hub.web.routing import RouteGroup
 
 API_ROUTES = [
-    *projects.routes,
-    *runs.routes,
-    *gate.routes,
-    *canary.routes,
-    *evidence.routes,
-    *judges.routes,
-    *comparisons.routes,
-    *leaderboard.routes,
+    *projects.api,
+    *policy.api,
+    *run_api.api,
+    *gate.api,
+    *canary.api,
+    *evidence.api,
+    *failures.api,
+    *judges.api,
+    *comparison_api.api,
+    *leaderboard.api,
 ]
+PAGE_ROUTES = [
+    *sign_in.pages,
+    *evidence.pages,
+    *run_pages.pages,
+    *gate.pages,
+    *judges.pages,
+    *labelling.pages,
+    *playground.pages,
+    *comparison_pages.pages,
+    *leaderboard.pages,
+    *assets.pages,
+]
+
+
+class Health(Struct, frozen=True):
+    status: str
 
 
 def create_app(hub: Hub) -> ASGIApp:
     metrics = Metrics(hub.database)
-    routes = [*API_ROUTES, *service_routes(metrics, API_ROUTES), *PAGE_ROUTES]
-    return serving(routes, hub, metrics, error_response)
+    service, undescribed = RouteGroup(tag="Service"), RouteGroup(API)
+
+    @service.get("/healthz", needs="anyone", guarded=False)
+    def check_health() -> Health:
+        """Answers 200 while the database does, and 503 otherwise."""
+        with hub.database.reading() as connection:
+            connection.execute(select(1))
+        return Health("ok")
+
+    @service.get("/metrics")
+    def read_metrics(visitor: Visitor) -> str:
+        """Get this replica's Prometheus metrics."""
+        return metrics.exposition(visitor)
+
+    @undescribed.get("/openapi.json")
+    @cache
+    def read_description() -> dict[str, Any]:
+        return describe([*API_ROUTES, *service])
+
+    return serving([*API_ROUTES, *service, *undescribed, *PAGE_ROUTES], hub, metrics, error_response)

@@ -1,22 +1,29 @@
-"""The transitions of canary rollouts. Once stored, one is never changed."""
+"""The transitions of canary rollouts, from `goldgate canary` or other tooling. None is ever changed."""
 
 from datetime import UTC
+from typing import Annotated
 
+from msgspec import Meta
 from msgspec.structs import replace
 from sqlalchemy import func, select
 
-from goldgate.hub.database import Database
+from goldgate.hub.db.database import Database
+from goldgate.hub.db.tables import canary_transitions as rows
+from goldgate.hub.errors import ConflictError, RefusedError
 from goldgate.hub.projects import ensure_project, note_change
-from goldgate.hub.refusals import ConflictError, RefusedError
-from goldgate.hub.tables.canary import canary_transitions as rows
+from goldgate.hub.settings import Hub
 from goldgate.hub.validation import check_time
+from goldgate.hub.web.parameters import PROJECT_API, Paging, ProjectName
+from goldgate.hub.web.routing import RouteGroup
 from goldgate.phrasing import quote
 from goldgate.records.canary import Transition, TransitionBatch, TransitionReceipt
+
+api = RouteGroup(PROJECT_API + "/canary/transitions", tag="Canary")
 
 _SHARE_AFTER = {"promoted": 1, "rolled_back": 0}
 
 
-def add_transitions(database: Database, project: str, batch: TransitionBatch) -> TransitionReceipt:
+def store_transitions(database: Database, project: str, batch: TransitionBatch) -> TransitionReceipt:
     """All or none. Sending one again changes nothing."""
     transitions, new = [_checked(transition) for transition in batch.transitions], 0
     named = rows.c.project == project, rows.c.id.in_([transition.id for transition in transitions])
@@ -37,7 +44,7 @@ def add_transitions(database: Database, project: str, batch: TransitionBatch) ->
     return TransitionReceipt(new)
 
 
-def list_transitions(
+def transitions_of(
     database: Database, project: str, rollout: str | None = None, *, limit: int, offset: int = 0
 ) -> list[Transition]:
     """Newest first."""
@@ -63,3 +70,19 @@ def _checked(transition: Transition) -> Transition:
         if side.errors + side.client_errors + side.abandoned > side.requests:
             raise RefusedError(f"{name}: a side has more failed requests than requests.")
     return replace(transition, at=transition.at.astimezone(UTC))
+
+
+class TransitionQuery(Paging, frozen=True):
+    rollout: Annotated[str, Meta(description="Only this rollout.")] | None = None
+
+
+@api.post()
+def add_transitions(hub: Hub, project: ProjectName, body: TransitionBatch) -> TransitionReceipt:
+    """Record transitions. Repeating one changes nothing; other content under its id is a 409."""
+    return store_transitions(hub.database, project, body)
+
+
+@api.get()
+def list_transitions(hub: Hub, project: ProjectName, query: TransitionQuery) -> list[Transition]:
+    """List transitions, newest first."""
+    return transitions_of(hub.database, project, query.rollout, limit=query.limit, offset=query.offset)

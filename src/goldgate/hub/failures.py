@@ -1,17 +1,25 @@
 """Failures we publish: written entries, kept apart from what the hub measured."""
 
+from typing import Annotated
+
+from msgspec import Meta
 from sqlalchemy import delete, select
 
-from goldgate.hub.database import Database
+from goldgate.hub.db.database import Database
+from goldgate.hub.db.tables import failures, runs
+from goldgate.hub.errors import NotFoundError
 from goldgate.hub.projects import ensure_project
-from goldgate.hub.refusals import NotFoundError
-from goldgate.hub.tables.projects import failures
-from goldgate.hub.tables.runs import runs
+from goldgate.hub.settings import Hub
+from goldgate.hub.web.parameters import PROJECT_API, ProjectName
+from goldgate.hub.web.routing import RouteGroup
 from goldgate.phrasing import quote
-from goldgate.records.hub import Failure, FailureView
+from goldgate.records.hub import FailureView, PublishedFailure
+
+api = RouteGroup(PROJECT_API + "/failures", tag="Evidence")
+FailureId = Annotated[str, Meta(description="The entry's id.")]
 
 
-def put_failure(database: Database, project: str, entry: Failure) -> FailureView:
+def put_failure(database: Database, project: str, entry: PublishedFailure) -> FailureView:
     """Replaces the entry with the same id."""
     values = {"run_id": entry.run_id, "entry": entry}
     upsert = database.insert(failures).values(project=project, id=entry.id, **values)
@@ -31,7 +39,7 @@ def delete_failure(database: Database, project: str, failure_id: str) -> None:
             raise NotFoundError(f"No published failure has the id {quote(failure_id)}.")
 
 
-def list_failures(database: Database, project: str) -> list[FailureView]:
+def failures_of(database: Database, project: str) -> list[FailureView]:
     """Newest first."""
     linked = (runs.c.project == failures.c.project) & (runs.c.id == failures.c.run_id)
     query = select(failures.c.entry, runs.c.key).outerjoin(runs, linked).where(failures.c.project == project)
@@ -40,7 +48,7 @@ def list_failures(database: Database, project: str) -> list[FailureView]:
     return sorted(views, key=lambda view: (view.date, view.id), reverse=True)
 
 
-def _view(project: str, entry: Failure, run_is_stored: bool) -> FailureView:
+def _view(project: str, entry: PublishedFailure, run_is_stored: bool) -> FailureView:
     if run_is_stored:
         verification = f"Linked to stored run {entry.run_id}."
     elif entry.run_id:
@@ -49,3 +57,21 @@ def _view(project: str, entry: Failure, run_is_stored: bool) -> FailureView:
         verification = "Not hub-verified: no stored run is linked."
     fields = {name: getattr(entry, name) for name in entry.__struct_fields__}
     return FailureView(project=project, verified=run_is_stored, verification=verification, **fields)
+
+
+@api.get()
+def list_failures(hub: Hub, project: ProjectName) -> list[FailureView]:
+    """List the project's published failures, newest first."""
+    return failures_of(hub.database, project)
+
+
+@api.post(status=201)
+def publish_failure(hub: Hub, project: ProjectName, body: PublishedFailure) -> FailureView:
+    """Publish a written failure with the project's evidence, replacing any entry with the same id."""
+    return put_failure(hub.database, project, body)
+
+
+@api.delete("/{failure_id}")
+def withdraw_failure(hub: Hub, project: ProjectName, failure_id: FailureId) -> None:
+    """Remove a published failure."""
+    delete_failure(hub.database, project, failure_id)

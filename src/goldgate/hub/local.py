@@ -6,33 +6,36 @@ from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from goldgate.client.evidence import Evidence
 from goldgate.client.failure_files import failure_paths
-from goldgate.client.judges import CalibrationFiles, LabelBatch
 from goldgate.client.push import Push, in_sending_order, is_checkout, push_folder, run_paths
 from goldgate.client.upload import RunUpload
 from goldgate.config import CONFIG_NAME, Config, load_config
 from goldgate.errors import InputError
-from goldgate.hub import canary, failures, ingest, projects, promotions, replays
+from goldgate.hub import canary, failures, projects
 from goldgate.hub.access.visitor import OPERATOR
-from goldgate.hub.alerts import review_alerts
-from goldgate.hub.assessments import totalled
-from goldgate.hub.database import Database, open_database
+from goldgate.hub.alerts.review import review_alerts
+from goldgate.hub.comparisons import replays
+from goldgate.hub.db.database import Database, open_database
+from goldgate.hub.db.tables import promotions as promotion_rows
 from goldgate.hub.evidence.build import evidence_for
+from goldgate.hub.gate import baselines, policy
+from goldgate.hub.gate.assessments import totalled
 from goldgate.hub.judges import calibrating
-from goldgate.hub.leaderboard.writing import mirror_folder
+from goldgate.hub.leaderboard.boards import mirror_folder
+from goldgate.hub.runs import ingest
 from goldgate.hub.settings import Hub
-from goldgate.hub.tables.projects import promotions as promotion_rows
 from goldgate.judge.calibrations import calibrations_folder
 from goldgate.leaderboard.evidence_files import evidence_paths
+from goldgate.records.calibration import CalibrationFiles, LabelBatch
 from goldgate.records.canary import TransitionBatch, TransitionReceipt
+from goldgate.records.evidence import Evidence
 from goldgate.records.hub import (
     BatchReceipt,
-    Failure,
     FailureView,
     Finish,
     PolicyUpdate,
     PromotionView,
+    PublishedFailure,
     ResultBatch,
     RunView,
 )
@@ -61,16 +64,16 @@ class DirectDestination:
         totalled(self._database, ingest.finish_run(self._database, project, run_id, finish))
 
     def set_policy(self, project: str, declared: PolicyUpdate) -> None:
-        projects.set_policy(self._database, project, declared)
+        policy.store_policy(self._database, project, declared)
 
     def baselines(self, project: str) -> list[PromotionView]:
-        return promotions.list_promotions(self._database, project, promotion_rows.c.current)
+        return baselines.list_promotions(self._database, project, promotion_rows.c.current)
 
     def put_baseline(self, project: str, baseline: Baseline) -> None:
-        promotions.put_baseline(self._database, project, baseline, "local folder")
+        baselines.put_baseline(self._database, project, baseline, "local folder")
 
     def retire_baseline(self, project: str, suite: str) -> None:
-        promotions.retire_baseline(self._database, project, suite)
+        baselines.retire_baseline(self._database, project, suite)
 
     def put_calibrations(self, project: str, files: CalibrationFiles) -> None:
         calibrating.put_calibration_files(self._database, project, files)
@@ -82,16 +85,16 @@ class DirectDestination:
         replays.put_replay(self._database, replay)
 
     def failures(self, project: str) -> list[FailureView]:
-        return failures.list_failures(self._database, project)
+        return failures.failures_of(self._database, project)
 
-    def put_failure(self, project: str, entry: Failure) -> None:
+    def put_failure(self, project: str, entry: PublishedFailure) -> None:
         failures.put_failure(self._database, project, entry)
 
     def delete_failure(self, project: str, failure_id: str) -> None:
         failures.delete_failure(self._database, project, failure_id)
 
     def add_transitions(self, project: str, batch: TransitionBatch) -> TransitionReceipt:
-        return canary.add_transitions(self._database, project, batch)
+        return canary.store_transitions(self._database, project, batch)
 
 
 class FolderWatch:
@@ -205,7 +208,7 @@ def local_evidence(config: Config, project: str | None = None, *, answers: bool 
             raise InputError("\n".join(problems))
         mirror_folder(database, project or config.project, config)
         hub = Hub(database)
-        for found in projects.list_projects(database):
+        for found in projects.all_projects(database):
             review_alerts(hub, found.name)
         return evidence_for(hub, OPERATOR, answers=answers, source="local run files")
 

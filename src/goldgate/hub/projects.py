@@ -1,18 +1,22 @@
-"""Projects and their policies."""
+"""Projects, and who may see each one's evidence."""
 
 from collections.abc import Iterable
 from typing import Any
 
 from sqlalchemy import Connection, Row, select, update
 
-from goldgate.hub.database import Database
-from goldgate.hub.judges.enforcing import counting_judges, forget_judged_totals
-from goldgate.hub.refusals import NotFoundError, RefusedError
-from goldgate.hub.tables.projects import projects
-from goldgate.hub.validation import check_policy
+from goldgate.hub.access.visitor import Visitor
+from goldgate.hub.db.database import Database
+from goldgate.hub.db.tables import projects
+from goldgate.hub.errors import NotFoundError, RefusedError
+from goldgate.hub.settings import Hub
+from goldgate.hub.web.parameters import API, ProjectName
+from goldgate.hub.web.routing import RouteGroup
 from goldgate.phrasing import quote
-from goldgate.records.hub import MAX_NAME, PolicyUpdate, ProjectChange, ProjectView
+from goldgate.records.hub import MAX_NAME, ProjectChange, ProjectView
 from goldgate.records.policy import Policy
+
+api = RouteGroup(API + "/projects", tag="Projects")
 
 
 def ensure_project(database: Database, connection: Connection, name: str) -> None:
@@ -41,8 +45,8 @@ def get_project(database: Database, name: str) -> ProjectView:
     raise NotFoundError(f"The hub has no project named {quote(name)}.")
 
 
-def list_projects(database: Database) -> list[ProjectView]:
-    """Every project, whoever is asking: filter with `Visitor.may`, or see `access.sight`."""
+def all_projects(database: Database) -> list[ProjectView]:
+    """Every project, whoever is asking: filter with `Visitor.may`, or use `visible_projects`."""
     with database.reading() as connection:
         return _by_name(map(_view, connection.execute(select(projects))))
 
@@ -51,18 +55,7 @@ def policy_of(project: ProjectView) -> Policy:
     return project.policy.policy if project.policy else Policy()
 
 
-def set_policy(database: Database, name: str, declared: PolicyUpdate) -> ProjectView:
-    check_policy(declared.policy)
-    with database.writing() as connection:
-        ensure_project(database, connection, name)
-        note_change(connection, name)
-        counted_before = counting_judges(connection, name)
-        connection.execute(update(projects).where(projects.c.name == name).values(policy=declared))
-        forget_judged_totals(connection, name, counted_before)
-    return get_project(database, name)
-
-
-def change_project(database: Database, name: str, change: ProjectChange) -> ProjectView:
+def update_project(database: Database, name: str, change: ProjectChange) -> ProjectView:
     wanted = {"public": change.public, "show_answers": change.show_answers}
     if values := {column: value for column, value in wanted.items() if value is not None}:
         with database.writing() as connection:
@@ -83,3 +76,35 @@ def _view(row: Row[Any]) -> ProjectView:
         show_answers=row.show_answers,
         policy=row.policy,
     )
+
+
+def require_visible(database: Database, visitor: Visitor, project: str) -> ProjectView:
+    found = find_project(database, project)
+    if not (found and found.public):
+        visitor.require("read", project)
+    return found or get_project(database, project)
+
+
+def visible_projects(database: Database, visitor: Visitor, only: str | None) -> list[ProjectView]:
+    """A project that is asked for by name is refused, where another would be left out."""
+    if only is not None:
+        return [require_visible(database, visitor, only)]
+    return [found for found in all_projects(database) if found.public or visitor.may("read", found.name)]
+
+
+@api.get()
+def list_projects(hub: Hub, visitor: Visitor) -> list[ProjectView]:
+    """List the projects that the token may read."""
+    return [project for project in all_projects(hub.database) if visitor.may("read", project.name)]
+
+
+@api.get("/{project}")
+def read_project(hub: Hub, project: ProjectName) -> ProjectView:
+    """Get a project with its policy."""
+    return get_project(hub.database, project)
+
+
+@api.patch("/{project}", needs="admin")
+def change_project(hub: Hub, project: ProjectName, body: ProjectChange) -> ProjectView:
+    """Choose who sees the project's evidence, and whether it quotes prompts and answers."""
+    return update_project(hub.database, project, body)

@@ -5,12 +5,10 @@ from datetime import UTC, datetime, timedelta
 from msgspec import Struct
 from sqlalchemy import ColumnElement, delete, func, select
 
-from goldgate.hub.database import Database
-from goldgate.hub.projects import list_projects, policy_of
-from goldgate.hub.runs import newest_runs
-from goldgate.hub.tables.alerts import alerts
-from goldgate.hub.tables.projects import failures, gate_checks, promotions
-from goldgate.hub.tables.runs import runs
+from goldgate.hub.db.database import Database
+from goldgate.hub.db.tables import alerts, failures, gate_checks, promotions, runs
+from goldgate.hub.projects import all_projects, policy_of
+from goldgate.hub.runs.stored import newest_runs
 from goldgate.records.hub import ProjectView
 
 _CENTURY_HOURS = 876_000
@@ -27,7 +25,7 @@ class Pruned(Struct):
 def prune(database: Database, before: datetime, *, dry_run: bool = False) -> Pruned:
     """Keeps the runs that are promoted, cited by a failure or a suite's newest, and the last gate check."""
     pruned = Pruned()
-    for project in list_projects(database):
+    for project in all_projects(database):
         # If a run that the gate can still read went, an earlier one of its revision would stand in for it.
         _prune_runs(database, project.name, min(before, _stale_before(project)), dry_run, pruned)
         own = gate_checks.c.project == project.name

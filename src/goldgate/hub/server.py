@@ -12,11 +12,11 @@ from pathlib import Path
 import uvicorn
 
 from goldgate.errors import InputError
-from goldgate.hub.alerts import review_alerts
+from goldgate.hub.alerts.delivery import deliver_due
+from goldgate.hub.alerts.review import review_alerts
 from goldgate.hub.app import create_app
-from goldgate.hub.delivery import deliver_due
 from goldgate.hub.local import FolderWatch
-from goldgate.hub.projects import list_projects
+from goldgate.hub.projects import all_projects
 from goldgate.hub.settings import Hub
 from goldgate.phrasing import printable
 from goldgate.redaction import redact
@@ -96,5 +96,5 @@ def _catch_up(watch: FolderWatch) -> None:
 
 
 def _review_all(hub: Hub) -> None:
-    for project in list_projects(hub.database):
+    for project in all_projects(hub.database):
         review_alerts(hub, project.name)

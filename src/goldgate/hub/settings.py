@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from msgspec import Struct, field
 
 from goldgate.errors import InputError
-from goldgate.hub.database import Database
+from goldgate.hub.db.database import Database
 from goldgate.hub.left_out import LeftOut
 from goldgate.limits import MIB
 from goldgate.redaction import read_secret

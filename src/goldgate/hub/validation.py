@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from goldgate.analysis.case_score import case_score
-from goldgate.hub.refusals import RefusedError
+from goldgate.hub.errors import RefusedError
 from goldgate.limits import MAX_NESTING
 from goldgate.phrasing import quote
 from goldgate.records.hub import ID_PATTERN, MAX_CASES, MAX_NAME, MAX_REPEATS

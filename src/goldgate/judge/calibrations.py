@@ -4,10 +4,11 @@ import re
 from functools import lru_cache
 from pathlib import Path
 
-from goldgate.analysis.calibration import CALIBRATION_SCHEMA, Calibration, kappa_if_calibrated, kappa_of
+from goldgate.analysis.calibration import kappa_if_calibrated, kappa_of
 from goldgate.config import Config
 from goldgate.decoding import read_text
 from goldgate.errors import InputError
+from goldgate.records.calibration import CALIBRATION_SCHEMA, Calibration
 from goldgate.records.hashes import content_hash
 from goldgate.versioned import decode_versioned
 

@@ -7,7 +7,7 @@ from msgspec import Meta, Struct, field
 
 from goldgate.analysis.standing import Status
 from goldgate.analysis.verdict import Decision
-from goldgate.records.hub import MAX_NAME, MAX_REPEATS, Request
+from goldgate.records.hub import MAX_NAME, MAX_REPEATS, StrictBody
 from goldgate.records.policy import Share
 from goldgate.records.responses import Response, ToolCall
 from goldgate.records.results import ErrorCategory
@@ -93,7 +93,7 @@ class StatedReport(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return StatedReport(schema=self.schema, suites=tuple(suites))
 
 
-class Submission(Request, frozen=True, kw_only=True, omit_defaults=False):
+class Submission(StrictBody, frozen=True, kw_only=True, omit_defaults=False):
     schema: str = SUBMISSION_SCHEMA
     model: Annotated[Name, Meta(description="The model's id, such as openai:gpt-4o.")]
     name: Annotated[Name, Meta(description="The entry's name on the board. Default: the model.")] | None = (

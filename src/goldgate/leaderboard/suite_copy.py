@@ -10,7 +10,7 @@ from msgspec import Meta, Struct
 from goldgate.errors import InputError, Problem
 from goldgate.phrasing import listed, quote
 from goldgate.records.cases import Case, SuiteMeta
-from goldgate.records.hub import MAX_NAME, Request
+from goldgate.records.hub import MAX_NAME, StrictBody
 from goldgate.suites.loader import BUILTIN, builtin_names, load_suite, suite_from_text
 from goldgate.suites.manifest import Manifest, manifest
 from goldgate.suites.suite import Suite
@@ -26,7 +26,7 @@ VERIFIABLE_KINDS = frozenset(
 """These read the reply and nothing else: no code of the user's, no model, no file and no measurement."""
 
 
-class SuiteCopy(Request, frozen=True, kw_only=True, omit_defaults=False):
+class SuiteCopy(StrictBody, frozen=True, kw_only=True, omit_defaults=False):
     schema: str = SUITE_COPY_SCHEMA
     name: Annotated[str, Meta(min_length=1, max_length=MAX_NAME, description="The suite's name.")]
     hash: Annotated[str, Meta(description="If given, the cases must have this hash.")] = ""

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from goldgate.records.hub import ID_PATTERN, MAX_NAME, Request
+from goldgate.records.hub import ID_PATTERN, MAX_NAME, StrictBody
 
 MAX_TRANSITIONS = 500
 """In one batch."""
@@ -32,7 +32,7 @@ class Cohort(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         return self.errors / self.requests if self.requests else None
 
 
-class Transition(Request, frozen=True, kw_only=True):
+class Transition(StrictBody, frozen=True, kw_only=True):
     """A change in the share of visitors that go to green."""
 
     id: Annotated[_Id, Meta(description="Unique in the project. Makes retries safe.")]
@@ -47,7 +47,7 @@ class Transition(Request, frozen=True, kw_only=True):
     probe_run: Annotated[_Id, Meta(description="The latest run of the probe suite.")] | None = None
 
 
-class TransitionBatch(Request, frozen=True, kw_only=True):
+class TransitionBatch(StrictBody, frozen=True, kw_only=True):
     transitions: Annotated[tuple[Transition, ...], Meta(min_length=1, max_length=MAX_TRANSITIONS)]
 
 

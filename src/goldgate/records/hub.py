@@ -24,18 +24,18 @@ FailureStatus = Literal["open", "fixed", "published"]
 Origin = Literal["file", "api"]
 
 
-class Request(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+class StrictBody(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
     """A misspelt field is refused, since ignoring `treshold` would let a bad run pass."""
 
 
-class Refusal(Struct, frozen=True):
+class ErrorBody(Struct, frozen=True):
     """The body of every response with a status of 400 or more."""
 
     status_code: int
     detail: str
 
 
-class NewRun(Request, frozen=True, kw_only=True):
+class NewRun(StrictBody, frozen=True, kw_only=True):
     suite: Annotated[str, Meta(min_length=1, max_length=MAX_NAME, description="The suite's name.")]
     case_count: Annotated[int, Meta(ge=0, le=MAX_CASES, description="How many cases are planned.")]
     id: Annotated[str, Meta(pattern=ID_PATTERN, description="Makes retries safe.")] | None = None
@@ -49,7 +49,7 @@ class NewRun(Request, frozen=True, kw_only=True):
     started_at: datetime | None = None
 
 
-class SimpleResult(Request, frozen=True, kw_only=True, gc=False):
+class SimpleResult(StrictBody, frozen=True, kw_only=True, gc=False):
     """A result that your own runner scored. Give `passed` or `score`, or else `error`."""
 
     id: Annotated[str, Meta(min_length=1, description="The case's id, the same in every run.")]
@@ -70,7 +70,7 @@ class SimpleResult(Request, frozen=True, kw_only=True, gc=False):
     reason: str | None = None
 
 
-class ResultBatch(Request, frozen=True, kw_only=True):
+class ResultBatch(StrictBody, frozen=True, kw_only=True):
     """Stored whole or not at all."""
 
     results: Annotated[list[SimpleResult], Meta(description="Scored by your own runner.")] = []
@@ -85,7 +85,7 @@ class BatchReceipt(Struct, frozen=True):
     """Of the whole run."""
 
 
-class Finish(Request, frozen=True, kw_only=True):
+class Finish(StrictBody, frozen=True, kw_only=True):
     finished_at: datetime | None = None
     stopped: Annotated[str, Meta(description="Why the run ended early.")] | None = None
     cost_is_lower_bound: bool = False
@@ -122,7 +122,7 @@ class ResultPage(Struct, frozen=True):
     next_offset: int | None
 
 
-class NewPromotion(Request, frozen=True, kw_only=True):
+class NewPromotion(StrictBody, frozen=True, kw_only=True):
     run_id: Annotated[str, Meta(description="A finished run with every case scored.")]
     force: Annotated[bool, Meta(description="Accepts a score below the current baseline's.")] = False
 
@@ -140,7 +140,7 @@ class PromotionView(Struct, frozen=True, kw_only=True):
     current: bool
 
 
-class PolicyUpdate(Request, frozen=True, kw_only=True):
+class PolicyUpdate(StrictBody, frozen=True, kw_only=True):
     policy: Policy
 
 
@@ -153,12 +153,12 @@ class ProjectView(Struct, frozen=True, kw_only=True):
     """None until one is pushed."""
 
 
-class ProjectChange(Request, frozen=True, kw_only=True):
+class ProjectChange(StrictBody, frozen=True, kw_only=True):
     public: Annotated[bool, Meta(description="Anyone may read the project's evidence.")] | None = None
     show_answers: Annotated[bool, Meta(description="Evidence quotes failing cases.")] | None = None
 
 
-class Checkout(Request, frozen=True, kw_only=True):
+class Checkout(StrictBody, frozen=True, kw_only=True):
     """What the caller's working tree holds. A difference from the hub is inconclusive."""
 
     policy: Policy
@@ -168,7 +168,7 @@ class Checkout(Request, frozen=True, kw_only=True):
     ] = ()
 
 
-class GateRequest(Request, frozen=True, kw_only=True):
+class GateRequest(StrictBody, frozen=True, kw_only=True):
     revision: Annotated[str, Meta(max_length=MAX_NAME)] | None = None
     strict: bool = False
     suite_hashes: Annotated[
@@ -200,7 +200,7 @@ class AlertView(Struct, frozen=True, kw_only=True):
     resolved_at: datetime | None
 
 
-class Failure(Request, frozen=True, kw_only=True):
+class PublishedFailure(StrictBody, frozen=True, kw_only=True):
     """A written account of something that went wrong."""
 
     id: Annotated[str, Meta(pattern=ID_PATTERN)]

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from goldgate.records.hub import ID_PATTERN, MAX_CASES, MAX_NAME, Request
+from goldgate.records.hub import ID_PATTERN, MAX_CASES, MAX_NAME, StrictBody
 from goldgate.records.policy import Share
 
 REPLAY_SCHEMA = "goldgate.replay/v1"
@@ -37,7 +37,7 @@ class ReplayCounts(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True
         return self.compared + self.errors + self.missing
 
 
-class Replay(Request, frozen=True, kw_only=True):
+class Replay(StrictBody, frozen=True, kw_only=True):
     """Its id is that of the candidate's run."""
 
     schema: str

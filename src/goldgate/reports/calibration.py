@@ -6,8 +6,9 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from goldgate.analysis.calibration import MIN_PAIRS, Agreement, Calibration, Confusion, Proportion
+from goldgate.analysis.calibration import MIN_PAIRS
 from goldgate.phrasing import counted, one_line, percent, quote
+from goldgate.records.calibration import Agreement, Calibration, Confusion, Proportion
 from goldgate.reports.json_report import rounded
 from goldgate.reports.table import columns
 

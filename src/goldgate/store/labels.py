@@ -5,12 +5,12 @@ from pathlib import Path
 
 import msgspec
 
-from goldgate.analysis.calibration import Calibration
 from goldgate.analysis.labelling import JudgedAnswer, distinct_answers, judged_answers
 from goldgate.config import Config
 from goldgate.decoding import read_text
 from goldgate.errors import InconclusiveError, LoadError, Problem
 from goldgate.judge.calibrations import calibration_path, calibrations_folder
+from goldgate.records.calibration import Calibration
 from goldgate.records.labels import LABEL_SCHEMA, Label
 from goldgate.store.atomic import write_atomically
 from goldgate.store.runs import find_run, list_runs

@@ -23,7 +23,7 @@ def command() -> None:
 @format_option()
 def backup(file: Path, location: str | None, output_format: str) -> None:
     """Write everything to FILE. The hub may keep running."""
-    from goldgate.hub.backup import back_up
+    from goldgate.hub.db.backup import back_up
 
     with hub_database(location, must_exist=True) as database:
         _report_rows("Backed up", back_up(database, file), output_format)
@@ -37,8 +37,8 @@ def restore(file: Path, location: str | None, output_format: str) -> None:
     """Fill a new database, SQLite or PostgreSQL, from the backup FILE."""
     from contextlib import closing
 
-    from goldgate.hub import backup
-    from goldgate.hub.database import Database, explained
+    from goldgate.hub.db import backup
+    from goldgate.hub.db.database import Database, explained
 
     with closing(Database(location_of(location))) as database, explained(database):
         _report_rows("Restored", backup.restore(database, file), output_format)
@@ -78,7 +78,7 @@ def project(
     name: str | None, public: bool | None, show_answers: bool | None, location: str | None, output_format: str
 ) -> None:
     """List the projects, or show or change the one called NAME."""
-    from goldgate.hub.projects import change_project, list_projects
+    from goldgate.hub.projects import all_projects, update_project
     from goldgate.phrasing import printable
     from goldgate.records.hub import ProjectChange
     from goldgate.reports.table import columns
@@ -88,7 +88,7 @@ def project(
         raise click.UsageError("Name the project to change.")
     with hub_database(location, must_exist=True) as database:
         found = (
-            list_projects(database) if name is None else [change_project(database, printable(name), change)]
+            all_projects(database) if name is None else [update_project(database, printable(name), change)]
         )
     if output_format == "json":
         print_json(found)
@@ -107,7 +107,7 @@ def project(
 @database_option
 def sign_in(url: str, location: str | None) -> None:
     """Print a link that signs one browser in to every project. It works once, within an hour."""
-    from goldgate.hub.access.sessions import create_sign_in_link
+    from goldgate.hub.access.credentials import create_sign_in_link
 
     with hub_database(location, must_exist=True) as database:
         print(url.rstrip("/") + create_sign_in_link(database))

@@ -23,7 +23,7 @@ def command(folder: Path, url: str | None, project: str | None, answers: bool, o
     """
     from goldgate.client.hub import HubClient, hub_url
     from goldgate.config import load_config
-    from goldgate.hub.pages.site import write_site
+    from goldgate.hub.evidence.site import write_site
 
     config = load_config()
     if url is None:

@@ -23,7 +23,7 @@ def command(port: int, host: str, location: str | None, no_local: bool) -> None:
     It shows this folder's runs, baselines and policy, and keeps up with them.
     """
     from goldgate.config import load_config
-    from goldgate.hub.access.sessions import create_sign_in_link
+    from goldgate.hub.access.credentials import create_sign_in_link
     from goldgate.hub.server import listen, serve
     from goldgate.hub.settings import Hub, read_settings
     from goldgate.network import is_loopback

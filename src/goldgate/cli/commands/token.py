@@ -28,7 +28,7 @@ def command() -> None:
 def create(project: str | None, all_projects: bool, role: Role, name: str, location: str | None) -> None:
     """Print a new token. Only its hash is kept, so it cannot be shown again."""
     from goldgate.config import load_config
-    from goldgate.hub.access.tokens import create_token
+    from goldgate.hub.access.credentials import create_token
 
     if all_projects and project is not None:
         raise click.UsageError("Give --project or --all-projects, not both.")
@@ -43,7 +43,7 @@ def create(project: str | None, all_projects: bool, role: Role, name: str, locat
 @format_option()
 def list_(location: str | None, output_format: str) -> None:
     """List the tokens, without their secrets."""
-    from goldgate.hub.access.tokens import list_tokens
+    from goldgate.hub.access.credentials import list_tokens
     from goldgate.reports.table import columns
 
     with hub_database(location, must_exist=True) as database:
@@ -63,7 +63,7 @@ def list_(location: str | None, output_format: str) -> None:
 @database_option
 def revoke(token_id: str, location: str | None) -> None:
     """End a token, named by its id or given whole, and the browser sessions made from it."""
-    from goldgate.hub.access.tokens import revoke_token
+    from goldgate.hub.access.credentials import revoke_token
 
     with hub_database(location, must_exist=True) as database:
         print_text(f"Token {revoke_token(database, token_id)} is revoked.")

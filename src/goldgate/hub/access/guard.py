@@ -2,19 +2,39 @@
 
 import asyncio
 import math
+import time
+from collections.abc import Callable
 from hmac import compare_digest
 
-from goldgate.hub.access.rate import RateLimit
-from goldgate.hub.access.sessions import SESSION_COOKIE, session_visitor
-from goldgate.hub.access.tokens import find_token, holder_of
+from goldgate.hub.access.credentials import SESSION_COOKIE, find_token, holder_of, session_visitor
 from goldgate.hub.access.visitor import Visitor
-from goldgate.hub.refusals import ForbiddenError, TooFastError, UnauthenticatedError
+from goldgate.hub.errors import ForbiddenError, TooFastError, UnauthenticatedError
 from goldgate.hub.settings import Hub
 from goldgate.hub.web.request import HubRequest
 from goldgate.hub.web.routing import Need
 
 _SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
 _BAD_TOKENS_PER_MINUTE = 60
+
+_MOST_CALLERS = 50_000
+
+
+class RateLimit:
+    """A token bucket for each caller, which holds a minute's worth. The count is one replica's own."""
+
+    def __init__(self, per_minute: int, clock: Callable[[], float] = time.monotonic) -> None:
+        self._per_minute, self._clock = per_minute, clock
+        self._buckets: dict[str, tuple[float, float]] = {}
+
+    def wait_for(self, caller: str) -> float:
+        """0 if the request may go ahead, and otherwise the seconds until one may."""
+        now = self._clock()
+        left, then = self._buckets.pop(caller, (self._per_minute, now))
+        left = min(self._per_minute, left + (now - then) * self._per_minute / 60)
+        self._buckets[caller] = (left - 1 if left >= 1 else left), now
+        if len(self._buckets) > _MOST_CALLERS:
+            del self._buckets[next(iter(self._buckets))]  # The one that has been quiet longest.
+        return max(0.0, (1 - left) * 60 / self._per_minute)
 
 
 class Guard:

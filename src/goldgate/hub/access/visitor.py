@@ -4,7 +4,7 @@ from typing import get_args
 
 from msgspec import Struct
 
-from goldgate.hub.refusals import ForbiddenError, UnauthenticatedError
+from goldgate.hub.errors import ForbiddenError, UnauthenticatedError
 from goldgate.records.hub import Role
 
 _RANK = {role: rank for rank, role in enumerate(get_args(Role))}

@@ -3,17 +3,16 @@
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
-from goldgate.client.evidence import EVIDENCE_SCHEMA, Evidence, Headline, Provenance
-from goldgate.hub.access.sight import projects_in_sight
 from goldgate.hub.access.visitor import Visitor
-from goldgate.hub.alerts import WINDOW, list_alerts
+from goldgate.hub.alerts.review import WINDOW, list_alerts
+from goldgate.hub.db.tables import alerts
 from goldgate.hub.evidence.gaps import gaps_of
 from goldgate.hub.evidence.project import ProjectReading, read_project
-from goldgate.hub.evidence.terms import TERMS
-from goldgate.hub.failures import list_failures
+from goldgate.hub.failures import failures_of
+from goldgate.hub.projects import visible_projects
 from goldgate.hub.settings import Hub
-from goldgate.hub.tables.alerts import alerts
 from goldgate.phrasing import counted
+from goldgate.records.evidence import EVIDENCE_SCHEMA, Definition, Evidence, Headline, Provenance
 from goldgate.records.hub import AlertView, FailureView, ProjectView
 from goldgate.version import __version__
 
@@ -30,7 +29,7 @@ def evidence_for(
 ) -> Evidence:
     """What `visitor` may see of one project, or of all. `answers` None quotes cases as each project chose."""
     database, now = hub.database, datetime.now(UTC)
-    projects = projects_in_sight(database, visitor, project)
+    projects = visible_projects(database, visitor, project)
 
     def quotes(view: ProjectView) -> bool:
         if answers is None:
@@ -41,7 +40,7 @@ def evidence_for(
     theirs = alerts.c.project.in_([view.name for view in projects])
     still_open = list_alerts(database, theirs, alerts.c.resolved_at.is_(None))
     resolved = list_alerts(database, theirs, alerts.c.resolved_at >= now - WINDOW, limit=_RESOLVED_SHOWN)
-    failures = [entry for view in projects for entry in list_failures(database, view.name)]
+    failures = [entry for view in projects for entry in failures_of(database, view.name)]
     return Evidence(
         schema=EVIDENCE_SCHEMA,
         headline=_headline(readings, len(still_open)),
@@ -109,3 +108,44 @@ def _provenance(readings: Sequence[ProjectReading], source: str, now: datetime) 
             f"{counted(runs, 'run')} and {counted(results, 'result')} in the last {WINDOW.days} days."
         ),
     )
+
+
+TERMS = (
+    Definition("Suite", "A versioned file of cases. Each case is an input with checks on the answer."),
+    Definition("Score", "The weighted mean of the scored cases, in points from 0 to 100."),
+    Definition("Coverage", "The share of planned results that were scored. An error is never a score."),
+    Definition("Baseline", "A run that someone promoted. Later runs are compared with it."),
+    Definition("Delta", "The score minus the baseline's, over the cases that both hold."),
+    Definition(
+        "Regressed", "Lower than the baseline by more than the tolerance and, with repeats, more than noise."
+    ),
+    Definition(
+        "Verdict", "Pass, fail or inconclusive: what the gate would answer now for the project's revision."
+    ),
+    Definition(
+        "Revision", "The version of the product that a run measured. A project's is that of its newest run."
+    ),
+    Definition("Posture", "Gating means a verdict can block a release; advisory means it only informs."),
+    Definition(
+        "Gate check", "A request for a verdict. The hub sees that it was asked, not that it was obeyed."
+    ),
+    Definition("Stale", "Older than the project's policy lets the gate use."),
+    Definition("p50, p95", "The time within which half, and 95%, of the timed cases were answered."),
+    Definition(
+        "Judge", "A model that grades answers. It counts only while it agrees well enough with people."
+    ),
+    Definition(
+        "Kappa", "Agreement between the judge and people beyond chance: 0 is chance and 1 is perfect."
+    ),
+    Definition(
+        "Probe, finding", "A probe tries to draw out unsafe behaviour. A finding is one that succeeded."
+    ),
+    Definition("Quarantine", "A case that still runs but decides nothing, for a stated reason and time."),
+    Definition(
+        "Override", "A suite let through the gate whatever it measured, for a stated reason and time."
+    ),
+    Definition(
+        "Shadow replay", "Golden cases replayed against a candidate build. No user traffic is mirrored."
+    ),
+    Definition("Canary", "A release tried on a share of real traffic first."),
+)

@@ -5,17 +5,16 @@ from collections.abc import Iterator, Sequence
 
 from goldgate.analysis.caveats import NOT_PRODUCTION, caveats_of
 from goldgate.analysis.verdict import Caveat
-from goldgate.client.evidence import Gap, ProjectEvidence
-from goldgate.hub.alerts import WINDOW
-from goldgate.hub.evidence.canary import canary_caveats
-from goldgate.hub.evidence.leaderboard import leaderboard_caveats
+from goldgate.hub.alerts.review import WINDOW
 from goldgate.hub.evidence.project import ProjectReading
-from goldgate.hub.evidence.replays import shadow_caveats
+from goldgate.hub.evidence.rollouts import canary_caveats, shadow_caveats
+from goldgate.hub.evidence.sections import leaderboard_caveats
 from goldgate.hub.left_out import Omission
 from goldgate.phrasing import counted, listed
+from goldgate.records.evidence import EvidenceCaveat, ProjectEvidence
 
 
-def gaps_of(readings: Sequence[ProjectReading], left_out: Omission | None) -> tuple[Gap, ...]:
+def gaps_of(readings: Sequence[ProjectReading], left_out: Omission | None) -> tuple[EvidenceCaveat, ...]:
     holders: defaultdict[Caveat, list[str]] = defaultdict(list)
     for reading in readings:
         found = (*_of_suites(reading.evidence), *_of_latest_runs(reading), *_of_project(reading))
@@ -23,7 +22,7 @@ def gaps_of(readings: Sequence[ProjectReading], left_out: Omission | None) -> tu
             holders[caveat].append(reading.evidence.name)
     holders.pop(NOT_PRODUCTION, None)
     gaps = [
-        Gap(
+        EvidenceCaveat(
             code=caveat.code,
             text=caveat.text if len(names) == len(readings) else f"{listed(names)}: {caveat.text}",
             projects=tuple(names),
@@ -31,12 +30,14 @@ def gaps_of(readings: Sequence[ProjectReading], left_out: Omission | None) -> tu
         for caveat, names in holders.items()
     ]
     if left_out:
-        gaps.insert(0, Gap(code="files_left_out", text=left_out.text, projects=()))
+        gaps.insert(0, EvidenceCaveat(code="files_left_out", text=left_out.text, projects=()))
     if not readings:
         gaps.append(
-            Gap(code="no_projects", text="No project is shown, so nothing is measured here.", projects=())
+            EvidenceCaveat(
+                code="no_projects", text="No project is shown, so nothing is measured here.", projects=()
+            )
         )
-    return (*gaps, Gap(code=NOT_PRODUCTION.code, text=NOT_PRODUCTION.text, projects=()))
+    return (*gaps, EvidenceCaveat(code=NOT_PRODUCTION.code, text=NOT_PRODUCTION.text, projects=()))
 
 
 def _of_suites(project: ProjectEvidence) -> Iterator[Caveat]:

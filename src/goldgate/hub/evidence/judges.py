@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from goldgate.analysis.assessment import Assessment
-from goldgate.client.evidence import JudgeEvidence, JudgeStatus
-from goldgate.client.judges import CalibrationView
-from goldgate.hub.database import Database
+from goldgate.hub.db.database import Database
 from goldgate.hub.judges.calibrating import list_calibrations
 from goldgate.hub.judges.labels import count_human_labels
 from goldgate.hub.judges.verdicts import judges_of_runs
 from goldgate.phrasing import counted
+from goldgate.records.calibration import CalibrationView
+from goldgate.records.evidence import JudgeEvidence, JudgeStatus
 
 
 def judge_of(

@@ -10,22 +10,19 @@ from sqlalchemy import func, select
 
 from goldgate.analysis.gate import gate_verdict
 from goldgate.analysis.verdict import Decision, SuiteVerdict, Verdict
-from goldgate.client.evidence import ProjectEvidence, SuiteEvidence
-from goldgate.hub.alerts import WINDOW
-from goldgate.hub.assessments import Yardstick, assessment_of, totalled, yardstick_of
-from goldgate.hub.database import Database
+from goldgate.hub.alerts.review import WINDOW
+from goldgate.hub.db.database import Database
+from goldgate.hub.db.tables import projects, runs
 from goldgate.hub.evidence import sections
-from goldgate.hub.evidence.canary import canary_of
 from goldgate.hub.evidence.judges import judge_of
-from goldgate.hub.evidence.leaderboard import leaderboard_of
-from goldgate.hub.evidence.posture import posture_of
-from goldgate.hub.evidence.replays import shadow_of
+from goldgate.hub.evidence.rollouts import canary_of, shadow_of
+from goldgate.hub.evidence.sections import leaderboard_of, posture_of
 from goldgate.hub.evidence.suites import suite_evidence
-from goldgate.hub.gate import latest_runs, question_of, runs_at
+from goldgate.hub.gate.assessments import GateContext, assessment_of, gate_context, totalled
+from goldgate.hub.gate.checks import latest_runs, question_of, runs_at
 from goldgate.hub.projects import policy_of
-from goldgate.hub.runs import StoredRun, list_runs
-from goldgate.hub.tables.projects import projects
-from goldgate.hub.tables.runs import runs
+from goldgate.hub.runs.stored import StoredRun, list_runs
+from goldgate.records.evidence import ProjectEvidence, SuiteEvidence
 from goldgate.records.hub import ProjectView
 
 _REUSE_SECONDS = 10
@@ -67,7 +64,7 @@ def read_project(database: Database, project: ProjectView, quotes: bool, now: da
     kept, state = _kept.setdefault(database, {}), (moment, changes, run_count, results)
     made_from, table = kept.get((project.name, quotes), (None, None))
     if table is None or made_from != state:
-        table = _suite_table(database, yardstick_of(database, project.name, moment), quotes)
+        table = _suite_table(database, gate_context(database, project.name, moment), quotes)
         kept[project.name, quotes] = state, table
 
     assessed = [verdict.assessment for verdict in table.verdicts if verdict.assessment]
@@ -92,16 +89,16 @@ def read_project(database: Database, project: ProjectView, quotes: bool, now: da
     return ProjectReading(evidence, table.verdicts, run_count, results or 0)
 
 
-def _suite_table(database: Database, yardstick: Yardstick, quotes: bool) -> _SuiteTable:
-    since = yardstick.now - WINDOW
-    latest = latest_runs(database, yardstick, since=since)
+def _suite_table(database: Database, context: GateContext, quotes: bool) -> _SuiteTable:
+    since = context.now - WINDOW
+    latest = latest_runs(database, context, since=since)
     revision = _current_revision(latest)
-    gated = runs_at(database, yardstick, revision) if latest else {}
-    verdict = _verdict(database, yardstick, revision, list(gated.values()))
+    gated = runs_at(database, context, revision) if latest else {}
+    verdict = _verdict(database, context, revision, list(gated.values()))
     shown = latest | {name: run for name, run in gated.items() if run.header.evidence_time >= since}
-    verdicts = _suite_verdicts(database, yardstick, verdict, revision, shown)
+    verdicts = _suite_verdicts(database, context, verdict, revision, shown)
     rows = tuple(
-        suite_evidence(database, yardstick, each, shown.get(each.name), revision, quotes) for each in verdicts
+        suite_evidence(database, context, each, shown.get(each.name), revision, quotes) for each in verdicts
     )
     cause = verdict.cause if latest or verdict.decision == "pass" else _NO_RUNS
     return _SuiteTable(revision, verdict.decision, cause, verdicts, rows)
@@ -109,17 +106,17 @@ def _suite_table(database: Database, yardstick: Yardstick, quotes: bool) -> _Sui
 
 def _suite_verdicts(
     database: Database,
-    yardstick: Yardstick,
+    context: GateContext,
     verdict: Verdict,
     revision: str | None,
     shown: dict[str, StoredRun],
 ) -> list[SuiteVerdict]:
     """Each suite that has a run in the window or is required. A run of another revision is judged there."""
     rows = []
-    for name in sorted({*shown, *yardstick.policy.suites, *yardstick.baselines}):
+    for name in sorted({*shown, *context.policy.suites, *context.baselines}):
         run, judged = shown.get(name), verdict
         if run and run.header.revision != revision:
-            judged = _verdict(database, yardstick, run.header.revision, [run])
+            judged = _verdict(database, context, run.header.revision, [run])
         row = next(suite for suite in judged.suites if suite.name == name)
         rows.append(row if run else replace(row, assessment=None))
     return rows
@@ -133,8 +130,8 @@ def _current_revision(latest: dict[str, StoredRun]) -> str | None:
 
 
 def _verdict(
-    database: Database, yardstick: Yardstick, revision: str | None, chosen: list[StoredRun]
+    database: Database, context: GateContext, revision: str | None, chosen: list[StoredRun]
 ) -> Verdict:
     return gate_verdict(
-        [assessment_of(database, run, yardstick) for run in chosen], question_of(yardstick, revision)
+        [assessment_of(database, run, context) for run in chosen], question_of(context, revision)
     )

@@ -8,14 +8,13 @@ from goldgate.analysis.assessment import Assessment
 from goldgate.analysis.profiles import headlines
 from goldgate.analysis.rules import causes_of
 from goldgate.analysis.verdict import SuiteVerdict
-from goldgate.client.evidence import Example, SuiteEvidence, TrendPoint
-from goldgate.hub.alerts import WINDOW
-from goldgate.hub.assessments import Yardstick
-from goldgate.hub.database import Database
-from goldgate.hub.runs import StoredRun, results_of_case, share
-from goldgate.hub.tables.projects import promotions
-from goldgate.hub.tables.runs import runs
+from goldgate.hub.alerts.review import WINDOW
+from goldgate.hub.db.database import Database
+from goldgate.hub.db.tables import promotions, runs
+from goldgate.hub.gate.assessments import GateContext
+from goldgate.hub.runs.stored import StoredRun, results_of_case, share
 from goldgate.phrasing import shorten
+from goldgate.records.evidence import Example, SuiteEvidence, TrendPoint
 from goldgate.records.responses import as_text
 from goldgate.records.results import Scored
 
@@ -26,13 +25,13 @@ _QUOTED_CHARACTERS = 1_000
 
 def suite_evidence(
     database: Database,
-    yardstick: Yardstick,
+    context: GateContext,
     verdict: SuiteVerdict,
     run: StoredRun | None,
     revision: str | None,
     quotes: bool,
 ) -> SuiteEvidence:
-    baseline, assessment = yardstick.baselines.get(verdict.name), verdict.assessment
+    baseline, assessment = context.baselines.get(verdict.name), verdict.assessment
     cause = "; ".join(cause.text for cause in verdict.causes) + "."
     standing: dict[str, Any] = {
         "name": verdict.name,
@@ -48,18 +47,18 @@ def suite_evidence(
     change, latency = assessment.comparison and assessment.comparison.change, figures.latency_ms
     # A line that mixed the product's runs with tries on a bare model would show moves that never happened.
     alike = (
-        runs.c.project == yardstick.project,
+        runs.c.project == context.project,
         runs.c.gateable,
         runs.c.suite == verdict.name,
         runs.c.on_model == (header.target.kind == "model"),
-        runs.c.evidence_time >= yardstick.now - WINDOW,
+        runs.c.evidence_time >= context.now - WINDOW,
     )
     with database.reading() as connection:
         run_count = connection.scalars(select(func.count()).where(*alike)).one()
     return SuiteEvidence(
         regressed=_has_regressed(verdict, assessment),
         runs=run_count,
-        trend=_trend(database, yardstick.project, alike),
+        trend=_trend(database, context.project, alike),
         run_id=header.id,
         last_run_at=header.evidence_time,
         revision=header.revision,

@@ -5,18 +5,25 @@ from contextlib import contextmanager
 
 from sqlalchemy import Connection, delete, select
 
-from goldgate.analysis.calibration import CALIBRATION_SCHEMA, MIN_PAIRS, Calibration, calibrate
+from goldgate.analysis.calibration import MIN_PAIRS, calibrate
 from goldgate.analysis.labelling import distinct_answers
-from goldgate.client.judges import CalibrationFiles, CalibrationOrigin, CalibrationView, judge_key
-from goldgate.hub.database import Database
+from goldgate.hub.db.database import Database
+from goldgate.hub.db.tables import calibrations
+from goldgate.hub.errors import RefusedError
 from goldgate.hub.judges.enforcing import counting_judges, forget_judged_totals, in_force, min_kappa_of
 from goldgate.hub.judges.labels import list_labels, store_labels
 from goldgate.hub.judges.verdicts import judges_of_runs, labelled_answers, recent_answers
 from goldgate.hub.projects import ensure_project, note_change
-from goldgate.hub.refusals import RefusedError
-from goldgate.hub.tables.judges import calibrations
 from goldgate.judge.calibrations import adds_up
 from goldgate.phrasing import quote
+from goldgate.records.calibration import (
+    CALIBRATION_SCHEMA,
+    Calibration,
+    CalibrationFiles,
+    CalibrationOrigin,
+    CalibrationView,
+    judge_key,
+)
 from goldgate.records.labels import Label
 
 

@@ -4,12 +4,10 @@ from collections.abc import Callable
 
 from sqlalchemy import Connection, delete, select, update
 
-from goldgate.analysis.calibration import enforce
-from goldgate.client.judges import CalibrationView, meets_minimum
-from goldgate.hub.database import Database
-from goldgate.hub.tables.judges import calibrations, run_judges
-from goldgate.hub.tables.projects import projects
-from goldgate.hub.tables.runs import assessments, runs
+from goldgate.analysis.calibration import enforce, meets_minimum
+from goldgate.hub.db.database import Database
+from goldgate.hub.db.tables import assessments, calibrations, projects, run_judges, runs
+from goldgate.records.calibration import CalibrationView
 from goldgate.records.policy import Policy
 from goldgate.records.results import Result
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from sqlalchemy import func, select
 
-from goldgate.hub.database import Database
+from goldgate.hub.db.database import Database
+from goldgate.hub.db.tables import labels
+from goldgate.hub.errors import RefusedError
 from goldgate.hub.projects import ensure_project
-from goldgate.hub.refusals import RefusedError
-from goldgate.hub.tables.judges import labels
 from goldgate.hub.validation import check_time
 from goldgate.phrasing import quote
 from goldgate.records.hashes import content_hash

@@ -6,12 +6,11 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, Row, func, select
 
 from goldgate.analysis.labelling import BlindAnswer, JudgedAnswer, distinct_answers, judged_answers
-from goldgate.client.judges import judge_key
-from goldgate.hub.database import Database
-from goldgate.hub.refusals import NotFoundError
-from goldgate.hub.runs import decode_result
-from goldgate.hub.tables.judges import labels, run_judges, verdicts
-from goldgate.hub.tables.runs import results, runs
+from goldgate.hub.db.database import Database
+from goldgate.hub.db.tables import labels, results, run_judges, runs, verdicts
+from goldgate.hub.errors import NotFoundError
+from goldgate.hub.runs.stored import decode_result
+from goldgate.records.calibration import judge_key
 from goldgate.records.labels import AnswerKey
 from goldgate.records.results import Result
 
@@ -26,7 +25,7 @@ _VERDICTS = (
 )
 
 
-class Judge(NamedTuple):
+class JudgeInUse(NamedTuple):
     model: str
     rubric_hash: str
     rubric: str
@@ -38,7 +37,7 @@ def index_verdicts(
 ) -> None:
     """`judged` holds, by arrival, the newly stored results on which a judge was asked."""
     judges = {
-        judge_key(record.model, record.rubric_hash): Judge(
+        judge_key(record.model, record.rubric_hash): JudgeInUse(
             record.model, record.rubric_hash, record.rubric.partition("\n")[0]
         )
         for result in judged.values()
@@ -70,14 +69,14 @@ def index_verdicts(
         )
 
 
-def judges_of_runs(database: Database, project: str, run_ids: Sequence[str]) -> dict[str, Judge]:
+def judges_of_runs(database: Database, project: str, run_ids: Sequence[str]) -> dict[str, JudgeInUse]:
     with database.reading() as connection:
         return _judges(
             connection.execute(_JUDGES_OF_RUNS.where(runs.c.project == project, runs.c.id.in_(run_ids)))
         )
 
 
-def judges_in_use(database: Database, project: str) -> dict[str, Judge]:
+def judges_in_use(database: Database, project: str) -> dict[str, JudgeInUse]:
     with database.reading() as connection:
         return _judges(_recent_judged_runs(connection, project))
 
@@ -149,8 +148,8 @@ def _recent_judged_runs(connection: Connection, project: str) -> list[Row[Any]]:
     return [row for row in rows if row.judge in in_use]
 
 
-def _judges(rows: Iterable[Row[Any]]) -> dict[str, Judge]:
-    return {row.judge: Judge(row.model, row.rubric_hash, row.rubric) for row in rows}
+def _judges(rows: Iterable[Row[Any]]) -> dict[str, JudgeInUse]:
+    return {row.judge: JudgeInUse(row.model, row.rubric_hash, row.rubric) for row in rows}
 
 
 def _textless(row: Row[Any]) -> JudgedAnswer:

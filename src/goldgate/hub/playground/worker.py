@@ -1,4 +1,4 @@
-"""Scores trials in a process of their own. A thread that is stuck on a schema cannot be stopped; this can."""
+"""Scores input in a process of their own. A thread that is stuck on a schema cannot be stopped; this can."""
 
 import sys
 import threading
@@ -8,8 +8,8 @@ from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 
 from goldgate.errors import InputError
-from goldgate.hub.playground.trial import Outcome, Trial, score_trial
-from goldgate.hub.refusals import TooFastError
+from goldgate.hub.errors import TooFastError
+from goldgate.hub.playground.scoring import PlaygroundInput, PlaygroundResult, score_input
 from goldgate.limits import MIB
 
 _SECONDS = 10
@@ -18,8 +18,8 @@ _IDLE_SECONDS = 120
 _MEMORY_BYTES = 1024 * MIB
 
 
-class Worker:
-    """One trial at a time. The process starts on first use, and ends when it has been idle."""
+class ScoringProcess:
+    """One input at a time. The process starts on first use, and ends when it has been idle."""
 
     def __init__(self, seconds: float = _SECONDS) -> None:
         self._seconds = seconds
@@ -27,12 +27,12 @@ class Worker:
         self._running: tuple[BaseProcess, Connection] | None = None
         self._idle: threading.Timer | None = None
 
-    def score(self, trial: Trial) -> Outcome:
-        """Raises InputError, also for a trial that needs too much time or memory."""
+    def score(self, given: PlaygroundInput) -> PlaygroundResult:
+        """Raises InputError, also for input that needs too much time or memory."""
         if not self._turn.acquire(timeout=self._seconds):
             raise TooFastError(_SECONDS)
         try:
-            answer = self._ask(trial)
+            answer = self._ask(given)
         finally:
             self._stop_when_idle()
             self._turn.release()
@@ -44,15 +44,15 @@ class Worker:
         with self._turn:
             self._stop()
 
-    def _ask(self, trial: Trial) -> Outcome | str:
+    def _ask(self, given: PlaygroundInput) -> PlaygroundResult | str:
         if not (self._running and self._running[0].is_alive()):
             self._stop()
             self._running = _start()
         pipe = self._running[1]
         with suppress(EOFError, OSError):
-            pipe.send(trial)
+            pipe.send(given)
             if pipe.poll(self._seconds):
-                answer: Outcome | str = pipe.recv()
+                answer: PlaygroundResult | str = pipe.recv()
                 return answer
         self._stop()
         limits = f"{self._seconds:g} seconds or {_MEMORY_BYTES // MIB:,} MiB"
@@ -79,7 +79,7 @@ def _start() -> tuple[BaseProcess, Connection]:
     process = context.Process(target=_serve, args=(theirs,), daemon=True)
     process.start()
     theirs.close()
-    # Starting is not counted against the first trial.
+    # Starting is not counted against the first input.
     if not ours.poll(_START_SECONDS):
         process.kill()
         raise TooFastError(_SECONDS)
@@ -97,6 +97,6 @@ def _serve(pipe: Connection) -> None:
         pipe.send("ready")
         while True:
             try:
-                pipe.send(score_trial(pipe.recv()))
+                pipe.send(score_input(pipe.recv()))
             except InputError as error:
                 pipe.send(str(error))

@@ -8,7 +8,7 @@ import msgspec
 from msgspec.structs import FieldInfo
 from starlette.datastructures import ImmutableMultiDict
 
-from goldgate.hub.refusals import RefusedError
+from goldgate.hub.errors import RefusedError
 from goldgate.hub.settings import Hub
 from goldgate.hub.web.request import HubRequest
 from goldgate.hub.web.routing import Route

@@ -13,12 +13,12 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from goldgate.hub.access.guard import Guard
-from goldgate.hub.metrics import Metrics
-from goldgate.hub.refusals import RefusedError, UnknownAddressError, WrongMethodError
+from goldgate.hub.errors import RefusedError, UnknownAddressError, WrongMethodError
 from goldgate.hub.settings import Hub
 from goldgate.hub.web.arguments import arguments_for
-from goldgate.hub.web.replies import response_of
+from goldgate.hub.web.metrics import Metrics
 from goldgate.hub.web.request import HubRequest
+from goldgate.hub.web.responses import response_of
 from goldgate.hub.web.routing import Route
 
 ErrorResponse = Callable[[HubRequest, Exception], Response]

@@ -10,7 +10,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.types import Receive, Scope
 
 from goldgate.hub.access.visitor import Visitor
-from goldgate.hub.refusals import RefusedError, TooLargeError
+from goldgate.hub.errors import RefusedError, TooLargeError
 
 _MOST_FIELDS = 1_000
 

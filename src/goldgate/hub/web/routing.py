@@ -1,8 +1,8 @@
 """Declares routes. Reading a request, refusing a bad one and the OpenAPI document all follow from these.
 
-    routes = Routes("/api/v1/projects/{project}", tag="Runs")
+    api = RouteGroup("/api/v1/projects/{project}", tag="Runs")
 
-    @routes.get("/runs")
+    @api.get("/runs")
     def list_runs(hub: Hub, project: ProjectName, query: Paging) -> list[RunView]: ...
 
 A handler is a plain function, and runs in a thread. It is given what its parameters name:
@@ -52,7 +52,7 @@ class Route(Struct, frozen=True, kw_only=True):
         return {name: shape for name, shape in self.takes.items() if name not in _NOT_IN_THE_PATH}
 
 
-class Options(TypedDict, total=False):
+class RouteOptions(TypedDict, total=False):
     """Fields of Route."""
 
     status: int
@@ -61,7 +61,7 @@ class Options(TypedDict, total=False):
     screen: Callable[[bytes], None]
 
 
-class Routes:
+class RouteGroup:
     """Those of one subject. With a `tag`, they are in the OpenAPI document."""
 
     def __init__(self, prefix: str = "", *, tag: str | None = None) -> None:
@@ -71,28 +71,28 @@ class Routes:
     def __iter__(self) -> Iterator[Route]:
         return iter(self._routes)
 
-    def get(self, path: str = "", **options: Unpack[Options]) -> Callable[[Handler], Handler]:
+    def get(self, path: str = "", **options: Unpack[RouteOptions]) -> Callable[[Handler], Handler]:
         """Answers HEAD too."""
         return self._adding("GET", path, options)
 
-    def post(self, path: str = "", **options: Unpack[Options]) -> Callable[[Handler], Handler]:
+    def post(self, path: str = "", **options: Unpack[RouteOptions]) -> Callable[[Handler], Handler]:
         return self._adding("POST", path, options)
 
-    def put(self, path: str = "", **options: Unpack[Options]) -> Callable[[Handler], Handler]:
+    def put(self, path: str = "", **options: Unpack[RouteOptions]) -> Callable[[Handler], Handler]:
         return self._adding("PUT", path, options)
 
-    def patch(self, path: str = "", **options: Unpack[Options]) -> Callable[[Handler], Handler]:
+    def patch(self, path: str = "", **options: Unpack[RouteOptions]) -> Callable[[Handler], Handler]:
         return self._adding("PATCH", path, options)
 
-    def delete(self, path: str = "", **options: Unpack[Options]) -> Callable[[Handler], Handler]:
+    def delete(self, path: str = "", **options: Unpack[RouteOptions]) -> Callable[[Handler], Handler]:
         return self._adding("DELETE", path, options)
 
-    def _adding(self, method: str, path: str, options: Options) -> Callable[[Handler], Handler]:
+    def _adding(self, method: str, path: str, options: RouteOptions) -> Callable[[Handler], Handler]:
         def add(handler: Handler) -> Handler:
             takes = get_type_hints(handler, include_extras=True)
             reply = takes.pop("return")
             body = inspect.signature(handler).parameters.get("body")
-            usual: Options = {
+            usual: RouteOptions = {
                 "status": 204 if reply is type(None) else 200,
                 "needs": "read" if method == "GET" else "push",
             }

@@ -1,0 +1,1 @@
+"""Alerts: when one is raised or resolved, and how it is sent."""

@@ -1,0 +1,121 @@
+"""Raises and resolves alerts. Any replica may look at any time; each alert is still raised once."""
+
+import secrets
+from datetime import UTC, datetime, timedelta
+
+from sqlalchemy import ColumnElement, Connection, insert, select, update
+
+from goldgate.analysis.rules import causes_of
+from goldgate.hub.db.database import Database
+from goldgate.hub.db.tables import alerts, deliveries, projects, runs
+from goldgate.hub.gate.assessments import GateContext, assessment_of, gate_context
+from goldgate.hub.gate.checks import latest_runs
+from goldgate.hub.runs.stored import StoredRun, list_runs
+from goldgate.hub.settings import Hub
+from goldgate.records.hub import AlertKind, AlertView
+
+WINDOW = timedelta(days=30)
+"""What the evidence covers. A suite that nothing requires is forgotten once its last run is older."""
+_ABANDONED_AFTER = timedelta(hours=1)
+
+Subject = tuple[str, AlertKind]
+Findings = dict[Subject, tuple[str, str] | None]
+"""The text and run id of each thing that is wrong. None where the records cannot tell either way."""
+
+
+def review_alerts(hub: Hub, project: str, now: datetime | None = None, suite: str | None = None) -> None:
+    """Of every suite, or of the one that has changed."""
+    database, now = hub.database, now or datetime.now(UTC)
+    changes = select(projects.c.changes).where(projects.c.name == project)
+    own_runs, own_alerts = ([] if suite is None else [table.c.suite == suite] for table in (runs, alerts))
+    still_open = select(alerts).where(
+        alerts.c.project == project, alerts.c.resolved_at.is_(None), *own_alerts
+    )
+    while True:
+        with database.reading() as connection:
+            seen = connection.scalar(changes)
+        findings = _findings(database, gate_context(database, project, now), *own_runs)
+        with database.writing() as connection:
+            # Findings from before another replica's change would raise again what it has resolved.
+            if connection.scalar(changes.with_for_update(key_share=True)) == seen:
+                open_ids = {(row.suite, row.kind): row.id for row in connection.execute(still_open)}
+                _reconcile(connection, project, open_ids, findings, hub.settings.channels, now)
+                return
+
+
+def list_alerts(
+    database: Database, *where: ColumnElement[bool], limit: int | None = None, offset: int = 0
+) -> list[AlertView]:
+    """Open ones first, then the newest. `where` are conditions on the `alerts` table."""
+    order = (alerts.c.resolved_at.is_not(None), alerts.c.raised_at.desc(), alerts.c.id)
+    query = select(alerts).where(*where).order_by(*order).limit(limit).offset(offset)
+    with database.reading() as connection:
+        return [AlertView(**row._asdict()) for row in connection.execute(query)]
+
+
+def _findings(database: Database, context: GateContext, *where: ColumnElement[bool]) -> Findings:
+    findings: Findings = {}
+    finished = latest_runs(database, context, runs.c.finished, *where)
+    for suite, newest in latest_runs(database, context, *where).items():
+        required = suite in context.policy.suites or suite in context.baselines
+        if not required and context.now - newest.header.evidence_time > WINDOW:
+            continue
+        # A run in progress neither raises nor resolves anything.
+        abandoned = context.now - newest.updated_at > _ABANDONED_AFTER
+        if run := newest if abandoned else finished.get(suite):
+            findings |= _findings_of(database, run, context)
+        else:
+            findings |= {(suite, kind): None for kind in ("regression", "short_coverage")}
+        dated = finished.get(suite, newest).header
+        if context.now - dated.evidence_time > timedelta(hours=context.policy.max_age_hours):
+            hours = f"{context.policy.max_age_hours:g} hours"
+            findings[suite, "staleness"] = (
+                f"{suite} is stale: no run has finished for over {hours}.",
+                dated.id,
+            )
+    return findings
+
+
+def _findings_of(database: Database, run: StoredRun, context: GateContext) -> Findings:
+    suite, assessment = run.header.suite, assessment_of(database, run, context)
+    findings: Findings = {(suite, "regression"): None} if assessment.short else {}
+    for cause in causes_of([assessment], "gate")[0]:
+        if cause.state == "regressed":
+            overtaken = _awaits_promoted_run(database, run, context)
+            findings[suite, "regression"] = None if overtaken else (f"{cause.text}.", run.header.id)
+        elif cause.state in ("short", "unfinished", "no cases"):
+            findings[suite, "short_coverage"] = f"{cause.text}.", run.header.id
+    return findings
+
+
+def _awaits_promoted_run(database: Database, run: StoredRun, context: GateContext) -> bool:
+    """A push sends a better baseline before the run behind it. The older run has not regressed."""
+    baseline = context.baselines[run.header.suite]
+    # A promotion is dated to the whole second.
+    if run.header.evidence_time.replace(microsecond=0) > baseline.promoted_at:
+        return False
+    return not list_runs(database, context.project, runs.c.id == baseline.run_id, runs.c.finished)
+
+
+def _reconcile(
+    connection: Connection,
+    project: str,
+    open_ids: dict[Subject, str],
+    findings: Findings,
+    channels: list[str],
+    now: datetime,
+) -> None:
+    def announce(alert_id: str, event: str) -> None:
+        for channel in channels:
+            message = {"alert": alert_id, "event": event, "channel": channel, "attempts": 0, "due_at": now}
+            connection.execute(insert(deliveries), message)
+
+    for subject in open_ids.keys() - findings.keys():
+        connection.execute(update(alerts).where(alerts.c.id == open_ids[subject]).values(resolved_at=now))
+        announce(open_ids[subject], "resolved")
+    for (suite, kind), finding in findings.items():
+        if finding and (suite, kind) not in open_ids:
+            alert_id, (text, run_id) = secrets.token_hex(8), finding
+            row = {"project": project, "suite": suite, "kind": kind, "text": text, "run_id": run_id}
+            connection.execute(insert(alerts).values(id=alert_id, raised_at=now, **row))
+            announce(alert_id, "raised")

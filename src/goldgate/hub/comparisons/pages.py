@@ -1,0 +1,87 @@
+"""Stored runs side by side, and shadow replays."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from markupsafe import Markup
+from msgspec import field
+
+from goldgate.compare.comparison import Kind
+from goldgate.compare.replay_sheet import replay_report
+from goldgate.compare.report import html_of
+from goldgate.compare.sheet import Sheet, comparison_sheet
+from goldgate.hub.access.visitor import Visitor
+from goldgate.hub.comparisons.replays import get_replay, list_replays, recount
+from goldgate.hub.comparisons.runs import compare_stored, runs_to_compare
+from goldgate.hub.projects import get_project
+from goldgate.hub.settings import Hub
+from goldgate.hub.web.paging import PAGE_SIZE, Paged, PageQuery, offset_of, paged
+from goldgate.hub.web.parameters import ProjectName
+from goldgate.hub.web.responses import Page, page
+from goldgate.hub.web.routing import RouteGroup
+from goldgate.hub.web.templating import project_url
+
+pages = RouteGroup("/projects/{project}")
+
+_FIRST_OF_A_KIND = 10
+_MOST_REPLAYED = 200
+
+
+class ComparisonPageQuery(PageQuery, frozen=True):
+    ids: list[str] = field(default_factory=list, name="run")
+    against: str = ""
+    """The run that the others are held against, instead of the oldest."""
+    show: Kind | None = None
+
+
+@pages.get("/compare")
+def show_comparison(hub: Hub, visitor: Visitor, project: ProjectName, query: ComparisonPageQuery) -> Page:
+    ids, against, show, number = query.ids, query.against, query.show, query.page
+    runs = runs_to_compare(hub.database, project, ids)
+    runs.sort(key=lambda run: (run.header.id != against, run.header.recency))
+
+    def choose(kind: Kind, cases: Sequence[str]) -> Sequence[str]:
+        if show is None:
+            return () if kind == "same" else cases[:_FIRST_OF_A_KIND]
+        return cases[offset_of(number) : offset_of(number + 1)] if kind == show else ()
+
+    def url(**changes: object) -> str:
+        return project_url(project, "compare", **({"run": ids, "against": against, "show": show} | changes))
+
+    comparison = compare_stored(hub.database, runs, choose)
+    total = next((group.total for group in comparison.groups if group.kind == show), 0)
+    earlier = url(page=number - 1) if show and number > 1 else None
+    later = url(page=number + 1) if offset_of(number + 1) < total else None
+    return page(
+        "comparison.html",
+        visitor,
+        project=project,
+        runs=comparison.runs,
+        show=show,
+        url=url,
+        pages=Paged([], number, earlier, later),
+        **_parts(comparison_sheet(comparison)),
+    )
+
+
+@pages.get("/replays")
+def show_replays(hub: Hub, visitor: Visitor, project: ProjectName, query: PageQuery) -> Page:
+    get_project(hub.database, project)
+    found = list_replays(hub.database, project, limit=PAGE_SIZE + 1, offset=offset_of(query.page))
+    return page("replays.html", visitor, project=project, replays=paged(found, query.page))
+
+
+@pages.get("/replays/{replay_id}")
+def show_replay(hub: Hub, visitor: Visitor, project: ProjectName, replay_id: str) -> Page:
+    view = get_replay(hub.database, project, replay_id)
+    found = recount(hub.database, view.replay) if view.recounted else None
+    parts = _parts(replay_report(view.replay, *found, _MOST_REPLAYED).sheet) if found else {"sheet": None}
+    return page("replay.html", visitor, project=project, view=view, **parts)
+
+
+def _parts(sheet: Sheet) -> dict[str, Any]:
+    """The reports' own templates draw them, escaping every value."""
+    figures, cases = (
+        Markup("".join(html_of(sheet, f"comparison_{part}.html"))) for part in ("figures", "cases")
+    )
+    return {"sheet": sheet, "figures": figures, "cases": cases}

@@ -1,0 +1,33 @@
+"""Compares stored runs, by the same code as `goldgate compare`."""
+
+from collections.abc import Collection, Sequence
+from itertools import chain
+
+from goldgate.compare.comparison import Chooser, RunComparison, compare_runs
+from goldgate.compare.sides import Side, read_side
+from goldgate.hub.db.database import Database
+from goldgate.hub.errors import RefusedError
+from goldgate.hub.judges.enforcing import enforcer
+from goldgate.hub.runs.stored import StoredRun, get_run, results_of, results_of_case
+from goldgate.records.results import Result
+
+MOST_RUNS = 10
+"""Each is read whole for every request."""
+
+
+def runs_to_compare(database: Database, project: str, ids: Sequence[str]) -> list[StoredRun]:
+    if not 2 <= len(set(ids)) == len(ids) <= MOST_RUNS:
+        raise RefusedError(f"Choose from 2 to {MOST_RUNS} different runs to compare.")
+    return [get_run(database, project, run_id) for run_id in ids]
+
+
+def compare_stored(database: Database, runs: Sequence[StoredRun], choose: Chooser) -> RunComparison:
+    return compare_runs([_side(database, run) for run in runs], choose)
+
+
+def _side(database: Database, run: StoredRun) -> Side:
+    def look_up(ids: Collection[str]) -> dict[str, list[Result]]:
+        return {case_id: results_of_case(database, run, case_id) for case_id in ids}
+
+    results = map(enforcer(database, run.header.project, run.key), results_of(database, run))
+    return read_side(run.header, chain(results, [run.footer] if run.footer else []), look_up)

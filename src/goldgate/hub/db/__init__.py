@@ -1,0 +1,1 @@
+"""The hub's database: connections, tables, migrations and backups."""

@@ -1,0 +1,1 @@
+"""The gate on the hub: policies, baselines, assessed runs and the checks that it answers."""

@@ -1,0 +1,166 @@
+"""Blind labelling. Its template is given a BlindAnswer alone, so it cannot show what a judge said."""
+
+from datetime import UTC, datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+from starlette.responses import Response
+
+from goldgate.analysis.labelling import BlindAnswer, labelling_queue
+from goldgate.errors import LoadError
+from goldgate.hub.access.visitor import Visitor
+from goldgate.hub.alerts.review import review_alerts
+from goldgate.hub.db.database import Database
+from goldgate.hub.errors import RefusedError
+from goldgate.hub.judges.calibrating import add_labels
+from goldgate.hub.judges.labels import list_labels
+from goldgate.hub.judges.verdicts import recent_answers, with_texts
+from goldgate.hub.projects import get_project
+from goldgate.hub.settings import Hub
+from goldgate.hub.web.parameters import ProjectName
+from goldgate.hub.web.request import Upload
+from goldgate.hub.web.responses import Download, Page, csv_download, page, see_other
+from goldgate.hub.web.routing import RouteGroup
+from goldgate.hub.web.templating import project_url
+from goldgate.phrasing import counted
+from goldgate.reading.rows import FORMATS
+from goldgate.records.hub import MAX_NAME
+from goldgate.records.labels import LABEL_SCHEMA, AnswerKey, Label, LabelSource
+from goldgate.reports.label_sheet import read_sheet, sheet_lines
+
+pages = RouteGroup("/projects/{project}/labelling")
+
+_SHEET_ROWS = 100
+
+
+class Labeller(Struct, frozen=True):
+    by: str = ""
+
+
+class Place(Labeller, frozen=True):
+    skip: Annotated[int, Meta(ge=0)] = 0
+    key: str = ""
+    """An answer to show again."""
+    last: str = ""
+    """The one just labelled."""
+
+
+class LabelForm(Struct, frozen=True):
+    by: str
+    key: str
+    label: Literal["pass", "fail"]
+    note: Annotated[str, Meta(max_length=2_000)] = ""
+    skip: Annotated[int, Meta(ge=0)] = 0
+
+
+class SheetForm(Struct, frozen=True):
+    by: str
+    source: LabelSource
+    file: Upload
+
+
+@pages.get(needs="push")
+def show_labelling(hub: Hub, visitor: Visitor, project: ProjectName, query: Place) -> Page:
+    database, skipped, key, last = hub.database, query.skip, query.key, query.last
+    if not query.by.strip():
+        return _start_page(database, visitor, project)
+    by = _name(query.by)
+    queue = _queue(database, project, by)
+    wanted = _answer_key(key) if key else queue[skipped % len(queue)].key if queue else None
+    return page(
+        "labelling.html",
+        visitor,
+        project=project,
+        by=by,
+        answer=wanted and with_texts(database, project, wanted).blind,
+        waiting=len(queue),
+        skipped=skipped,
+        skip_url=project_url(project, "labelling", by=by, skip=skipped if key else skipped + 1),
+        back_url=last and project_url(project, "labelling", by=by, skip=skipped, key=last),
+    )
+
+
+@pages.post()
+def save_label(hub: Hub, visitor: Visitor, project: ProjectName, form: LabelForm) -> Response:
+    key, by = with_texts(hub.database, project, _answer_key(form.key)).blind.key, _name(form.by)
+    label = Label(
+        schema=LABEL_SCHEMA,
+        **key._asdict(),
+        passed=form.label == "pass",
+        by=by,
+        source="person",
+        labelled_at=datetime.now(UTC),
+        note=form.note.strip() or None,
+    )
+    add_labels(hub.database, project, [label], visitor.name)
+    review_alerts(hub, project)
+    return see_other(project_url(project, "labelling", by=by, skip=form.skip, last=str(key)))
+
+
+@pages.get("/sheet.csv", needs="push")
+def export_sheet(hub: Hub, project: ProjectName, query: Labeller) -> Download:
+    queue = _queue(hub.database, project, query.by.strip() or None)[:_SHEET_ROWS]
+    answers = [with_texts(hub.database, project, answer.key).blind for answer in queue]
+    return csv_download(f"{project}-to-label.csv", sheet_lines(answers))
+
+
+@pages.post("/sheet")
+def import_sheet(hub: Hub, visitor: Visitor, project: ProjectName, form: SheetForm) -> Page:
+    database, by = hub.database, _name(form.by)
+    get_project(database, project)
+    try:
+        labels, blank = _read_upload(form, by)
+    except LoadError as error:
+        problems = [str(problem._replace(file=form.file.filename)) for problem in error.problems]
+        return _start_page(database, visitor, project, problems=problems)
+    if not labels:
+        problem = f'{form.file.filename}: has no labels. Write pass or fail in the column "label".'
+        return _start_page(database, visitor, project, problems=[problem])
+    add_labels(database, project, labels, visitor.name)
+    review_alerts(hub, project)
+    done = f"Imported {counted(len(labels), 'label')} by {by} ({form.source}); {counted(blank, 'row')} blank."
+    return _start_page(database, visitor, project, done=done)
+
+
+def _start_page(
+    database: Database, visitor: Visitor, project: str, *, done: str = "", problems: list[str] | None = None
+) -> Page:
+    return page(
+        "labelling_start.html",
+        visitor,
+        400 if problems else 200,
+        project=project,
+        waiting=len(_queue(database, project, None)),
+        sheet_rows=_SHEET_ROWS,
+        done=done,
+        problems=problems,
+    )
+
+
+def _queue(database: Database, project: str, by: str | None) -> list[BlindAnswer]:
+    get_project(database, project)
+    return labelling_queue(recent_answers(database, project), list_labels(database, project), by)
+
+
+def _read_upload(sheet: SheetForm, by: str) -> tuple[list[Label], int]:
+    suffix = Path(sheet.file.filename).suffix.lower()
+    with TemporaryDirectory() as scratch:
+        copy = Path(scratch, "sheet" + (suffix if suffix in FORMATS else ".csv"))
+        copy.write_bytes(sheet.file.content)
+        return read_sheet(str(copy), by, sheet.source, datetime.now(UTC))
+
+
+def _name(given: str) -> str:
+    name = " ".join(given.split())
+    if not (0 < len(name) <= MAX_NAME and name.isprintable()):
+        raise RefusedError(f"Give the labeller's name, in 1 to {MAX_NAME} printable characters.")
+    return name
+
+
+def _answer_key(text: str) -> AnswerKey:
+    parts = text.split("-", 2)
+    if len(parts) < 3 or not text.isprintable():
+        raise RefusedError("The address names no answer. Start again from the labelling page.")
+    return AnswerKey(*parts)

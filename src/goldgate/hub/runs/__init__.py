@@ -1,0 +1,1 @@
+"""Takes runs in, stores them, and shows them and their cases."""

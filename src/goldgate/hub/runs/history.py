@@ -1,0 +1,82 @@
+"""Runs over time: of a project or suite, and of one case."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sqlalchemy import select
+
+from goldgate.hub.db.database import Database
+from goldgate.hub.db.tables import promotions, runs
+from goldgate.hub.gate.assessments import totalled
+from goldgate.hub.runs.stored import StoredRun, list_runs, results_of_case, share
+from goldgate.records.evidence import TrendPoint
+from goldgate.records.hub import RunView
+from goldgate.records.results import Result, Scored
+from goldgate.reports.case_view import CaseView, case_view
+
+
+class RunRow(NamedTuple):
+    run: RunView
+    promoted: bool
+
+
+class CaseInRun(NamedTuple):
+    run: RunView
+    promoted: bool
+    case: CaseView | None
+    """None where the run has no result for the case."""
+    results: list[Result]
+
+
+def suite_names(database: Database, project: str) -> list[str]:
+    with database.reading() as connection:
+        return sorted(connection.scalars(select(runs.c.suite).where(runs.c.project == project).distinct()))
+
+
+def run_history(database: Database, project: str, suite: str | None, limit: int, offset: int) -> list[RunRow]:
+    """Newest first. With no `suite`, of every suite."""
+    found, promoted = _runs(database, project, suite, limit, offset)
+    return [RunRow(totalled(database, run).view(), run.header.id in promoted) for run in found]
+
+
+def case_history(
+    database: Database, project: str, suite: str, case_id: str, limit: int, offset: int
+) -> list[CaseInRun]:
+    """A row for each run of the suite, newest first."""
+    found, promoted = _runs(database, project, suite, limit, offset)
+    rows = []
+    for run in found:
+        results = results_of_case(database, run, case_id)
+        case = case_view(run.header, results) if results else None
+        rows.append(CaseInRun(run.view(), run.header.id in promoted, case, results))
+    return rows
+
+
+def suite_trend(rows: Sequence[RunRow]) -> list[TrendPoint]:
+    """Of whole release runs on one kind of target: a line through others would show moves that never were."""
+    whole = [row for row in rows if row.run.header.purpose == "release" and not row.run.header.partial]
+    of_product = [row for row in whole if row.run.header.target.kind != "model"]
+    return [_point(row, row.run.score, row.run.coverage) for row in reversed(of_product or whole)]
+
+
+def case_trend(rows: Sequence[CaseInRun]) -> list[TrendPoint]:
+    def coverage(row: CaseInRun) -> float | None:
+        return share(sum(isinstance(result, Scored) for result in row.results), row.run.header.repeats)
+
+    return [_point(row, row.case.score, coverage(row)) for row in reversed(rows) if row.case]
+
+
+def _point(row: RunRow | CaseInRun, score: float | None, coverage: float | None) -> TrendPoint:
+    at = row.run.header.evidence_time
+    return TrendPoint(run_id=row.run.id, at=at, score=score, coverage=coverage, promoted=row.promoted)
+
+
+def _runs(
+    database: Database, project: str, suite: str | None, limit: int, offset: int
+) -> tuple[list[StoredRun], set[str]]:
+    """The runs, and the ids of those that were ever promoted."""
+    where = [] if suite is None else [runs.c.suite == suite]
+    found = list_runs(database, project, *where, limit=limit, offset=offset)
+    among = (promotions.c.project == project, promotions.c.run_id.in_([run.header.id for run in found]))
+    with database.reading() as connection:
+        return found, set(connection.scalars(select(promotions.c.run_id).where(*among)))
