@@ -66,6 +66,10 @@ def detect_encoding(data: bytes) -> str | None:
     """For bytes that are not UTF-8. None when they are no text at all."""
     import chardet
 
-    # Without the newlines, a last letter such as é would pass for UTF-8 that was cut short.
-    whole, era = data + b"\n" * 4, chardet.EncodingEra.MODERN_WEB
-    return chardet.detect(whole, encoding_era=era, max_bytes=len(whole), prefer_superset=True)["encoding"]
+    return chardet.detect(
+        data,
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        max_bytes=len(data) + 1,
+        prefer_superset=True,
+        exclude_encodings=["utf-8"],
+    )["encoding"]

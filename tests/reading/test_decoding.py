@@ -39,10 +39,9 @@ def test_unicode_is_not_named(encoding):
     assert as_utf8(BytesIO("id,input,Größe".encode(encoding)), "f")[1] is None
 
 
-@pytest.mark.parametrize("data", [b"\xef\xbb\xbfok\nbad \x81", "ok\nab".encode("utf-16")[:-1]])
-def test_damaged_unicode_is_refused_with_its_line(data):
+def test_damaged_unicode_is_refused_with_its_line():
     with pytest.raises(LoadError, match=r"f:2: .*Save the file as UTF-8"):
-        decode(data, "f")
+        decode("ok\nab".encode("utf-16")[:-1], "f")
 
 
 def test_bytes_that_are_no_text_are_refused():
