@@ -1,23 +1,21 @@
 """goldgate.toml. Nothing needs one: without it, the working directory is the project."""
 
 import os
-import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
-import msgspec
 from msgspec import Meta, Struct, field
 
 from goldgate.errors import InputError, did_you_mean
 from goldgate.records.policy import Override, Points, Policy, Posture, Quarantine, Share, SuitePolicy
+from goldgate.validation import read_table as read_table
 
 CONFIG_NAME = "goldgate.toml"
 
 Count = Annotated[int, Meta(ge=1)]
 Positive = Annotated[float, Meta(gt=0, le=1e9)]
 Table = dict[str, Any]
-T = TypeVar("T")
 
 
 class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -154,25 +152,6 @@ def load_config(start: Path | None = None) -> Config:
         if (folder / ".git").exists():
             break
     return Config(start)
-
-
-def read_table(table: Any, shape: type[T], place: str) -> T:
-    """`table` as `shape`, or an error that names `place`, the key at fault and the likely fix."""
-    try:
-        return msgspec.convert(table, shape)
-    except msgspec.ValidationError as error:
-        message = str(error).replace("`$.", "`")
-        unknown = re.search(r"unknown field `(.*?)`", message)
-        hint = did_you_mean(unknown[1], _keys_within(shape)) if unknown else ""
-        if "threshold" in message and "<= 1" in message:
-            hint = " Thresholds run from 0 to 1: write 0.85 for 85 points."
-        raise InputError(f"{place}: {message}.{hint}") from error
-
-
-def _keys_within(shape: Any) -> set[str]:
-    """Every key of `shape` and of the tables inside it."""
-    schemas = msgspec.json.schema_components([shape], schema_hook=lambda _: {"type": "string"})[1]
-    return {key for schema in schemas.values() for key in schema.get("properties", ())}
 
 
 def _read(path: Path) -> ConfigFile:

@@ -76,8 +76,8 @@ def test_numbered_lines_serve_only_their_repeat(tmp_path):
         ({"id": 2, "anwser": "a"}, 'Rename "anwser" to "answer"'),
         ({"answer": "a"}, '"id" is missing'),
         ({"id": 2, "answer": "a", "latency_ms": -1}, "latency_ms"),
-        ({"id": 2, "answer": "a", "usage": {"input_tokens": "many"}}, "whole numbers"),
-        ({"id": 2, "answer": "a", "usage": {"input_tokens": 10**400}}, "impossibly large"),
+        ({"id": 2, "answer": "a", "usage": {"input_tokens": "many"}}, "a whole number"),
+        ({"id": 2, "answer": "a", "usage": {"input_tokens": 10**400}}, "at most 1,000,000,000,000,000"),
         ({"id": 2, "answer": "a", "cost_usd": 1e308}, "cost_usd"),
     ],
 )

@@ -13,6 +13,7 @@ from goldgate.checks.scoring import apply_check, apply_slow_check, expect_silenc
 from goldgate.phrasing import counted, points, quote
 from goldgate.records.responses import Response
 from goldgate.records.results import CheckOutcome
+from goldgate.validation import field_faults
 
 
 class CheckGroup(Check, frozen=True, kw_only=True):
@@ -66,7 +67,7 @@ def _member(spec: Any) -> Check:
     try:
         check = msgspec.convert(spec, shape)
     except msgspec.ValidationError as error:
-        raise ValueError(f"its {kind} check: {error}") from error
+        raise ValueError(f"its {kind} check: {' '.join(field_faults(spec, shape))}") from error
     if check.is_judge():
         raise ValueError("a judge can only take away, so it cannot stand in a group. Move it out")
     if not 0 < check.weight <= 1e9:

@@ -6,10 +6,11 @@ from typing import Any
 
 import yaml
 
-from goldgate.config import Config, read_table
+from goldgate.config import Config
 from goldgate.decoding import read_text
 from goldgate.errors import InputError
 from goldgate.records.hub import PublishedFailure
+from goldgate.validation import read_table
 
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$(.*)", re.DOTALL | re.MULTILINE)
 _TITLE = re.compile(r"\A\s*#[^\S\n]+(.+)")

@@ -1,5 +1,7 @@
 """Values whose type the file does not state. Each stays as typed unless its field wants something else."""
 
+import ast
+import json
 import math
 import re
 from collections.abc import Iterator, Mapping
@@ -89,6 +91,18 @@ def structure_in(cell: str) -> Any:
         return None
 
 
+def _python_structure_in(cell: str) -> Any:
+    """A list, tuple, set or dict as Python prints it, which is how pandas saves one. Or None."""
+    # Python would join the texts of ['a' 'b'], which is how NumPy prints an array.
+    if not cell.startswith(("[", "(", "{")) or re.search(r"""['"]\s+['"]""", cell):
+        return None
+    try:
+        value = ast.literal_eval(cell)
+        return structure_in(json.dumps(sorted(value) if isinstance(value, set) else value))
+    except (SyntaxError, ValueError, TypeError, MemoryError, RecursionError):
+        return None
+
+
 class FieldReader:
     """Reads untyped values as the type of their field. What does not fit is left for validation to name."""
 
@@ -121,10 +135,12 @@ class FieldReader:
         if isinstance(value, Unquoted) and value in NULLS and not (value and forms == {"text"}):
             return None
         if isinstance(value, Cell) and forms & {"list", "object"}:
+            if (structure := structure_in(value)) is None:
+                structure = _python_structure_in(value)
+            if structure is not None and ("text" not in forms or _fits(structure, wanted)):
+                return structure
             if "text" not in forms and value.lstrip().startswith(("[", "{")):
                 return parse_json(value)
-            if (structure := structure_in(value)) is not None and _fits(structure, wanted):
-                return structure
         return self._scalar(str(value), forms)
 
     def _scalar(self, text: str, forms: frozenset[str]) -> Any:

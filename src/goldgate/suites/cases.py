@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from goldgate.checks.base import Check
 from goldgate.phrasing import quote
 from goldgate.records.cases import Case, Turn
-from goldgate.suites.checks import MAX_WEIGHT, NEGATION, bad_weight, build_check, settings_of
-from goldgate.suites.faults import CaseError, field_faults, unknown_key
+from goldgate.suites.checks import MAX_WEIGHT, NEGATION, CaseError, bad_weight, build_check, settings_of
+from goldgate.validation import field_faults, unknown_key
 
 CASE_KEYS = frozenset(Case.__struct_fields__) - {"hash"} | {"prompt"}
 TURN_KEYS = frozenset({"input", "prompt", "checks"})
@@ -44,8 +44,8 @@ class CaseBuilder:
         try:
             case = msgspec.convert(fields, Case)
             faults += _range_faults(case)
-        except msgspec.ValidationError as error:
-            faults += field_faults(fields, Case) or [str(error)]
+        except msgspec.ValidationError:
+            faults += field_faults(fields, Case)
         if faults:
             raise CaseError(*faults)
         return replace(case, checks=checks, turns=turns, images=images)

@@ -10,10 +10,21 @@ from goldgate.checks.base import Check
 from goldgate.checks.registry import check_class, known_kinds
 from goldgate.errors import InputError, did_you_mean
 from goldgate.phrasing import quote
-from goldgate.suites.faults import CaseError, field_faults, sentence
+from goldgate.validation import field_faults
 
 MAX_WEIGHT = 1e9
 NEGATION = "not-"
+
+
+class CaseError(InputError):
+    """Everything that is wrong with one case or check. The loader adds the file and line."""
+
+    def __init__(self, *messages: str) -> None:
+        super().__init__(*messages)
+        self.messages = messages
+
+    def __str__(self) -> str:
+        return " ".join(self.messages)
 
 
 def build_check(spec: Mapping[str, Any], allowed_kinds: Collection[str] | None = None) -> Check:
@@ -30,8 +41,7 @@ def build_check(spec: Mapping[str, Any], allowed_kinds: Collection[str] | None =
     try:
         check = msgspec.convert(spec, shape)
     except (msgspec.ValidationError, InputError) as error:
-        faults = field_faults(spec, shape) or [sentence(str(error))]
-        raise CaseError(*(f"{kind} check: {fault}" for fault in faults)) from error
+        raise CaseError(*(f"{kind} check: {fault}" for fault in field_faults(spec, shape))) from error
     if not 0 < check.weight <= MAX_WEIGHT:
         raise CaseError(f"{kind} check: {bad_weight(check.weight)}")
     return check

@@ -8,7 +8,7 @@ from typing import Any
 from goldgate.limits import MAX_LINE_BYTES, MIB
 from goldgate.phrasing import quote
 from goldgate.records.cases import Image
-from goldgate.suites.faults import CaseError
+from goldgate.suites.checks import CaseError
 
 _SIGNATURES = {
     "image/png": rb"\x89PNG",

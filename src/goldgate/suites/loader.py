@@ -13,9 +13,10 @@ from goldgate.reading.entries import Contents, Entry, Heading, Problems, row_or_
 from goldgate.reading.rows import FORMATS, contents_of, open_contents
 from goldgate.records.cases import SuiteMeta
 from goldgate.suites.cases import CaseBuilder
-from goldgate.suites.faults import CaseError, field_faults, unknown_key
+from goldgate.suites.checks import CaseError
 from goldgate.suites.suite import Suite
 from goldgate.suites.usual_lines import usual_cases
+from goldgate.validation import field_faults, unknown_key
 
 BUILTIN = "builtin:"
 

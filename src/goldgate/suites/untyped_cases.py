@@ -6,12 +6,12 @@ from typing import Any
 
 import msgspec
 
+from goldgate.phrasing import quote
 from goldgate.reading.entries import Contents
 from goldgate.reading.numbers import AmbiguousNumberError, read_number
-from goldgate.reading.untyped import Cell, FieldReader, Untyped, as_typed, settled
+from goldgate.reading.untyped import Cell, FieldReader, Unquoted, Untyped, as_typed, settled
 from goldgate.records.cases import Case
-from goldgate.suites.checks import NEGATION, settings_of
-from goldgate.suites.faults import CaseError
+from goldgate.suites.checks import NEGATION, CaseError, settings_of
 
 _CASE_TYPES = {field.name: field.type for field in msgspec.structs.fields(Case)} | {"kind": str | None}
 _TEXTS = str | list[str]
@@ -21,6 +21,11 @@ _EXPECTED_TYPES: dict[str, Any] = {
     **dict.fromkeys(("json-shape", "no-entity", "forbidden-tools", "recall", "citations"), _TEXTS),
 }
 _NUMBER_SETTINGS = ("expected", "tolerance", "relative_tolerance")
+_BANS = ("excludes", "no-entity", "forbidden-tools")
+# Brackets around several items or a quoted one. [REDACTED] and {"error": 1} are plain text.
+_LIST_LIKE = re.compile(r"""(?s)\[(?=\s*['"‘“„«]|.*[,;]).*\]|\(\s*['"‘“„«](?=.*,).*\)|\{\s*['"‘“„«][^:]*\}""")
+_INPUTS = ("input", "prompt")
+_BLANK_INPUT = 'the "input" cell is blank. Fill it in. To send empty text, write "" in a column "input:json".'
 _GROUPED = ("vars", "metadata")
 
 
@@ -37,7 +42,7 @@ class UntypedCases:
         if self._is_table:
             values = _grouped(values, faults)
             if self._has_input_column and values.keys().isdisjoint(("input", "prompt", "turns", "vars")):
-                values["input"] = ""
+                faults.append(_BLANK_INPUT)
         fields: dict[str, Any] = self._typed(values, _CASE_TYPES, faults)
         if faults:
             raise CaseError(*faults)
@@ -47,6 +52,9 @@ class UntypedCases:
         """A case, a turn or a check: each may hold a check's settings, and the first two more of the rest."""
         if not isinstance(values, dict):
             return as_typed(values)
+        blank = {key for key in _INPUTS if isinstance(values.get(key), Unquoted) and not values[key]}
+        if blank and values.keys().isdisjoint({*_INPUTS, "turns", "vars"} - blank):
+            faults.append('"input" is blank. Fill it in, or write "" to send empty text.')
         kind = self._kind(values)
         types = self._setting_types(kind) | own_types
         nested: dict[str, Any] = {}
@@ -61,7 +69,13 @@ class UntypedCases:
         if kind.removeprefix(NEGATION) == "number":
             nested |= self._numbers(values, faults)
         rest = {key: value for key, value in values.items() if key not in nested}
-        return self._reader.read_all(rest, types, faults) | nested
+        fields = self._reader.read_all(rest, types, faults) | nested
+        if isinstance(values.get("expected"), Cell) and _bans_unread_list(kind, fields):
+            faults.append(
+                f'"expected" looks like a list, but {quote(fields["expected"], 60)} cannot be read as one of'
+                ' texts. Write it as ["a", "b"]. To ban this very text, make it the only item.'
+            )
+        return fields
 
     def _kind(self, values: dict[str, Any]) -> str:
         kind = values.get("kind")
@@ -89,6 +103,13 @@ class UntypedCases:
                 else:
                     numbers[key] = str(text) if number is None else number
         return numbers
+
+
+def _bans_unread_list(kind: str, fields: dict[str, Any]) -> bool:
+    """Taken as one text, such a list would be in no answer, and the ban would always pass."""
+    is_negated = kind.startswith(NEGATION) or fields.get("negate") is True
+    is_ban = kind.removeprefix(NEGATION) in _EXPECTED_TYPES and (is_negated or kind in _BANS)
+    return is_ban and isinstance(text := fields.get("expected"), str) and bool(_LIST_LIKE.fullmatch(text))
 
 
 def _grouped(values: dict[str, Any], faults: list[str]) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from goldgate.reading.entries import Contents
 from goldgate.reading.table import JSON_COLUMN
 from goldgate.reading.untyped import Cell
 from goldgate.records.responses import as_text
-from goldgate.suites.faults import CaseError
+from goldgate.suites.checks import CaseError
 from goldgate.suites.untyped_cases import UntypedCases
 
 Rows = list[dict[str, Any]]

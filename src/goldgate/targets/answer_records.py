@@ -12,8 +12,10 @@ from goldgate.phrasing import listed, quote
 from goldgate.reading.entries import Contents
 from goldgate.records.responses import Response, Usage
 from goldgate.targets.answers import read_passages, read_tool_calls, to_json, to_response
+from goldgate.validation import field_faults
 
 Amount = Annotated[float, Meta(ge=0, le=MAX_AMOUNT)]
+_TokenCounts = dict[str, Annotated[int, Meta(ge=0, le=int(MAX_AMOUNT))]]
 
 _USAGE_NAMES = {"prompt_tokens": "input_tokens", "completion_tokens": "output_tokens"}
 
@@ -76,10 +78,13 @@ def typed_record(values: dict[str, Any], contents: Contents) -> dict[str, Any]:
 def _replies(values: Mapping[str, Any]) -> tuple[int | None, Reply | None, tuple[Reply, ...]]:
     if len(values) == 2 and "id" in values and "answer" in values:
         return None, Reply(to_response(values["answer"])), ()
+    known = {key: values[key] for key in values if key in _KEYS}
     try:
-        record = msgspec.convert(to_json({key: values[key] for key in values if key in _KEYS}), _Record)
+        record = msgspec.convert(to_json(known), _Record)
     except msgspec.ValidationError as error:
-        raise ValueError(str(error).replace("`$.", "`")) from error
+        raise ValueError(
+            " ".join(field_faults(known, _Record) or field_faults(to_json(known), _Record))
+        ) from error
     turns = tuple(map(_turn, record.turns or ()))
     has_reply = "answer" in values or record.tool_calls is not None or record.refused
     if not (has_reply or turns):
@@ -114,8 +119,8 @@ def _reply(record: _Record) -> Reply:
 def _usage(counts: dict[str, Any]) -> Usage:
     named = {_USAGE_NAMES.get(key, key): count for key, count in counts.items()}
     known = {key: named[key] for key in Usage.__struct_fields__ if named.get(key) is not None}
-    if any(type(count) is not int or not 0 <= count <= MAX_AMOUNT for count in known.values()):
-        raise ValueError('"usage" must hold whole numbers of tokens, none negative or impossibly large')
+    if faults := field_faults(known, _TokenCounts, "usage"):
+        raise ValueError(" ".join(faults))
     return Usage(**known)
 
 

@@ -23,7 +23,11 @@ def to_response(value: Any) -> Response:
     try:
         response = msgspec.convert(to_json(fields), Response)
     except msgspec.ValidationError as error:
-        raise ValueError(f"the Response is not valid: {error}") from error
+        # Imported late, since a function's worker loads this module as it starts.
+        from goldgate.validation import field_faults
+
+        faults = " ".join(field_faults(to_json(fields), Response)).removesuffix(".")
+        raise ValueError(f"the Response is not valid: {faults}") from error
     _check_amounts(response.cost_usd, response.usage)
     calls, passages = read_tool_calls(value.tool_calls), read_passages(value.passages)
     return _within_size(msgspec.structs.replace(response, tool_calls=calls, passages=passages))
