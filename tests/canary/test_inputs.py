@@ -5,9 +5,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from goldgate.canary.following import FollowedLog
 from goldgate.canary.settings import read_settings
-from goldgate.canary.traffic import Traffic
+from goldgate.canary.traffic import FollowedLog, Traffic
 from goldgate.config import Config, ConfigFile
 from goldgate.errors import InputError
 from goldgate.records.canary import Transition

@@ -3,15 +3,14 @@
 import pytest
 
 from goldgate.canary.breaches import breach_of, shortfall_of
-from goldgate.canary.cohorts import Side
 from goldgate.canary.settings import CanarySettings
-from goldgate.canary.traffic import Visit
+from goldgate.canary.traffic import SideStats, Visit
 
 SETTINGS = CanarySettings(blue=1, green=2, min_requests=20, max_error_rate=0.15)
 
 
 def side(*batches, settings=SETTINGS):
-    made = Side(settings, step_began=0)
+    made = SideStats(settings, step_began=0)
     for batch in batches:
         for visit in batch:
             made.add(visit)

@@ -12,7 +12,7 @@ from types import SimpleNamespace
 import pytest
 from urllib3.util import retry
 
-from goldgate.canary.addresses import Address
+from goldgate.canary.settings import Address
 from goldgate.client.http import retrying, send
 from goldgate.client.hub import HubClient, HubUnreachableError
 from goldgate.config import Config

@@ -11,10 +11,9 @@ from msgspec.structs import replace
 from goldgate.cli.options import with_policy_flags
 from goldgate.client import hub as client
 from goldgate.client import upload
-from goldgate.client.follow import follow_run
 from goldgate.client.gate import hub_gate
 from goldgate.client.hub import HubClient, hub_url
-from goldgate.client.push import push_folder
+from goldgate.client.push import follow_run, push_folder
 from goldgate.config import load_config
 from goldgate.errors import InconclusiveError, InputError
 from goldgate.records.results import Error, Errored, Scored

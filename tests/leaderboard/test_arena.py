@@ -8,8 +8,9 @@ from urllib3.util import retry
 
 from goldgate.config import Config
 from goldgate.errors import InputError
-from goldgate.leaderboard.arena import arena_view, read_arena
+from goldgate.leaderboard.arena import arena_view
 from goldgate.leaderboard.arena_sync import sync_arena
+from goldgate.leaderboard.evidence_files import read_arena
 from tests.support.boards import arena_rows, query_of, rows_page
 from tests.support.fake_provider import Raw, fake_provider
 

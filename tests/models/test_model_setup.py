@@ -2,7 +2,7 @@ import pytest
 
 from goldgate.errors import InputError
 from goldgate.targets.credentials import MissingKeyError
-from goldgate.targets.providers.served_names import is_same_model
+from goldgate.targets.providers.presets import is_same_model
 from tests.support.asking import ask, error_from, outcomes, request_of, target_of
 from tests.support.fake_provider import KEY, Answer
 

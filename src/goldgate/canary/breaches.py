@@ -3,8 +3,8 @@
 from fractions import Fraction
 
 from goldgate.analysis.rates import wilson
-from goldgate.canary.cohorts import Latency, Side
 from goldgate.canary.settings import CanarySettings
+from goldgate.canary.traffic import SideStats, TailLatency
 from goldgate.phrasing import counted, percent
 from goldgate.records.canary import Cohort
 
@@ -14,7 +14,7 @@ _UNSERVED_MARGIN = 0.1
 _MOST_LOST = 0.5
 
 
-def breach_of(blue: Side, green: Side, settings: CanarySettings) -> str | None:
+def breach_of(blue: SideStats, green: SideStats, settings: CanarySettings) -> str | None:
     """A sentence with the figures, or None. Nothing is judged on less than the minimum sample."""
     reference, usual = blue.window(), blue.latency_with_overdue()
     for sample, scope in ((green.window(), "recent requests"), (green.step(), "requests in this step")):
@@ -29,7 +29,7 @@ def breach_of(blue: Side, green: Side, settings: CanarySettings) -> str | None:
 
 
 def shortfall_of(
-    blue: Side, green: Side, step: int, settings: CanarySettings, unreadable_lines: int = 0
+    blue: SideStats, green: SideStats, step: int, settings: CanarySettings, unreadable_lines: int = 0
 ) -> str | None:
     """Why the step's evidence is not yet enough to leave it, or None."""
     in_step = green.step()
@@ -55,7 +55,9 @@ def _errors(green: Cohort, scope: str, settings: CanarySettings) -> str | None:
     return f"Green failed {green.errors:,} of {green.requests:,} {scope} ({rate}), over the limit of {limit}."
 
 
-def _latency(green: Cohort | Latency, blue: Latency, scope: str, settings: CanarySettings) -> str | None:
+def _latency(
+    green: Cohort | TailLatency, blue: TailLatency, scope: str, settings: CanarySettings
+) -> str | None:
     if green.p95_ms is None or green.requests < settings.min_requests:
         return None
     measured = f"Green's p95 latency was {green.p95_ms:,.0f} ms over {green.requests:,} {scope}"

@@ -15,7 +15,7 @@ from goldgate.phrasing import shorten
 from goldgate.store.atomic import write_atomically
 
 _BEAT_PATH = "/.goldgate-canary"
-_PATIENCE_SECONDS = 20
+_TIMEOUT_SECONDS = 20
 
 
 def configuration(rollout: Rollout) -> str:
@@ -91,7 +91,7 @@ class Nginx:
     def stop(self) -> None:
         """Lets the requests in flight finish."""
         self.signal(signal.SIGQUIT)
-        if not _soon(lambda: self.pid() is None):
+        if not _wait_until(lambda: self.pid() is None):
             raise InconclusiveError("nginx takes no new requests, and will end when those in flight have.")
 
     def _validate(self, text: bytes) -> None:
@@ -104,7 +104,7 @@ class Nginx:
 
     def _confirm(self, rollout: Rollout) -> None:
         """A reload that fails does so in silence."""
-        if not _soon(lambda: serves(rollout)):
+        if not _wait_until(lambda: serves(rollout)):
             log = self._folder / "error.log"
             raise InputError(
                 f"nginx did not come to serve {rollout.settings.listen}. The reason is in {log}."
@@ -129,8 +129,8 @@ class Nginx:
             raise InputError(f"{failure}: {shorten(reason, 500)}")
 
 
-def _soon(holds: Callable[[], bool]) -> bool:
-    deadline = time.monotonic() + _PATIENCE_SECONDS
+def _wait_until(holds: Callable[[], bool]) -> bool:
+    deadline = time.monotonic() + _TIMEOUT_SECONDS
     while not holds():
         if time.monotonic() > deadline:
             return False

@@ -1,7 +1,8 @@
-"""One rollout, and the files under .goldgate/canary/ through which its watcher and the commands meet."""
+"""One rollout, and the files under .goldgate/canary/ through which watcher, nginx and commands meet."""
 
 import fcntl
 import os
+import shutil
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,7 +13,6 @@ from typing import Annotated, Literal, TypeVar
 import msgspec
 from msgspec import Meta, Struct
 
-from goldgate.canary.routes import Routes
 from goldgate.canary.settings import CanarySettings
 from goldgate.config import Config
 from goldgate.errors import InputError
@@ -22,13 +22,75 @@ from goldgate.store.atomic import write_atomically
 from goldgate.store.transitions import append_transition, read_transitions
 from goldgate.versioned import decode_versioned
 
+_EVERYONE = "all"
 ROLLOUT_SCHEMA = "goldgate.rollout/v1"
 OBSERVATION_SCHEMA = "goldgate.observation/v1"
-_LOCK_PATIENCE_SECONDS = 2.0
+_LOCK_TIMEOUT_SECONDS = 2.0
 
 State = Literal["prepared", "running", "paused", "promoted", "rolled_back"]
 ENDED = ("promoted", "rolled_back")
 T = TypeVar("T")
+
+
+class RouteFiles:
+    """The files that nginx looks for, on every request, before it sends a visitor to green.
+
+    `SECOND.STEP` opens green to the visitors of one step for one second of the clock. The watcher writes
+    these a few seconds ahead, so they are a lease that runs out by itself. `all` is a promotion. Moving the
+    folder away is a rollback, and no late renewal can undo it. None of this needs a reload.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def create(self) -> None:
+        self._folder.mkdir(parents=True)
+        # The workers of an nginx that root started run as nobody, whatever the umask.
+        for folder in (self._folder, self._folder.parent):
+            folder.chmod(0o755)
+
+    @property
+    def closed(self) -> bool:
+        return not self._folder.exists()
+
+    def lease(self, step: int, until: int) -> None:
+        """Raises FileNotFoundError once closed."""
+        # nginx's clock can be a moment behind.
+        seconds = range(int(time.time()) - 1, until)
+        wanted = {f"{second}.{opened}" for second in seconds for opened in range(step + 1)}
+        present = self._leases()
+        for name in sorted(wanted - present):
+            (self._folder / name).touch()
+        for name in present - wanted:
+            (self._folder / name).unlink(missing_ok=True)
+
+    def leased_until(self) -> int:
+        return max((int(name.partition(".")[0]) + 1 for name in self._leases()), default=0)
+
+    def revoke(self) -> None:
+        for name in self._leases():
+            (self._folder / name).unlink(missing_ok=True)
+
+    def open_to_everyone(self) -> None:
+        (self._folder / _EVERYONE).touch()
+        self.revoke()
+
+    @property
+    def is_open_to_everyone(self) -> bool:
+        return (self._folder / _EVERYONE).exists()
+
+    def close(self) -> None:
+        try:
+            moved = self._folder.rename(self._folder.with_suffix(".closed"))
+        except FileNotFoundError:
+            return
+        shutil.rmtree(moved, ignore_errors=True)
+
+    def _leases(self) -> set[str]:
+        try:
+            return {path.name for path in self._folder.iterdir() if path.stem.isdecimal()}
+        except FileNotFoundError:
+            return set()
 
 
 class Rollout(Struct, frozen=True, kw_only=True):
@@ -87,12 +149,12 @@ class CanaryFolder:
         self.path = config.state_dir / "canary"
         self.nginx = self.path / "nginx"
 
-    def routes(self, rollout: Rollout) -> Routes:
-        return Routes(self.nginx / "routes" / rollout.id)
+    def routes(self, rollout: Rollout) -> RouteFiles:
+        return RouteFiles(self.nginx / "routes" / rollout.id)
 
     def close_all_routes(self) -> None:
         for folder in self.nginx.glob("routes/*"):
-            Routes(folder).close()
+            RouteFiles(folder).close()
 
     def rollout(self) -> Rollout | None:
         return self._read("rollout.json", Rollout, ROLLOUT_SCHEMA)
@@ -147,13 +209,13 @@ class CanaryFolder:
     @contextmanager
     def deciding(self) -> Iterator[bool]:
         """Held from reading the state to recording its change. Gives False if the holder seems frozen."""
-        with _locked(self.path / "decision.lock", fcntl.LOCK_EX, _LOCK_PATIENCE_SECONDS) as held:
+        with _locked(self.path / "decision.lock", fcntl.LOCK_EX, _LOCK_TIMEOUT_SECONDS) as held:
             yield held
 
     @contextmanager
     def sole_watcher(self) -> Iterator[None]:
         self.config.make_state_dir("canary")
-        with _locked(self.path / "watcher.lock", fcntl.LOCK_EX, _LOCK_PATIENCE_SECONDS) as held:
+        with _locked(self.path / "watcher.lock", fcntl.LOCK_EX, _LOCK_TIMEOUT_SECONDS) as held:
             if not held:
                 raise InputError(
                     f"A watcher is already running in {self.config.root}. See `goldgate canary status`."
@@ -175,10 +237,10 @@ class CanaryFolder:
 
 
 @contextmanager
-def _locked(path: Path, mode: int, patience: float) -> Iterator[bool]:
+def _locked(path: Path, mode: int, timeout: float) -> Iterator[bool]:
     """The kernel frees the lock when its holder dies, so none is ever stale."""
     descriptor = os.open(path, os.O_RDONLY | os.O_CREAT, 0o644)
-    deadline = time.monotonic() + patience
+    deadline = time.monotonic() + timeout
     try:
         while not (held := _try_lock(descriptor, mode)) and time.monotonic() < deadline:
             time.sleep(0.02)

@@ -1,12 +1,17 @@
-"""Reads the requests of one rollout from nginx's logs."""
+"""Reads the requests of one rollout from nginx's logs, and counts them for each side."""
 
+import os
 import re
+from collections import Counter, deque
+from io import FileIO
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from goldgate.canary.following import FollowedLog
+from goldgate.canary.settings import CanarySettings
+from goldgate.records.canary import Cohort
 
-Outcome = Literal["answered", "error", "client_error", "abandoned"]
+_MOST_BYTES_AT_ONCE = 4 * 1024 * 1024
+VisitOutcome = Literal["answered", "error", "client_error", "abandoned"]
 
 _ACCESS = re.compile(
     rb"(?P<rollout>\w+) (?P<at>\d+\.\d+) (?P<side>blue|green|beat) (?P<worker>\d+) (?P<connection>\d+) "
@@ -20,12 +25,54 @@ _BROKE_OFF = re.compile(
 )
 _VISITOR_LEFT = 499
 _SWITCHED_PROTOCOL = 101
+_STALL_MS = 1_000
+
+
+class _OpenLog:
+    def __init__(self, path: Path) -> None:
+        self.file = FileIO(path)
+        self._unfinished = b""
+
+    def lines(self) -> list[bytes]:
+        if os.fstat(self.file.fileno()).st_size < self.file.tell():
+            self.file.seek(0)
+            self._unfinished = b""
+        *lines, self._unfinished = (self._unfinished + self.file.read(_MOST_BYTES_AT_ONCE)).split(b"\n")
+        return lines
+
+
+class FollowedLog:
+    """Follows a log as it grows, is renamed or is emptied."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._open: list[_OpenLog] = []
+
+    def lines(self) -> list[bytes]:
+        """The whole lines that are new. A renamed file is still read, as nginx writes to it for a while."""
+        if self._has_new_file():
+            self._open.append(_OpenLog(self._path))
+        lines = [line for log in self._open for line in log.lines()]
+        if len(self._open) > 2:
+            self._open.pop(0).file.close()
+        return lines
+
+    def close(self) -> None:
+        for log in self._open:
+            log.file.close()
+
+    def _has_new_file(self) -> bool:
+        try:
+            named = self._path.stat()
+        except FileNotFoundError:
+            return False
+        return not any(os.path.samestat(named, os.fstat(log.file.fileno())) for log in self._open)
 
 
 class Visit(NamedTuple):
     at: float
     side: str
-    outcome: Outcome
+    outcome: VisitOutcome
     latency_ms: int | None
 
 
@@ -86,7 +133,7 @@ def _visit(line: re.Match[bytes], broke_off: bool) -> Visit | None:
     if seconds == b"-" and line["upstream_status"] == b"-":
         # nginx turned it down by itself, so it says nothing of either side.
         return None
-    outcome: Outcome = "answered"
+    outcome: VisitOutcome = "answered"
     if status >= 500 or broke_off:
         outcome = "error"
     elif status >= 400:
@@ -94,3 +141,95 @@ def _visit(line: re.Match[bytes], broke_off: bool) -> Visit | None:
     timed = seconds != b"-" and status != _SWITCHED_PROTOCOL
     latency_ms = round(float(seconds) * 1000) if timed else None
     return Visit(float(line["at"]), line["side"].decode(), outcome, latency_ms)
+
+
+class TailLatency(NamedTuple):
+    requests: int
+    p95_ms: float | None
+
+
+class _Tally:
+    """Its size depends on how many latencies differ, not on the traffic."""
+
+    def __init__(self) -> None:
+        self._outcomes: Counter[VisitOutcome] = Counter()
+        self._latencies: Counter[int] = Counter()
+
+    def count(self, visit: Visit, times: int = 1) -> None:
+        self._outcomes[visit.outcome] += times
+        if visit.latency_ms is not None:
+            self._latencies[visit.latency_ms] += times
+
+    def cohort(self) -> Cohort:
+        return Cohort(
+            requests=self._outcomes.total(),
+            errors=self._outcomes["error"],
+            client_errors=self._outcomes["client_error"],
+            abandoned=self._outcomes["abandoned"],
+            p50_ms=_nearest_rank(self._latencies, 50),
+            p95_ms=_nearest_rank(self._latencies, 95),
+        )
+
+    def latency(self, further_ms: list[int]) -> TailLatency:
+        latencies = self._latencies + Counter(further_ms)
+        return TailLatency(latencies.total(), _nearest_rank(latencies, 95))
+
+
+def _nearest_rank(latencies: Counter[int], percentile: int) -> float | None:
+    remaining = (percentile * latencies.total() + 99) // 100
+    for latency, times in sorted((+latencies).items()):
+        remaining -= times
+        if remaining <= 0:
+            return float(latency)
+    return None
+
+
+class SideStats:
+    """One side's requests: over the step, over the recent window, and the very latest."""
+
+    def __init__(self, settings: CanarySettings, step_began: float) -> None:
+        self._settings = settings
+        self._step_began = step_began
+        self._step, self._window = _Tally(), _Tally()
+        self._in_window: deque[Visit] = deque()
+        self._latest: deque[Visit] = deque(maxlen=settings.min_requests)
+        self._overdue_ms: list[int] = []
+        self.is_stalled = False
+        """A request is long overdue, and nothing has been answered since it began."""
+
+    def add(self, visit: Visit) -> None:
+        if visit.at >= self._step_began:
+            self._step.count(visit)
+        self._window.count(visit)
+        self._in_window.append(visit)
+        self._latest.append(visit)
+        # In thin traffic the window reaches further back, so that it always holds the minimum sample.
+        oldest = visit.at - self._settings.window_seconds
+        while len(self._in_window) > self._settings.min_requests and self._in_window[0].at < oldest:
+            self._window.count(self._in_window.popleft(), -1)
+
+    def note_in_flight(self, beginnings: list[float], now: float) -> None:
+        """A request that has already waited longer than the p95 can only raise it, however it ends."""
+        p95_ms = self.window().p95_ms or 0
+        waits = {began: round((now - began) * 1000) for began in beginnings}
+        self._overdue_ms = [waits[began] for began in beginnings if waits[began] > p95_ms]
+        answered_at = self._latest[-1].at if self._latest else 0
+        self.is_stalled = any(began >= answered_at and waits[began] > p95_ms + _STALL_MS for began in waits)
+
+    def latency_with_overdue(self) -> TailLatency:
+        return self._window.latency(self._overdue_ms)
+
+    def begin_step(self, now: float) -> None:
+        self._step, self._step_began = _Tally(), now
+
+    def step(self) -> Cohort:
+        return self._step.cohort()
+
+    def window(self) -> Cohort:
+        return self._window.cohort()
+
+    def latest(self) -> Cohort:
+        tally = _Tally()
+        for visit in self._latest:
+            tally.count(visit)
+        return tally.cohort()

@@ -7,12 +7,11 @@ from threading import Event, Thread
 from typing import TYPE_CHECKING
 
 from goldgate.canary.breaches import breach_of, shortfall_of
-from goldgate.canary.cohorts import Side
-from goldgate.canary.health import HealthCheck
 from goldgate.canary.nginx import serves
 from goldgate.canary.rollout import ENDED, OBSERVATION_SCHEMA, CanaryFolder, Observation, Progress, Rollout
+from goldgate.canary.settings import CanarySettings
 from goldgate.canary.status import transition_line
-from goldgate.canary.traffic import Traffic
+from goldgate.canary.traffic import SideStats, Traffic
 from goldgate.phrasing import counted
 from goldgate.records.canary import TransitionKind
 
@@ -20,6 +19,9 @@ if TYPE_CHECKING:
     from goldgate.canary.probe import Probe
 
 _TICK_SECONDS = 0.25
+_FAILURES_IN_A_ROW = 3
+_HEALTH_PAUSE_SECONDS = 0.5
+_HEALTH_TIMEOUT_SECONDS = 1.0
 
 
 class Watcher:
@@ -34,7 +36,7 @@ class Watcher:
         self._renewed_at: float | None = None
         # The log is read from its start, which restores the figures of an earlier watcher.
         self._traffic = Traffic(folder.nginx, rollout.id)
-        self._blue, self._green = (Side(self._settings, self._step_began) for _ in range(2))
+        self._blue, self._green = (SideStats(self._settings, self._step_began) for _ in range(2))
         self._health = HealthCheck(self._settings)
         self._crash: str | None = None
 
@@ -185,3 +187,33 @@ class Watcher:
         self, kind: TransitionKind, share: float, cause: str, seen: Observation, at: datetime | None = None
     ) -> None:
         self._tell(transition_line(self._folder.record(self._rollout, kind, share, cause, seen, at)))
+
+
+class HealthCheck:
+    """Notices a green that is down even when no visitor comes."""
+
+    def __init__(self, settings: CanarySettings) -> None:
+        self._green, self._path = settings.address("green"), settings.health_path
+        self.healthy = False
+        self.breach: str | None = None
+
+    def keep_checking(self, stopping: Event) -> None:
+        failures = 0
+        while not stopping.is_set():
+            fault = self._fault()
+            self.healthy = fault is None
+            failures = failures + 1 if fault else 0
+            if failures >= _FAILURES_IN_A_ROW:
+                self.breach = f"Green {fault}, {failures} times in a row."
+                return
+            stopping.wait(_HEALTH_PAUSE_SECONDS)
+
+    def _fault(self) -> str | None:
+        if self._path is None:
+            return (
+                None if self._green.accepts_connections(_HEALTH_TIMEOUT_SECONDS) else "accepted no connection"
+            )
+        reply = self._green.get(self._path, _HEALTH_TIMEOUT_SECONDS)
+        if reply is None:
+            return f"did not answer its health check within {_HEALTH_TIMEOUT_SECONDS:g} s"
+        return None if reply[0] < 400 else f"answered its health check with {reply[0]}"

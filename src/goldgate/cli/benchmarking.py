@@ -14,7 +14,7 @@ from goldgate.hub.evidence.site import write_site
 from goldgate.hub.local import local_evidence
 from goldgate.hub.web.filters import duration
 from goldgate.leaderboard.benchmark import Measured, chosen_models, chosen_suites, run_benchmark
-from goldgate.leaderboard.boards import Board, Row
+from goldgate.leaderboard.boards import Board, BoardRow
 from goldgate.leaderboard.evidence_files import local_leaderboards
 from goldgate.leaderboard.settings import benchmark_settings
 from goldgate.phrasing import counted, dollars, one_line, percent, points
@@ -57,7 +57,7 @@ def _board_lines(board: Board) -> Iterator[str]:
     yield ""
 
 
-def _cells(row: Row) -> tuple[str, ...]:
+def _cells(row: BoardRow) -> tuple[str, ...]:
     entry, claims = row.entry, row.entry.claims
     if entry.coverage is None:
         return "-", entry.name, "not ranked" if entry.doubt else "not run", "", "", "", ""

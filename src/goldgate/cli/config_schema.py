@@ -8,8 +8,8 @@ from goldgate.canary.settings import CanarySettings
 from goldgate.config import ConfigFile
 from goldgate.leaderboard.settings import BenchmarkSettings
 from goldgate.targets.app import AppSettings
+from goldgate.targets.model import ModelSettings
 from goldgate.targets.providers.prices import Price
-from goldgate.targets.providers.settings import ModelSettings
 from goldgate.verify.settings import VerifySettings
 
 

@@ -119,8 +119,8 @@ def report_of(runs: Sequence[RecordedRun], config: Config) -> Report:
 def _uploader(hub: str | None, config: Config) -> Callable[[RunFile], AbstractContextManager[object]]:
     if hub is None:
         return nullcontext
-    from goldgate.client.follow import follow_run
     from goldgate.client.hub import hub_url
+    from goldgate.client.push import follow_run
 
     url = hub_url(hub, config)
     return lambda file: follow_run(url, config, file)

@@ -1,29 +1,34 @@
-"""Sends a project's folder: policy, baselines, calibrations, labels and published failures, then runs."""
+"""Sends a project's folder (policy, baselines, calibrations, labels, failures, then runs), or a live run."""
 
+import sys
+import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from msgspec import Struct, field
 
-from goldgate.client.destination import Destination
 from goldgate.client.failure_files import failure_paths, read_failure
-from goldgate.client.hub import HubRefusedError
-from goldgate.client.transitions import send_transitions
-from goldgate.client.upload import RunUpload
-from goldgate.config import CONFIG_NAME, Config
-from goldgate.errors import InputError
+from goldgate.client.hub import HubClient, HubRefusedError
+from goldgate.client.upload import Destination, RunUpload
+from goldgate.config import CONFIG_NAME, Config, load_config
+from goldgate.errors import GoldgateError, InputError
 from goldgate.judge.calibrations import calibrations_folder, read_calibrations
-from goldgate.phrasing import points
+from goldgate.phrasing import points, printable
 from goldgate.records.calibration import CalibrationFiles, LabelBatch
+from goldgate.records.canary import MAX_TRANSITIONS, Transition, TransitionBatch
 from goldgate.records.hashes import content_hash
 from goldgate.records.hub import MAX_BATCH, PolicyUpdate, PromotionView
 from goldgate.records.runs import Baseline
+from goldgate.redaction import redact
 from goldgate.store.baselines import baseline_names, read_baseline
 from goldgate.store.labels import labels_path, read_labels
 from goldgate.store.replays import read_replay, replay_paths
 from goldgate.store.run_file import RunFile
 from goldgate.store.transitions import read_transitions, transitions_path
+
+_FOLLOW_PAUSE_SECONDS = 1.0
+_FOLLOW_TIMEOUT_SECONDS = 20
 
 
 class PushReport(Struct):
@@ -202,3 +207,53 @@ def _rollback_warning(replaced: PromotionView, baseline: Baseline) -> str:
         f"replaced on the hub ({points(replaced.score)}, run {replaced.run_id}). If this checkout is behind, "
         "promote or push the newer one again, and use --runs-only here."
     )
+
+
+def send_transitions(destination: Destination, project: str, transitions: Sequence[Transition]) -> int:
+    """In batches that a hub accepts. Returns how many were new to it."""
+    new = 0
+    for start in range(0, len(transitions), MAX_TRANSITIONS):
+        batch = TransitionBatch(transitions=tuple(transitions[start : start + MAX_TRANSITIONS]))
+        new += destination.add_transitions(project, batch).new
+    return new
+
+
+@contextmanager
+def follow_run(url: str, config: Config, run_file: RunFile) -> Iterator[None]:
+    """`run --hub`: uploads a run while it is being written.
+
+    Leave the block after the footer is flushed. A hub that is away or refuses causes only a warning.
+    """
+    client, done = HubClient(url, _FOLLOW_TIMEOUT_SECONDS), threading.Event()
+    upload, project = RunUpload(client, run_file), run_file.header.project
+
+    def keep_up() -> None:
+        while not done.is_set():
+            with suppress(GoldgateError, OSError):  # The last attempt reports what is still wrong.
+                upload.send()
+            done.wait(_FOLLOW_PAUSE_SECONDS)
+
+    follower = threading.Thread(target=keep_up, name="goldgate-hub", daemon=True)
+    follower.start()
+    try:
+        yield
+    finally:
+        done.set()
+        follower.join()
+        try:
+            upload.send()
+            # Only to a hub that has none: a run on a branch must not replace the team's baselines.
+            if client.project(project).policy is None:
+                # Read again, since one run's --tolerance or --min-coverage is not the project's policy.
+                push = Push(client, load_config(config.root))
+                push.send_declarations(project)
+                for problem in push.report.problems:
+                    _warn(problem)
+        except (GoldgateError, OSError) as error:
+            _warn(
+                f"{error} Run {run_file.header.id} is kept here; `goldgate push --hub {client.url}` sends it."
+            )
+
+
+def _warn(message: str) -> None:
+    print(f"goldgate: warning: {printable(redact(message))}", file=sys.stderr)

@@ -1,16 +1,29 @@
 """Sends one run file, which may still be growing. The file stays the record: nothing is queued elsewhere."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import msgspec
 
-from goldgate.client.destination import Destination
 from goldgate.errors import InputError
 from goldgate.limits import MIB
-from goldgate.records.hub import Finish, ResultBatch, RunView, add_to_checksum, result_digest
+from goldgate.records.calibration import CalibrationFiles, LabelBatch
+from goldgate.records.canary import TransitionBatch, TransitionReceipt
+from goldgate.records.hub import (
+    BatchReceipt,
+    FailureView,
+    Finish,
+    PolicyUpdate,
+    PromotionView,
+    PublishedFailure,
+    ResultBatch,
+    RunView,
+    add_to_checksum,
+    result_digest,
+)
+from goldgate.records.replays import Replay
 from goldgate.records.results import Errored, Result, Scored
-from goldgate.records.runs import RunFooter
+from goldgate.records.runs import Baseline, RunFooter, RunHeader
 from goldgate.store.run_file import RunFile
 
 _decode = msgspec.json.Decoder(Scored | Errored | RunFooter).decode
@@ -18,7 +31,29 @@ _BATCH_RESULTS = 1_000
 _BATCH_BYTES = 2 * MIB
 
 
-class _Place(NamedTuple):
+class Destination(Protocol):
+    """Where a push goes: a hub over HTTP, or the database of a hub in this process.
+
+    A refusal is an InputError, and no answer an InconclusiveError.
+    """
+
+    def open_run(self, header: RunHeader) -> RunView: ...
+    def add_results(self, project: str, run_id: str, batch: ResultBatch) -> BatchReceipt: ...
+    def finish_run(self, project: str, run_id: str, finish: Finish) -> None: ...
+    def set_policy(self, project: str, declared: PolicyUpdate) -> None: ...
+    def baselines(self, project: str) -> list[PromotionView]: ...
+    def put_baseline(self, project: str, baseline: Baseline) -> None: ...
+    def retire_baseline(self, project: str, suite: str) -> None: ...
+    def put_calibrations(self, project: str, files: CalibrationFiles) -> None: ...
+    def add_labels(self, project: str, batch: LabelBatch) -> int: ...
+    def failures(self, project: str) -> list[FailureView]: ...
+    def put_failure(self, project: str, entry: PublishedFailure) -> None: ...
+    def delete_failure(self, project: str, failure_id: str) -> None: ...
+    def add_transitions(self, project: str, batch: TransitionBatch) -> TransitionReceipt: ...
+    def put_replay(self, replay: Replay) -> None: ...
+
+
+class _Position(NamedTuple):
     """Just after a line of the file."""
 
     offset: int = 0
@@ -31,7 +66,7 @@ class _Place(NamedTuple):
 class RunUpload:
     def __init__(self, destination: Destination, run: RunFile) -> None:
         self._destination, self._run = destination, run
-        self._acknowledged: _Place | None = None
+        self._acknowledged: _Position | None = None
         self._footer_held: RunFooter | None = None
 
     def send(self) -> int:
@@ -57,7 +92,7 @@ class RunUpload:
 
 def hub_lacks_part_of(run: RunFile, held: RunView) -> bool:
     """Whether the file holds anything that the hub's copy of the same run does not."""
-    last, digests = _Place(), 0
+    last, digests = _Position(), 0
     for entry, place in _entries(run, last):
         last = place
         digests += 0 if isinstance(entry, RunFooter) else result_digest(entry)
@@ -66,17 +101,17 @@ def hub_lacks_part_of(run: RunFile, held: RunView) -> bool:
     return add_to_checksum("0", digests) != held.checksum or (last.footer is not None and not held.finished)
 
 
-def _end_of_held(run: RunFile, held: RunView) -> _Place:
+def _end_of_held(run: RunFile, held: RunView) -> _Position:
     """Where the hub's results end in the file. If they are not its first ones, everything is sent again."""
     digests = 0
-    for entry, place in _entries(run, _Place()) if held.result_count else ():
+    for entry, place in _entries(run, _Position()) if held.result_count else ():
         digests += 0 if isinstance(entry, RunFooter) else result_digest(entry)
         if place.results == held.result_count:
-            return place if add_to_checksum("0", digests) == held.checksum else _Place()
-    return _Place()
+            return place if add_to_checksum("0", digests) == held.checksum else _Position()
+    return _Position()
 
 
-def _batches(run: RunFile, start: _Place) -> Iterator[tuple[list[Result], _Place]]:
+def _batches(run: RunFile, start: _Position) -> Iterator[tuple[list[Result], _Position]]:
     batch: list[Result] = []
     first = last = start
     for entry, place in _entries(run, start):
@@ -89,7 +124,7 @@ def _batches(run: RunFile, start: _Place) -> Iterator[tuple[list[Result], _Place
     yield batch, last
 
 
-def _entries(run: RunFile, start: _Place) -> Iterator[tuple[Result | RunFooter, _Place]]:
+def _entries(run: RunFile, start: _Position) -> Iterator[tuple[Result | RunFooter, _Position]]:
     offset, lines, results, _ = start
     with run.path.open("rb") as file:
         file.seek(offset)
@@ -107,4 +142,4 @@ def _entries(run: RunFile, start: _Place) -> Iterator[tuple[Result | RunFooter, 
                 ) from error
             footer = entry if isinstance(entry, RunFooter) else None
             results += footer is None
-            yield entry, _Place(offset, lines, results, footer)
+            yield entry, _Position(offset, lines, results, footer)

@@ -18,12 +18,11 @@ from goldgate.records.responses import Request, Response, Usage
 from goldgate.records.results import Attempt
 from goldgate.targets.base import TargetError
 from goldgate.targets.credentials import is_set, read_key
-from goldgate.targets.faults import body_error, reply_error
-from goldgate.targets.http import HttpClient, check_url, merge_headers, parse_json
+from goldgate.targets.http import HttpClient, RemoteTarget, check_url, merge_headers, parse_json
+from goldgate.targets.http_errors import body_error, reply_error
+from goldgate.targets.providers.presets import is_same_model
 from goldgate.targets.providers.prices import Price
-from goldgate.targets.providers.served_names import is_same_model
 from goldgate.targets.retries import call_with_retries
-from goldgate.targets.served import ServedTarget
 
 _DEFAULT_URL = URL("https://api.typesafe.ai")
 _KEY_VARIABLE = "TYPESAFE_API_KEY"
@@ -54,7 +53,7 @@ class _Envelope(Struct):
     usage: Usage | None = None
 
 
-class _SystemOne(ServedTarget):
+class _SystemOne(RemoteTarget):
     """The endpoint as a target, so that it shares the retries and error categories of every other."""
 
     def __init__(self, settings: _JevSettings, config: Config, place: str) -> None:

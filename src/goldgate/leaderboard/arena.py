@@ -1,16 +1,12 @@
 """The copy of Arena's leaderboards. It is an outside measurement: nothing that scores or ranks reads it."""
 
 from datetime import date, datetime
-from pathlib import Path
 from typing import Annotated
 
 from msgspec import Meta, Struct
 from msgspec.structs import asdict, replace
 
-from goldgate.config import Config
 from goldgate.errors import InputError
-from goldgate.leaderboard.settings import evidence_folder
-from goldgate.leaderboard.stored import read_stored
 from goldgate.phrasing import counted, quote
 
 ARENA_SCHEMA = "goldgate.arena/v1"
@@ -91,15 +87,6 @@ class ShownBoard(ArenaBoard, frozen=True, kw_only=True):
 class ArenaView(Struct, frozen=True):
     attribution: str
     boards: tuple[ShownBoard, ...]
-
-
-def arena_path(config: Config) -> Path:
-    return evidence_folder(config) / "arena.json"
-
-
-def read_arena(config: Config) -> ArenaCopy | None:
-    path = arena_path(config)
-    return read_stored(path, ArenaCopy, ARENA_SCHEMA) if path.is_file() else None
 
 
 def check_arena(copy: ArenaCopy) -> None:

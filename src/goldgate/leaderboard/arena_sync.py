@@ -21,10 +21,8 @@ from goldgate.leaderboard.arena import (
     ArenaRow,
     RatedRow,
     SyncFailure,
-    arena_path,
-    read_arena,
 )
-from goldgate.leaderboard.stored import write_stored
+from goldgate.leaderboard.evidence_files import arena_path, read_arena, write_stored
 from goldgate.network import parse_retry_after, plain_web_address
 from goldgate.phrasing import shorten
 

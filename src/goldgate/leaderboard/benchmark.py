@@ -17,9 +17,9 @@ from goldgate.leaderboard.evidence_files import (
     save_submission,
     stored_submission,
     submission_path,
+    write_stored,
 )
 from goldgate.leaderboard.settings import PLACE, benchmark_settings
-from goldgate.leaderboard.stored import write_stored
 from goldgate.leaderboard.submission import StatedReport, Submission
 from goldgate.leaderboard.suite_copy import copy_of
 from goldgate.phrasing import quote

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from goldgate.checks.registry import check_class
 from goldgate.leaderboard.arena import ArenaView
-from goldgate.leaderboard.entries import Entry
-from goldgate.leaderboard.suite_copy import Outline
+from goldgate.leaderboard.entries import BoardEntry
+from goldgate.leaderboard.suite_copy import SuiteOutline
 from goldgate.phrasing import counted, percent, points
 
 LEADERBOARDS_SCHEMA = "goldgate.leaderboards/v1"
@@ -19,12 +20,12 @@ class Listing(Struct, frozen=True, kw_only=True):
     """An entry, with who sent it and when. One that was read from a folder has neither."""
 
     id: str
-    entry: Entry
+    entry: BoardEntry
     submitted_by: str | None = None
     submitted_at: datetime | None = None
 
 
-class Row(Listing, frozen=True, kw_only=True):
+class BoardRow(Listing, frozen=True, kw_only=True):
     rank: int | None
     rank_range: tuple[int, int] | None
     """The best and the worst rank that the intervals allow."""
@@ -52,7 +53,7 @@ class Board(Struct, frozen=True, kw_only=True):
     verification: str
     models: tuple[str, ...]
     dimensions: tuple[Dimension, ...]
-    rows: tuple[Row, ...]
+    rows: tuple[BoardRow, ...]
     """Ranked ones first, and then the others by the least that they could score."""
 
 
@@ -67,7 +68,7 @@ class Leaderboards(Struct, frozen=True, kw_only=True):
     projects: tuple[ProjectBoards, ...]
 
 
-def board_of(outline: Outline, listings: Sequence[Listing]) -> Board:
+def board_of(outline: SuiteOutline, listings: Sequence[Listing]) -> Board:
     ranked = [listing.entry for listing in listings if _why_unranked(listing.entry) is None]
     rows = sorted((_row(listing, ranked) for listing in listings), key=_order)
     return Board(
@@ -87,7 +88,7 @@ def in_order(boards: Sequence[Board]) -> tuple[Board, ...]:
     return tuple(sorted(boards, key=lambda board: (board.suite, board.version or "", board.suite_hash)))
 
 
-def _why_unranked(entry: Entry) -> str | None:
+def _why_unranked(entry: BoardEntry) -> str | None:
     if entry.doubt:
         return f"Not ranked: {entry.doubt}"
     if entry.bounds is None:
@@ -106,14 +107,14 @@ def _why_unranked(entry: Entry) -> str | None:
     return None
 
 
-def _outdated_check(entry: Entry) -> str | None:
+def _outdated_check(entry: BoardEntry) -> str | None:
     for kind, version in entry.check_versions.items():
         if (check := check_class(kind)) is None or check.version != version:
             return kind
     return None
 
 
-def _row(listing: Listing, ranked: Sequence[Entry]) -> Row:
+def _row(listing: Listing, ranked: Sequence[BoardEntry]) -> BoardRow:
     entry, rank, rank_range = listing.entry, None, None
     note = _why_unranked(entry)
     if note is None and entry.interval:
@@ -127,18 +128,10 @@ def _row(listing: Listing, ranked: Sequence[Entry]) -> Row:
     if entry.not_run and entry.bounds:
         earlier = f"These are earlier results. The latest benchmark did not run it: {entry.not_run}"
         note = f"{note} {earlier}" if note else earlier
-    return Row(
-        id=listing.id,
-        entry=entry,
-        submitted_by=listing.submitted_by,
-        submitted_at=listing.submitted_at,
-        rank=rank,
-        rank_range=rank_range,
-        note=note,
-    )
+    return BoardRow(**asdict(listing), rank=rank, rank_range=rank_range, note=note)
 
 
-def _dimensions(rows: Sequence[Row]) -> tuple[Dimension, ...]:
+def _dimensions(rows: Sequence[BoardRow]) -> tuple[Dimension, ...]:
     bars: dict[tuple[str, int], list[Bar]] = {}
     uses = Counter(row.entry.name for row in rows)
     for row in rows:
@@ -151,12 +144,12 @@ def _dimensions(rows: Sequence[Row]) -> tuple[Dimension, ...]:
     return tuple(Dimension(name, cases, tuple(bars[name, cases])) for name, cases in sorted(bars))
 
 
-def _order(row: Row) -> tuple[bool, float, str, str]:
+def _order(row: BoardRow) -> tuple[bool, float, str, str]:
     least = row.entry.bounds[0] if row.entry.bounds else -1
     return row.rank is None, -least, row.entry.name, row.id
 
 
-def _verification(outline: Outline, entries: Sequence[Entry]) -> str:
+def _verification(outline: SuiteOutline, entries: Sequence[BoardEntry]) -> str:
     claims = "Model names, latency and cost are as their senders stated them."
     if outline.unverifiable:
         return (

@@ -12,12 +12,12 @@ from goldgate.analysis.figures import Figures, Group
 from goldgate.analysis.rates import wilson
 from goldgate.analysis.tally import Summary, summarise
 from goldgate.leaderboard.submission import StatedCheck, Submission
-from goldgate.leaderboard.suite_copy import Outline
+from goldgate.leaderboard.suite_copy import SuiteOutline
 from goldgate.records.results import CheckOutcome, Error, ErrorCategory, Errored, Result, Scored
 from goldgate.records.runs import RUN_SCHEMA, RunHeader, TargetInfo
 
 
-class Outcome(Struct, frozen=True, kw_only=True):
+class CaseOutcome(Struct, frozen=True, kw_only=True):
     """One case and repeat. It quotes neither the answer nor what was expected."""
 
     id: str
@@ -44,7 +44,7 @@ class Claims(Struct, frozen=True, kw_only=True):
     cost_usd: float | None
 
 
-class Entry(Struct, frozen=True, kw_only=True):
+class BoardEntry(Struct, frozen=True, kw_only=True):
     name: str
     model: str
     suite_hash: str
@@ -68,18 +68,18 @@ class Entry(Struct, frozen=True, kw_only=True):
 
 
 class Scoring(Struct, frozen=True):
-    entry: Entry
-    outcomes: tuple[Outcome, ...] = ()
+    entry: BoardEntry
+    outcomes: tuple[CaseOutcome, ...] = ()
 
 
-def unmeasured_entry(submission: Submission, suite_hash: str) -> Entry:
+def unmeasured_entry(submission: Submission, suite_hash: str) -> BoardEntry:
     claims = Claims(
         settings=submission.settings,
         p50_ms=submission.p50_ms,
         p95_ms=submission.p95_ms,
         cost_usd=submission.cost_usd,
     )
-    return Entry(
+    return BoardEntry(
         name=submission.label,
         model=submission.model,
         suite_hash=suite_hash,
@@ -88,7 +88,7 @@ def unmeasured_entry(submission: Submission, suite_hash: str) -> Entry:
     )
 
 
-def totals_of(outline: Outline, outcomes: Sequence[Outcome]) -> Summary:
+def totals_of(outline: SuiteOutline, outcomes: Sequence[CaseOutcome]) -> Summary:
     """`outcomes` holds every case of the outline, equally often."""
     header = RunHeader(
         schema=RUN_SCHEMA,
@@ -110,8 +110,8 @@ def totals_of(outline: Outline, outcomes: Sequence[Outcome]) -> Summary:
     return summarise(header, (_result(outcome, traits[outcome.id]) for outcome in outcomes), None)
 
 
-def measures_of(outline: Outline, outcomes: Sequence[Outcome]) -> dict[str, Any]:
-    """The fields of an Entry that follow from its outcomes."""
+def measures_of(outline: SuiteOutline, outcomes: Sequence[CaseOutcome]) -> dict[str, Any]:
+    """The fields of an BoardEntry that follow from its outcomes."""
     summary = totals_of(outline, outcomes)
     figures = summary.figures
     return {
@@ -125,7 +125,7 @@ def measures_of(outline: Outline, outcomes: Sequence[Outcome]) -> dict[str, Any]
     }
 
 
-def _result(outcome: Outcome, traits: dict[str, Any]) -> Result:
+def _result(outcome: CaseOutcome, traits: dict[str, Any]) -> Result:
     checks = tuple(CheckOutcome(c.kind, c.score, c.passed, "", advisory=c.advisory) for c in outcome.checks)
     shared: dict[str, Any] = {"id": outcome.id, "repeat": outcome.repeat, "checks": checks} | traits
     if outcome.score is None:
@@ -152,7 +152,7 @@ def _whole_score(summary: Summary, unscored: float) -> float:
     return float(total / weights)
 
 
-def _failures(outline: Outline, outcomes: Sequence[Outcome], figures: Figures) -> Failures:
+def _failures(outline: SuiteOutline, outcomes: Sequence[CaseOutcome], figures: Figures) -> Failures:
     categories = {case.id: case.category or "uncategorised" for case in outline.cases}
     failed = [outcome for outcome in outcomes if outcome.score is not None and outcome.score < 1]
     kinds = (

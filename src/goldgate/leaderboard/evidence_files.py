@@ -1,36 +1,40 @@
-"""The evidence folder: for each version of a suite, its copy and one submission a model.
+"""The evidence folder: for each version of a suite, its copy and one submission a model, and Arena's copy.
 
-No file holds a time, a run's id or an error's wording, so equal evidence gives equal bytes.
+No board's file holds a time, a run's id or an error's wording, so equal evidence gives equal bytes.
 """
 
 import re
 from pathlib import Path
+from typing import Any, TypeVar
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
 from goldgate.config import Config
+from goldgate.decoding import read_text
 from goldgate.errors import InputError
-from goldgate.leaderboard.arena import arena_path, arena_view, read_arena
+from goldgate.leaderboard.arena import ARENA_SCHEMA, ArenaCopy, arena_view
 from goldgate.leaderboard.boards import Board, Leaderboards, Listing, ProjectBoards, board_of, in_order
 from goldgate.leaderboard.entries import Scoring, unmeasured_entry
 from goldgate.leaderboard.rescoring import MismatchError, score_submission, suite_hash_of
 from goldgate.leaderboard.settings import evidence_folder
-from goldgate.leaderboard.stored import read_stored, write_stored
 from goldgate.leaderboard.submission import SUBMISSION_SCHEMA, Submission
-from goldgate.leaderboard.suite_copy import SUITE_COPY_SCHEMA, Outline, SuiteCopy, load_copy, outline_of
+from goldgate.leaderboard.suite_copy import SUITE_COPY_SCHEMA, SuiteCopy, SuiteOutline, load_copy, outline_of
 from goldgate.records.hashes import content_hash
+from goldgate.store.atomic import write_atomically
 from goldgate.suites.suite import Suite
+from goldgate.versioned import decode_versioned
 
 _LATENCY_FACTOR, _LATENCY_FLOOR_MS = 1.5, 250.0
 _COST_FACTOR = 1.1
+T = TypeVar("T")
 
 
 class BoardFiles(Struct, frozen=True):
     folder: Path
     copy: SuiteCopy
-    outline: Outline
+    outline: SuiteOutline
 
     def submission_paths(self) -> list[Path]:
         return sorted(self.folder.glob("models/*.json"))
@@ -86,6 +90,15 @@ def save_submission(path: Path, new: Submission) -> bool:
     return write_stored(path, new)
 
 
+def arena_path(config: Config) -> Path:
+    return evidence_folder(config) / "arena.json"
+
+
+def read_arena(config: Config) -> ArenaCopy | None:
+    path = arena_path(config)
+    return read_stored(path, ArenaCopy, ARENA_SCHEMA) if path.is_file() else None
+
+
 def evidence_paths(config: Config) -> list[Path]:
     root = evidence_folder(config)
     return [*root.glob("*/suite.json"), *root.glob("*/models/*.json"), arena_path(config)]
@@ -103,7 +116,7 @@ def read_board(folder: Path) -> BoardFiles:
     path = folder / "suite.json"
     copy = read_stored(path, SuiteCopy, SUITE_COPY_SCHEMA)
     try:
-        outline = msgspec.json.decode(msgspec.json.encode(outline_of(copy)), type=Outline)
+        outline = msgspec.json.decode(msgspec.json.encode(outline_of(copy)), type=SuiteOutline)
     except (LookupError, TypeError, AttributeError, ValueError) as error:
         raise InputError(f"{path}: is damaged. Restore it, or delete its folder.") from error
     return BoardFiles(folder, copy, outline)
@@ -136,3 +149,23 @@ def _file_name(name: str) -> str:
     """Safe on every file system. A name that had to change gets a hash, so that no two share a file."""
     safe = re.sub(r"[^a-z0-9._-]+", "-", name.lower()).strip(".-")[:80]
     return safe if safe == name else f"{safe}-{content_hash(name)[:8]}".lstrip("-")
+
+
+def read_stored(path: Path, shape: type[T], schema: str) -> T:
+    try:
+        return decode_versioned(read_text(path), shape, schema, str(path))
+    except ValueError as error:
+        raise InputError(f"{path}: is damaged ({error}). Restore it, or delete it.") from error
+
+
+def write_stored(path: Path, record: Any) -> bool:
+    """Writes indented JSON, only where it differs. Returns whether the file changed."""
+    content = msgspec.json.format(msgspec.json.encode(record), indent=1) + b"\n"
+    try:
+        # git may have checked the file out with other line endings.
+        if path.is_file() and path.read_bytes().replace(b"\r\n", b"\n") == content:
+            return False
+        write_atomically(path, [content])
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written: {error.strerror}.") from error
+    return True

@@ -4,9 +4,15 @@ from goldgate.client.hub import HubClient, project_path
 from goldgate.client.push import PushReport
 from goldgate.config import Config
 from goldgate.errors import InputError
-from goldgate.leaderboard.arena import arena_path, read_arena
 from goldgate.leaderboard.boards import LEADERBOARDS_SCHEMA, Leaderboards
-from goldgate.leaderboard.evidence_files import BoardFiles, board_folders, read_board, read_submission
+from goldgate.leaderboard.evidence_files import (
+    BoardFiles,
+    arena_path,
+    board_folders,
+    read_arena,
+    read_board,
+    read_submission,
+)
 from goldgate.leaderboard.settings import PLACE
 
 

@@ -11,8 +11,8 @@ from goldgate.analysis.tally import Summary
 from goldgate.checks.base import Resources
 from goldgate.config import Config
 from goldgate.errors import InputError
-from goldgate.leaderboard.entries import Outcome, Scoring, measures_of, totals_of, unmeasured_entry
-from goldgate.leaderboard.intactness import faults_of_digest, faults_of_verdict
+from goldgate.leaderboard.entries import CaseOutcome, Scoring, measures_of, totals_of, unmeasured_entry
+from goldgate.leaderboard.integrity import faults_of_digest, faults_of_verdict
 from goldgate.leaderboard.submission import (
     SUBMISSION_SCHEMA,
     StatedCase,
@@ -20,7 +20,7 @@ from goldgate.leaderboard.submission import (
     StatedSuite,
     Submission,
 )
-from goldgate.leaderboard.suite_copy import Outline
+from goldgate.leaderboard.suite_copy import SuiteOutline
 from goldgate.phrasing import counted, listed, quote
 from goldgate.records.cases import Case
 from goldgate.records.responses import Response
@@ -50,7 +50,7 @@ def suite_hash_of(submission: Submission) -> str:
     return suite_hash
 
 
-def score_submission(submission: Submission, outline: Outline, suite: Suite | None) -> Scoring:
+def score_submission(submission: Submission, outline: SuiteOutline, suite: Suite | None) -> Scoring:
     """With no `suite`, only the report's arithmetic is checked, and the entry is not verified."""
     entry, stated = unmeasured_entry(submission, outline.hash), _stated_suite(submission)
     if stated is None or submission.report is None:
@@ -93,7 +93,7 @@ def _reject(faults: Iterator[str]) -> None:
         raise MismatchError(found)
 
 
-def _faults_of_form(stated: StatedSuite, outline: Outline) -> Iterator[str]:
+def _faults_of_form(stated: StatedSuite, outline: SuiteOutline) -> Iterator[str]:
     weights = {case.id: case.weight for case in outline.cases}
     seen: set[str] = set()
     for case in stated.cases:
@@ -119,13 +119,13 @@ def _is_coherent(case: StatedCase) -> bool:
     return case.status != "error" and case.error is None
 
 
-def _stated_outcome(case: StatedCase, repeat: int) -> Outcome:
+def _stated_outcome(case: StatedCase, repeat: int) -> CaseOutcome:
     if case.error:
-        return Outcome(id=case.id, repeat=repeat, score=None, error=case.error.category, checks=())
-    return Outcome(id=case.id, repeat=repeat, score=case.score, error=None, checks=case.checks)
+        return CaseOutcome(id=case.id, repeat=repeat, score=None, error=case.error.category, checks=())
+    return CaseOutcome(id=case.id, repeat=repeat, score=case.score, error=None, checks=case.checks)
 
 
-async def _rescored(stated: StatedSuite, suite: Suite) -> list[Outcome]:
+async def _rescored(stated: StatedSuite, suite: Suite) -> list[CaseOutcome]:
     by_id = {case.id: case for case in stated.cases}
     outcomes, faults, deadline = [], [], monotonic() + _MOST_SECONDS
     for case in suite:
@@ -142,19 +142,19 @@ async def _rescored(stated: StatedSuite, suite: Suite) -> list[Outcome]:
     return outcomes
 
 
-async def _graded(case: Case, repeat: int, stated: StatedCase) -> Outcome:
+async def _graded(case: Case, repeat: int, stated: StatedCase) -> CaseOutcome:
     replies = stated.replies or (Response(stated.response, tool_calls=stated.tool_calls),)
     if len(replies) != (len(case.turns) or 1) or replies[-1].answer != stated.response:
         raise MismatchError([f"case {quote(case.id)} does not hold one reply for each of its turns"])
     # Only slow checks use resources, and a suite that has one never gets here.
     result = await grade(Job(case, 0, repeat), replies, (), Resources(Config(Path())))
     if isinstance(result, Errored):
-        return Outcome(id=case.id, repeat=repeat, score=None, error=result.error.category, checks=())
+        return CaseOutcome(id=case.id, repeat=repeat, score=None, error=result.error.category, checks=())
     checks = tuple(StatedCheck(check.kind, check.score, check.passed) for check in result.checks)
-    return Outcome(id=case.id, repeat=repeat, score=result.score, error=None, checks=checks)
+    return CaseOutcome(id=case.id, repeat=repeat, score=result.score, error=None, checks=checks)
 
 
-def _difference(said: Outcome, found: Outcome) -> str | None:
+def _difference(said: CaseOutcome, found: CaseOutcome) -> str | None:
     if not _agree(said.score, found.score):
         actual = "cannot be scored" if found.score is None else f"scores {found.score:g}"
         return f"states the score {said.score:g}, and its answer {actual}"

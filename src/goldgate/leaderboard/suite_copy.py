@@ -44,7 +44,7 @@ class CaseOutline(Struct, frozen=True, kw_only=True):
     """The kind of each."""
 
 
-class Outline(Struct, frozen=True, kw_only=True):
+class SuiteOutline(Struct, frozen=True, kw_only=True):
     """Enough to total a run. It holds no input and no expected answer."""
 
     name: str
@@ -81,7 +81,7 @@ def load_copy(copy: SuiteCopy) -> Suite:
     return suite
 
 
-def outline_of(copy: SuiteCopy) -> Outline:
+def outline_of(copy: SuiteCopy) -> SuiteOutline:
     """`copy` is one that `copy_of` made, so every check is spelled out."""
     needs = {_beyond_the_reply(check) for case in copy.cases for check in _checks(case)} - {""}
     cases = tuple(
@@ -95,7 +95,7 @@ def outline_of(copy: SuiteCopy) -> Outline:
         for case in copy.cases
     )
     why = f"its {listed(sorted(needs))} checks need more than the answers" if needs else None
-    return Outline(name=copy.name, hash=copy.hash, meta=copy.meta, unverifiable=why, cases=cases)
+    return SuiteOutline(name=copy.name, hash=copy.hash, meta=copy.meta, unverifiable=why, cases=cases)
 
 
 @cache

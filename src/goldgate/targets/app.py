@@ -20,12 +20,10 @@ from goldgate.targets import templates
 from goldgate.targets.app_replies import PARTS, ReplyReader, StreamSettings
 from goldgate.targets.base import TargetError, note_usage
 from goldgate.targets.credentials import check_headers, read_environment, recordable_url
-from goldgate.targets.faults import reply_error
-from goldgate.targets.http import HttpClient, check_url, merge_headers, parse_json
+from goldgate.targets.http import HttpClient, RemoteTarget, check_url, merge_headers, parse_json
+from goldgate.targets.http_errors import reply_error
 from goldgate.targets.providers.openai_chat import chat_messages
-from goldgate.targets.providers.prompts import PromptBuilder
-from goldgate.targets.providers.protocol import data_url
-from goldgate.targets.served import ServedTarget
+from goldgate.targets.providers.protocol import PromptBuilder, data_url
 from goldgate.targets.sse import Event
 
 _METHODS = ("POST", "GET", "PUT", "PATCH")
@@ -53,7 +51,7 @@ class AppSettings(Settings, frozen=True):
     """Allows replays. Text names the app's version, so that a new one is asked afresh."""
 
 
-class AppTarget(ServedTarget):
+class AppTarget(RemoteTarget):
     def __init__(self, settings: AppSettings, place: str) -> None:
         self._method = settings.method.upper()
         if self._method not in _METHODS:

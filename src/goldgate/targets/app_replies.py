@@ -12,8 +12,8 @@ from goldgate.phrasing import listed, quote
 from goldgate.records.responses import Response, as_text
 from goldgate.targets.answers import to_response
 from goldgate.targets.base import TargetError
-from goldgate.targets.faults import body_error
-from goldgate.targets.http import Reply, is_done_marker, parse_json
+from goldgate.targets.http import ServerReply, is_done_marker, parse_json
+from goldgate.targets.http_errors import body_error
 from goldgate.targets.sse import Event, EventParser
 
 TEXT_PARTS = ("answer", "reasoning")
@@ -41,7 +41,7 @@ class ReplyReader(Struct, frozen=True):
     stream: StreamSettings
     expects_stream: bool
 
-    def read(self, reply: Reply) -> Response:
+    def read(self, reply: ServerReply) -> Response:
         if reply.events is not None:
             found = self._read_stream(reply.events)
         elif self.expects_stream and reply.body.lstrip().startswith((b"data:", b"event:", b":")):
@@ -71,7 +71,7 @@ class ReplyReader(Struct, frozen=True):
         except ValueError:
             return None
 
-    def _read_whole(self, reply: Reply) -> dict[str, Any]:
+    def _read_whole(self, reply: ServerReply) -> dict[str, Any]:
         if not self.paths and _is_plain_text(reply):
             return {"answer": reply.text}
         try:
@@ -157,7 +157,7 @@ def _response(found: dict[str, Any]) -> Response:
     return to_response(Response(**fields, usage=counts or None))  # type: ignore[arg-type]
 
 
-def _is_plain_text(reply: Reply) -> bool:
+def _is_plain_text(reply: ServerReply) -> bool:
     """Flask and Express label any string text/html, so that type is text unless it looks like a page."""
     content_type = reply.headers.get("Content-Type", "").lower()
     if content_type.startswith(("text/plain", "text/markdown")):

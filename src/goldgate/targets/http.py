@@ -1,4 +1,4 @@
-"""The HTTP client of model and app targets. Importing it loads aiohttp, which is slow."""
+"""The async HTTP client, and the base of the targets that use it. It loads aiohttp, which is slow."""
 
 import json
 from collections.abc import Callable, Mapping
@@ -13,9 +13,10 @@ from goldgate.errors import InputError
 from goldgate.limits import MAX_RESPONSE_BYTES, MIB
 from goldgate.network import PRIVATE_CA_ADVICE, USER_AGENT, proxy_for, tls_context
 from goldgate.phrasing import quote
+from goldgate.records.responses import Request, Response
 from goldgate.redaction import redact
 from goldgate.targets.answers import to_json
-from goldgate.targets.base import TargetError, elapsed_ms
+from goldgate.targets.base import Target, TargetError, elapsed_ms
 from goldgate.targets.credentials import recordable_url
 from goldgate.targets.sse import Event, EventParser
 
@@ -26,7 +27,7 @@ _GIVE_UP_CONNECTING_S = 10.0
 """A server that has never accepted a connection after this long is down, or the address is wrong."""
 
 
-class Reply(NamedTuple):
+class ServerReply(NamedTuple):
     status: int
     headers: Mapping[str, str]
     body: bytes = b""
@@ -110,7 +111,7 @@ class HttpClient:
         body: bytes | None = None,
         ends_stream: Callable[[Event], bool] = is_done_marker,
         streamed: list[Event] | None = None,
-    ) -> Reply:
+    ) -> ServerReply:
         """Any status is a reply. Raises TargetError when none arrives whole.
 
         Events are added to `streamed` as they come, so that the caller has them even then.
@@ -130,7 +131,7 @@ class HttpClient:
                         url = _redirect_target(response)
                     elif response.ok and response.content_type == "text/event-stream":
                         await _read_events(response, started, ends_stream, streamed)
-                        return Reply(response.status, response.headers, events=streamed)
+                        return ServerReply(response.status, response.headers, events=streamed)
                     else:
                         return await _read_whole(response)
         except (aiohttp.ClientError, OSError) as error:
@@ -157,13 +158,13 @@ class HttpClient:
         return TargetError("transport", f"the connection to {route} broke: {reason}", retryable=True)
 
 
-async def _read_whole(response: aiohttp.ClientResponse) -> Reply:
+async def _read_whole(response: aiohttp.ClientResponse) -> ServerReply:
     body = bytearray()
     while piece := await response.content.readany():
         body += piece
         if len(body) > MAX_RESPONSE_BYTES:
             raise _too_large(MAX_RESPONSE_BYTES)
-    return Reply(response.status, response.headers, bytes(body), charset=response.charset)
+    return ServerReply(response.status, response.headers, bytes(body), charset=response.charset)
 
 
 async def _read_events(
@@ -210,3 +211,36 @@ def _redirect_target(response: aiohttp.ClientResponse) -> URL:
 
 def _shown(url: URL) -> str:
     return redact(str(url.with_user(None).with_query(None)))
+
+
+class RemoteTarget(Target):
+    """A target behind an HTTP server. A subclass sets two attributes and implements `ask`."""
+
+    address: URL
+    case_variables: set[str]
+    """The names that its templates take from each case."""
+    _client: HttpClient | None = None
+    _has_answered = False
+
+    async def open(self, concurrency: int, timeout_s: float) -> None:
+        self._client = self._client or HttpClient(self.address)
+
+    async def close(self) -> None:
+        client, self._client = self._client, None
+        if client is not None:
+            await client.close()
+
+    async def ask(self, client: HttpClient, request: Request) -> Response:
+        raise NotImplementedError
+
+    async def answer(self, request: Request) -> Response:
+        assert self._client is not None, "a target is opened before it is asked"
+        try:
+            response = await self.ask(self._client, request)
+        except TargetError as failure:
+            # One answer proves that the set-up works, so a later fault costs only its own case.
+            if self._has_answered and failure.error.category == "schema":
+                failure.stops_run = False
+            raise
+        self._has_answered = True
+        return response

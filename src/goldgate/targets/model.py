@@ -1,39 +1,140 @@
-"""A provider's model as a target."""
+"""A provider's model as a target, and its table as users write it."""
 
 import asyncio
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, Self
 
 import msgspec
+from msgspec import field
 from msgspec.structs import replace
 
-from goldgate.config import Config
+from goldgate.config import Config, Settings, read_table
+from goldgate.decoding import read_text
 from goldgate.errors import InputError
 from goldgate.phrasing import quote
+from goldgate.records.cases import Tool
 from goldgate.records.hashes import content_hash
 from goldgate.records.responses import Request, Response, Usage
 from goldgate.records.runs import TargetInfo
 from goldgate.redaction import redact
 from goldgate.targets.base import TargetError, note_usage
-from goldgate.targets.credentials import read_environment, recordable_url
-from goldgate.targets.faults import body_error, reply_error
-from goldgate.targets.http import HttpClient, Reply, is_done_marker, merge_headers, parse_json
-from goldgate.targets.providers.presets import Endpoint, Provider, find_endpoint, split_model
+from goldgate.targets.credentials import check_headers, read_environment, recordable_url
+from goldgate.targets.http import (
+    HttpClient,
+    RemoteTarget,
+    ServerReply,
+    is_done_marker,
+    merge_headers,
+    parse_json,
+)
+from goldgate.targets.http_errors import body_error, reply_error
+from goldgate.targets.providers.presets import Endpoint, Provider, find_endpoint, is_same_model, split_model
 from goldgate.targets.providers.prices import Pricer
-from goldgate.targets.providers.prompts import PromptBuilder
-from goldgate.targets.providers.protocol import DONE, Json, text_or_none
-from goldgate.targets.providers.served_names import is_same_model
-from goldgate.targets.providers.settings import ModelSettings, read_model_settings
-from goldgate.targets.served import ServedTarget
+from goldgate.targets.providers.protocol import DONE, Json, PromptBuilder, text_or_none
 from goldgate.targets.sse import Event
 from goldgate.targets.templates import expand_environment, variable_names
 
+_SET_ELSEWHERE = {
+    "model": "model",
+    "messages": "prompt",
+    "input": "prompt",
+    "contents": "prompt",
+    "stream": "stream",
+    "api_key": "api_key_env",
+}
+_COMMON_PARAMS = {"temperature", "top_p", "seed", "max_tokens", "max_completion_tokens", "reasoning_effort"}
+# goldgate adds to these, so their type matters before the provider sees them.
+_PARAM_TYPES: dict[str, type] = {
+    "text": dict,
+    "output_config": dict,
+    "generationConfig": dict,
+    "generation_config": dict,
+    "tools": list,
+    "include": list,
+}
 _MALFORMED = (AttributeError, LookupError, TypeError, ValueError)
 
 
-class ModelTarget(ServedTarget):
+class ModelSettings(Settings, frozen=True):
+    model: str
+    base_url: str | None = None
+    api_key_env: str | None = None
+    api_version: str | None = None
+    """Azure's dated API, in place of its /openai/v1."""
+    system: str | None = None
+    system_file: str | None = None
+    prompt: str | None = None
+    prompt_file: str | None = None
+    params: dict[str, Any] = field(default_factory=dict)
+    aliases: tuple[str, ...] = ()
+    tools: tuple[Tool, ...] = ()
+    json_schema: dict[str, Any] | None = None
+    headers: dict[str, str] = field(default_factory=dict)
+    stream: bool = False
+
+    def recorded(self) -> dict[str, Any]:
+        """What a run keeps: long texts as hashes, headers by name."""
+        hashed = {
+            "system": self.system,
+            "prompt": self.prompt,
+            "tools": self.tools,
+            "json_schema": self.json_schema,
+        }
+        shown = {
+            "params": self.params,
+            "aliases": list(self.aliases),
+            "headers": sorted(self.headers),
+            "stream": self.stream,
+        }
+        shown |= {f"{name}_hash": content_hash(value) for name, value in hashed.items() if value}
+        return {name: value for name, value in shown.items() if value}
+
+
+def read_model_settings(table: dict[str, Any], config: Config, place: str) -> ModelSettings:
+    """The result holds the contents of `system_file` and `prompt_file` as `system` and `prompt`."""
+    if "api_key" in table or not re.fullmatch(r"[A-Za-z_]\w*", str(table.get("api_key_env") or "unset")):
+        raise InputError(
+            f'{place}: keys come from the environment. Name the variable: api_key_env = "MY_KEY".'
+        )
+    for name in sorted(_COMMON_PARAMS & table.keys()):
+        raise InputError(
+            f"{place}: {name} is sent to the model, so it belongs in params = {{ {name} = ... }}."
+        )
+    settings = read_table(table, ModelSettings, place)
+    _check_params(settings.params, place)
+    check_headers(settings.headers, place)
+    prompt = _text_or_file("prompt", settings.prompt, settings.prompt_file, config, place)
+    if prompt is not None and not variable_names(prompt):
+        raise InputError(f"{place}: the prompt would be the same for every case. Put {{{{input}}}} in it.")
+    system = _text_or_file("system", settings.system, settings.system_file, config, place)
+    return replace(settings, system=system, prompt=prompt)
+
+
+def _check_params(params: dict[str, Any], place: str) -> None:
+    for name, value in params.items():
+        if name in _SET_ELSEWHERE:
+            raise InputError(
+                f'{place}: "{name}" cannot be in params. Use the target\'s {_SET_ELSEWHERE[name]}.'
+            )
+        if not isinstance(value, _PARAM_TYPES.get(name, object)):
+            raise InputError(
+                f"{place}: params.{name} must be a {'list' if _PARAM_TYPES[name] is list else 'table'}."
+            )
+
+
+def _text_or_file(key: str, text: str | None, file: str | None, config: Config, place: str) -> str | None:
+    if file is None:
+        return text
+    if text is not None:
+        raise InputError(f"{place}: give {key} or {key}_file, not both.")
+    # The same file must make the same prompt, whichever editor or system last saved it.
+    return re.sub(r"\r\n?", "\n", read_text(config.root / file)).rstrip("\n")
+
+
+class ModelTarget(RemoteTarget):
     def __init__(self, settings: ModelSettings, config: Config, place: str) -> None:
         self.provider, model = split_model(settings.model, place)
         name = f"{self.provider.name}:{model}"
@@ -87,7 +188,7 @@ class ModelTarget(ServedTarget):
             note_usage(cancelled, (self._spent_on(streamed) or {}).get("usage"))
             raise
 
-    def _read(self, reply: Reply) -> Response:
+    def _read(self, reply: ServerReply) -> Response:
         if not reply.ok:
             raise self._with_advice(reply_error(reply, self._sent_settings), reply.status)
         with self._expecting_protocol(reply):
@@ -117,7 +218,7 @@ class ModelTarget(ServedTarget):
             return None
         return spent | {"usage": spent["usage"] or Usage()} if was_billed else None
 
-    def _read_document(self, reply: Reply) -> tuple[Json, float | None]:
+    def _read_document(self, reply: ServerReply) -> tuple[Json, float | None]:
         """The reply as one JSON object, and for a stream the time to its first token."""
         if reply.events is None:
             return parse_json(reply.body), None
@@ -133,7 +234,7 @@ class ModelTarget(ServedTarget):
             raise TargetError("transport", "the stream ended before the answer did", retryable=True)
         return document, next((ms for event, ms in timed if self.protocol.carries_token(event)), None)
 
-    def _read_answer(self, document: Json, served: str | None, reply: Reply) -> Response:
+    def _read_answer(self, document: Json, served: str | None, reply: ServerReply) -> Response:
         if document.get("error"):
             raise body_error(document, reply.status, reply.headers, self._sent_settings)
         if served and not any(is_same_model(name, served) for name in self._accepted_names):
@@ -152,7 +253,7 @@ class ModelTarget(ServedTarget):
         return response
 
     @contextmanager
-    def _expecting_protocol(self, reply: Reply) -> Iterator[None]:
+    def _expecting_protocol(self, reply: ServerReply) -> Iterator[None]:
         try:
             yield
         except _MALFORMED:

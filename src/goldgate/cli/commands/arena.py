@@ -35,8 +35,9 @@ def sync(names: tuple[str, ...], base_url: str, output_format: str) -> int:
     from datetime import UTC, datetime
 
     from goldgate.config import load_config
-    from goldgate.leaderboard.arena import DEFAULT_BOARDS, arena_path, arena_view
+    from goldgate.leaderboard.arena import DEFAULT_BOARDS, arena_view
     from goldgate.leaderboard.arena_sync import sync_arena
+    from goldgate.leaderboard.evidence_files import arena_path
     from goldgate.phrasing import counted
 
     config, names = load_config(), names or DEFAULT_BOARDS

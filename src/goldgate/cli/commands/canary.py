@@ -91,11 +91,11 @@ def start(
     if prepare and resume:
         raise click.UsageError("Give --prepare or --resume, not both.")
     folder = _folder()
-    from goldgate.canary import starting
+    from goldgate.canary import control
 
     given = {name: value for name, value in flags.items() if value is not None}
-    mode: starting.Mode = "prepare" if prepare else "resume" if resume else "start"
-    starting.start(folder, given, mode, tell, project=project, revision=revision)
+    mode: control.Mode = "prepare" if prepare else "resume" if resume else "start"
+    control.start(folder, given, mode, tell, project=project, revision=revision)
     state = _report(folder, output_format)
     if prepare or state == "promoted":
         return ExitCode.PASS
@@ -118,10 +118,9 @@ def promote(output_format: str) -> None:
     sample in the current step.
     """
     folder = _folder()
-    from goldgate.canary import ending
-    from goldgate.canary.hub_feed import HubFeed
+    from goldgate.canary import control
 
-    HubFeed(ending.promote(folder), folder.config, tell).send()
+    control.HubFeed(control.promote(folder), folder.config, tell).send()
     _report(folder, output_format)
 
 
@@ -131,8 +130,7 @@ def promote(output_format: str) -> None:
 def rollback(reason: str | None, output_format: str) -> None:
     """Send every visitor to blue now, even after a promotion."""
     folder = _folder()
-    from goldgate.canary.ending import roll_back
-    from goldgate.canary.hub_feed import HubFeed
+    from goldgate.canary.control import HubFeed, roll_back
 
     HubFeed(roll_back(folder, reason), folder.config, tell).send()
     _report(folder, output_format)
@@ -146,8 +144,7 @@ def stop(output_format: str) -> None:
     A rollout in progress is rolled back first. `start --resume` serves the last outcome again.
     """
     folder = _folder()
-    from goldgate.canary.ending import roll_back
-    from goldgate.canary.hub_feed import HubFeed
+    from goldgate.canary.control import HubFeed, roll_back
     from goldgate.canary.nginx import Nginx
     from goldgate.canary.rollout import ENDED
 

@@ -11,7 +11,7 @@ from goldgate.cli.output import format_option, print_json, print_text
 from goldgate.errors import ExitCode, InputError
 
 if TYPE_CHECKING:
-    from goldgate.targets.diagnosis import Diagnosis
+    from goldgate.targets.doctor import Diagnosis
 
 
 @click.command("doctor")
@@ -41,7 +41,7 @@ def command(
     import asyncio
 
     from goldgate.config import load_config
-    from goldgate.targets.diagnosis import Doctor
+    from goldgate.targets.doctor import Doctor
 
     if sum(choice is not None for choice in (model, provider, target)) > 1:
         raise InputError("Give only one of --model, --provider and --target.")

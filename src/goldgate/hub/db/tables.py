@@ -16,8 +16,8 @@ from sqlalchemy import (
 
 from goldgate.hub.db.columns import AnyText, Moment, Record
 from goldgate.leaderboard.arena import ArenaCopy
-from goldgate.leaderboard.entries import Entry, Outcome
-from goldgate.leaderboard.suite_copy import Outline, SuiteCopy
+from goldgate.leaderboard.entries import BoardEntry, CaseOutcome
+from goldgate.leaderboard.suite_copy import SuiteCopy, SuiteOutline
 from goldgate.records.calibration import Calibration
 from goldgate.records.canary import Transition
 from goldgate.records.hub import PolicyUpdate, PublishedFailure
@@ -269,7 +269,7 @@ boards = Table(
     metadata,
     project_column(primary_key=True),
     Column("suite_hash", AnyText, primary_key=True),
-    Column("outline", Record(Outline), nullable=False),
+    Column("outline", Record(SuiteOutline), nullable=False),
     Column("manifest", Record(Manifest)),
     Column("suite", Record(SuiteCopy), nullable=False),
 )
@@ -287,8 +287,8 @@ board_entries = Table(
     # Both are null for an entry that was read from the hub's own folder.
     Column("submitted_by", AnyText),
     Column("submitted_at", Moment),
-    Column("entry", Record(Entry), nullable=False),
-    Column("outcomes", Record(list[Outcome]), nullable=False),
+    Column("entry", Record(BoardEntry), nullable=False),
+    Column("outcomes", Record(list[CaseOutcome]), nullable=False),
     Index("board_entries_by_board", "project", "suite_hash", "latest"),
 )
 

@@ -14,10 +14,10 @@ from goldgate.hub.db.database import Database
 from goldgate.hub.db.tables import arena_copies, board_entries, boards
 from goldgate.hub.errors import NotFoundError, RefusedError
 from goldgate.hub.projects import ensure_project, visible_projects
-from goldgate.leaderboard.arena import ArenaCopy, ArenaView, arena_view, check_arena, read_arena
+from goldgate.leaderboard.arena import ArenaCopy, ArenaView, arena_view, check_arena
 from goldgate.leaderboard.boards import Board, Leaderboards, Listing, ProjectBoards, board_of, in_order
-from goldgate.leaderboard.entries import Outcome, Scoring
-from goldgate.leaderboard.evidence_files import read_boards
+from goldgate.leaderboard.entries import CaseOutcome, Scoring
+from goldgate.leaderboard.evidence_files import read_arena, read_boards
 from goldgate.leaderboard.rescoring import score_submission, suite_hash_of
 from goldgate.leaderboard.submission import Submission
 from goldgate.leaderboard.suite_copy import SuiteCopy, bundled_copies, copy_of, load_copy, outline_of
@@ -34,7 +34,7 @@ _MOST_SETTINGS_BYTES = 8_192
 class BoardRun(Listing, frozen=True, kw_only=True):
     """An entry with the outcome of every check."""
 
-    outcomes: list[Outcome]
+    outcomes: list[CaseOutcome]
 
 
 def leaderboards_for(

@@ -6,7 +6,7 @@ from typing import Any
 from goldgate.records.cases import Image
 from goldgate.records.responses import Message, Response, ToolCall, Usage, as_text
 from goldgate.targets.base import TargetError
-from goldgate.targets.faults import body_error
+from goldgate.targets.http_errors import body_error
 from goldgate.targets.providers import protocol
 from goldgate.targets.providers.protocol import Json, Prompt, WireProtocol
 

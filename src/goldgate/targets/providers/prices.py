@@ -11,8 +11,7 @@ from yarl import URL
 
 from goldgate.config import CONFIG_NAME, Config, Settings, read_table
 from goldgate.records.responses import Usage
-from goldgate.targets.providers.presets import Provider
-from goldgate.targets.providers.served_names import is_same_model
+from goldgate.targets.providers.presets import Provider, is_same_model
 
 Rate = Annotated[float, Meta(ge=0, le=1e12)]
 

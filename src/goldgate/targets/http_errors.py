@@ -9,7 +9,7 @@ from goldgate.phrasing import one_line, shorten
 from goldgate.records.responses import Response, as_text
 from goldgate.records.results import ErrorCategory
 from goldgate.targets.base import TargetError
-from goldgate.targets.http import Reply, parse_json
+from goldgate.targets.http import ServerReply, parse_json
 
 _CODES: dict[ErrorCategory, set[str]] = {
     "billing": {
@@ -72,7 +72,7 @@ _BAD_SETTING = re.compile(
 _NO_IMAGES = re.compile(r"image input|image_url|multimodal|support (images|vision)", re.IGNORECASE)
 
 
-def reply_error(reply: Reply, sent_settings: Collection[str] = ()) -> TargetError:
+def reply_error(reply: ServerReply, sent_settings: Collection[str] = ()) -> TargetError:
     """For a reply whose status is not 2xx. A 400 that names one of `sent_settings` would meet every case."""
     try:
         body = parse_json(reply.body)

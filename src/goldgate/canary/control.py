@@ -1,8 +1,9 @@
-"""Begins a rollout, or picks up the one in progress, and watches it."""
+"""What the canary's commands do: start or resume a rollout and watch it, promote it, or roll it back."""
 
 import os
 import shlex
 import signal
+import time
 from collections.abc import Callable
 from threading import Event, Thread
 from typing import TYPE_CHECKING, Any, Literal
@@ -10,20 +11,56 @@ from typing import TYPE_CHECKING, Any, Literal
 import msgspec
 from msgspec.structs import replace
 
-from goldgate.canary.hub_feed import HubFeed
 from goldgate.canary.nginx import Nginx
-from goldgate.canary.rollout import ENDED, ROLLOUT_SCHEMA, CanaryFolder, Rollout
+from goldgate.canary.rollout import ENDED, ROLLOUT_SCHEMA, CanaryFolder, Observation, Rollout
 from goldgate.canary.settings import CanarySettings, read_settings
 from goldgate.canary.watcher import Watcher
-from goldgate.config import read_table
-from goldgate.errors import InputError
-from goldgate.phrasing import listed
+from goldgate.client.hub import HubClient
+from goldgate.client.push import send_transitions
+from goldgate.config import Config, read_table
+from goldgate.errors import GoldgateError, InconclusiveError, InputError
+from goldgate.phrasing import counted, listed, shorten
 from goldgate.store.revision import current_revision, resolve_revision
+from goldgate.store.transitions import read_transitions
 
+_HUB_TIMEOUT_SECONDS = 5
+_HUB_PAUSE_SECONDS = 2
 if TYPE_CHECKING:
     from goldgate.canary.probe import Probe
 
 Mode = Literal["start", "prepare", "resume"]
+_FRESH_LOOK_SECONDS = 15
+
+
+class HubFeed:
+    """Sends transitions to a hub. The local file keeps them all, so a hub that is away misses nothing."""
+
+    def __init__(self, rollout: Rollout, config: Config, tell: Callable[[str], None]) -> None:
+        self._project, self._config, self._tell = rollout.project, config, tell
+        self._client = HubClient(rollout.settings.hub, _HUB_TIMEOUT_SECONDS) if rollout.settings.hub else None
+        self._sent: set[str] = set()
+        self._problem: str | None = None
+
+    def keep_sending(self, stopping: Event) -> None:
+        while not stopping.wait(_HUB_PAUSE_SECONDS):
+            self.send()
+
+    def send(self) -> None:
+        if self._client is None:
+            return
+        try:
+            ours = (
+                entry.transition for entry in read_transitions(self._config) if entry.project == self._project
+            )
+            unsent = [transition for transition in ours if transition.id not in self._sent]
+            send_transitions(self._client, self._project, unsent)
+        except GoldgateError as error:
+            if str(error) != self._problem:
+                self._tell(f"{error} The transitions are kept here, and `goldgate push` sends them too.")
+            self._problem = str(error)
+        else:
+            self._sent.update(transition.id for transition in unsent)
+            self._problem = None
 
 
 def start(
@@ -172,3 +209,60 @@ def _probe_of(rollout: Rollout, folder: CanaryFolder) -> "Probe | None":
     from goldgate.canary.probe import Probe
 
     return Probe(rollout.settings.probe, rollout, folder.config)
+
+
+def promote(folder: CanaryFolder) -> Rollout:
+    """Skips the waiting and the remaining steps, but never the evidence of the current one."""
+    rollout, asked_at = folder.required_rollout(), time.time()
+    while time.time() < asked_at + _FRESH_LOOK_SECONDS:
+        with folder.deciding() as alone:
+            progress, seen = folder.progress(rollout), folder.observation(rollout)
+            if progress.state == "promoted":
+                return rollout
+            if progress.state == "rolled_back":
+                cause = progress.transitions[-1].cause
+                raise InconclusiveError(f"Not promoted: the rollout was rolled back. {cause}")
+            if not folder.has_watcher():
+                break
+            # The watcher saves no observation that holds a breach.
+            if alone and seen and seen.at >= asked_at and seen.step == progress.step:
+                _promote_on(seen, folder, rollout)
+                return rollout
+        time.sleep(0.1)
+    raise InconclusiveError(
+        "Not promoted: no watcher is reading green's traffic. Run `goldgate canary start --resume`."
+    )
+
+
+def roll_back(folder: CanaryFolder, reason: str | None) -> Rollout:
+    """Needs neither a watcher nor nginx, and moves the traffic even if the records cannot be read."""
+    try:
+        rollout = folder.required_rollout()
+        promoted = folder.progress(rollout).state == "promoted"
+    except InputError as error:
+        if not folder.nginx.exists():
+            raise
+        folder.close_all_routes()
+        raise InputError(f"Every visitor is on blue, but that could not be recorded. {error}") from error
+    if promoted and not rollout.settings.address("blue").accepts_connections():
+        raise InputError(
+            f"Not rolled back: nothing listens at blue's {rollout.settings.blue}. Start it first."
+        )
+    with folder.deciding():
+        folder.routes(rollout).close()
+        if folder.progress(rollout).state != "rolled_back":
+            cause = f"Rolled back by hand: {_storable(reason)}" if reason else "Rolled back by hand."
+            folder.record(rollout, "rolled_back", 0, cause, folder.observation(rollout))
+    return rollout
+
+
+def _promote_on(seen: Observation, folder: CanaryFolder, rollout: Rollout) -> None:
+    if seen.lacking:
+        raise InconclusiveError(f"Not promoted: {seen.lacking}.")
+    cause = f"Promoted by hand. Green kept within its limits over {counted(seen.green.requests, 'request')}."
+    folder.record(rollout, "promoted", 1, cause, seen)
+    folder.routes(rollout).open_to_everyone()
+
+
+def _storable(reason: str) -> str:
+    return shorten(reason.encode(errors="replace").decode(), 1_000)

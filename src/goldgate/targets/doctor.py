@@ -16,19 +16,18 @@ from goldgate.records.results import Attempt
 from goldgate.redaction import redact
 from goldgate.targets.base import Target, TargetError, timed_out
 from goldgate.targets.credentials import recordable_url
-from goldgate.targets.faults import reply_error
-from goldgate.targets.http import HttpClient, parse_json
+from goldgate.targets.http import HttpClient, RemoteTarget, parse_json
+from goldgate.targets.http_errors import reply_error
 from goldgate.targets.model import ModelTarget
 from goldgate.targets.providers.presets import PROVIDERS, Endpoint, Provider, find_endpoint, find_provider
 from goldgate.targets.providers.protocol import WireProtocol
 from goldgate.targets.registry import configured_target
 from goldgate.targets.retries import call_with_retries
-from goldgate.targets.served import ServedTarget
 
 _MAX_PAGES = 500
 
 
-class Failure(Struct, frozen=True):
+class ConnectionFailure(Struct, frozen=True):
     category: str
     """An error category, or "setup" when no call could be made."""
     message: str
@@ -40,7 +39,7 @@ class ProviderStatus(Struct, frozen=True):
     base_url: str | None = None
     key_variable: str | None = None
     models: list[str] | None = None
-    error: Failure | None = None
+    error: ConnectionFailure | None = None
 
 
 class ConnectionCheck(Struct, frozen=True):
@@ -50,7 +49,7 @@ class ConnectionCheck(Struct, frozen=True):
     served_model: str | None = None
     latency_ms: float | None = None
     cost_usd: float | None = None
-    error: Failure | None = None
+    error: ConnectionFailure | None = None
 
 
 class Diagnosis(Struct, frozen=True, kw_only=True):
@@ -124,7 +123,7 @@ async def _provider_status(
 
 async def _check_connection(name: str, target: Target, question: str, timeout_s: float) -> ConnectionCheck:
     """Asks one case, without retries. `question` also stands in for each variable of a template."""
-    names = target.case_variables if isinstance(target, ServedTarget) else ()
+    names = target.case_variables if isinstance(target, RemoteTarget) else ()
     case = Case("doctor", question, vars=dict.fromkeys(names, question))
     request = Request(case, question, run_id=uuid4().hex)
     attempts: list[Attempt] = []
@@ -166,7 +165,7 @@ async def _list_models(protocol: WireProtocol, endpoint: Endpoint) -> list[str]:
     raise TargetError("schema", f"the list of models had not ended after {counted(_MAX_PAGES, 'page')}")
 
 
-def _failure(error: InputError | TargetError) -> Failure:
+def _failure(error: InputError | TargetError) -> ConnectionFailure:
     if isinstance(error, TargetError):
-        return Failure(error.error.category, redact(error.error.message))
-    return Failure("setup", redact(str(error)))
+        return ConnectionFailure(error.error.category, redact(error.error.message))
+    return ConnectionFailure("setup", redact(str(error)))
