@@ -13,13 +13,14 @@ class _Versioned(msgspec.Struct):
     schema: str
 
 
-def decode_versioned(text: str, shape: type[T], schema: str, place: str) -> T:
-    """Raises InputError for another format than `schema`, and ValueError for damaged text."""
+def decode_versioned(text: str, shape: type[T], schema: str | tuple[str, ...], place: str) -> T:
+    """Raises InputError for a format that `schema` does not name, and ValueError for damaged text."""
+    known = (schema,) if isinstance(schema, str) else schema
     try:
         # The version is read first, since a newer format need not fit `shape`.
-        if (found := msgspec.json.decode(text, type=_Versioned).schema) != schema:
+        if (found := msgspec.json.decode(text, type=_Versioned).schema) not in known:
             raise InputError(
-                f"{place}: has the format {found}, and this goldgate reads {schema}. Upgrade it."
+                f"{place}: has the format {found}, and this goldgate reads {known[-1]}. Upgrade it."
             )
         return msgspec.json.decode(text, type=shape)
     except (msgspec.DecodeError, RecursionError) as error:

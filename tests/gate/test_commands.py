@@ -37,7 +37,7 @@ def test_against_a_baseline_of_100_99_passes_and_98_fails(promoted, wrong, code)
 
 def test_a_baseline_has_one_line_a_case(promoted):
     text = (promoted.root / "baselines/s.json").read_text()
-    assert json.loads(text)["schema"] == "goldgate.baseline/v1"
+    assert json.loads(text)["schema"] == "goldgate.baseline/v2"
     assert sum(line.startswith('    "c') for line in text.splitlines()) == 100
 
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from goldgate.analysis.case_score import case_score
+from goldgate.analysis.cases import case_score
 from goldgate.analysis.exact import exact
 from goldgate.analysis.spread import spread
 from goldgate.analysis.tally import summarise

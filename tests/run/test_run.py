@@ -76,7 +76,7 @@ def test_the_record_identifies_what_was_measured(run, project):
     run("--revision", "v7")
     header, result, *_, footer = stored_lines(project)
     assert (header["schema"], header["revision"], header["target"]["name"]) == (
-        "goldgate.run/v1",
+        "goldgate.run/v2",
         "v7",
         "bot:answer",
     )

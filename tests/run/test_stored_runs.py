@@ -128,29 +128,27 @@ def test_record_refuses_an_output_format_before_any_call(project):
 
 @pytest.mark.parametrize("late_by", [0, 3, 40])
 @pytest.mark.parametrize("repeats", [1, 2])
-def test_a_fresh_run_is_read_in_order_however_late_a_result_came(project, monkeypatch, late_by, repeats):
-    monkeypatch.setattr(run_file, "_MOST_HELD", 10)
+def test_a_fresh_run_is_read_in_order_however_late_a_result_came(project, late_by, repeats):
     project.write("s.jsonl", echo_cases(*(f"c{number}" for number in range(50))))
     project.run("run", "s.jsonl", "--cmd", "cat", "--concurrency", 1, "--repeats", repeats)
     [path] = (project.root / ".goldgate/runs").iterdir()
     lines = path.read_bytes().splitlines(keepends=True)
     lines.insert(5 + late_by, lines.pop(5))
     path.write_bytes(b"".join(lines))
-    run = run_file.RunFile(path, run_file.RunFile.open(path).header, is_first_pass=True)
+    run = run_file.RunFile.open(path)
     read = [[(result.id, result.repeat) for result in case] for case in run.cases()]
     assert read == [[(f"c{number}", repeat) for repeat in range(repeats)] for number in range(50)]
     assert [len(case) for case in run.cases_named(["c2", "c4"]).values()] == [repeats] * 2
 
 
-def test_large_results_are_not_all_held_while_a_late_one_is_awaited(project, monkeypatch):
-    monkeypatch.setattr(run_file, "_MOST_HELD_BYTES", 500_000)
+def test_large_results_are_not_all_held_while_a_late_one_is_awaited(project):
     project.write("s.jsonl", [{"id": n, "input": "x" * 100_000, "expected": "y"} for n in range(100)])
     project.write("a.jsonl", [{"id": n, "answer": "y"} for n in range(100)])
     project.run("run", "s.jsonl", "--answers", "a.jsonl")
     [path] = (project.root / ".goldgate/runs").iterdir()
     header, first, *others, footer = path.read_bytes().splitlines(keepends=True)
     path.write_bytes(b"".join([header, *others, first, footer]))
-    run = run_file.RunFile(path, run_file.RunFile.open(path).header, is_first_pass=True)
+    run = run_file.RunFile.open(path)
     tracemalloc.start()
     try:
         assert [result.index for [result] in run.cases()] == list(range(100))

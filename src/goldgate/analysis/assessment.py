@@ -7,10 +7,10 @@ from fractions import Fraction
 
 from msgspec import Struct
 
+from goldgate.analysis.cases import CaseSummary
 from goldgate.analysis.comparison import Comparison, compare
 from goldgate.analysis.exact import exact, mean
-from goldgate.analysis.figures import Figures, Standings, macro_score, passes
-from goldgate.analysis.standing import Standing, at_best
+from goldgate.analysis.figures import CaseCounts, Figures, macro_score
 from goldgate.analysis.tally import Summary
 from goldgate.records.policy import Policy, Quarantine
 from goldgate.records.runs import Baseline, RunFooter, RunHeader
@@ -49,27 +49,23 @@ def assess(summary: Summary, baseline: Baseline | None, policy: Policy, today: d
         if entry.suite == header.suite and today <= entry.expires and entry.case in summary.cases
     )
     left_out = {entry.case for entry in quarantined}
-    standings = Counter(row.standing for case_id, row in summary.cases.items() if case_id not in left_out)
+    counts = Counter(row.summary for case_id, row in summary.cases.items() if case_id not in left_out)
 
-    def ids_where(holds: Callable[[Standing], bool]) -> tuple[str, ...]:
-        chosen = set(filter(holds, standings))
+    def ids_where(holds: Callable[[CaseSummary], bool]) -> tuple[str, ...]:
+        chosen = set(filter(holds, counts))
         rows = summary.cases.items() if chosen else ()
-        return tuple(case_id for case_id, row in rows if row.standing in chosen and case_id not in left_out)
+        return tuple(case_id for case_id, row in rows if row.summary in chosen and case_id not in left_out)
 
-    planned = header.planned - len(left_out) * header.repeats
-    scored = sum(len(case.scores) * count for case, count in standings.items())
+    planned = summary.figures.planned - sum(summary.cases[case_id].summary.planned for case_id in left_out)
+    scored = sum(len(case.scores) * count for case, count in counts.items())
     coverage = Fraction(scored, planned) if planned > 0 else None
     min_coverage = policy.min_coverage_of(header.suite)
     short = summary.footer is None or not coverage or coverage < exact(min_coverage)
-    score = macro_score(standings)
-    left_out_weight = sum(exact(summary.cases[case_id].standing.weight) for case_id in left_out)
-    deciding = (
-        _score_at_best(standings, exact(header.total_weight) - left_out_weight, header) if short else score
-    )
+    score = macro_score(counts)
+    left_out_weight = sum(exact(summary.cases[case_id].summary.weight) for case_id in left_out)
+    deciding = _score_at_best(counts, exact(header.total_weight) - left_out_weight) if short else score
     failing = ids_where(lambda case: case.status == "failed")
-    hopeless = (
-        ids_where(lambda case: mean(at_best(case.scores, header.repeats)) < case.pass_mark) if short else None
-    )
+    hopeless = ids_where(lambda case: mean(case.scores_at_best) < case.pass_mark) if short else None
     return Assessment(
         header=header,
         footer=summary.footer,
@@ -85,17 +81,16 @@ def assess(summary: Summary, baseline: Baseline | None, policy: Policy, today: d
         under_threshold=deciding is not None and deciding < exact(header.threshold or 0.0),
         failing=failing,
         certain_failures=failing if hopeless is None else hopeless,
-        errored=ids_where(lambda case: len(case.scores) < len(case.marks)),
-        flaky=ids_where(lambda case: 0 < passes(case) < len(case.scores)),
-        critical_count=header.critical_count - sum(summary.cases[i].standing.critical for i in left_out),
+        errored=ids_where(lambda case: case.errors > 0),
+        flaky=ids_where(lambda case: 0 < case.passes < len(case.scores)),
+        critical_count=header.critical_count - sum(summary.cases[i].summary.critical for i in left_out),
         critical_failures=ids_where(lambda case: case.critical and min(case.scores, default=1) < 1),
-        critical_unscored=ids_where(lambda case: case.critical and len(case.scores) < header.repeats),
+        critical_unscored=ids_where(lambda case: case.critical and len(case.scores) < case.planned),
     )
 
 
-def _score_at_best(standings: Standings, total_weight: Fraction, header: RunHeader) -> Fraction | None:
+def _score_at_best(counts: CaseCounts, total_weight: Fraction) -> Fraction | None:
     lost = sum(
-        (1 - exact(mean(at_best(case.scores, header.repeats)))) * exact(case.weight) * count
-        for case, count in standings.items()
+        (1 - exact(mean(case.scores_at_best))) * exact(case.weight) * count for case, count in counts.items()
     )
     return 1 - lost / total_weight if total_weight > 0 else None

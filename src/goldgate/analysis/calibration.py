@@ -9,7 +9,7 @@ from typing import Any
 
 from msgspec.structs import asdict, replace
 
-from goldgate.analysis.case_score import case_score
+from goldgate.analysis.cases import case_score
 from goldgate.analysis.labelling import JudgedAnswer, majority, people_by_answer
 from goldgate.analysis.rates import Z_95, wilson
 from goldgate.phrasing import counted, quote

@@ -6,10 +6,10 @@ from datetime import datetime
 from msgspec import Struct
 
 from goldgate.analysis.exact import exact, mean, weighted_mean
+from goldgate.analysis.figures import Figures
 from goldgate.analysis.noise import Noise, PairedCase, assess_noise
-from goldgate.analysis.standing import at_best
 from goldgate.analysis.tally import Summary
-from goldgate.records.runs import BASELINE_SCHEMA, Baseline, BaselineCase
+from goldgate.records.runs import BASELINE_SCHEMA, Baseline, BaselineCase, BaselineUsage, Mean
 
 
 class Change(Struct, frozen=True):
@@ -48,9 +48,9 @@ def baseline_of(summary: Summary, promoted_at: datetime) -> Baseline:
     header, score = summary.header, summary.figures.score
     assert score is not None
     cases = {
-        case_id: BaselineCase(now.score, now.weight, row.hash, now.scores if header.repeats > 1 else ())
+        case_id: BaselineCase(now.score, now.weight, row.hash, now.scores if now.planned > 1 else ())
         for case_id, row in summary.cases.items()
-        if (now := row.standing).score is not None
+        if (now := row.summary).score is not None
     }
     return Baseline(
         schema=BASELINE_SCHEMA,
@@ -62,8 +62,17 @@ def baseline_of(summary: Summary, promoted_at: datetime) -> Baseline:
         target=header.target,
         promoted_at=promoted_at,
         check_versions=header.check_versions,
+        usage=_usage(summary.figures),
         cases=cases,
     )
+
+
+def _usage(figures: Figures) -> BaselineUsage:
+    spending = figures.spending
+    spreads = (figures.latency_ms, spending.input_tokens_per_call, spending.output_tokens_per_call)
+    latency, read, written = (one and Mean(round(one.mean, 3), round(one.stdev, 3), one.n) for one in spreads)
+    cost = None if spending.unpriced_calls or spending.replays else spending.cost_usd
+    return BaselineUsage(latency, read, written, cost and round(cost / figures.planned, 9))
 
 
 def compare(
@@ -76,21 +85,23 @@ def compare(
     # A run with results still to come cannot tell a removed case from one not reached.
     reached_all = len(summary.cases) >= header.case_count
 
-    def paired(case_id: str) -> PairedCase:
+    def paired(case_id: str, at_best: bool = False) -> PairedCase:
         row, before = summary.cases.get(case_id), old[case_id]
-        weight, after = (row.standing.weight, row.standing.scores) if row else (before.weight, ())
-        return PairedCase(weight, before.repeats or (before.score,), after)
+        if row is None:
+            return PairedCase(before.weight, before.repeats or (before.score,), (1.0,) * header.repeats)
+        after = row.summary.scores_at_best if at_best else row.summary.scores
+        return PairedCase(row.summary.weight, before.repeats or (before.score,), after)
 
     def ids_where(moved: Callable[[float, float], bool]) -> tuple[str, ...]:
-        scores = ((case_id, summary.cases[case_id].standing.score) for case_id in common)
+        scores = ((case_id, summary.cases[case_id].summary.score) for case_id in common)
         return tuple(case_id for case_id, now in scores if now is not None and moved(now, old[case_id].score))
 
-    change = _change([pair for pair in map(paired, common) if pair.after], tolerance, header.repeats)
+    is_repeated = summary.figures.planned > header.case_count
+    change = _change([pair for pair in map(paired, common) if pair.after], tolerance, is_repeated)
     change_at_best = change
     if summary.figures.scored < summary.figures.planned:
-        pairs = map(paired, common if reached_all else common + absent)
-        hopeful = [pair._replace(after=at_best(pair.after, header.repeats)) for pair in pairs]
-        change_at_best = _change(hopeful, tolerance, header.repeats)
+        hopeful = [paired(case_id, at_best=True) for case_id in (common if reached_all else common + absent)]
+        change_at_best = _change(hopeful, tolerance, is_repeated)
     versions = baseline.check_versions
     return Comparison(
         baseline_score=baseline.score,
@@ -107,12 +118,12 @@ def compare(
     )
 
 
-def _change(pairs: list[PairedCase], tolerance: float, repeats: int) -> Change | None:
+def _change(pairs: list[PairedCase], tolerance: float, is_repeated: bool) -> Change | None:
     before = weighted_mean((mean(pair.before), pair.weight) for pair in pairs)
     after = weighted_mean((mean(pair.after), pair.weight) for pair in pairs)
     if before is None or after is None:
         return None
-    sampled = repeats > 1 and any(len(pair.before) > 1 for pair in pairs)
+    sampled = is_repeated and any(len(pair.before) > 1 for pair in pairs)
     return Change(
         before=float(before),
         after=float(after),

@@ -7,15 +7,15 @@ from fractions import Fraction
 
 from msgspec import Struct
 
+from goldgate.analysis.cases import CaseSummary
 from goldgate.analysis.exact import exact
 from goldgate.analysis.rates import pass_all_k, pass_at_k, wilson
 from goldgate.analysis.spending import Spending
 from goldgate.analysis.spread import Spread, spread
-from goldgate.analysis.standing import Standing
 from goldgate.records.runs import RunHeader
 
-Standings = Mapping[Standing, int]
-"""How many cases stand each way."""
+CaseCounts = Mapping[CaseSummary, int]
+"""How many cases share each summary."""
 
 
 class Group(Struct, frozen=True):
@@ -65,39 +65,37 @@ class Figures(Struct, frozen=True):
 
 def figures(
     header: RunHeader,
-    cases: Iterable[Standing],
+    cases: Iterable[CaseSummary],
     latencies_ms: Iterable[float],
     spending: Spending,
     judge_spending: Spending,
     advisory_verdicts: int,
 ) -> Figures:
-    standings = Counter(cases)
-    whole = _group("", standings, header.repeats)
+    counts = Counter(cases)
+    whole, planned = _group("", counts), planned_results(header, counts)
     checks_passed = checks_counted = 0
     errors: Counter[str] = Counter()
-    for case, count in standings.items():
-        for mark in case.marks:
-            checks_passed += mark.checks_passed * count
-            checks_counted += mark.checks_counted * count
-            if mark.error:
-                errors[mark.error] += count
+    for case, count in counts.items():
+        for repeat in case.repeats:
+            checks_passed += repeat.checks_passed * count
+            checks_counted += repeat.checks_counted * count
+            if repeat.error:
+                errors[repeat.error] += count
     return Figures(
         score=whole.score,
-        score_stdev=_stdev(standings),
+        score_stdev=_stdev(counts),
         micro=checks_passed / checks_counted if checks_counted else None,
         pass_rate=whole.passed / whole.scored if whole.scored else None,
         pass_rate_interval=whole.pass_rate_interval,
-        coverage=whole.scored / header.planned if header.planned else None,
-        planned=header.planned,
+        coverage=whole.scored / planned if planned else None,
+        planned=planned,
         scored=whole.scored,
         passed=whole.passed,
         errors=whole.errors,
         errors_by_category=dict(sorted(errors.items())),
-        by_tag=_groups(standings, header.repeats, lambda case: set(case.tags)),
-        by_category=_groups(
-            standings, header.repeats, lambda case: () if case.category is None else (case.category,)
-        ),
-        reliability=_reliability(standings, header.repeats),
+        by_tag=_groups(counts, lambda case: set(case.tags)),
+        by_category=_groups(counts, lambda case: () if case.category is None else (case.category,)),
+        reliability=_reliability(counts),
         latency_ms=spread(latencies_ms),
         spending=spending,
         judge_spending=judge_spending,
@@ -105,57 +103,58 @@ def figures(
     )
 
 
-def rate_interval(hits: int, results: int, repeats: int) -> tuple[float, float] | None:
+def rate_interval(hits: int, results: int, repeats: float) -> tuple[float, float] | None:
     """Wilson's interval over cases: repeats of one case are not independent evidence of a rate."""
     return wilson(hits / repeats, results / repeats)
 
 
-def macro_score(standings: Standings) -> Fraction | None:
+def macro_score(counts: CaseCounts) -> Fraction | None:
     total = weights = Fraction(0)
-    for case, count in standings.items():
+    for case, count in counts.items():
         if case.score is not None:
             total += exact(case.score) * exact(case.weight) * count
             weights += exact(case.weight) * count
     return total / weights if weights else None
 
 
-def passes(case: Standing) -> int:
-    return sum(score >= case.pass_mark for score in case.scores)
+def planned_results(header: RunHeader, counts: CaseCounts) -> int:
+    """Cases that the run has not reached are planned too."""
+    return header.planned_at_start + sum((case.planned - header.repeats) * n for case, n in counts.items())
 
 
-def _group(name: str, standings: Standings, repeats: int) -> Group:
-    score = macro_score(standings)
-    scored = sum(len(case.scores) * count for case, count in standings.items())
-    passed = sum(passes(case) * count for case, count in standings.items())
+def _group(name: str, counts: CaseCounts) -> Group:
+    score = macro_score(counts)
+    scored = sum(len(case.scores) * count for case, count in counts.items())
+    passed = sum(case.passes * count for case, count in counts.items())
+    cases = sum(counts.values())
+    repeats = sum(case.planned * count for case, count in counts.items()) / cases if cases else 1
     return Group(
         name=name,
         score=None if score is None else float(score),
-        cases=sum(standings.values()),
+        cases=cases,
         scored=scored,
         passed=passed,
         pass_rate_interval=rate_interval(passed, scored, repeats),
-        errors=sum((len(case.marks) - len(case.scores)) * count for case, count in standings.items()),
-        failed_abstains=sum(_failed_abstains(case) * count for case, count in standings.items()),
+        errors=sum(case.errors * count for case, count in counts.items()),
+        failed_abstains=sum(_failed_abstains(case) * count for case, count in counts.items()),
     )
 
 
-def _failed_abstains(case: Standing) -> int:
-    return sum(mark.failed_abstains and (mark.score or 0) < case.pass_mark for mark in case.marks)
+def _failed_abstains(case: CaseSummary) -> int:
+    return sum(one.failed_abstains and (one.score or 0) < case.pass_mark for one in case.repeats)
 
 
-def _groups(
-    standings: Standings, repeats: int, names_of: Callable[[Standing], Iterable[str]]
-) -> tuple[Group, ...]:
-    members: defaultdict[str, dict[Standing, int]] = defaultdict(dict)
-    for case, count in standings.items():
+def _groups(counts: CaseCounts, names_of: Callable[[CaseSummary], Iterable[str]]) -> tuple[Group, ...]:
+    members: defaultdict[str, dict[CaseSummary, int]] = defaultdict(dict)
+    for case, count in counts.items():
         for name in names_of(case):
             members[name][case] = count
-    groups = (_group(name, cases, repeats) for name, cases in members.items())
+    groups = (_group(name, cases) for name, cases in members.items())
     return tuple(sorted(groups, key=lambda group: (group.score is not None, group.score, group.name)))
 
 
-def _stdev(standings: Standings) -> float | None:
-    scores = [(case.score, count) for case, count in standings.items() if case.score is not None]
+def _stdev(counts: CaseCounts) -> float | None:
+    scores = [(case.score, count) for case, count in counts.items() if case.score is not None]
     n = sum(count for _, count in scores)
     if not n:
         return None
@@ -163,16 +162,16 @@ def _stdev(standings: Standings) -> float | None:
     return math.sqrt(math.fsum((score - mean) ** 2 * count for score, count in scores) / n)
 
 
-def _reliability(standings: Standings, repeats: int) -> tuple[Reliability, ...]:
-    whole: Counter[int] = Counter()
-    for case, count in standings.items():
-        if len(case.scores) == repeats:
-            whole[passes(case)] += count
-    if repeats == 1 or not whole:
+def _reliability(counts: CaseCounts) -> tuple[Reliability, ...]:
+    """Over the cases with every repeat scored, for as many tries as all of them had."""
+    whole = {case: count for case, count in counts.items() if len(case.scores) == case.planned}
+    tries = min((case.planned for case in whole), default=1)
+    if tries == 1:
         return ()
 
     def share(estimate: Callable[[int, int, int], float], k: int) -> float:
-        return math.fsum(estimate(repeats, wins, k) * count for wins, count in whole.items()) / whole.total()
+        total = math.fsum(estimate(case.planned, case.passes, k) * count for case, count in whole.items())
+        return total / sum(whole.values())
 
-    sizes = sorted({k for k in (1, 2, 3, 5, 10, repeats) if k <= repeats})
+    sizes = sorted({k for k in (1, 2, 3, 5, 10, tries) if k <= tries})
     return tuple(Reliability(k, share(pass_at_k, k), share(pass_all_k, k)) for k in sizes)

@@ -25,7 +25,7 @@ def failure_rates(header: RunHeader, figures: Figures) -> tuple[Rate, ...]:
             failed,
             scored,
             failed / scored if scored else None,
-            rate_interval(failed, scored, header.repeats),
+            rate_interval(failed, scored, figures.planned / header.case_count if scored else 1),
         )
 
     failed = figures.scored - figures.passed

@@ -6,19 +6,19 @@ from itertools import pairwise
 
 from msgspec import Struct
 
+from goldgate.analysis.cases import CaseSummary, RepeatScore, summarise_case
 from goldgate.analysis.figures import Figures, figures
 from goldgate.analysis.spending import Ledger
-from goldgate.analysis.standing import Mark, Standing, standing
 from goldgate.records.results import Result, Scored
 from goldgate.records.runs import RunFooter, RunHeader
 
-_MOST_SHARED_STANDINGS = 50_000
+_MOST_SHARED_SUMMARIES = 50_000
 
 
 class CaseRow(Struct, gc=False):
     index: int
     hash: str
-    standing: Standing
+    summary: CaseSummary
 
 
 class Summary(Struct, frozen=True):
@@ -34,13 +34,13 @@ class Tally:
     def __init__(self, header: RunHeader) -> None:
         self.header = header
         self._cases: dict[str, CaseRow] = {}
-        self._standings: dict[Hashable, Standing] = {}
+        self._summaries: dict[Hashable, CaseSummary] = {}
         self._latencies = array("d")
         self._target = Ledger()
         self._judges = Ledger()
         self._advisory_verdicts = 0
 
-    def add(self, result: Result) -> Standing:
+    def add(self, result: Result) -> CaseSummary:
         """Returns where the result's case now stands."""
         passed = counted = 0
         failed_abstains = False
@@ -56,33 +56,35 @@ class Tally:
                 elif outcome.kind == "abstains":
                     failed_abstains = True
         self._target.add(result.attempts)
-        repeat, generation = result.repeat, result.generation
+        repeat, generation, follow_up = result.repeat, result.generation, result.follow_up
         if isinstance(result, Scored):
-            mark = Mark(repeat, generation, result.score, None, passed, counted, failed_abstains)
+            call = RepeatScore(
+                repeat, generation, result.score, None, passed, counted, failed_abstains, follow_up
+            )
         else:
-            mark = Mark(repeat, generation, None, result.error.category, 0, 0)
+            call = RepeatScore(repeat, generation, None, result.error.category, 0, 0, follow_up=follow_up)
         # Leaving timeouts out would flatter the tail; counting instant rejections would too.
-        if result.latency_ms is not None and (mark.error is None or mark.error == "timeout"):
+        if result.latency_ms is not None and (call.error is None or call.error == "timeout"):
             self._latencies.append(result.latency_ms)
 
         row = self._cases.get(result.id)
-        marks = (mark,) if row is None else _merged(row.standing.marks, mark)
-        key = (marks, result.weight, result.tags, result.category, result.critical, result.threshold)
-        now = self._standings.get(key) or self._new_standing(key, result, marks)
+        calls = (call,) if row is None else _merged(row.summary.calls, call)
+        key = (calls, result.weight, result.tags, result.category, result.critical, result.threshold)
+        now = self._summaries.get(key) or self._new_summary(key, result, calls)
         self._cases[result.id] = CaseRow(result.index, result.case_hash, now)
         return now
 
-    def standings(self) -> Iterator[Standing]:
-        return (row.standing for row in self._cases.values())
+    def cases(self) -> Iterator[CaseSummary]:
+        return (row.summary for row in self._cases.values())
 
-    def marks_of(self, case_id: str) -> tuple[Mark, ...]:
+    def calls_of(self, case_id: str) -> tuple[RepeatScore, ...]:
         row = self._cases.get(case_id)
-        return row.standing.marks if row else ()
+        return row.summary.calls if row else ()
 
     def summary(self, footer: RunFooter | None) -> Summary:
         totals = figures(
             self.header,
-            self.standings(),
+            self.cases(),
             self._latencies,
             self._target.spending(),
             self._judges.spending(),
@@ -95,10 +97,10 @@ class Tally:
             self._cases = {case_id: cases[case_id] for case_id in order}
         return Summary(self.header, footer, totals, self._cases)
 
-    def _new_standing(self, key: Hashable, result: Result, marks: tuple[Mark, ...]) -> Standing:
-        if len(self._standings) >= _MOST_SHARED_STANDINGS:
-            self._standings.clear()
-        made = self._standings[key] = standing(self.header, result, marks)
+    def _new_summary(self, key: Hashable, result: Result, calls: tuple[RepeatScore, ...]) -> CaseSummary:
+        if len(self._summaries) >= _MOST_SHARED_SUMMARIES:
+            self._summaries.clear()
+        made = self._summaries[key] = summarise_case(self.header, result, calls)
         return made
 
 
@@ -109,9 +111,9 @@ def summarise(header: RunHeader, results: Iterable[Result], footer: RunFooter | 
     return tally.summary(footer)
 
 
-def _merged(marks: tuple[Mark, ...], new: Mark) -> tuple[Mark, ...]:
-    if any(old.repeat == new.repeat and old.generation > new.generation for old in marks):
-        return marks
+def _merged(calls: tuple[RepeatScore, ...], new: RepeatScore) -> tuple[RepeatScore, ...]:
+    if any(old.repeat == new.repeat and old.generation > new.generation for old in calls):
+        return calls
     return tuple(
-        sorted([*(old for old in marks if old.repeat != new.repeat), new], key=lambda mark: mark.repeat)
+        sorted([*(old for old in calls if old.repeat != new.repeat), new], key=lambda call: call.repeat)
     )

@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator, Sequence
 from typing import Any
 
-from goldgate.analysis.case_score import case_score
+from goldgate.analysis.cases import case_score
 from goldgate.checks.base import Check, CheckError, Context, Resources
 from goldgate.checks.custom import PythonCheck
 from goldgate.checks.group import CheckGroup

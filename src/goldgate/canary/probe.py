@@ -55,7 +55,7 @@ class Probe:
         # The cause may be published, so it holds figures and none of green's answers.
         self.breach = (
             f"The probe suite {quote(self._suite.name)} {ending} on green: score {points(figures.score)}, "
-            f"{figures.passed:,} of {plan.header.planned:,} passed, {counted(figures.errors, 'error')} "
+            f"{figures.passed:,} of {figures.planned:,} passed, {counted(figures.errors, 'error')} "
             f"(run {self.run_id})."
         )
 

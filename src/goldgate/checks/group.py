@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Meta
 from msgspec.structs import force_setattr
 
-from goldgate.analysis.case_score import case_score
+from goldgate.analysis.cases import case_score
 from goldgate.checks.base import Check, Context, Finding, Resources
 from goldgate.checks.registry import check_class
 from goldgate.checks.scoring import apply_check, apply_slow_check, expect_silence

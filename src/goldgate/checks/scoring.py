@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from goldgate.analysis.case_score import case_score
+from goldgate.analysis.cases import case_score
 from goldgate.analysis.exact import exact
 from goldgate.checks.base import Check, CheckError, Context, Finding, Resources
 from goldgate.phrasing import shorten

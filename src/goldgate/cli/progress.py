@@ -48,16 +48,15 @@ def status_line(text: Callable[[], str]) -> Iterator[None]:
 @contextmanager
 def progress_bar(tally: "Tally") -> Iterator["Callable[[Result], None] | None"]:
     """Starts from what a resumed run already holds."""
-    from goldgate.analysis.figures import passes
-    from goldgate.analysis.standing import pass_mark
+    from goldgate.analysis.cases import pass_mark
 
     if not sys.stderr.isatty():
         yield None
         return
     header, started = tally.header, monotonic()
     counts = Counter({"passed": 0, "failed": 0, "errors": 0})
-    for case in tally.standings():
-        counts.update(passed=passes(case), failed=len(case.scores) - passes(case))
+    for case in tally.cases():
+        counts.update(passed=case.passes, failed=len(case.scores) - case.passes)
 
     def count(result: "Result") -> None:
         score = getattr(result, "score", None)
@@ -66,10 +65,11 @@ def progress_bar(tally: "Tally") -> Iterator["Callable[[Result], None] | None"]:
         ] += 1
 
     def text() -> str:
-        filled = _BAR_WIDTH * counts.total() // max(header.planned, 1)
+        planned = max(header.planned_at_start, counts.total())
+        filled = _BAR_WIDTH * counts.total() // max(planned, 1)
         bar = "━" * filled + "┄" * (_BAR_WIDTH - filled)
         figures = "  ".join(f"{number:,} {name}" for name, number in counts.items())
-        done, seconds = f"{counts.total():,}/{header.planned:,}", monotonic() - started
+        done, seconds = f"{counts.total():,}/{planned:,}", monotonic() - started
         return f"{bar} {done}  {figures}  {seconds:.0f}s  {header.suite}"
 
     with status_line(text):

@@ -57,7 +57,7 @@ def difference(run: str, after: Side, against: str, before: Side) -> Difference:
         if not (old and new and is_same_case(old, new)):
             unpaired.append(case_id)
             continue
-        was, now = old.standing, new.standing
+        was, now = old.summary, new.summary
         if was.score is None or now.score is None:
             unpaired.append(case_id)
             continue
@@ -68,13 +68,13 @@ def difference(run: str, after: Side, against: str, before: Side) -> Difference:
             broken.append(case_id)
         elif before.outputs_of(case_id) != after.outputs_of(case_id):
             changed.append(case_id)
-    repeated = before.summary.header.repeats > 1 and after.summary.header.repeats > 1
+    repeated = all(side.summary.figures.planned > side.summary.header.case_count for side in (before, after))
     paired = _paired(pairs, "within_cases" if repeated else "over_cases")
     return Difference(run, against, paired, tuple(fixed), tuple(broken), tuple(changed), tuple(unpaired))
 
 
 def is_same_case(one: CaseRow, other: CaseRow) -> bool:
-    return one.hash == other.hash and one.standing.weight == other.standing.weight
+    return one.hash == other.hash and one.summary.weight == other.summary.weight
 
 
 def interval_over_cases(pairs: Sequence[PairedCase]) -> tuple[float, float]:

@@ -77,7 +77,7 @@ def _entrant(label: str, run: Summary, rank: int | None, shared: set[tuple[str, 
 
 
 def _exact_score(run: Summary) -> Fraction:
-    standings = (row.standing for row in run.cases.values())
+    standings = (row.summary for row in run.cases.values())
     return weighted_mean((s.score, s.weight) for s in standings if s.score is not None) or Fraction(0)
 
 

@@ -56,7 +56,7 @@ def _unlike_coverage(first_label: str, first: Summary, label: str, other: Summar
 
     def scored_share(run: Summary, case_id: str) -> float:
         row = run.cases.get(case_id)
-        return len(row.standing.scores) / run.header.repeats if row else 0
+        return len(row.summary.scores) / row.summary.planned if row else 0
 
     cases = first.cases | other.cases
     unlike = [case_id for case_id in cases if scored_share(first, case_id) != scored_share(other, case_id)]

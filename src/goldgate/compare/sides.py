@@ -23,8 +23,8 @@ class Side(NamedTuple):
     look_up: LookUp
 
     def outputs_of(self, case_id: str) -> set[str | None]:
-        marks = self.summary.cases[case_id].standing.marks
-        return {self.outputs.get((case_id, mark.repeat)) for mark in marks if mark.score is not None}
+        repeats = self.summary.cases[case_id].summary.repeats
+        return {self.outputs.get((case_id, one.repeat)) for one in repeats if one.score is not None}
 
 
 def read_side(header: RunHeader, entries: Iterable[Result | RunFooter], look_up: LookUp) -> Side:
@@ -34,8 +34,8 @@ def read_side(header: RunHeader, entries: Iterable[Result | RunFooter], look_up:
         if isinstance(entry, RunFooter):
             footer = entry
             continue
-        footer, marks = None, tally.add(entry).marks
-        superseded = entry.generation < next(m.generation for m in marks if m.repeat == entry.repeat)
+        footer, calls = None, tally.add(entry).calls
+        superseded = entry.generation < next(call.generation for call in calls if call.repeat == entry.repeat)
         if superseded or not isinstance(entry, Scored):
             continue
         if entry.response:

@@ -6,14 +6,14 @@ from typing import Any
 
 import msgspec
 
-from goldgate.analysis.case_score import case_score
+from goldgate.analysis.cases import case_score
 from goldgate.hub.errors import RefusedError
 from goldgate.limits import MAX_NESTING
-from goldgate.phrasing import quote
+from goldgate.phrasing import listed, quote
 from goldgate.records.hub import ID_PATTERN, MAX_CASES, MAX_NAME, MAX_REPEATS
 from goldgate.records.policy import Policy
 from goldgate.records.results import Attempt, Result, Scored
-from goldgate.records.runs import BASELINE_SCHEMA, RUN_SCHEMA, Baseline, RunHeader
+from goldgate.records.runs import BASELINE_SCHEMAS, RUN_SCHEMAS, Baseline, RunHeader
 
 _LARGEST = 1e15
 """Far above any real weight, time, price or token count, and far below where their sums overflow."""
@@ -25,7 +25,9 @@ _DEEPEST = 2 * MAX_NESTING
 
 
 def check_header(header: RunHeader) -> None:
-    _require(header.schema == RUN_SCHEMA, f"this hub reads {RUN_SCHEMA}, not {quote(header.schema)}")
+    _require(
+        header.schema in RUN_SCHEMAS, f"this hub reads {listed(RUN_SCHEMAS)}, not {quote(header.schema)}"
+    )
     _require(re.fullmatch(ID_PATTERN, header.id), f"a run's id must match {ID_PATTERN}")
     _check_names(header.suite, header.revision)
     _require(0 <= header.case_count <= MAX_CASES, f"case_count must be from 0 to {MAX_CASES:,}")
@@ -66,8 +68,8 @@ def check_nesting(encoded: bytes) -> None:
 
 
 def check_baseline(baseline: Baseline) -> None:
-    known = baseline.schema == BASELINE_SCHEMA
-    _require(known, f"this hub reads {BASELINE_SCHEMA}, not {quote(baseline.schema)}")
+    known = baseline.schema in BASELINE_SCHEMAS
+    _require(known, f"this hub reads {listed(BASELINE_SCHEMAS)}, not {quote(baseline.schema)}")
     _check_names(baseline.suite, baseline.revision)
     _require(_are_shares(baseline.score), "a baseline's score runs from 0 to 1")
     check_time("promoted_at", baseline.promoted_at)
@@ -93,8 +95,11 @@ def _check_names(suite: str, revision: str | None) -> None:
 def _fault_of_place(result: Result, header: RunHeader) -> str | None:
     if not result.id:
         return "its id is empty"
-    if not 0 <= result.repeat < header.repeats:
-        return f"repeat {result.repeat} is outside the run's 0 to {header.repeats - 1}"
+    most = MAX_REPEATS if header.auto_repeats else header.repeats
+    if not 0 <= result.repeat < most:
+        return f"repeat {result.repeat} is outside the run's 0 to {most - 1}"
+    if result.follow_up and result.repeat < header.repeats:
+        return f"repeat {result.repeat} is planned for every case, so it cannot be a follow-up"
     if not (0 <= result.generation <= _LARGEST_COUNTER and 0 <= result.index <= _LARGEST_COUNTER):
         return f"its attempt, generation and index must be from 0 to {_LARGEST_COUNTER:,}"
     return None

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import Struct, field
 
-from goldgate.analysis.case_score import case_score
+from goldgate.analysis.cases import case_score
 from goldgate.decoding import read_text
 from goldgate.errors import InputError, did_you_mean
 from goldgate.importers.conversion import UniqueNames

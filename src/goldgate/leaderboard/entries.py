@@ -144,10 +144,9 @@ def _interval(figures: Figures, weights: Sequence[float]) -> tuple[float, float]
 
 
 def _whole_score(summary: Summary, unscored: float) -> float:
-    cases = [row.standing for row in summary.cases.values()]
+    cases = [row.summary for row in summary.cases.values()]
     total, weights = weighted_sums(
-        (mean(case.scores + (unscored,) * (len(case.marks) - len(case.scores))), case.weight)
-        for case in cases
+        (mean(case.scores + (unscored,) * case.errors), case.weight) for case in cases
     )
     return float(total / weights)
 

@@ -174,7 +174,7 @@ def _faults_of_totals(stated: StatedSuite, summary: Summary) -> Iterator[str]:
     pairs.append(("the count of passes", stated.passed, passed))
     pairs.append(("the pass rate", stated.pass_rate, passed / figures.scored if figures.scored else None))
     for case in stated.cases:
-        pairs.append((f"the score of {quote(case.id)}", case.score, summary.cases[case.id].standing.score))
+        pairs.append((f"the score of {quote(case.id)}", case.score, summary.cases[case.id].summary.score))
     for groups, actual in ((stated.by_category, figures.by_category), (stated.by_tag, figures.by_tag)):
         scores = {group.name: group.score for group in actual}
         pairs += [(f"the score of {quote(g.name)}", g.score, scores.get(g.name)) for g in groups]

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta, Struct, field
 
-from goldgate.analysis.standing import Status
+from goldgate.analysis.cases import Status
 from goldgate.analysis.verdict import Decision
 from goldgate.records.hub import MAX_NAME, MAX_REPEATS, StrictBody
 from goldgate.records.policy import Share

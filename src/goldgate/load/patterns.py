@@ -9,7 +9,7 @@ from typing import Literal, Self
 from msgspec import Struct
 from msgspec.structs import replace
 
-from goldgate.analysis.standing import pass_mark
+from goldgate.analysis.cases import pass_mark
 from goldgate.load.timeline import Outcome, Timeline
 from goldgate.phrasing import quote
 from goldgate.records.responses import Response

@@ -26,7 +26,9 @@ def pattern_of(
     if mode in ("burst", "batch"):
         if tick_s is not None:
             raise InputError(f"--tick goes with the paced and deadline modes, not with {mode}.")
-        usual = min(plan.header.planned, _WIDEST_BURST) if mode == "burst" else plan.settings.concurrency
+        usual = (
+            min(plan.header.planned_at_start, _WIDEST_BURST) if mode == "burst" else plan.settings.concurrency
+        )
         return Pattern(mode, in_flight or max(usual, 1), None, deadline_s)
     if mode == "paced":
         return Pattern(mode, in_flight or _PACED_IN_FLIGHT, tick_s or _DEFAULT_TICK_S, deadline_s)

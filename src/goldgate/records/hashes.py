@@ -7,18 +7,11 @@ import msgspec
 
 canonical_json = msgspec.json.Encoder(order="deterministic").encode
 
-# Copying is quicker than passing the size again.
-_new_hash = blake2b(digest_size=8).copy
-
 
 def bytes_hash(data: bytes) -> str:
-    hashing = _new_hash()
-    hashing.update(data)
-    return hashing.hexdigest()
+    return blake2b(data, digest_size=8).hexdigest()
 
 
 def content_hash(value: Any) -> str:
     """The same for equal JSON values, whatever the order of their keys."""
-    hashing = _new_hash()
-    hashing.update(canonical_json(value))
-    return hashing.hexdigest()
+    return bytes_hash(canonical_json(value))

@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 from goldgate.records.cases import DEFAULT_WEIGHT
 from goldgate.records.hashes import content_hash
 from goldgate.records.responses import Response, Usage
+from goldgate.records.transcripts import Step, steps_of
 
 _Ordinal = Annotated[int, Meta(ge=0, lt=2**31)]
 
@@ -82,6 +83,9 @@ class _Result(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="
     index: _Ordinal = 0
     """The case's place in its suite. It orders reports and never identifies a case."""
     repeat: _Ordinal = 0
+    """Numbers the calls of one case."""
+    follow_up: bool = False
+    """Made because of how the case's earlier calls ended. So that it biases no mean, it is in no score."""
     generation: _Ordinal = 0
     """Rises when a case and repeat is run again. The highest counts; all keep their cost."""
     case_hash: str = ""
@@ -90,16 +94,24 @@ class _Result(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="
     category: str | None = None
     critical: bool = False
     threshold: float | None = None
+    system: str | None = None
     input: Any = None
     prompt_hash: str = ""
     response: Response | None = None
     response_hash: str | None = None
     turns: tuple[Response, ...] = ()
     """The reply to each scripted turn before the last."""
+    transcript: tuple[Step, ...] = ()
+    """Stored where `input` and `response` do not tell it all. Read it with `transcript_of`."""
     checks: tuple[CheckOutcome, ...] = ()
     latency_ms: float | None = None
     """Of the calls that answered. None for replays and for recorded answers that give none."""
     attempts: tuple[Attempt, ...] = ()
+
+    @property
+    def replies(self) -> list[Response]:
+        """One for each turn that was answered."""
+        return [*self.turns, self.response] if self.response else []
 
 
 class Scored(_Result, frozen=True, kw_only=True, tag="scored"):
@@ -113,6 +125,18 @@ class Errored(_Result, frozen=True, kw_only=True, tag="error"):
 
 
 Result = Scored | Errored
+
+
+def transcript_of(result: Result) -> tuple[Step, ...]:
+    """A conversation stored as version 1 lacks its tools' results and all but the last user message."""
+    steps = [Step("system", result.system)] if result.system else []
+    if result.transcript:
+        return (*steps, *result.transcript)
+    last = len(result.turns)
+    for turn, reply in enumerate(result.turns):
+        steps += steps_of(reply, turn)
+    steps.append(Step("user", result.input, last))
+    return (*steps, *(steps_of(result.response, last, result.latency_ms) if result.response else ()))
 
 
 def answer_hash(response: Response) -> str:

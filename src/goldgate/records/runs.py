@@ -3,13 +3,17 @@
 from datetime import datetime
 from typing import Annotated, Any, Literal
 
-from msgspec import Meta, Struct, field
+from msgspec import UNSET, Meta, Struct, UnsetType, field
 
 from goldgate.records.cases import SuiteMeta
 from goldgate.records.results import Errored, Scored
 
-RUN_SCHEMA = "goldgate.run/v1"
-BASELINE_SCHEMA = "goldgate.baseline/v1"
+RUN_SCHEMA = "goldgate.run/v2"
+BASELINE_SCHEMA = "goldgate.baseline/v2"
+# Version 2 only adds fields, so the same types read both. They are left out at their defaults, which
+# keeps the hashes that hubs hold of version 1 records.
+RUN_SCHEMAS = ("goldgate.run/v1", RUN_SCHEMA)
+BASELINE_SCHEMAS = ("goldgate.baseline/v1", BASELINE_SCHEMA)
 
 Purpose = Literal["release", "load", "compare", "shadow", "benchmark", "probe"]
 
@@ -46,6 +50,8 @@ class RunHeader(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field
     suite_source: str | None = None
     """The suite's path from the project's root, or `builtin:NAME`."""
     suite_meta: SuiteMeta = SuiteMeta()
+    suite_encoding: str | None = None
+    """What the suite's file was read as, where it was not Unicode."""
     target: TargetInfo
     target_arguments: tuple[str, ...] = ()
     """The flags that name this target again on the command line."""
@@ -55,6 +61,9 @@ class RunHeader(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field
     total_weight: float
     critical_count: int = 0
     repeats: Annotated[int, Meta(ge=1, lt=2**31)] = 1
+    """The calls that every case gets."""
+    auto_repeats: bool = False
+    """Whether the scheduler may add calls to those as it sees results. Count them from the results."""
     threshold: float | None = None
     case_threshold: float | None = None
     selection: Selection | None = None
@@ -67,7 +76,7 @@ class RunHeader(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field
     goldgate_version: str = ""
 
     @property
-    def planned(self) -> int:
+    def planned_at_start(self) -> int:
         return self.case_count * self.repeats
 
     @property
@@ -105,6 +114,21 @@ class BaselineCase(Struct, frozen=True, omit_defaults=True, gc=False):
     """The score of each repeat, where there was more than one."""
 
 
+class Mean(Struct, frozen=True):
+    mean: float
+    stdev: float
+    n: int
+
+
+class BaselineUsage(Struct, frozen=True, omit_defaults=True):
+    """What one answer took, so that a later run can be held against it. None where it was not measured."""
+
+    latency_ms: Mean | None = None
+    input_tokens: Mean | None = None
+    output_tokens: Mean | None = None
+    cost_usd: float | None = None
+
+
 class Baseline(Struct, frozen=True, kw_only=True):
     schema: str
     suite: str
@@ -115,4 +139,5 @@ class Baseline(Struct, frozen=True, kw_only=True):
     target: TargetInfo
     promoted_at: datetime
     check_versions: dict[str, int] = field(default_factory=dict)
+    usage: BaselineUsage | UnsetType = UNSET
     cases: dict[str, BaselineCase]

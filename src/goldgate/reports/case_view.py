@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import replace
 
-from goldgate.analysis.standing import Status, pass_mark, score_and_status
+from goldgate.analysis.cases import Status, pass_mark, score_and_status
 from goldgate.records.responses import Response, ToolCall
 from goldgate.records.results import CheckOutcome, Error, Errored, Result, Scored
 from goldgate.records.runs import RunHeader

@@ -54,7 +54,7 @@ async def execute(
     # The target starts first, so that one which cannot start leaves no run behind.
     async with dispatcher:
         with RunWriter.reopen(resumed.path) if resumed else RunWriter.create(config, plan.header) as writer:
-            file = resumed or RunFile(writer.path, plan.header, is_first_pass=True)
+            file = resumed or RunFile(writer.path, plan.header)
             tally, last_footer = file.tally()
             # Calls that were in flight when a run was killed left no record, but may have been billed.
             lost_calls = resumed is not None and (last_footer is None or last_footer.cost_is_lower_bound)
@@ -98,7 +98,7 @@ def _all_jobs(plan: Plan) -> Iterator[Job]:
 
 def _jobs_left(plan: Plan, earlier: Tally) -> Iterator[Job]:
     for index, case in plan.cases():
-        marks = {mark.repeat: mark for mark in earlier.marks_of(case.id)}
+        marks = {mark.repeat: mark for mark in earlier.calls_of(case.id)}
         for repeat in range(plan.header.repeats):
             if repeat not in marks:
                 yield Job(case, index, repeat)

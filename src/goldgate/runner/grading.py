@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from goldgate.analysis.case_score import case_score
+from goldgate.analysis.cases import case_score
 from goldgate.analysis.spending import may_have_cost
 from goldgate.checks.base import Check, CheckError, Context, Resources
 from goldgate.checks.scoring import (

@@ -8,7 +8,7 @@ import msgspec
 from goldgate.config import Config
 from goldgate.decoding import read_text
 from goldgate.errors import InputError
-from goldgate.records.runs import BASELINE_SCHEMA, Baseline
+from goldgate.records.runs import BASELINE_SCHEMAS, Baseline
 from goldgate.store.atomic import write_atomically
 from goldgate.versioned import decode_versioned
 
@@ -29,7 +29,7 @@ def read_baseline(config: Config, suite: str) -> Baseline | None:
     text = read_text(path)
     remedy = f"Restore it from git, or replace it with `goldgate promote --force {suite}`."
     try:
-        baseline = decode_versioned(text, Baseline, BASELINE_SCHEMA, str(path))
+        baseline = decode_versioned(text, Baseline, BASELINE_SCHEMAS, str(path))
     except ValueError as error:
         raise InputError(f"{path}: is not a valid baseline ({error}). {remedy}") from error
     for case_id, case in baseline.cases.items():
@@ -50,7 +50,7 @@ def _lines(baseline: Baseline) -> Iterator[bytes]:
 
     yield b"{\n"
     for name, value in msgspec.structs.asdict(baseline).items():
-        if name != "cases":
+        if name != "cases" and value is not msgspec.UNSET:
             yield b"  " + entry(name, value) + b",\n"
     yield b'  "cases": {'
     for position, (case_id, case) in enumerate(baseline.cases.items()):

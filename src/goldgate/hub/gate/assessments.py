@@ -151,6 +151,7 @@ def _totals(figures: Figures) -> dict[str, float | None]:
     costs = [spending.cost_usd for spending in spendings if spending.cost_usd is not None]
     return {
         "score": figures.score,
+        "planned": figures.planned,
         "scored": figures.scored,
         "passed": figures.passed,
         "errors": figures.errors,

@@ -61,7 +61,8 @@ def suite_trend(rows: Sequence[RunRow]) -> list[TrendPoint]:
 
 def case_trend(rows: Sequence[CaseInRun]) -> list[TrendPoint]:
     def coverage(row: CaseInRun) -> float | None:
-        return share(sum(isinstance(result, Scored) for result in row.results), row.run.header.repeats)
+        planned = max(row.run.header.repeats, len(row.results))
+        return share(sum(isinstance(result, Scored) for result in row.results), planned)
 
     return [_point(row, row.case.score, coverage(row)) for row in reversed(rows) if row.case]
 

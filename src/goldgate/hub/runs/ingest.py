@@ -53,7 +53,7 @@ def open_run(database: Database, header: RunHeader, *, dated_by_hub: bool = Fals
         "gateable": header.purpose == "release" and not header.partial,
         "on_model": header.target.kind == "model",
         "evidence_time": header.evidence_time,
-        "planned": header.planned,
+        "planned": header.planned_at_start,
         "updated_at": datetime.now(UTC),
         "finished": False,
         "result_count": 0,

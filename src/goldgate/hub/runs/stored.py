@@ -30,6 +30,7 @@ class StoredRun(Struct, frozen=True, kw_only=True):
     header: RunHeader
     footer: RunFooter | None
     updated_at: datetime
+    planned: int
     result_count: int
     cases_seen: int
     weight_seen: float
@@ -50,11 +51,11 @@ class StoredRun(Struct, frozen=True, kw_only=True):
             suite=header.suite,
             revision=header.revision,
             finished=self.footer is not None,
-            planned=header.planned,
+            planned=self.planned,
             result_count=self.result_count,
             checksum=self.checksum,
             score=self.score if known else None,
-            coverage=share(self.scored, header.planned) if known else None,
+            coverage=share(self.scored, self.planned) if known else None,
             pass_rate=share(self.passed, self.scored) if known else None,
             scored=self.scored if known else None,
             passed=self.passed if known else None,
