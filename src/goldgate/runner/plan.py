@@ -63,7 +63,7 @@ def make_plan(
         suite_hash=suite.hash,
         suite_source=_portable(suite.source, config.root),
         suite_meta=suite.meta,
-        suite_encoding=getattr(suite, "encoding", None),
+        suite_encoding=suite.encoding,
         target=msgspec.convert(redact_json(msgspec.to_builtins(target)), TargetInfo),
         target_arguments=tuple(map(redact, target_arguments)),
         revision=revision,
