@@ -35,8 +35,8 @@ PIECES = [
 )
 def test_both_engines_find_the_same_match(pieces, subject, ignore_case):
     source = "".join(pieces)
-    if tame := safe_pattern(source, "i" if ignore_case else ""):
-        found = [tame.search(subject), regex.search(source, subject, regex.I if ignore_case else 0)]
+    if safe := safe_pattern(source, "i" if ignore_case else ""):
+        found = [safe.search(subject), regex.search(source, subject, regex.I if ignore_case else 0)]
         assert len({match and match.span() for match in found}) == 1
 
 

@@ -1,6 +1,7 @@
 """Takes each case of a suite through every test of an audit, and collects the findings."""
 
 from collections.abc import AsyncIterator, Sequence
+from functools import partial
 from itertools import islice
 from typing import Literal, Self
 
@@ -99,26 +100,16 @@ class _Auditor:
             ]
             others = choose_other_answers(candidates)
             async for scorer in self._scorers():
-                case_id = scorer.case.id
-                audit.findings.extend(
-                    [
-                        AuditFinding(name, case_id, kind, reason)
-                        async for kind, reason in self._faults(scorer, others)
-                    ]
-                )
-                result = self._results.get(case_id)
+                case_id, result = scorer.case.id, self._results.get(scorer.case.id)
+                async for kind, reason in self._faults(scorer, others):
+                    audit.findings.append(AuditFinding(name, case_id, kind, reason))
+                skipped = partial(SkippedCase, name, case_id)
                 if isinstance(result, Errored):
-                    audit.errors.append(
-                        SkippedCase(name, case_id, f"{result.error.category}: {result.error.message}")
-                    )
+                    audit.errors.append(skipped(f"{result.error.category}: {result.error.message}"))
                 elif unasked := next(filter(needs_model, scorer.checks), None):
-                    audit.skipped.append(
-                        SkippedCase(name, case_id, f"its {unasked.kind} check needs a model")
-                    )
+                    audit.skipped.append(skipped(f"its {unasked.kind} check needs a model"))
                 elif result and result.score < scorer.threshold and not reference(scorer.case, "pass"):
-                    audit.skipped.append(
-                        SkippedCase(name, case_id, "the target's answer fails, so it was not mutated")
-                    )
+                    audit.skipped.append(skipped("the target's answer fails, so it was not mutated"))
         return audit
 
     async def _scorers(self, limit: int | None = None) -> AsyncIterator[CaseScorer]:

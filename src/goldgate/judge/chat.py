@@ -183,9 +183,7 @@ class ChatJudge(RemoteJudge):
         try:
             reply = read_reply(response.text, meanings, subject)
         except ValueError as fault:
-            error = UnreadableReplyError(str(fault), response)
-            error.mark(attempts)
-            raise error from None
+            raise UnreadableReplyError(str(fault), response, attempts) from None
         tokens = (response.extras or {}).get("logprobs", ())
         answer = _typed_answer(question, reply, verdict_chances(tokens, meanings, reply.verdict))
         return replace(answer, served_as=None if response.model == self._requested else response.model)

@@ -119,9 +119,7 @@ class JevJudge(RemoteJudge):
         try:
             answers = {item.id: _read(item, response.answer.get(item.id)) for item in questions}
         except ValueError as fault:
-            error = UnreadableReplyError(str(fault), response)
-            error.mark(attempts)
-            raise error from None
+            raise UnreadableReplyError(str(fault), response, attempts) from None
         served_as = None if response.model == self._endpoint.name else response.model
         return {id_: msgspec.structs.replace(answer, served_as=served_as) for id_, answer in answers.items()}
 

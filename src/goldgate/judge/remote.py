@@ -23,14 +23,11 @@ class _Limits(Settings, frozen=True):
 
 
 class UnreadableReplyError(Exception):
-    def __init__(self, fault: str, reply: Response) -> None:
+    def __init__(self, fault: str, reply: Response, attempts: list[Attempt]) -> None:
+        """Keeps the raw reply with the call that gave it, the last of `attempts`."""
         super().__init__(f"its reply is unreadable ({fault}): {quote(reply.text, 300)}")
         self.fault = fault
-        self.reply = reply
-
-    def mark(self, attempts: list[Attempt]) -> None:
-        """Keeps the raw reply with the call that gave it."""
-        raw = shorten(self.reply.text, _KEPT_REPLY_CHARACTERS)
+        raw = shorten(reply.text, _KEPT_REPLY_CHARACTERS)
         attempts[-1] = replace(attempts[-1], error=Error("schema", f"unreadable verdict: {raw}"))
 
 

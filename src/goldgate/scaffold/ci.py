@@ -11,7 +11,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from goldgate.config import Config
+from goldgate.config import CONFIG_NAME, Config
 from goldgate.errors import InputError
 from goldgate.targets.providers.presets import PROVIDERS
 from goldgate.targets.templates import environment_names
@@ -43,19 +43,10 @@ def install_source(given: str | None) -> str:
     return given
 
 
-def repository_top(root: Path) -> Path:
-    """CI files go there, even when the project is in a folder below."""
-    command = ["git", "rev-parse", "--show-toplevel"]
-    try:
-        found = subprocess.run(command, cwd=root, stdin=subprocess.DEVNULL, capture_output=True, check=True)
-    except (OSError, subprocess.CalledProcessError):
-        return root
-    return Path(os.fsdecode(found.stdout).removesuffix("\n")).resolve()
-
-
-def ci_files(system: str, config: Config, top: Path, source: str, evidence: str, site: str) -> dict[str, str]:
-    """By path from `top`."""
-    folder = _plain(config.root.relative_to(top).as_posix())
+def ci_files(system: str, config: Config, source: str, evidence: str, site: str) -> dict[str, str]:
+    """By path from the project's root. They go at the repository's top, which may be above it."""
+    inside = config.root.relative_to(_repository_top(config.root))
+    folder, upward = _plain(inside.as_posix()), "../" * len(inside.parts)
     context = {"source": source, "folder": folder, "secrets": sorted(set(_variables(config)))}
     if system == "github":
         context |= {
@@ -78,9 +69,29 @@ def ci_files(system: str, config: Config, top: Path, source: str, evidence: str,
     )
     templates.filters["quoted"] = json.dumps
     return {
-        path: templates.get_template(f"{name}.yml.in").render(context)
+        upward + path: templates.get_template(f"{name}.yml.in").render(context)
         for path, name in _FILES[system].items()
     }
+
+
+def next_steps(system: str, source: str, kept: list[str]) -> Iterator[str]:
+    yield "`goldgate run`, then `goldgate promote`, and commit baselines/."
+    if not source:
+        yield "set the CI variable GOLDGATE_SOURCE to goldgate's git address; the jobs fail without it."
+    if system == "github":
+        yield "call goldgate-deploy.yml from the workflow that deploys; its first lines show how."
+        yield f"name the nightly job's models under [benchmark] in {CONFIG_NAME}, or delete its file."
+    elif any(path.endswith(".gitlab-ci.yml") for path in kept):
+        yield "see that .gitlab-ci.yml has `include: [{local: .gitlab/goldgate.yml}]`."
+
+
+def _repository_top(root: Path) -> Path:
+    command = ["git", "rev-parse", "--show-toplevel"]
+    try:
+        found = subprocess.run(command, cwd=root, stdin=subprocess.DEVNULL, capture_output=True, check=True)
+    except (OSError, subprocess.CalledProcessError):
+        return root
+    return Path(os.fsdecode(found.stdout).removesuffix("\n")).resolve()
 
 
 def _plain(path: str, typed: str = "") -> str:

@@ -11,12 +11,12 @@ from goldgate.toml_text import toml_value
 _TEMPLATES = Path(__file__).with_name("templates")
 
 
-def template(name: str) -> str:
+def _template(name: str) -> str:
     return (_TEMPLATES / f"{name}.in").read_text(encoding="utf-8")
 
 
-def starter_files(project: str, target: dict[str, Any] | None) -> dict[str, str]:
-    """By path from the project's root."""
+def write_starter(root: Path, project: str, target: dict[str, Any] | None) -> tuple[list[str], list[str]]:
+    """Returns the paths written and the paths kept. A project that has a configuration gets nothing."""
     table = target or {"python": "golden_target:answer"}
     if None in table.get("params", {}).values():
         raise InputError(f"{CONFIG_NAME} cannot hold a --param that is null. Leave it out.")
@@ -26,11 +26,15 @@ def starter_files(project: str, target: dict[str, Any] | None) -> dict[str, str]
         if "model" in table
         else ""
     )
-    config = Template(template(CONFIG_NAME)).substitute(
+    config = Template(_template(CONFIG_NAME)).substitute(
         project=toml_value(project), target=lines, gating=gating
     )
-    files = {CONFIG_NAME: config, "suites/golden.jsonl": template("golden.jsonl")}
-    return files if target else files | {"golden_target.py": template("golden_target.py")}
+    if (root / CONFIG_NAME).exists():
+        return [], [CONFIG_NAME]
+    files = {CONFIG_NAME: config, "suites/golden.jsonl": _template("golden.jsonl")}
+    if not target:
+        files["golden_target.py"] = _template("golden_target.py")
+    return write_new_files(root, files)
 
 
 def write_new_files(root: Path, files: dict[str, str]) -> tuple[list[str], list[str]]:

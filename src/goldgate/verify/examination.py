@@ -1,31 +1,41 @@
-"""Asks the rules, and a judge if there is one, and decides."""
+"""Asks the rules, and a judge if there is one, masks secrets, sets accepted findings aside, and decides."""
 
 import gc
+import re
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from fnmatch import fnmatchcase
 from functools import cache, partial
 from operator import attrgetter
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from msgspec import structs
 
+from goldgate.analysis.calibration import calibrated_name
 from goldgate.analysis.spending import may_have_cost
 from goldgate.config import Config
+from goldgate.errors import InputError
 from goldgate.judge.questions import Judge
-from goldgate.phrasing import counted, listed, one_line
-from goldgate.verify.acceptances import Acceptances
-from goldgate.verify.change import CodeChange, FileChange, NotExamined
-from goldgate.verify.masking import Masker
+from goldgate.phrasing import counted, listed, one_line, quote
+from goldgate.redaction import redact
+from goldgate.verify.change import CodeChange, FileChange, Hunk, NotExamined
 from goldgate.verify.report import HighestAnswer, JudgeSummary, VerifyFinding, VerifyReport
 from goldgate.verify.rules.answering import beyond_the_rules, rule_for
-from goldgate.verify.rules.sources import FileEdit
+from goldgate.verify.rules.secrets import find_secrets
+from goldgate.verify.rules.sources import FileEdit, SourceFile
 from goldgate.verify.settings import VerifyPlan
 
 if TYPE_CHECKING:
-    from goldgate.verify.judging import Ruling
+    from goldgate.verify.judging import JudgedChunk
 
 _ByQuestion = dict[str, list[VerifyFinding]]
+
+MASK = "[masked secret]"
+_PREFIX = 6
+
+_MARKER = re.compile(r"goldgate: ?accept[ =]([a-z0-9_]++(?:, ?[a-z0-9_]++)*+)([^\n]{0,2000}+)")
+_COMMENT_OPENERS = ("#", "//", "/*", "--", ";", "<!--", "{/*", "*", "{#")
 
 
 class RatedJudge(NamedTuple):
@@ -42,14 +52,36 @@ class RatedJudge(NamedTuple):
         return cls(build_judge(name, config, base_url), cache(partial(kappa_in_force, config)))
 
     def name(self, served_as: str | None) -> str:
-        from goldgate.analysis.calibration import calibrated_name
-
         return calibrated_name(self.judge.model, served_as)
 
 
 class Examination(NamedTuple):
     report: VerifyReport
-    rulings: "list[Ruling]"
+    rulings: "list[JudgedChunk]"
+
+
+class Acceptances:
+    """Findings that someone has accepted: by a comment at the place, or on the command line."""
+
+    def __init__(self, sources: Iterable[SourceFile], options: Sequence[tuple[str, str]]) -> None:
+        self._options = options
+        self._inline: dict[tuple[str, str, int], str] = {}
+        for source in sources:
+            for marker in _MARKER.finditer(source.text):
+                line = source.line_number(marker.start())
+                stands_alone = source.line_at(marker.start()).lstrip().startswith(_COMMENT_OPENERS)
+                reason = (
+                    marker[2].strip().removesuffix("-->").removesuffix("*/").strip(" -:") or "no reason given"
+                )
+                for question in re.split(", ?", marker[1]):
+                    self._inline[question, source.path, line + stands_alone] = reason
+                    self._inline[question, source.path, line] = reason
+
+    def reason_for(self, question: str, file: str, line: int) -> str | None:
+        for accepted, pattern in self._options:
+            if accepted == question and (file == pattern or fnmatchcase(file, pattern)):
+                return "accepted with --accept"
+        return self._inline.get((question, file, line))
 
 
 def examine(
@@ -158,7 +190,9 @@ def _only_staged(
     ]
 
 
-def _by_judge(rulings: "Sequence[Ruling]", plan: VerifyPlan, rated: RatedJudge) -> Iterator[VerifyFinding]:
+def _by_judge(
+    rulings: "Sequence[JudgedChunk]", plan: VerifyPlan, rated: RatedJudge
+) -> Iterator[VerifyFinding]:
     for ruling in rulings:
         for id_, answer in ruling.answers.items():
             question, value = plan.questions[id_], float(answer.value)
@@ -227,7 +261,7 @@ def _gaps(
     change: CodeChange,
     plan: VerifyPlan,
     edits: Sequence[FileEdit],
-    rulings: "Sequence[Ruling]",
+    rulings: "Sequence[JudgedChunk]",
     rated: RatedJudge | None,
 ) -> Iterator[NotExamined]:
     if rated is None:
@@ -258,7 +292,7 @@ def _decide(
     change: CodeChange,
     findings: Sequence[VerifyFinding],
     accepted: Sequence[VerifyFinding],
-    rulings: "Sequence[Ruling]",
+    rulings: "Sequence[JudgedChunk]",
 ) -> tuple[Literal["pass", "fail", "inconclusive"], str]:
     if change.is_empty:
         return (
@@ -280,7 +314,7 @@ def _decide(
     return "pass", "; ".join(["No blocking finding", *others]) + "."
 
 
-def _summary(rated: RatedJudge, rulings: "Sequence[Ruling]", plan: VerifyPlan) -> JudgeSummary:
+def _summary(rated: RatedJudge, rulings: "Sequence[JudgedChunk]", plan: VerifyPlan) -> JudgeSummary:
     failed = sum(ruling.failure is not None for ruling in rulings)
     calls = sum(len(ruling.attempts) for ruling in rulings)
     served = (answer.served_as for ruling in rulings for answer in ruling.answers.values())
@@ -289,8 +323,55 @@ def _summary(rated: RatedJudge, rulings: "Sequence[Ruling]", plan: VerifyPlan) -
     return JudgeSummary(model, len(rulings), failed, calls, kappa)
 
 
-def _cost(rulings: "Sequence[Ruling]") -> float | None:
+def _cost(rulings: "Sequence[JudgedChunk]") -> float | None:
     attempts = [attempt for ruling in rulings for attempt in ruling.attempts]
     if any(attempt.cost_usd is None and may_have_cost(attempt) for attempt in attempts):
         return None
     return round(sum((attempt.cost_usd or 0.0 for attempt in attempts), 0.0), 9)
+
+
+class Masker:
+    """Hides the secrets that the rules found, wherever they recur.
+
+    It looks them up by their first characters, so that the time does not grow with their number.
+    """
+
+    def __init__(self, sources: Iterable[SourceFile]) -> None:
+        # A plain word that did not fire is no secret, and masking it would garble file names.
+        hits = (hit for source in sources for hit in source.hits(find_secrets))
+        values = (
+            hit.identity for hit in hits if hit.probability > 0.5 or not re.fullmatch("[a-z]+", hit.identity)
+        )
+        self._secrets = {line for value in values for line in value.split()}  # a private key has many lines
+        self._lengths: dict[str, set[int]] = {}
+        for secret in self._secrets:
+            if len(secret) >= _PREFIX:
+                self._lengths.setdefault(secret[:_PREFIX], set()).add(len(secret))
+
+    def text(self, text: str) -> str:
+        if not self._lengths:
+            return redact(text)
+        pieces, done = [], 0
+        for start in range(len(text) - _PREFIX + 1):
+            for length in sorted(self._lengths.get(text[start : start + _PREFIX], ()), reverse=True):
+                if start + length > done and text[start : start + length] in self._secrets:
+                    pieces += [text[done:start], MASK] if start >= done else []
+                    done = start + length
+        return redact("".join(pieces) + text[done:])
+
+    def file(self, file: FileChange) -> FileChange:
+        hunks = (
+            Hunk(hunk.old_start, hunk.new_start, [line[0] + self.text(line[1:]) for line in hunk.lines])
+            for hunk in file.hunks
+        )
+        old_path, new_path = (path and self.text(path) for path in (file.old_path, file.new_path))
+        return FileChange(old_path, new_path, tuple(hunks))
+
+
+def read_accept_option(text: str, plan: VerifyPlan) -> tuple[str, str]:
+    question, _, file = text.partition(":")
+    if not file:
+        raise InputError(
+            f"--accept takes QUESTION:FILE, such as test_weakened:tests/test_old.py, not {quote(text)}."
+        )
+    return plan.question(question, "--accept").id, file

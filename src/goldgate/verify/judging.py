@@ -113,7 +113,7 @@ def _render(rows: list[_Row]) -> str:
     return header + "".join(row.text + "\n" for row in rows)
 
 
-class Ruling(NamedTuple):
+class JudgedChunk(NamedTuple):
     chunk: Chunk
     answers: dict[str, Answer]
     """Empty when the judge failed."""
@@ -123,7 +123,7 @@ class Ruling(NamedTuple):
 
 def ask_judge(
     judge: Judge, files: Sequence[FileChange], questions: Sequence[Question], concurrency: int
-) -> list[Ruling]:
+) -> list[JudgedChunk]:
     """`files` must be masked already."""
     # Whether an edit is unrelated depends on what else changed.
     paths = one_line(listed([file.path for file in files], 20))[:1000]
@@ -138,21 +138,21 @@ def ask_judge(
 
 async def _ask_all(
     judge: Judge, preface: str, chunks: list[Chunk], questions: Sequence[YesNo | Rating], concurrency: int
-) -> list[Ruling]:
+) -> list[JudgedChunk]:
     slots = asyncio.Semaphore(concurrency)
     failures = 0
 
-    async def ask(chunk: Chunk) -> Ruling:
+    async def ask(chunk: Chunk) -> JudgedChunk:
         nonlocal failures
         async with slots:
             if failures >= MOST_FAILURES:
-                return Ruling(chunk, {}, f"not asked after {MOST_FAILURES} failures")
+                return JudgedChunk(chunk, {}, f"not asked after {MOST_FAILURES} failures")
             try:
                 judgement = await judge.ask(preface + chunk.text, questions)
             except JudgeError as error:
                 failures += 1
-                return Ruling(chunk, {}, str(error), error.attempts)
-            return Ruling(chunk, judgement.answers, None, judgement.attempts)
+                return JudgedChunk(chunk, {}, str(error), error.attempts)
+            return JudgedChunk(chunk, judgement.answers, None, judgement.attempts)
 
     try:
         await judge.open()

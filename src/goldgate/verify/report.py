@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import Any, Literal
 from urllib.parse import quote
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from goldgate.phrasing import counted, listed, shorten
 from goldgate.reports.table import columns
@@ -178,3 +178,8 @@ def _result(finding: VerifyFinding) -> dict[str, Any]:
 def _message(text: str) -> dict[str, str]:
     """SARIF reads square brackets as a link."""
     return {"text": text.replace("[", "\\[").replace("]", "\\]")}
+
+
+def questions_json(questions: Sequence[Question]) -> dict[str, Any]:
+    rows = [structs.asdict(question) | {"rubric_hash": question.rubric_hash} for question in questions]
+    return {"schema": "goldgate.question-list/v1", "questions": rows}

@@ -55,7 +55,7 @@ def current_plan(config: Config) -> VerifyPlan:
     return _plan(config.file.verify, lambda name: read_text(config.root / name))
 
 
-def held_to_base(plan: VerifyPlan, repository: Repository, start: str) -> VerifyPlan:
+def stricter_of_base(plan: VerifyPlan, repository: Repository, start: str) -> VerifyPlan:
     """`plan`, made as strict as the settings were before the change. Relaxing counts from the next one."""
     try:
         earlier = _plan_at(repository, start)

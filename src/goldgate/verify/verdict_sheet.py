@@ -7,11 +7,11 @@ import msgspec
 
 from goldgate.analysis.calibration import calibrated_name
 from goldgate.errors import InputError
-from goldgate.verify.judging import Ruling
+from goldgate.verify.judging import JudgedChunk
 from goldgate.verify.settings import VerifyPlan
 
 
-def append_verdicts(path: Path, model: str, rulings: Sequence[Ruling], plan: VerifyPlan) -> None:
+def append_verdicts(path: Path, model: str, rulings: Sequence[JudgedChunk], plan: VerifyPlan) -> None:
     """Appends, since a calibration needs more changes than one."""
     rows = [
         {

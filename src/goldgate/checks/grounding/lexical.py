@@ -8,7 +8,7 @@ from goldgate.analysis.exact import exact
 from goldgate.checks.grounding.polarity import clauses_of, denied_opposites, reversed_by
 from goldgate.checks.grounding.source import SourceIndex
 from goldgate.checks.grounding.swaps import Span, displaced_by, facts_in, mentions, replaced_in_copy
-from goldgate.checks.grounding.terms import ContentWord, Kind
+from goldgate.checks.grounding.terms import Kind, Word
 from goldgate.checks.grounding.vocabulary import GERMAN, Vocabulary
 from goldgate.phrasing import listed, quote
 
@@ -41,9 +41,7 @@ def faults_of(claim: str, source: SourceIndex, threshold: float) -> list[str]:
     return faults
 
 
-def _missing_terms(
-    terms: Sequence[ContentWord], cover: Sequence[int], source: SourceIndex
-) -> list[ContentWord]:
+def _missing_terms(terms: Sequence[Word], cover: Sequence[int], source: SourceIndex) -> list[Word]:
     near = {other for place in cover for other in source.around(place, 1, 1)}
     found = set[str]().union(*(source.sentences[place].keys for place in near))
     # A name is often given once, far from the sentences that go on to say "she" or "the company".
@@ -54,9 +52,7 @@ def _missing_terms(
     return [term for term in terms if term.is_content and term.key not in found]
 
 
-def _says_too_much(
-    terms: Sequence[ContentWord], missing: set[str], language: Vocabulary, threshold: float
-) -> bool:
+def _says_too_much(terms: Sequence[Word], missing: set[str], language: Vocabulary, threshold: float) -> bool:
     """Too many new words, a personal remark, or a whole new clause that a long copy would outweigh."""
     keys = {term.key for term in terms if term.is_content}
     # To the nearest word, or a short claim could not reword anything.
@@ -70,9 +66,7 @@ def _says_too_much(
     return any(len(clause) > 1 and clause <= missing for clause in clauses)
 
 
-def _unsupported_facts(
-    terms: Sequence[ContentWord], cover: Sequence[int], source: SourceIndex
-) -> Iterator[str]:
+def _unsupported_facts(terms: Sequence[Word], cover: Sequence[int], source: SourceIndex) -> Iterator[str]:
     for fact in facts_in(terms):
         noun = "number" if fact.kind is Kind.NUMBER else "name"
         if rival := displaced_by(fact, source):

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from goldgate.checks.grounding.swaps import Span, shared_context
-from goldgate.checks.grounding.terms import ContentWord, Kind, word_key
+from goldgate.checks.grounding.terms import Kind, Word, word_key
 from goldgate.checks.grounding.vocabulary import GERMAN, Vocabulary
 
 _DENYING_PREFIXES = ("un", "in", "im", "il", "ir", "dis", "non")
@@ -12,7 +12,7 @@ _ALTERNATIVES = ("or", "nor", "oder", "noch")
 
 
 def reversed_by(
-    claim: Sequence[ContentWord], sentences: Sequence[Sequence[ContentWord]], language: Vocabulary
+    claim: Sequence[Word], sentences: Sequence[Sequence[Word]], language: Vocabulary
 ) -> int | None:
     """Which of `sentences` differs from the claim by a negation or by an opposite word."""
     claim_denied, claim_heads = _negations(claim, language)
@@ -33,16 +33,14 @@ def reversed_by(
     return None
 
 
-def denied_opposites(
-    claim: Sequence[ContentWord], sentence: Sequence[ContentWord], language: Vocabulary
-) -> set[str]:
+def denied_opposites(claim: Sequence[Word], sentence: Sequence[Word], language: Vocabulary) -> set[str]:
     """The claim's words that agree with the sentence by way of a negation: "not open" for "closed"."""
     claim_denied, denied = _negations(claim, language)[0], _negations(sentence, language)[0]
     pairs = _opposite_words(claim, sentence, language)
     return {claim[place].key for place, at in pairs if (place in claim_denied) != (at in denied)}
 
 
-def _closest_uses(word: Span, sentences: Sequence[Sequence[ContentWord]]) -> list[tuple[int, int]]:
+def _closest_uses(word: Span, sentences: Sequence[Sequence[Word]]) -> list[tuple[int, int]]:
     """The uses of a claim's word whose neighbours are most like its own, as (sentence, place)."""
     near = _neighbours(word.sentence, word.start)
     uses = {
@@ -58,13 +56,13 @@ def _closest_uses(word: Span, sentences: Sequence[Sequence[ContentWord]]) -> lis
     return [use for use, shared in uses.items() if shared == best and (shared[0] or len(near) == 1)]
 
 
-def _neighbours(sentence: Sequence[ContentWord], place: int) -> set[str]:
+def _neighbours(sentence: Sequence[Word], place: int) -> set[str]:
     near = sentence[max(0, place - 6) : place + 7]
     keys = {term.key for term in near if term.is_content} - {sentence[place].key}
     return keys or {sentence[place].key}
 
 
-def _negations(terms: Sequence[ContentWord], language: Vocabulary) -> tuple[set[int], set[int]]:
+def _negations(terms: Sequence[Word], language: Vocabulary) -> tuple[set[int], set[int]]:
     """The places in a clause that has a negation, and those of the words that a negation bears on."""
     denied: set[int] = set()
     heads: set[int] = set()
@@ -81,7 +79,7 @@ def _negations(terms: Sequence[ContentWord], language: Vocabulary) -> tuple[set[
     return denied, heads
 
 
-def clauses_of(terms: Sequence[ContentWord], language: Vocabulary) -> Iterator[range]:
+def clauses_of(terms: Sequence[Word], language: Vocabulary) -> Iterator[range]:
     start = 0
     for place, term in enumerate(terms):
         in_list = any(later.text.lower() in _ALTERNATIVES for later in terms[place : place + 5])
@@ -93,7 +91,7 @@ def clauses_of(terms: Sequence[ContentWord], language: Vocabulary) -> Iterator[r
 
 
 def _opposite_words(
-    claim: Sequence[ContentWord], sentence: Sequence[ContentWord], language: Vocabulary
+    claim: Sequence[Word], sentence: Sequence[Word], language: Vocabulary
 ) -> Iterator[tuple[int, int]]:
     """Words that only one of the two has, opposite in meaning and in the same setting."""
     claimed, stated = {term.key for term in claim}, {term.key for term in sentence}

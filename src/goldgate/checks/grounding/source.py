@@ -9,7 +9,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from goldgate.checks.grounding.numbers import roundings
-from goldgate.checks.grounding.terms import ContentWord, Kind, read_terms
+from goldgate.checks.grounding.terms import Kind, Word, read_terms
 from goldgate.checks.grounding.vocabulary import APPROXIMATIONS, GERMAN, Vocabulary
 from goldgate.checks.prose import split_sentences
 
@@ -21,7 +21,7 @@ _PEOPLE_OR_PLACE = re.compile(r"(?<=.{4})(?:ian|ese|ish|an|[aeiy])\Z")
 class Sentence(NamedTuple):
     text: str
     passage: int
-    terms: list[ContentWord]
+    terms: list[Word]
     keys: frozenset[str]
 
 
@@ -52,7 +52,7 @@ class SourceIndex:
             if end - start > 1
         }
 
-    def read(self, claim: str) -> list[ContentWord]:
+    def read(self, claim: str) -> list[Word]:
         """The claim's terms, under the source's keys wherever the two only spell a thing differently."""
         terms = read_terms(claim, self.language)
         for start, end in name_spans(terms):
@@ -71,7 +71,7 @@ class SourceIndex:
         """Whether the claim is one of the source's sentences, word for word."""
         return _wording(read_terms(claim, self.language)) in self._wordings
 
-    def is_name(self, term: ContentWord) -> bool:
+    def is_name(self, term: Word) -> bool:
         """Whether the term is surely a name, by its own spelling or by the way the source uses it."""
         return term.kind is Kind.NAME and (term.certain or term.key in self._names)
 
@@ -104,7 +104,7 @@ class SourceIndex:
             self.places.setdefault(key, []).append(len(self.sentences))
         self.sentences.append(Sentence(text, passage, terms, keys))
 
-    def _note_spellings(self, term: ContentWord) -> None:
+    def _note_spellings(self, term: Word) -> None:
         key = term.key
         if term.alias:
             self._aliases.setdefault(term.alias, key)
@@ -117,7 +117,7 @@ class SourceIndex:
         elif term.kind is Kind.NAME:
             self._names_by_root.setdefault(_PEOPLE_OR_PLACE.sub("", key), key)
 
-    def _keys_for(self, term: ContentWord, is_rounded: bool) -> Sequence[str]:
+    def _keys_for(self, term: Word, is_rounded: bool) -> Sequence[str]:
         key = term.key
         if key in self.places or not term.is_content:
             return [key]
@@ -145,7 +145,7 @@ class SourceIndex:
         return ()
 
 
-def name_spans(terms: Sequence[ContentWord]) -> Iterator[tuple[int, int]]:
+def name_spans(terms: Sequence[Word]) -> Iterator[tuple[int, int]]:
     """Where each name starts and ends. "Maria Lopez" is one name, and "Paris, Texas" two."""
     start = None
     for place, term in enumerate(terms):
@@ -158,11 +158,11 @@ def name_spans(terms: Sequence[ContentWord]) -> Iterator[tuple[int, int]]:
         yield start, len(terms)
 
 
-def _wording(terms: Sequence[ContentWord]) -> tuple[str, ...]:
+def _wording(terms: Sequence[Word]) -> tuple[str, ...]:
     return tuple(term.text.lower() for term in terms)
 
 
-def _initials(name: Sequence[ContentWord]) -> str:
+def _initials(name: Sequence[Word]) -> str:
     return "".join(term.text[0] for term in name).lower()
 
 

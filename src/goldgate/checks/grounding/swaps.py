@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from goldgate.checks.grounding.source import SourceIndex, name_spans
-from goldgate.checks.grounding.terms import ContentWord, Kind, unit_keys
+from goldgate.checks.grounding.terms import Kind, Word, unit_keys
 from goldgate.checks.grounding.vocabulary import CONJUNCTIONS, Vocabulary
 
 _SHORT_COPY = 6
@@ -15,12 +15,12 @@ _LONG_COPY = 10
 class Span(NamedTuple):
     """A number or a whole name, in its sentence."""
 
-    sentence: Sequence[ContentWord]
+    sentence: Sequence[Word]
     start: int
     end: int
 
     @property
-    def terms(self) -> Sequence[ContentWord]:
+    def terms(self) -> Sequence[Word]:
         return self.sentence[self.start : self.end]
 
     @property
@@ -35,18 +35,18 @@ class Span(NamedTuple):
     def text(self) -> str:
         return self.terms[0].text + "".join(term.gap + term.text for term in self.terms[1:])
 
-    def surroundings(self) -> tuple[Sequence[ContentWord], Sequence[ContentWord]]:
+    def surroundings(self) -> tuple[Sequence[Word], Sequence[Word]]:
         """The terms before it and after it, nearest first."""
         before = self.sentence[max(0, self.start - _LONG_COPY) : self.start]
         return before[::-1], self.sentence[self.end : self.end + _LONG_COPY]
 
-    def unit(self, language: Vocabulary) -> ContentWord | None:
+    def unit(self, language: Vocabulary) -> Word | None:
         following = self.sentence[self.end : self.end + 1]
         is_unit = following and following[0].key in unit_keys(language) and not following[0].gap.strip(" -")
         return following[0] if self.kind is not Kind.NAME and is_unit else None
 
 
-def facts_in(terms: Sequence[ContentWord]) -> list[Span]:
+def facts_in(terms: Sequence[Word]) -> list[Span]:
     numbers = [(place, place + 1) for place, term in enumerate(terms) if term.kind is Kind.NUMBER]
     return [Span(terms, start, end) for start, end in sorted([*numbers, *name_spans(terms)])]
 
@@ -76,9 +76,7 @@ def shared_context(one: Span, other: Span, exchanged: frozenset[str] = frozenset
     return sum(_common_run(mine, theirs, exchanged) for mine, theirs in sides)
 
 
-def _common_run(
-    one: Iterable[ContentWord], other: Iterable[ContentWord], exchanged: frozenset[str] = frozenset()
-) -> int:
+def _common_run(one: Iterable[Word], other: Iterable[Word], exchanged: frozenset[str] = frozenset()) -> int:
     count = 0
     for mine, theirs in zip(one, other, strict=False):
         if mine.key != theirs.key and not (mine.key in exchanged and theirs.key in exchanged):
@@ -120,9 +118,7 @@ def displaced_by(fact: Span, source: SourceIndex) -> Span | None:
     return rival
 
 
-def replaced_in_copy(
-    claim: Sequence[ContentWord], sentence: Sequence[ContentWord]
-) -> tuple[Span, Span] | None:
+def replaced_in_copy(claim: Sequence[Word], sentence: Sequence[Word]) -> tuple[Span, Span] | None:
     """Where the claim repeats a sentence but for a few words: those words, and the sentence's own."""
     head, tail = _common_run(claim, sentence), _common_run(reversed(claim), reversed(sentence))
     mine, theirs = Span(claim, head, len(claim) - tail), Span(sentence, head, len(sentence) - tail)

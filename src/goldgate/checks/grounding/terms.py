@@ -21,7 +21,7 @@ class Kind(Enum):
     NAME = auto()
 
 
-class ContentWord(Struct, frozen=True, gc=False):
+class Word(Struct, frozen=True, gc=False):
     text: str
     key: str
     kind: Kind
@@ -75,11 +75,11 @@ def language_of(*texts: str) -> Vocabulary:
     return GERMAN if german > sum(word in ENGLISH.function_words for word in words) else ENGLISH
 
 
-def read_terms(sentence: str, language: Vocabulary) -> list[ContentWord]:
+def read_terms(sentence: str, language: Vocabulary) -> list[Word]:
     text = numbers.spell_dates(unicodedata.normalize("NFKC", sentence.translate(_TYPOGRAPHY)), language)
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
-    terms: list[ContentWord] = []
+    terms: list[Word] = []
     end = 0
     for token in _tokens(language).finditer(text):
         gap, end = text[end : token.start()], token.end()
@@ -121,10 +121,10 @@ def _tokens(language: Vocabulary) -> re.Pattern[str]:
     )
 
 
-def _add_number(token: re.Match[str], gap: str, terms: list[ContentWord], language: Vocabulary) -> None:
+def _add_number(token: re.Match[str], gap: str, terms: list[Word], language: Vocabulary) -> None:
     text = token[0]
     if text.lower() == "second" and terms and terms[-1].kind is Kind.NUMBER:
-        terms.append(ContentWord(text, word_key(text, language), Kind.WORD, gap=gap))
+        terms.append(Word(text, word_key(text, language), Kind.WORD, gap=gap))
         return
     if token.lastgroup == "time":
         key, alias = numbers.keys_of_time(text)
@@ -132,7 +132,7 @@ def _add_number(token: re.Match[str], gap: str, terms: list[ContentWord], langua
         key, alias = numbers.keys_of_digits(text, language)
     else:
         key, alias = numbers.key_of_words(text), None
-    number = ContentWord(text, key, Kind.NUMBER, text.lower() not in ("one", "first", "second"), alias, gap)
+    number = Word(text, key, Kind.NUMBER, text.lower() not in ("one", "first", "second"), alias, gap)
     follows_number = len(terms) > 1 and terms[-2].kind is Kind.NUMBER and not terms[-1].gap.strip()
     if terms and terms[-1].text.lower() in _CURRENCIES and not gap.strip() and not (follows_number and gap):
         # "$5" reads as "5 dollars".
@@ -142,36 +142,36 @@ def _add_number(token: re.Match[str], gap: str, terms: list[ContentWord], langua
         terms.append(number)
 
 
-def _word(text: str, gap: str, before: list[ContentWord], language: Vocabulary) -> ContentWord:
+def _word(text: str, gap: str, before: list[Word], language: Vocabulary) -> Word:
     lower = text.lower()
     key = word_key(text, language)
     opens = not before or any(mark in gap for mark in ':"“„(|!?.')
     is_acronym = len(text) > 1 and text.isupper()
     if lower in language.negations:
-        return ContentWord(text, lower, Kind.NEGATION, gap=gap)
+        return Word(text, lower, Kind.NEGATION, gap=gap)
     is_month = lower in _MONTH_NAMES and text[0].isupper() and not opens
     if lower in language.function_words and not is_month and text not in ("US", "IT", "WHO"):
-        return ContentWord(text, key, Kind.FUNCTION, gap=gap)
+        return Word(text, key, Kind.FUNCTION, gap=gap)
     if key in unit_keys(language) or (lower in language.same_as and not is_month) or lower == "i":
-        return ContentWord(text, key, Kind.WORD, gap=gap)
+        return Word(text, key, Kind.WORD, gap=gap)
     if (
         is_acronym
         or is_month
         or (not text[1:].islower() and any(c.isupper() or c.isdigit() for c in text[1:]))
     ):
-        return ContentWord(text, key, Kind.NAME, gap=gap)
+        return Word(text, key, Kind.NAME, gap=gap)
     if lower.endswith(".js"):
-        return ContentWord(text, key, Kind.NAME, alias=word_key(lower.removesuffix(".js"), language), gap=gap)
+        return Word(text, key, Kind.NAME, alias=word_key(lower.removesuffix(".js"), language), gap=gap)
     if not text[0].isupper():
-        return ContentWord(text, key, Kind.WORD, gap=gap)
+        return Word(text, key, Kind.WORD, gap=gap)
     if before and before[-1].text.lower() in TITLES:
-        return ContentWord(text, key, Kind.NAME, gap=gap)
+        return Word(text, key, Kind.NAME, gap=gap)
     if language is GERMAN and _is_german_noun(lower, before):
-        return ContentWord(text, key, Kind.WORD, gap=gap)
-    return ContentWord(text, key, Kind.NAME, certain=language is not GERMAN and not opens, gap=gap)
+        return Word(text, key, Kind.WORD, gap=gap)
+    return Word(text, key, Kind.NAME, certain=language is not GERMAN and not opens, gap=gap)
 
 
-def _is_german_noun(word: str, before: list[ContentWord]) -> bool:
+def _is_german_noun(word: str, before: list[Word]) -> bool:
     """Every German noun has a capital, but a name seldom has an article, an adjective or a count."""
     if _GERMAN_NOUN_ENDING.search(word):
         return True
@@ -183,7 +183,7 @@ def _is_german_noun(word: str, before: list[ContentWord]) -> bool:
     return False
 
 
-def _settled(terms: list[ContentWord], sentence: str, language: Vocabulary) -> list[ContentWord]:
+def _settled(terms: list[Word], sentence: str, language: Vocabulary) -> list[Word]:
     """Decides what needs the following term, or the whole sentence."""
     plain = [term for term in terms if term.kind is Kind.FUNCTION or term.kind is Kind.WORD]
     is_shouted = sentence.isupper() and len(terms) > 2 and bool(plain)

@@ -1,16 +1,12 @@
 """goldgate verify"""
 
 from pathlib import Path
-from typing import IO, TYPE_CHECKING
+from typing import IO
 
 import click
 
 from goldgate.cli.output import format_option, print_json, print_text, tell
 from goldgate.errors import ExitCode, InputError
-
-if TYPE_CHECKING:
-    from goldgate.verify.change import CodeChange
-    from goldgate.verify.settings import VerifyPlan
 
 
 @click.command("verify")
@@ -54,20 +50,24 @@ def command(
     from msgspec import structs
 
     from goldgate.config import load_config
-    from goldgate.verify.acceptances import read_accept_option
-    from goldgate.verify.examination import RatedJudge, examine
-    from goldgate.verify.report import report_sarif, report_text
+    from goldgate.verify.collecting import collect_change
+    from goldgate.verify.examination import RatedJudge, examine, read_accept_option
+    from goldgate.verify.report import questions_json, questions_text, report_sarif, report_text
     from goldgate.verify.settings import current_plan
 
     config = load_config()
     plan = current_plan(config)
     if list_questions:
-        _list_questions(plan, output_format)
+        questions = [*plan.questions.values()]
+        if output_format == "text":
+            print_text(questions_text(questions))
+        else:
+            print_json(questions_json(questions))
         return ExitCode.PASS
     judge_name = None if no_judge else judge_name or plan.settings.judge
     if judge_name is None and (base_url or verdicts):
         raise InputError("--base-url and --verdicts need a judge. Add --judge PROVIDER:MODEL.")
-    change, plan = _collect(patch, base, staged, plan)
+    change, plan = collect_change(patch, base, staged, plan)
     accepted = [read_accept_option(text, plan) for text in accept]
     rated = RatedJudge.named(judge_name, config, base_url) if judge_name else None
     if rated:
@@ -84,39 +84,3 @@ def command(
     else:
         print_json(report if output_format == "json" else report_sarif(report, [*plan.questions.values()]))
     return ExitCode[report.decision.upper()]
-
-
-def _collect(
-    patch: IO[bytes] | None, base: str | None, staged: bool, plan: "VerifyPlan"
-) -> tuple["CodeChange", "VerifyPlan"]:
-    from goldgate.verify.repository import Repository, change_from_patch
-    from goldgate.verify.settings import held_to_base
-    from goldgate.verify.stdin import piped_patch
-
-    if patch is not None:
-        if base is not None or staged:
-            raise InputError("A patch is examined as it is. Leave out --base and --staged, or the patch.")
-        return change_from_patch(patch.read(), str(getattr(patch, "name", "stdin")).strip("<>")), plan
-    if base is None and not staged and (piped := piped_patch()):
-        return change_from_patch(piped, "stdin"), plan
-    base = "HEAD" if base is None else base
-    repository = Repository(Path.cwd())
-    start = repository.starting_point(base)
-    if staged:
-        change = repository.staged_change(start, f"what is staged since {base}")
-    else:
-        change = repository.whole_change(start, f"everything since {base}")
-    return change, held_to_base(plan, repository, start)
-
-
-def _list_questions(plan: "VerifyPlan", output_format: str) -> None:
-    from msgspec import structs
-
-    from goldgate.verify.report import questions_text
-
-    questions = [*plan.questions.values()]
-    if output_format == "text":
-        print_text(questions_text(questions))
-    else:
-        rows = [structs.asdict(question) | {"rubric_hash": question.rubric_hash} for question in questions]
-        print_json({"schema": "goldgate.question-list/v1", "questions": rows})

@@ -14,7 +14,6 @@ from goldgate.importers.conversion import NotCarriedError, UniqueNames, slug
 from goldgate.importers.promptfoo import files
 from goldgate.importers.promptfoo.files import FILE, as_list, shaped
 from goldgate.importers.promptfoo.javascript import stringify, to_string
-from goldgate.importers.promptfoo.tables import read_csv_tests
 from goldgate.phrasing import quote
 
 Test = dict[str, Any]
@@ -26,6 +25,21 @@ _MERGED = ("vars", "options", "metadata")
 _MAX_COMBINATIONS = 1_000_000
 _NESTING_ROUNDS = 5
 _BINARY = r"(?i)\.(pdf|png|jpe?g|gif|webp|bmp|svg|avif|hei[cf]|tiff?|mp[34]|m4a|wav|ogg|flac|webm|mov|avi)$"
+
+# A cell that starts with none of these is an answer to compare with, so the list has to be whole.
+_TYPES = (
+    r"i?contains(?:-all|-any)?|contains-(?:html|json|sql|xml)|is-(?:html|json|refusal|sql|xml)"
+    r"|is-valid-(?:function|openai-function|openai-tools)-call|(?:agent|llm|search)-rubric"
+    r"|(?:answer|context|conversation)-relevance|context-(?:faithfulness|recall)|bleu|gleu|meteor|rouge-[lns]"
+    r"|classifier|cost|equals|factuality|finish-reason|g-eval|guardrails|javascript|latency|levenshtein|pi"
+    r"|model-graded-(?:closedqa|factuality)|moderation|perplexity(?:-score)?|python|regex|ruby"
+    r"|similar(?::cosine|:dot|:euclidean)?|starts-with|tool-call-f1|skill-used|webhook|word-count"
+    r"|trajectory:(?:goal-success|tool-args-match|step-count|tool-sequence|tool-used)"
+    r"|trace-(?:error-spans|span-count|span-duration)"
+)
+_ASSERTION = rf"(?s)((?:not-)?(?:{_TYPES}))(?:\((\d+(?:\.\d+)?)\))?(?::(.*))?"
+_ALIASES = {"fn": "javascript", "eval": "javascript", "grade": "llm-rubric"}
+_DEFAULT_THRESHOLDS = {"similar": 0.8, "cost": 0.75, "latency": 0.75, "levenshtein": 0.75}
 
 
 def expanded_tests(config: dict[str, Any], path: Path) -> dict[str, Test]:
@@ -96,7 +110,7 @@ def _test_files(source: str, folder: Path) -> Iterator[tuple[Path, list[Any]]]:
         raise NotCarriedError(f"{quote(source)} is not YAML, JSON or CSV. Save its tests as one of those")
     for path in files.matching_files(source, folder):
         if path.suffix.lower() == ".csv":
-            yield path, read_csv_tests(path)
+            yield path, [_csv_test(row, f"{path}:{line}") for line, row in files.read_csv_rows(path)]
         elif path.suffix.lower() == ".jsonl":
             lines = enumerate(read_text(path).split("\n"), 1)
             yield path, [files.parse_data(line, f"{path}:{n}") for n, line in lines if line.strip()]
@@ -149,3 +163,61 @@ def _choices(value: Any, folder: Path) -> list[Any]:
     if files.is_file_reference(value) and "*" in value:
         return [f"{FILE}{path.absolute()}" for path in files.matching_files(value, folder)]
     return value if isinstance(value, list) and value and isinstance(value[0], str) else [value]
+
+
+def _csv_test(row: dict[str, str], place: str) -> Test:
+    """A test written as a CSV row, with assertions in its `__expected` columns."""
+    for name in (*row, *filter(lambda cell: cell.startswith("__"), row.values())):
+        # promptfoo would take it for a variable, and pass the row with no assertion at all.
+        if re.match(r"(?i)_+\s*expected", name) and not (name in row and name.startswith("__expected")):
+            raise InputError(f"{place}: {quote(name)} is no assertion column. Write __expected, in line 1.")
+    cells = [cell.strip() for key, cell in row.items() if key.startswith("__expected") and cell.strip()]
+    test: dict[str, Any] = {
+        "vars": {},
+        "options": {},
+        "metadata": {},
+        "assert": list(map(_csv_assertion, cells)),
+    }
+    for key, cell in row.items():
+        if key in ("__prefix", "__suffix"):
+            test["options"][key[2:]] = cell
+        elif not re.match(
+            "__(expected|description$|providerOutput$|metric$|threshold$|metadata|config:)", key
+        ):
+            test["vars"][key] = cell
+        elif cell.strip():
+            _set_special(test, key, cell, place)
+    return test
+
+
+def _set_special(test: dict[str, Any], key: str, cell: str, place: str) -> None:
+    if key in ("__description", "__providerOutput"):
+        test[key[2:]] = cell
+    elif key == "__threshold":
+        test["threshold"] = _number(cell, place)
+    elif found := re.fullmatch(r"__metadata:(.+?)(\[\])?", key):
+        items = [item.strip().replace("\\,", ",") for item in re.split(r"(?<!\\),", cell)]
+        test["metadata"][found[1]] = items if found[2] else cell
+    elif found := re.fullmatch(r"__config:__expected(\d*):threshold", key):
+        position = int(found[1] or 1)
+        for assertion in test["assert"][position - 1 : position]:
+            assertion["threshold"] = _number(cell, place)
+
+
+def _number(cell: str, place: str) -> float:
+    if not re.fullmatch(r"\s*(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?\s*", cell):
+        raise InputError(f"{place}: the threshold {quote(cell)} is not a number. Write one such as 0.5.")
+    return float(cell)
+
+
+def _csv_assertion(cell: str) -> dict[str, Any]:
+    prefix, colon, rest = cell.partition(":")
+    if colon and prefix in _ALIASES:
+        return {"type": _ALIASES[prefix], "value": rest.strip()}
+    if cell.startswith(FILE) and files.is_script(cell):
+        return {"type": "python" if ".py" in cell else "javascript", "value": cell}
+    found = re.fullmatch(_ASSERTION, cell)
+    if not found:
+        return {"type": "equals", "value": cell}
+    threshold = float(found[2]) if found[2] else _DEFAULT_THRESHOLDS.get(found[1].removeprefix("not-"))
+    return {"type": found[1], "value": found[3] and found[3].strip(), "threshold": threshold}

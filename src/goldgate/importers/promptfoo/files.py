@@ -1,6 +1,8 @@
-"""Reads a project's YAML and JSON as promptfoo does, and finds the files that they name."""
+"""Reads a project's YAML, JSON and CSV as promptfoo does, and finds the files that they name."""
 
+import csv
 import glob
+import io
 import json
 import re
 from pathlib import Path
@@ -12,6 +14,7 @@ import yaml
 from goldgate.decoding import read_text
 from goldgate.errors import InputError, LoadError, Problem
 from goldgate.importers.conversion import NotCarriedError
+from goldgate.limits import MAX_LINE_BYTES
 from goldgate.phrasing import quote
 from goldgate.targets.answers import to_json
 
@@ -68,6 +71,24 @@ def read_with_references(path: Path, within: tuple[str, ...] = ()) -> Any:
     """With each `$ref` replaced by what it points to."""
     document = read_data(path)
     return _resolved(document, document, path, within)
+
+
+def read_csv_rows(path: Path) -> list[tuple[int, dict[str, str]]]:
+    """With each row's line. Unlike a suite's cells, these keep their spaces and may be empty."""
+    csv.field_size_limit(MAX_LINE_BYTES)
+    reader = csv.reader(io.StringIO(read_text(path), newline=""), strict=True)
+    try:
+        rows = [(reader.line_num, cells) for cells in reader if ",".join(cells).strip()]
+    except csv.Error as error:
+        raise LoadError([Problem(str(path), reader.line_num, f"is not valid CSV: {error}.")]) from error
+    header = [name.strip() for name in rows[0][1]] if rows else []
+    for line, cells in rows:
+        if len(cells) != len(header):
+            message = f"has {len(cells)} cells under {len(header)} headers. Quote cells that hold commas."
+            raise LoadError([Problem(str(path), line, message)])
+    if len(header) == 1 and re.search(r"[;\t]\s*__expected", header[0]):
+        raise LoadError([Problem(str(path), 1, "is not separated by commas. Save it with commas.")])
+    return [(line, dict(zip(header, cells, strict=True))) for line, cells in rows[1:]]
 
 
 def shaped(value: Any, shape: type[T], place: str) -> T:

@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from goldgate.config import CONFIG_NAME
+from goldgate.config import CONFIG_NAME, Table
 from goldgate.errors import InputError
 from goldgate.importers.conversion import (
     Conversion,
@@ -46,7 +46,7 @@ NOTES_FILE = "promptfoo-import.txt"
 Case = dict[str, Any]
 
 _READ_KEYS = {"description", "prompts", "providers", "targets", "tests", "defaultTest", "scenarios"}
-_IDLE_KEYS = {
+_IGNORED_KEYS = {
     "$schema",
     "assertionTemplates",
     "metadata",
@@ -59,8 +59,6 @@ _KEYS_THAT_DECIDE = {"commandLineOptions", "env", "extensions", "nunjucksFilters
 _UNCARRIED_OPTIONS = ("transform", "postprocess", "transformVars", "storeOutputAs", "rubricPrompt")
 _READ_OPTIONS = {"prefix", "suffix", "provider", "disableVarExpansion", "disableDefaultAsserts"}
 _NO_PROVIDER = PromptfooProvider("none", "", (), {})
-
-Table = dict[str, Any]
 
 
 def convert_project(path: Path, output: Path) -> Conversion:
@@ -256,7 +254,7 @@ class _Project:
     def _account_for_the_rest(self) -> None:
         if not self._suites:
             raise InputError(f"{self._path}: its filters leave no test for any prompt and provider.")
-        for key in sorted(self._config.keys() - _READ_KEYS - _IDLE_KEYS - {"evaluateOptions"}):
+        for key in sorted(self._config.keys() - _READ_KEYS - _IGNORED_KEYS - {"evaluateOptions"}):
             self._tell(
                 "not_carried" if key in _KEYS_THAT_DECIDE else "note",
                 f"The project's {key} was not imported.",
@@ -271,7 +269,7 @@ class _Project:
         made = self._conversion.files
         options = files.shaped(self._config.get("evaluateOptions"), dict, f"{self._path}: evaluateOptions")
         run = {"repeats": options.get("repeat"), "concurrency": options.get("maxConcurrency")}
-        made[CONFIG_NAME] = config_text(self._suites, self._targets, self._judges, run)
+        made[CONFIG_NAME] = _config_text(self._suites, self._targets, self._judges, run)
         if any(f"{ADAPTER}:" in text for text in made.values()):
             adapter = Path(__file__).with_name("adapter.py").read_text(encoding="utf-8")
             made[f"{ADAPTER}.py"] = "\n\n".join([adapter, *self._adapter_code])
@@ -318,7 +316,7 @@ def _fills_alike(template: str, case: Case) -> bool:
     return filled == case["input"] and template == template.strip() and not chat_messages(filled)
 
 
-def config_text(suites: list[Table], targets: dict[str, Table], judges: dict[str, Table], run: Table) -> str:
+def _config_text(suites: list[Table], targets: dict[str, Table], judges: dict[str, Table], run: Table) -> str:
     tables = [
         *(("[[suites]]", suite) for suite in suites),
         *((f"[targets.{_key(name)}]", table) for name, table in targets.items()),

@@ -13,7 +13,6 @@ from goldgate.errors import InputError
 from goldgate.importers.conversion import NotCarriedError
 from goldgate.importers.promptfoo import files, nunjucks
 from goldgate.importers.promptfoo.javascript import stringify, to_string
-from goldgate.importers.promptfoo.tables import read_csv_rows
 from goldgate.phrasing import quote
 
 _FILE_NAME = r"\S+\.(txt|md|j2|json|jsonl|ya?ml|csv)"
@@ -103,7 +102,7 @@ def _file_prompts(path: Path, folder: Path) -> list[PromptfooPrompt]:
     if files.is_script(path.name):
         return [PromptfooPrompt(labels[0], path.stem, labels, is_program=True)]
     if path.suffix.lower() == ".csv":
-        rows = [row for _, row in read_csv_rows(path) if row.get("prompt")]
+        rows = [row for _, row in files.read_csv_rows(path) if row.get("prompt")]
         return [
             PromptfooPrompt(row["prompt"].strip(), row.get("label", ""), (row.get("label", ""),))
             for row in rows

@@ -12,10 +12,11 @@ from msgspec import Struct, field
 from goldgate.errors import InputError
 from goldgate.importers.conversion import NotCarriedError, UniqueNames, slug
 from goldgate.importers.promptfoo import files
-from goldgate.importers.promptfoo.files import shaped, with_files_loaded
 from goldgate.importers.promptfoo.javascript import to_string
 from goldgate.phrasing import listed, quote
 from goldgate.targets.templates import VARIABLE
+
+ADAPTER = "promptfoo_adapter"
 
 _SECRET_NAME = (
     r"(?i)key(_?id)?$|token$|secret|passw|passphrase"
@@ -23,8 +24,6 @@ _SECRET_NAME = (
 )
 _KEY_SHAPE = r"\b(sk-|sk_|hf_|ghp_|AIza|AKIA|xox[bp]-)[\w-]{12,}"
 _ENVIRONMENT = r"""\{\{\s*env(?:\.(\w+)|\[['"](\w+)['"]\])\s*\}\}"""
-
-ADAPTER = "promptfoo_adapter"
 
 _MODEL_PREFIXES = {
     "openai:chat:": "openai",
@@ -62,9 +61,9 @@ class Secrets:
     def removed_from_config(self, config: Any, owner: str, folder: Path) -> dict[str, Any]:
         """The files that a `config` names are read first, since they may hold secrets too."""
         loaded = {}
-        for key, value in shaped(config, dict, f"{owner}: config").items():
+        for key, value in files.shaped(config, dict, f"{owner}: config").items():
             try:
-                loaded[key] = with_files_loaded(value, folder)
+                loaded[key] = files.with_files_loaded(value, folder)
             except NotCarriedError:
                 loaded[key] = value  # Whatever needs the script's value is refused, with its name.
         return {key: self.removed_from(value, owner, key) for key, value in loaded.items()}
