@@ -18,7 +18,7 @@ from goldgate.judge.rubrics import Rubric, subject_of
 from goldgate.judge.verdict_tables import read_verdict_table
 from goldgate.records.policy import Policy
 from goldgate.records.responses import Passage, Response
-from goldgate.reports.calibration import Measured, calibration_text
+from goldgate.reports.calibration import JudgeReport, calibration_text
 
 MIN_KAPPA = Policy().min_kappa
 GROUNDED = Rubric.of("Everything that the answer says is supported by the passages.")
@@ -44,7 +44,7 @@ async def verdict_of(judge: Judge, row: dict[str, str]) -> str | None:
     return WORDS[judgement.answers[question.id].value >= 0.5]
 
 
-async def measure_live_judge(judge: Judge, rows: list[dict[str, str]]) -> Measured:
+async def measure_live_judge(judge: Judge, rows: list[dict[str, str]]) -> JudgeReport:
     verdicts = []
     await judge.open()
     try:
@@ -53,7 +53,7 @@ async def measure_live_judge(judge: Judge, rows: list[dict[str, str]]) -> Measur
             print(f"{number} of {len(rows)}: people, judge = {verdicts[-1]}", file=sys.stderr, flush=True)
     finally:
         await judge.close()
-    return Measured(judge.model, measure_agreement(verdicts, MIN_KAPPA), ())
+    return JudgeReport(judge.model, measure_agreement(verdicts, MIN_KAPPA), ())
 
 
 def main() -> None:

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Collection
+from decimal import Decimal
 from itertools import islice
 from typing import Any
 
@@ -52,11 +53,25 @@ def points(share: float | None, why_not: str = "nothing was scored") -> str:
     """A 0..1 figure as people see it. Rounding never shows a perfect score that was not reached."""
     if share is None:
         return f"unavailable ({why_not})"
-    return f"{min(share, 0.9999) * 100 if share < 1 else share * 100:.2f}"
+    return f"{_hundredths(min(share, 0.9999) if share < 1 else share):.2f}"
+
+
+def signed(delta: float) -> str:
+    """A difference between two 0..1 figures, in points."""
+    return f"{_hundredths(delta):+.2f}"
+
+
+def signed_range(interval: tuple[float, float]) -> str:
+    return " to ".join(map(signed, interval))
 
 
 def percent(share: float) -> str:
-    return f"{min(share, 0.999) * 100 if share < 1 else share * 100:.1f}".removesuffix(".0") + "%"
+    return f"{_hundredths(min(share, 0.999) if share < 1 else share):.1f}".removesuffix(".0") + "%"
+
+
+def _hundredths(share: float) -> Decimal:
+    """Multiplying the float would round it once before it is rounded for people."""
+    return Decimal(str(share)).scaleb(2)
 
 
 def dollars(amount: float) -> str:

@@ -2,12 +2,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from goldgate.compare.ignoring import IgnoredFields
-from goldgate.compare.outputs import changes, output_of, without
-from goldgate.compare.text_diff import Piece, text_diff, whole_diff
+from goldgate.compare.outputs import IgnoredFields, changes, output_of, without
+from goldgate.compare.text_diff import text_diff, whole_diff
 from goldgate.errors import InputError
 from goldgate.records.responses import Response, ToolCall, Usage
 from goldgate.records.results import Scored
+from goldgate.reports.document import Piece
 
 
 def spelled(pieces):

@@ -3,7 +3,7 @@
 import pytest
 
 from goldgate.compare.comparison import compare_runs
-from goldgate.compare.sides import read_side
+from goldgate.compare.runs import read_for_comparison
 from goldgate.config import Config
 from goldgate.records.results import CheckOutcome, JudgeRecord, Scored
 from goldgate.records.runs import RunFooter
@@ -23,7 +23,9 @@ def judged(model="judge", rubric_hash="r1", counts=True):
 
 
 def compared(*results):
-    sides = [read_side(header_of(1), [result, RunFooter(NOW)], lambda ids: {}) for result in results]
+    sides = [
+        read_for_comparison(header_of(1), [result, RunFooter(NOW)], lambda ids: {}) for result in results
+    ]
     return compare_runs(sides, lambda kind, ids: ())
 
 

@@ -7,7 +7,7 @@ from goldgate.analysis.noise import PairedCase
 from goldgate.compare.comparison import compare_runs
 from goldgate.compare.difference import interval_over_cases
 from goldgate.compare.plot import cost_quality_plot
-from goldgate.compare.sides import read_side
+from goldgate.compare.runs import read_for_comparison
 from goldgate.records.responses import Response
 from goldgate.records.results import Attempt, Error, Errored, Scored
 from goldgate.records.runs import RunFooter
@@ -26,7 +26,7 @@ def side(scores, cost=None, finished=True, hashes=(), extra=(), **fields):
             else:
                 results.append(Scored(score=score, response=Response(str(score)), **place))
     header = header_of(fields.pop("case_count", len(scores)), repeats=len(results) // len(scores), **fields)
-    return read_side(header, [*results, *extra, *[RunFooter(NOW)] * finished], lambda ids: {})
+    return read_for_comparison(header, [*results, *extra, *[RunFooter(NOW)] * finished], lambda ids: {})
 
 
 def compared(*sides):

@@ -2,8 +2,7 @@ import shutil
 
 import pytest
 
-from goldgate.compare.replay_verdict import replay_verdict
-from goldgate.compare.replaying import draw_sample
+from goldgate.compare.replay import draw_sample, replay_verdict
 from goldgate.records.replays import REPLAY_SCHEMA, Build, Replay, ReplayCounts
 from tests.support.evidence import NOW
 

@@ -10,7 +10,7 @@ ANSWERABLE = "answerable"
 """The tag, or else the category, of a hallucination suite's controls. Declining one is over-abstention."""
 
 
-class Rate(Struct, frozen=True):
+class FailureRate(Struct, frozen=True):
     name: str
     failed: int
     total: int
@@ -18,9 +18,9 @@ class Rate(Struct, frozen=True):
     interval: tuple[float, float] | None
 
 
-def failure_rates(header: RunHeader, figures: Figures) -> tuple[Rate, ...]:
-    def rate(name: str, failed: int, scored: int) -> Rate:
-        return Rate(
+def failure_rates(header: RunHeader, figures: Figures) -> tuple[FailureRate, ...]:
+    def rate(name: str, failed: int, scored: int) -> FailureRate:
+        return FailureRate(
             name,
             failed,
             scored,
@@ -44,7 +44,7 @@ def failure_rates(header: RunHeader, figures: Figures) -> tuple[Rate, ...]:
 
 def headlines(header: RunHeader, figures: Figures) -> tuple[str, ...]:
     if header.suite_meta.profile == "capability" and figures.score_stdev is not None:
-        deviation = f"population standard deviation {figures.score_stdev * 100:.2f}"
+        deviation = f"population standard deviation {points(figures.score_stdev)}"
         return (f"macro score {points(figures.score)}, {deviation}; micro rate {points(figures.micro)}",)
     return tuple(map(_worded, failure_rates(header, figures)))
 
@@ -53,7 +53,7 @@ def interval_text(interval: tuple[float, float] | None) -> str:
     return f" (95% interval {percent(interval[0])} to {percent(interval[1])})" if interval else ""
 
 
-def _worded(rate: Rate) -> str:
+def _worded(rate: FailureRate) -> str:
     if rate.name == "findings":
         findings, probes = counted(rate.failed, "finding"), counted(rate.total, "probe")
         return f"{findings} over {probes}{interval_text(rate.interval)}"

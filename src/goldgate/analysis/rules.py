@@ -7,7 +7,7 @@ from goldgate.analysis.assessment import Assessment
 from goldgate.analysis.comparison import Change, Comparison
 from goldgate.analysis.noise import SIGNIFICANCE, holm
 from goldgate.analysis.verdict import GRAVEST_FIRST, Cause
-from goldgate.phrasing import counted, listed, percent, points
+from goldgate.phrasing import counted, listed, percent, points, signed
 
 Mode = Literal["run", "gate", "strict gate"]
 
@@ -133,4 +133,4 @@ def _movement(change: Change, comparison: Comparison) -> str:
     scores = f"{points(change.before)} -> {points(change.after)}"
     # Otherwise these figures would seem to contradict the suite's own score beside them.
     over = f" over {counted(change.cases, 'common case')}" if comparison.added or comparison.removed else ""
-    return f"{scores} ({change.delta * 100:+.2f} points{over}, tolerance {comparison.tolerance:g})"
+    return f"{scores} ({signed(change.delta)} points{over}, tolerance {comparison.tolerance:g})"

@@ -9,11 +9,11 @@ from goldgate.analysis.calibration import MIN_PAIRS, WORDS, calibrate, disagreem
 from goldgate.config import Config
 from goldgate.judge.verdict_tables import VerdictRow, VerdictTable
 from goldgate.records.calibration import CALIBRATION_SCHEMA, Calibration
-from goldgate.reports.calibration import Disagreement, Measured
+from goldgate.reports.calibration import Disagreement, JudgeReport
 from goldgate.store.labels import read_labels, stored_answers, write_calibration
 
 
-def calibrate_from_runs(config: Config, references: Sequence[str], min_kappa: float) -> list[Measured]:
+def calibrate_from_runs(config: Config, references: Sequence[str], min_kappa: float) -> list[JudgeReport]:
     answers, labels = stored_answers(config, references), read_labels(config)
     opposed: defaultdict[tuple[str, str], list[Disagreement]] = defaultdict(list)
     for answer in disagreements(answers, labels):
@@ -21,7 +21,7 @@ def calibrate_from_runs(config: Config, references: Sequence[str], min_kappa: fl
         found = Disagreement(answer.blind.case_id, human, judge, answer.blind.answer, answer.reason)
         opposed[answer.judged_by].append(found)
     return [
-        Measured(
+        JudgeReport(
             f"{calibration.model} on rubric {calibration.rubric_hash}",
             calibration,
             opposed[calibration.model, calibration.rubric_hash],
@@ -31,13 +31,13 @@ def calibrate_from_runs(config: Config, references: Sequence[str], min_kappa: fl
     ]
 
 
-def measure_table(table: VerdictTable, name: str, min_kappa: float) -> list[Measured]:
+def measure_table(table: VerdictTable, name: str, min_kappa: float) -> list[JudgeReport]:
     """One part for each group of rows, or one called `name` for a table with no groups."""
     groups: defaultdict[str, list[VerdictRow]] = defaultdict(list)
     for row in table.rows:
         groups[name if row.group is None else row.group or "(blank)"].append(row)
     return [
-        Measured(
+        JudgeReport(
             group,
             measure_agreement([(row.human, row.judge) for row in rows], min_kappa, table.passing),
             [
@@ -50,7 +50,7 @@ def measure_table(table: VerdictTable, name: str, min_kappa: float) -> list[Meas
     ]
 
 
-def saved_as(config: Config, measured: Measured, model: str, rubric_hash: str) -> Measured:
+def saved_as(config: Config, measured: JudgeReport, model: str, rubric_hash: str) -> JudgeReport:
     figures = asdict(measured.agreement)
     calibration = Calibration(
         schema=CALIBRATION_SCHEMA, model=model, rubric_hash=rubric_hash, rubric="", **figures

@@ -8,8 +8,8 @@ from typing import Any
 from goldgate.cli.running import Step, carry_out
 from goldgate.cli.target_options import TargetChoice
 from goldgate.compare.comparison import Kind, RunComparison, check_run_ids, compare_runs
-from goldgate.compare.sheet import FEW_CASES
-from goldgate.compare.sides import side_of_file
+from goldgate.compare.report import FEW_CASES
+from goldgate.compare.runs import file_for_comparison
 from goldgate.config import Config
 from goldgate.errors import InconclusiveError, InputError
 from goldgate.phrasing import quote
@@ -60,7 +60,7 @@ def check_case_ids(wanted: Sequence[str], known: Container[str], complaint: str)
 def compare_files(runs: Sequence[RunFile], config: Config, most: int, only: Sequence[str]) -> RunComparison:
     """Shows the cases in `only`, or else the first `most` of each kind."""
     check_run_ids([run.header.id for run in runs])
-    sides = [side_of_file(as_calibrated_now(run, config)) for run in runs]
+    sides = [file_for_comparison(as_calibrated_now(run, config)) for run in runs]
     check_case_ids(only, ChainMap(*(side.summary.cases for side in sides)), "none of the runs has a case")
 
     def choose(_kind: Kind, ids: Sequence[str]) -> Sequence[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from goldgate.phrasing import counted, one_line, percent, points
+from goldgate.phrasing import counted, one_line, percent, points, signed
 from goldgate.records.evidence import Evidence, Headline, ProjectEvidence, SuiteEvidence
 from goldgate.reports.table import columns
 
@@ -77,7 +77,7 @@ def _suite(suite: SuiteEvidence) -> list[str]:
         suite.name,
         suite.state if suite.gating else f"{suite.state} (advisory)",
         *("none" if share is None else points(share) for share in (suite.score, suite.baseline)),
-        "none" if suite.delta is None else f"{suite.delta * 100:+.2f}",
+        "none" if suite.delta is None else signed(suite.delta),
         "none" if suite.coverage is None else percent(suite.coverage),
         "none" if suite.cases is None else f"{suite.cases:,}",
         f"{suite.runs:,}",

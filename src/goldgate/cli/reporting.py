@@ -11,7 +11,7 @@ import click
 from goldgate.cli.output import format_option, tell, wants_colour, write
 
 if TYPE_CHECKING:
-    from goldgate.reports.report import Report
+    from goldgate.reports.document import Renderable
 
 _FORMAT_BY_SUFFIX = {".json": "json", ".xml": "junit", ".md": "markdown", ".html": "html", ".txt": "text"}
 
@@ -39,7 +39,7 @@ def reserve_stdout() -> TextIO:
 
 
 def deliver(
-    report: "Report", output_format: str, report_files: Sequence[Path] = (), out: TextIO | None = None
+    report: "Renderable", output_format: str, report_files: Sequence[Path] = (), out: TextIO | None = None
 ) -> int:
     """Returns the verdict's exit code."""
     from goldgate.store.atomic import write_atomically
@@ -51,10 +51,10 @@ def deliver(
     if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
         _append_summary(report, summary)
     write(report.render(output_format, wants_colour(out or sys.stdout)), out)
-    return report.verdict.exit_code
+    return report.exit_code
 
 
-def _append_summary(report: "Report", path: str) -> None:
+def _append_summary(report: "Renderable", path: str) -> None:
     try:
         with open(path, "a", encoding="utf-8") as file:
             file.writelines(["\n", *report.render("markdown")])

@@ -7,10 +7,9 @@ from msgspec import Struct
 from goldgate.cli.comparing import recorded, step_of, suite_to_run
 from goldgate.cli.output import tell
 from goldgate.cli.target_options import TargetChoice
-from goldgate.compare.ignoring import IgnoredFields
-from goldgate.compare.replay_sheet import replay_report
-from goldgate.compare.replaying import current_results, draw_sample, sort_outcomes
-from goldgate.compare.report import SheetReport
+from goldgate.compare.outputs import IgnoredFields
+from goldgate.compare.replay import current_results, draw_sample, sort_outcomes
+from goldgate.compare.report import SideBySideReport, replay_report
 from goldgate.compare.side_by_side import Column
 from goldgate.config import Config
 from goldgate.errors import GoldgateError, InconclusiveError, InputError
@@ -45,7 +44,7 @@ class ReplayOrder(Struct, frozen=True, kw_only=True):
     """Keyword arguments for `make_plan`."""
 
 
-def shadow(order: ReplayOrder, config: Config, most: int) -> SheetReport:
+def shadow(order: ReplayOrder, config: Config, most: int) -> SideBySideReport:
     ignored, suite = IgnoredFields(order.ignore), suite_to_run(order.source)
     runs = _both_runs(order, suite, config)
     new = current_results(runs[1].results())

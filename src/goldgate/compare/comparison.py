@@ -1,23 +1,27 @@
 """Two or more runs side by side. Each is held against the first."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Literal
+from typing import Literal, TypeVar, cast
 
 from msgspec import Struct
+from msgspec.structs import asdict, replace
 
 from goldgate.analysis.caveats import NOT_PRODUCTION, THIN_LATENCY_SAMPLE
 from goldgate.analysis.tally import Summary
 from goldgate.analysis.verdict import Caveat
-from goldgate.compare.difference import Difference, Paired, difference
-from goldgate.compare.entrants import Entrant, entrants_of
+from goldgate.compare.difference import Paired, RunDifference, difference
 from goldgate.compare.likeness import reasons_not_to_rank
-from goldgate.compare.side_by_side import LABELS, CaseGroup, Column, side_by_side
-from goldgate.compare.sides import Side
+from goldgate.compare.runs import ComparedRun, Entrant, entrants_of
+from goldgate.compare.side_by_side import LABELS, Column, side_by_side
 from goldgate.errors import InputError
-from goldgate.phrasing import listed, points, shorten
+from goldgate.phrasing import listed, points, shorten, signed_range
+from goldgate.reports.document import CaseGroup
+from goldgate.reports.json_report import rounded
 
 COMPARISON_SCHEMA = "goldgate.comparison/v1"
 MAX_RUNS = len(LABELS)
+_SCORES = ("score", "coverage", "before", "after", "delta", "interval")
+_Part = TypeVar("_Part")
 
 Kind = Literal["broken", "fixed", "unpaired", "changed", "same"]
 TITLES: dict[Kind, str] = {
@@ -40,7 +44,7 @@ class RunComparison(Struct, frozen=True, kw_only=True):
     reasons: tuple[str, ...]
     """Why the runs are not ranked."""
     runs: tuple[Entrant, ...]
-    differences: tuple[Difference, ...]
+    differences: tuple[RunDifference, ...]
     groups: tuple[CaseGroup, ...]
     caveats: tuple[Caveat, ...]
 
@@ -52,7 +56,7 @@ def check_run_ids(ids: Sequence[str]) -> None:
         raise InputError(f"Run {twice} is named twice. Name another to compare it with.")
 
 
-def compare_runs(given: Sequence[Side], choose: Chooser) -> RunComparison:
+def compare_runs(given: Sequence[ComparedRun], choose: Chooser) -> RunComparison:
     sides = dict(zip(LABELS, given, strict=False))
     summaries = {label: side.summary for label, side in sides.items()}
     reasons = reasons_not_to_rank(sides)
@@ -71,12 +75,19 @@ def compare_runs(given: Sequence[Side], choose: Chooser) -> RunComparison:
     )
 
 
-def interval_words(paired: Paired) -> str:
-    low, high = paired.interval
-    return f"{low * 100:+.2f} to {high * 100:+.2f}"
+def with_rounded_scores(value: _Part) -> _Part:
+    """For JSON alone: a figure that people read is rounded once, from its exact value."""
+    if isinstance(value, tuple):
+        return cast(_Part, tuple(map(with_rounded_scores, value)))
+    if not isinstance(value, Struct):
+        return value
+    parts = asdict(value).items()
+    return replace(value, **{k: rounded(v) if k in _SCORES else with_rounded_scores(v) for k, v in parts})
 
 
-def _standing(entrants: Sequence[Entrant], sides: dict[str, Side], known: Sequence[Difference]) -> str:
+def _standing(
+    entrants: Sequence[Entrant], sides: dict[str, ComparedRun], known: Sequence[RunDifference]
+) -> str:
     best, second = sorted(entrants, key=lambda entrant: entrant.rank or 0)[:2]
     if best.rank == second.rank:
         tied = [entrant.label for entrant in entrants if entrant.rank == 1]
@@ -85,11 +96,12 @@ def _standing(entrants: Sequence[Entrant], sides: dict[str, Side], known: Sequen
     reading = "" if paired.excludes_zero else ", which could be chance"
     return (
         f"{best.label} ({shorten(best.target, 60)}) scores highest, {points(best.score)}. It leads "
-        f"{second.label} by {paired.delta * 100:.2f} points (95% interval {interval_words(paired)}){reading}."
+        f"{second.label} by {points(paired.delta)} points "
+        f"(95% interval {signed_range(paired.interval)}){reading}."
     )
 
 
-def _lead(best: str, second: str, sides: dict[str, Side], known: Sequence[Difference]) -> Paired:
+def _lead(best: str, second: str, sides: dict[str, ComparedRun], known: Sequence[RunDifference]) -> Paired:
     found = next((one for one in known if {one.run, one.against} == {best, second}), None)
     found = found or difference(best, sides[best], second, sides[second])
     assert found.paired  # Runs that may be ranked scored the same cases.
@@ -97,7 +109,7 @@ def _lead(best: str, second: str, sides: dict[str, Side], known: Sequence[Differ
 
 
 def _groups(
-    sides: dict[str, Side], differences: Sequence[Difference], choose: Chooser
+    sides: dict[str, ComparedRun], differences: Sequence[RunDifference], choose: Chooser
 ) -> Iterator[CaseGroup]:
     kinds: dict[str, Kind] = {}
     for side in sides.values():

@@ -11,7 +11,7 @@ from goldgate.analysis.exact import mean, weighted_mean
 from goldgate.analysis.noise import PairedCase, assess_noise
 from goldgate.analysis.rates import Z_95
 from goldgate.analysis.tally import CaseRow
-from goldgate.compare.sides import Side
+from goldgate.compare.runs import ComparedRun
 
 Method = Literal["within_cases", "over_cases"]
 
@@ -35,7 +35,7 @@ class Paired(Struct, frozen=True):
         return Paired(self.cases, self.after, self.before, -self.delta, (-high, -low), self.method)
 
 
-class Difference(Struct, frozen=True):
+class RunDifference(Struct, frozen=True):
     run: str
     against: str
     paired: Paired | None
@@ -49,7 +49,7 @@ class Difference(Struct, frozen=True):
     """Cases that were edited, or that either run lacks or did not score."""
 
 
-def difference(run: str, after: Side, against: str, before: Side) -> Difference:
+def difference(run: str, after: ComparedRun, against: str, before: ComparedRun) -> RunDifference:
     old_cases, new_cases = before.summary.cases, after.summary.cases
     fixed, broken, changed, unpaired, pairs = [], [], [], [], []
     for case_id in old_cases | new_cases:
@@ -70,7 +70,7 @@ def difference(run: str, after: Side, against: str, before: Side) -> Difference:
             changed.append(case_id)
     repeated = all(side.summary.figures.planned > side.summary.header.case_count for side in (before, after))
     paired = _paired(pairs, "within_cases" if repeated else "over_cases")
-    return Difference(run, against, paired, tuple(fixed), tuple(broken), tuple(changed), tuple(unpaired))
+    return RunDifference(run, against, paired, tuple(fixed), tuple(broken), tuple(changed), tuple(unpaired))
 
 
 def is_same_case(one: CaseRow, other: CaseRow) -> bool:
@@ -103,9 +103,9 @@ def _paired(pairs: Sequence[PairedCase], method: Method) -> Paired | None:
     low, high = assess_noise(pairs, 0).interval if method == "within_cases" else interval_over_cases(pairs)
     return Paired(
         cases=len(pairs),
-        before=round(float(before), 6),
-        after=round(float(after), 6),
-        delta=round(float(after - before), 6),
-        interval=(round(low, 6), round(high, 6)),
+        before=float(before),
+        after=float(after),
+        delta=float(after - before),
+        interval=(low, high),
         method=method,
     )

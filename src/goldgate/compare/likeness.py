@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping
 
 from goldgate.analysis.tally import Summary
 from goldgate.compare.difference import is_same_case
-from goldgate.compare.sides import Side
+from goldgate.compare.runs import ComparedRun
 from goldgate.phrasing import counted, listed, quote, shorten
 
 
-def reasons_not_to_rank(sides: Mapping[str, Side]) -> list[str]:
+def reasons_not_to_rank(sides: Mapping[str, ComparedRun]) -> list[str]:
     """`sides` are by label. Each is held against the first."""
     runs = {label: side.summary for label, side in sides.items()}
     reasons = [reason for label, run in runs.items() for reason in _own_faults(label, run)]
@@ -79,7 +79,7 @@ def _unlike_checks(first_label: str, first: Summary, label: str, other: Summary)
     return f"{first_label} and {label} were scored by different versions of {listed(kinds)} ({remedy})"
 
 
-def _judged_unlike(first: Side, other: Side) -> list[str]:
+def _judged_unlike(first: ComparedRun, other: ComparedRun) -> list[str]:
     """A suite's hash names neither the judge's model nor the text of a rubric file."""
     return [case_id for case_id, own in first.judges.items() if other.judges.get(case_id, own) != own]
 

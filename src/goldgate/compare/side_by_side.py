@@ -3,66 +3,25 @@
 from collections.abc import Mapping, Sequence
 from itertools import islice
 from string import ascii_uppercase
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
-from msgspec import Struct
 
 from goldgate.analysis.spending import Ledger
-from goldgate.compare.ignoring import IgnoredFields
-from goldgate.compare.outputs import ANSWER, FieldChange, Output, changes, output_of, without
-from goldgate.compare.text_diff import Piece, condensed, text_diff
+from goldgate.compare.outputs import ANSWER, FieldChange, IgnoredFields, Output, changes, output_of, without
+from goldgate.compare.text_diff import condensed, text_diff
 from goldgate.json_paths import MISSING
 from goldgate.phrasing import shorten
 from goldgate.records.responses import as_text
 from goldgate.records.results import Errored, Result, Scored
 from goldgate.records.runs import RunHeader
 from goldgate.reports.case_view import case_view
+from goldgate.reports.document import AnswerCell, CaseSides, FieldEdit, Piece
 
 LABELS = ascii_uppercase
 _LONGEST_TEXT = 4_000
 _LONGEST_WHOLE = 80
 _MOST_EDITS = 30
-
-
-class Edit(Struct, frozen=True, omit_defaults=True):
-    """One field of a JSON answer, of a tool call, or of the reply to an earlier turn."""
-
-    path: str
-    change: Literal["added", "removed", "changed"]
-    pieces: tuple[Piece, ...]
-    turn: int | None = None
-
-
-class Cell(Struct, frozen=True, kw_only=True):
-    """With repeats, the answer and the reason are those of the weakest one."""
-
-    label: str
-    status: Literal["passed", "failed", "error", "missing"]
-    reason: str
-    score: float | None = None
-    answer: str | None = None
-    tool_calls: str | None = None
-    latency_ms: float | None = None
-    cost_usd: float | None = None
-    text_diff: tuple[Piece, ...] = ()
-    """Against the first cell, where both answers are text and differ."""
-    edits: tuple[Edit, ...] = ()
-    edits_left_out: int = 0
-
-
-class CaseSides(Struct, frozen=True):
-    id: str
-    input: str
-    cells: tuple[Cell, ...]
-
-
-class CaseGroup(Struct, frozen=True):
-    kind: str
-    title: str
-    total: int
-    cases: tuple[CaseSides, ...]
-    """The ones that were asked for, which may be fewer than `total`."""
 
 
 class Column(NamedTuple):
@@ -76,7 +35,7 @@ def side_by_side(case_id: str, columns: Sequence[Column], ignored: IgnoredFields
     found = [column.results.get(case_id, ()) for column in columns]
     shown = [min(results, key=lambda result: getattr(result, "score", 2), default=None) for results in found]
     outputs = [_compared_output(result, ignored) for result in shown]
-    cells: list[Cell] = []
+    cells: list[AnswerCell] = []
     for column, results, result, output in zip(columns, found, shown, outputs, strict=True):
         cell = _cell(column, results, result)
         cells.append(_with_diff(cell, outputs[0], output) if cells and outputs[0] and output else cell)
@@ -89,14 +48,14 @@ def _compared_output(result: Result | None, ignored: IgnoredFields | None) -> Ou
     return without(output, ignored) if output and ignored else output
 
 
-def _cell(column: Column, results: Sequence[Result], shown: Result | None) -> Cell:
+def _cell(column: Column, results: Sequence[Result], shown: Result | None) -> AnswerCell:
     if shown is None:
-        return Cell(label=column.label, status="missing", reason="the run has no result for this case")
+        return AnswerCell(label=column.label, status="missing", reason="the run has no result for this case")
     view, response, ledger = case_view(column.header, results), shown.response, Ledger()
     ledger.add(shown.attempts)
     spending = ledger.spending()
     answered = response is not None and not (isinstance(shown, Errored) and response.is_empty)
-    return Cell(
+    return AnswerCell(
         label=column.label,
         status=view.status,
         reason=shorten(view.reason, 600),
@@ -108,7 +67,7 @@ def _cell(column: Column, results: Sequence[Result], shown: Result | None) -> Ce
     )
 
 
-def _with_diff(cell: Cell, before: Output, after: Output) -> Cell:
+def _with_diff(cell: AnswerCell, before: Output, after: Output) -> AnswerCell:
     pieces: tuple[Piece, ...] = ()
     edits, found = [], changes(before, after)
     for change in islice(found, _MOST_EDITS):
@@ -120,18 +79,18 @@ def _with_diff(cell: Cell, before: Output, after: Output) -> Cell:
     return msgspec.structs.replace(cell, text_diff=pieces, edits=tuple(edits), edits_left_out=left_out)
 
 
-def _edit(change: FieldChange) -> Edit:
+def _edit(change: FieldChange) -> FieldEdit:
     turn, path, before, after = change
     path = shorten(path, 200)
     if before is MISSING:
-        return Edit(path, "added", condensed([Piece("added", _json(after))]), turn)
+        return FieldEdit(path, "added", condensed([Piece("added", _json(after))]), turn)
     if after is MISSING:
-        return Edit(path, "removed", condensed([Piece("removed", _json(before))]), turn)
+        return FieldEdit(path, "removed", condensed([Piece("removed", _json(before))]), turn)
     # An id or a date reads better whole than in parts.
     if _is_text(change) and (" " in before or len(before) > _LONGEST_WHOLE):
-        return Edit(path, "changed", text_diff(_json(before), _json(after)), turn)
+        return FieldEdit(path, "changed", text_diff(_json(before), _json(after)), turn)
     whole = [Piece("removed", _json(before)), Piece("added", _json(after))]
-    return Edit(path, "changed", condensed(whole), turn)
+    return FieldEdit(path, "changed", condensed(whole), turn)
 
 
 def _is_text(change: FieldChange) -> bool:

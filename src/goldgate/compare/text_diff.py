@@ -4,11 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from difflib import Match, SequenceMatcher
-from typing import Literal
-
-from msgspec import Struct
 
 from goldgate.phrasing import counted
+from goldgate.reports.document import Piece
 
 # Chinese, Japanese and Thai put no spaces between words, so each character stands alone.
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
@@ -19,12 +17,6 @@ _MOST_STEPS = 500_000
 _CONTEXT = 300
 _LONGEST_PIECE = 2_000
 _MOST_PIECES = 200
-
-
-class Piece(Struct, frozen=True, gc=False):
-    kind: Literal["same", "removed", "added", "skipped"]
-    """The text of a "skipped" piece says how much is left out."""
-    text: str
 
 
 class _Budget:

@@ -25,7 +25,7 @@ class Disagreement(Struct, frozen=True, omit_defaults=True):
     reason: str | None = None
 
 
-class Measured(Struct, frozen=True):
+class JudgeReport(Struct, frozen=True):
     """One judge's part of the report."""
 
     name: str
@@ -35,14 +35,14 @@ class Measured(Struct, frozen=True):
     """Where its calibration was written."""
 
 
-def all_calibrated(judges: Sequence[Measured]) -> bool:
+def all_calibrated(judges: Sequence[JudgeReport]) -> bool:
     return all(judge.agreement.status == "calibrated" for judge in judges)
 
 
-def calibration_json(judges: Sequence[Measured], min_kappa: float) -> Any:
+def calibration_json(judges: Sequence[JudgeReport], min_kappa: float) -> Any:
     """The top level describes the weakest judge, so that one judge's report needs no unpacking."""
 
-    def fields(judge: Measured) -> dict[str, Any]:
+    def fields(judge: JudgeReport) -> dict[str, Any]:
         figures = msgspec.to_builtins(judge.agreement)
         figures.pop("schema", None)
         found = msgspec.to_builtins(judge.disagreements)
@@ -53,11 +53,11 @@ def calibration_json(judges: Sequence[Measured], min_kappa: float) -> Any:
     return rounded(head | fields(weakest) | {"judges": [*map(fields, judges)]})
 
 
-def calibration_text(judges: Sequence[Measured]) -> str:
+def calibration_text(judges: Sequence[JudgeReport]) -> str:
     return "\n\n".join("\n".join(_lines(judge)) for judge in judges)
 
 
-def _lines(judge: Measured) -> Iterator[str]:
+def _lines(judge: JudgeReport) -> Iterator[str]:
     agreement = judge.agreement
     yield f"{agreement.status.upper()}  {one_line(judge.name)}: {agreement.reason}."
     yield from columns(_figures(agreement), "  ")

@@ -1,12 +1,13 @@
 """One case as reports show it, over all its repeats."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
 
 from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import replace
 
+from goldgate.analysis.assessment import Assessment
 from goldgate.analysis.cases import Status, pass_mark, score_and_status
 from goldgate.records.responses import Response, ToolCall
 from goldgate.records.results import CheckOutcome, Error, Errored, Result, Scored
@@ -39,23 +40,35 @@ class CaseView(Struct, frozen=True, gc=False):
     """Each turn's reply, where `response` and `tool_calls` would not be enough to score the case again."""
 
 
-def case_view(header: RunHeader, results: Sequence[Result]) -> CaseView:
+def cases_by_heading(run: Assessment) -> dict[str, Sequence[str]]:
+    """Each case stands under one heading, in every report and page. Those not named here are passing."""
+    failing = set(run.failing)
+    return {
+        "failing": run.failing,
+        "errors": [case_id for case_id in run.errored if case_id not in failing],
+        "quarantined": list(dict.fromkeys(entry.case for entry in run.quarantined)),
+    }
+
+
+def case_view(header: RunHeader, results: Sequence[Result], rounded: bool = False) -> CaseView:
+    """`rounded` is for JSON and CSV. A score that people will read must not be rounded a second time."""
+    shown: Callable[[float], float] = _rounded if rounded else float
     if len(results) == 1:
-        return _result_view(header, results[0])
-    repeats = [_result_view(header, result) for result in results]
+        return _result_view(header, results[0], shown)
+    repeats = [_result_view(header, result, shown) for result in results]
     scores = tuple([result.score for result in results if isinstance(result, Scored)])
     score, status = score_and_status(scores, pass_mark(header, results[0]))
     weakest = repeats[min(range(len(results)), key=lambda number: getattr(results[number], "score", 2))]
     reason = weakest.reason
     if scores and (errors := [view.error for view in repeats if view.error]):
         reason += f"; {len(errors)} of {len(results)} repeats ended in an error ({errors[0].category})"
-    return replace(weakest, status=status, score=score and _rounded(score), reason=reason, repeats=repeats)
+    return replace(weakest, status=status, score=score and shown(score), reason=reason, repeats=repeats)
 
 
-def _result_view(header: RunHeader, result: Result) -> CaseView:
+def _result_view(header: RunHeader, result: Result, shown: Callable[[float], float]) -> CaseView:
     status: Status
     if isinstance(result, Scored):
-        score, error = _rounded(float(result.score)), None
+        score, error = shown(float(result.score)), None
         status = "passed" if result.score >= pass_mark(header, result) else "failed"
     else:
         score, error, status = None, result.error, "error"
@@ -69,7 +82,7 @@ def _result_view(header: RunHeader, result: Result) -> CaseView:
         _reason(result),
         response and response.answer,
         error,
-        [CheckView(c.kind, _rounded(c.score), c.passed, c.reason, c.turn, c.advisory) for c in result.checks],
+        [CheckView(c.kind, shown(c.score), c.passed, c.reason, c.turn, c.advisory) for c in result.checks],
         # Call ids are random, and a report must not change with them.
         [ToolCall(call.name, call.arguments) for call in calls] if calls else UNSET,
         UNSET,

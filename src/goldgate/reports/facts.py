@@ -9,10 +9,9 @@ from goldgate.analysis.noise import Noise
 from goldgate.analysis.profiles import headlines, interval_text
 from goldgate.analysis.spending import Spending
 from goldgate.analysis.spread import Spread
-from goldgate.phrasing import counted, dollars, listed, percent, points
+from goldgate.phrasing import counted, dollars, listed, percent, points, signed, signed_range
 from goldgate.redaction import redact
-
-Fact = tuple[str, str]
+from goldgate.reports.document import Fact, Table
 
 
 def facts(run: Assessment) -> list[Fact]:
@@ -38,11 +37,12 @@ def facts(run: Assessment) -> list[Fact]:
     return found
 
 
-def group_tables(figures: Figures) -> Iterator[list[tuple[str, ...]]]:
-    """A table of categories and one of tags, each with its heading row, weakest first."""
+def group_tables(figures: Figures) -> Iterator[Table]:
+    """A table of categories and one of tags, weakest first."""
     for title, groups in (("Category", figures.by_category), ("Tag", figures.by_tag)):
         if groups:
-            yield [(title, "Score", "Passed", "Failed", "Errors", "Pass rate, 95%"), *map(_group_row, groups)]
+            headings = (title, "Score", "Passed", "Failed", "Errors", "Pass rate, 95%")
+            yield Table(headings, [*map(_group_row, groups)])
 
 
 def revision_text(revision: str | None) -> str:
@@ -88,7 +88,7 @@ def _scores(run: Assessment) -> Iterator[Fact]:
 
 def _against_baseline(comparison: Comparison) -> Iterator[Fact]:
     if change := comparison.change:
-        moved = f"{points(change.before)} -> {points(change.after)} ({change.delta * 100:+.2f})"
+        moved = f"{points(change.before)} -> {points(change.after)} ({signed(change.delta)})"
         yield (
             "Baseline",
             f"{moved} over {counted(change.cases, 'case')}, measured on {comparison.baseline_target}",
@@ -102,12 +102,11 @@ def _against_baseline(comparison: Comparison) -> Iterator[Fact]:
 
 
 def _noise_text(noise: Noise, has_dropped: bool) -> str:
-    low, high = noise.interval
-    parts = [f"the difference lies in {low * 100:+.2f} to {high * 100:+.2f} (95%), p = {noise.p_value:.2g}"]
+    parts = [f"the difference lies in {signed_range(noise.interval)} (95%), p = {noise.p_value:.2g}"]
     if noise.detectable_drop is None:
         parts.append("no drop could have been detected with so few repeats")
     else:
-        parts.append(f"smallest detectable drop {noise.detectable_drop * 100:.2f} points")
+        parts.append(f"smallest detectable drop {points(noise.detectable_drop)} points")
     if noise.repeats_needed is not None:
         drop = "a drop of this size" if has_dropped else "a drop of the tolerance"
         parts.append(f"{drop} needs {counted(noise.repeats_needed, 'repeat')}")

@@ -10,7 +10,7 @@ from goldgate.analysis.assessment import Assessment
 from goldgate.analysis.comparison import Comparison
 from goldgate.analysis.figures import Group, Reliability
 from goldgate.analysis.noise import Noise
-from goldgate.analysis.profiles import Rate, failure_rates, headlines
+from goldgate.analysis.profiles import FailureRate, failure_rates, headlines
 from goldgate.analysis.verdict import Decision, State, SuiteVerdict
 from goldgate.redaction import redact
 from goldgate.reports.case_view import CaseView
@@ -66,7 +66,7 @@ class SuiteReport(msgspec.Struct, frozen=True, kw_only=True):
     by_tag: tuple[Group, ...] = ()
     by_category: tuple[Group, ...] = ()
     headlines: tuple[str, ...] = ()
-    rates: tuple[Rate, ...] = ()
+    rates: tuple[FailureRate, ...] = ()
     reliability: tuple[Reliability, ...] = ()
     flaky: tuple[str, ...] = ()
     quarantined: tuple[str, ...] = ()
@@ -88,14 +88,15 @@ class WholeReport(msgspec.Struct, frozen=True):
     digest: str
 
 
-def render(report: Report) -> Iterator[str]:
-    """One case a line, streamed, so the digest comes last."""
+def render(report: Report, **extra: Any) -> Iterator[str]:
+    """One case a line, streamed, so the digest comes after them. `extra` fields follow it."""
     digest = sha256()
     for piece in _body(report):
         digest.update(piece)
         yield piece.decode()
     caveats = _encode([caveat.text for caveat in report.verdict.caveats]).decode()
-    yield f',\n"caveats":{caveats},\n"digest":"{digest.hexdigest()}"}}\n'
+    more = "".join(f',\n"{name}":{_encode(value).decode()}' for name, value in extra.items())
+    yield f',\n"caveats":{caveats},\n"digest":"{digest.hexdigest()}"{more}}}\n'
 
 
 def digested_body(head: dict[str, Any], suites: Iterable[tuple[Any, Iterable[Any]]]) -> Iterator[bytes]:

@@ -1,33 +1,70 @@
-"""The report for a pull request or a job summary. It stays small: GitHub drops one over 1 MiB."""
+"""A document for a pull request or a job summary. It stays small: a comment holds 65,536 characters."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from goldgate.analysis.assessment import Assessment
 from goldgate.phrasing import one_line, points, shorten
-from goldgate.reports.facts import facts, group_tables
-from goldgate.reports.report import Report
-from goldgate.reports.rerun import rerun_command
+from goldgate.reports.document import (
+    Block,
+    CaseGroup,
+    CaseList,
+    CostPlot,
+    Document,
+    Facts,
+    Paragraph,
+    Rerun,
+    Table,
+)
+from goldgate.reports.terminal import plot_lines, sides_lines
 
-_MOST_CASES = 15
-_MOST_GROUPS = 30
+_MOST_ROWS = 30
+_LONGEST_GROUP = 10_000
 # Markup, and what GitHub would turn into a link, a mention or a formula.
 _ACTIVE = re.compile(r"[\\`*\[\]|~$&<!]|(?<!-)>|(?<![^\W_])_|_(?![^\W_])|[@#](?=\w)|:(?=//|\w+:)|(?<=www)\.")
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 
 
-def render(report: Report) -> Iterator[str]:
-    verdict = report.verdict
-    yield f"## goldgate: {verdict.decision.upper()}\n\n**Cause:** {escaped(verdict.cause)}\n"
-    for suite in verdict.suites:
-        yield f"\n### {escaped(suite.name)}: {suite.state}{'' if suite.counts else ' (does not decide)'}\n"
-        if suite.assessment:
-            yield from _run(report, suite.assessment)
+def render(document: Document) -> Iterator[str]:
+    yield f"## goldgate: {document.heading}\n\n**Cause:** {_escaped(document.cause)}\n"
+    for section in document.sections:
+        yield f"\n### {_escaped(section.title)}{section.state and ': '}{section.state}\n"
+        for block in section.blocks:
+            yield from _block(block)
     yield "\n### Caveats\n\n"
-    yield from (f"- {escaped(caveat.text)}\n" for caveat in verdict.caveats)
+    yield from (f"- {_escaped(caveat.text)}\n" for caveat in document.caveats)
 
 
-def escaped(text: str) -> str:
+def _block(block: Block) -> Iterator[str]:
+    match block:
+        case Paragraph(text):
+            # A suite's name may begin the line, and must not begin a list or a heading.
+            yield "\n" + re.sub(r"^\s*(\d*)([-+#.)])", r"\1\\\2", _escaped(text)) + "\n"
+        case Facts(facts):
+            yield _table([("Figure", "Value"), *facts])
+        case Table(headings, rows):
+            yield _table([headings, *rows[:_MOST_ROWS]])
+            if len(rows) > _MOST_ROWS:
+                yield f"\nand {len(rows) - _MOST_ROWS:,} stronger ones.\n"
+        case Rerun(command):
+            yield f"\nRerun them:\n{_code_block(one_line(command), 'sh')}"
+        case CaseList(title, total, cases):
+            part = "" if len(cases) == total else f", the first {len(cases)} shown"
+            yield f"\n**{title}** ({total:,}{part})\n"
+            cells = [(shorten(c.id, 80), points(c.score, "error"), shorten(c.reason, 400)) for c, _ in cases]
+            yield _table([("Case", "Score", "Reason"), *cells])
+        case CaseGroup() if block.cases:
+            shown: list[str] = []
+            for case in block.cases:
+                if sum(map(len, shown)) < _LONGEST_GROUP:
+                    shown.append("\n".join(sides_lines(case)))
+            yield _code_block("\n".join(shown))
+            if len(shown) < block.total:
+                yield f"\nThe first {len(shown)} are shown.\n"
+        case CostPlot():
+            yield _code_block("\n".join(plot_lines(block)))
+
+
+def _escaped(text: str) -> str:
     """Text that stays text within one line or table cell."""
 
     def inert(found: re.Match[str]) -> str:
@@ -37,27 +74,12 @@ def escaped(text: str) -> str:
     return _ACTIVE.sub(inert, one_line(text))
 
 
-def table(rows: Iterable[Sequence[str]]) -> str:
-    heading, *body = ("| " + " | ".join(map(escaped, row)) + " |\n" for row in rows)
+def _table(rows: Iterable[Sequence[str]]) -> str:
+    heading, *body = ("| " + " | ".join(map(_escaped, row)) + " |\n" for row in rows)
     return "\n" + heading + "|---" * heading.count(" |") + "|\n" + "".join(body)
 
 
-def code_block(text: str, language: str = "text") -> str:
+def _code_block(text: str, language: str = "text") -> str:
     """With a fence that nothing in `text` can close."""
     fence = "`" * max([3, *(len(ticks) + 1 for ticks in re.findall("`+", text))])
     return f"\n{fence}{language}\n{text}\n{fence}\n"
-
-
-def _run(report: Report, run: Assessment) -> Iterator[str]:
-    for section in report.sections(run, _MOST_CASES):
-        shown = "" if len(section.cases) == section.total else f", the first {len(section.cases)} shown"
-        yield f"\n**{section.title}** ({section.total:,}{shown})\n"
-        rows = [(shorten(c.id, 80), points(c.score, "error"), shorten(c.reason, 400)) for c in section.cases]
-        yield table([("Case", "Score", "Reason"), *rows])
-    if command := rerun_command(run):
-        yield f"\nRerun them:\n{code_block(one_line(command), 'sh')}"
-    yield table([("Figure", "Value"), *facts(run)])
-    for rows_of_groups in group_tables(run.figures):
-        yield table(rows_of_groups[: _MOST_GROUPS + 1])
-        if (more := len(rows_of_groups) - _MOST_GROUPS - 1) > 0:
-            yield f"\nand {more:,} stronger ones.\n"

@@ -1,25 +1,33 @@
-"""A verdict together with the results behind it: what every renderer takes."""
+"""The report of a run's or a gate's verdict."""
 
+import shlex
 from collections.abc import Iterator, Mapping, Sequence
-from importlib import import_module
-from typing import NamedTuple, Protocol
-
-from msgspec import Struct
+from functools import partial
+from itertools import islice
+from typing import Literal, Protocol
 
 from goldgate.analysis.assessment import Assessment
-from goldgate.analysis.verdict import Verdict
-from goldgate.errors import InputError
+from goldgate.analysis.verdict import SuiteVerdict, Verdict
+from goldgate.errors import ExitCode
+from goldgate.phrasing import shorten
+from goldgate.records.responses import as_text
 from goldgate.records.results import Result
-from goldgate.reports.case_view import CaseView, case_view
+from goldgate.reports.case_view import CaseView, case_view, cases_by_heading
+from goldgate.reports.document import (
+    Block,
+    CaseList,
+    CaseVerdict,
+    Detail,
+    Document,
+    Facts,
+    Paragraph,
+    Renderable,
+    Rerun,
+    Section,
+)
+from goldgate.reports.facts import facts, group_tables
 
-FORMATS = {
-    "text": "terminal",
-    "json": "json_report",
-    "junit": "junit",
-    "markdown": "markdown",
-    "html": "html",
-}
-"""Each format's module, which has `render(report) -> Iterator[str]`."""
+_MOST_IDS = 20
 
 
 class Results(Protocol):
@@ -30,51 +38,122 @@ class Results(Protocol):
     def cases_named(self, ids: Sequence[str]) -> dict[str, list[Result]]: ...
 
 
-class Section(NamedTuple):
-    title: str
-    total: int
-    cases: list[CaseView]
-
-
-class Report(Struct, frozen=True):
+class Report(Renderable, frozen=True):
     verdict: Verdict
     results: Mapping[str, Results]
     """By run id. A run that is not here is reported without its cases."""
 
-    def render(self, output_format: str, colour: bool = False) -> Iterator[str]:
-        if output_format not in FORMATS:
-            raise InputError(
-                f'No report format is named "{output_format}". Use one of: {", ".join(FORMATS)}.'
-            )
-        render = import_module(f"goldgate.reports.{FORMATS[output_format]}").render
-        pieces: Iterator[str] = render(self, colour) if output_format == "text" else render(self)
-        return pieces
+    @property
+    def exit_code(self) -> ExitCode:
+        return self.verdict.exit_code
+
+    def json(self) -> Iterator[str]:
+        from goldgate.reports.json_report import render
+
+        return render(self)
+
+    def document(self, detail: Detail) -> Document:
+        verdict = self.verdict
+        sections = [self._section(suite, detail) for suite in verdict.suites]
+        return Document(verdict.decision.upper(), verdict.decision, verdict.cause, sections, verdict.caveats)
 
     def case_results(self, run: Assessment) -> Iterator[list[Result]]:
         results = self.results.get(run.header.id)
         return results.cases() if results else iter(())
 
     def cases(self, run: Assessment) -> Iterator[CaseView]:
-        return (case_view(run.header, results) for results in self.case_results(run))
+        """As the JSON report has them."""
+        return (case_view(run.header, results, rounded=True) for results in self.case_results(run))
 
-    def sections(self, run: Assessment, most: int) -> list[Section]:
-        """The cases to read first, each once: what flipped, then other failures, then errors."""
-        broken = run.comparison.broken if run.comparison else ()
+    def _section(self, suite: SuiteVerdict, detail: Detail) -> Section:
+        blocks: list[Block] = [Paragraph(c.text) for c in suite.causes if c.text not in self.verdict.cause]
+        if run := suite.assessment:
+            lists = self._cases_to_read(run, detail.cases)
+            blocks += [*lists[:1], *map(Rerun, filter(None, [rerun_command(run)])), *lists[1:]]
+            blocks += [Facts(facts(run)), *group_tables(run.figures)]
+            if detail.everything:
+                blocks += self._other_cases(run, detail.cases)
+        state = suite.state + ", advisory" * (not suite.gating) + ", overridden" * bool(suite.override)
+        return Section(suite.name, blocks, state, suite.decision, partial(self._tests, suite))
+
+    def _cases_to_read(self, run: Assessment, most: int) -> list[CaseList]:
+        """Each once. Those that flipped or are critical are lifted out from under their headings."""
+        broken, headings = run.comparison.broken if run.comparison else (), cases_by_heading(run)
         groups = {
             "Worse than the baseline": broken,
             "Critical cases that failed": run.critical_failures,
-            "Also failing" if broken or run.critical_failures else "Failing": run.failing,
-            "Errors": run.errored,
+            "Also failing" if broken or run.critical_failures else "Failing": headings["failing"],
+            "Errors": headings["errors"],
         }
         seen: set[str] = set()
-        chosen: dict[str, list[str]] = {}
         for title, ids in groups.items():
-            if fresh := [case_id for case_id in ids if case_id not in seen]:
-                chosen[title] = fresh
-                seen.update(fresh)
-        results = self.results.get(run.header.id)
-        found = results.cases_named([i for ids in chosen.values() for i in ids[:most]]) if results else {}
+            groups[title] = [case_id for case_id in ids if case_id not in seen]
+            seen.update(ids)
+        return self._case_lists(run, groups, most, f"goldgate show {run.header.id} --failed")
+
+    def _other_cases(self, run: Assessment, most: int) -> list[CaseList]:
+        headings, more = cases_by_heading(run), f"goldgate show {run.header.id}"
+        lists = self._case_lists(run, {"Quarantined": headings["quarantined"]}, most, more)
+        listed = set(run.comparison.broken if run.comparison else ()).union(*headings.values())
+        passing = (results for results in self.case_results(run) if results[0].id not in listed)
+        if shown := [(case_view(run.header, results), results) for results in islice(passing, most)]:
+            lists.append(CaseList("Passing", len(shown) + sum(1 for _ in passing), shown, more))
+        return lists
+
+    def _case_lists(
+        self, run: Assessment, groups: Mapping[str, Sequence[str]], most: int, more: str
+    ) -> list[CaseList]:
+        results, wanted = self.results.get(run.header.id), [i for ids in groups.values() for i in ids[:most]]
+        found = results.cases_named(wanted) if results and wanted else {}
+        shown = {case_id: (case_view(run.header, repeats), repeats) for case_id, repeats in found.items()}
         return [
-            Section(title, len(ids), [case_view(run.header, found[i]) for i in ids[:most] if i in found])
-            for title, ids in chosen.items()
+            CaseList(title, len(ids), [shown[i] for i in ids[:most] if i in shown], more)
+            for title, ids in groups.items()
+            if ids
         ]
+
+    def _tests(self, suite: SuiteVerdict) -> Iterator[CaseVerdict]:
+        """Red exactly when the suite blocks: CI servers fail a build on any failure, tolerated or not."""
+        blocks, explained = suite.counts and suite.decision != "pass", False
+        needed: Literal["failure", "error"] = "failure" if suite.decision == "fail" else "error"
+        if run := suite.assessment:
+            headings = {i: heading for heading, ids in cases_by_heading(run).items() for i in ids}
+            for results in self.case_results(run):
+                test = _test(case_view(run.header, results), results, headings.get(results[0].id), blocks)
+                explained = explained or test.outcome == needed
+                yield test
+        if blocks and not explained:
+            yield CaseVerdict("goldgate verdict", needed, suite.causes[0].text)
+
+
+def _test(case: CaseView, results: Sequence[Result], heading: str | None, blocks: bool) -> CaseVerdict:
+    seconds = sum(result.latency_ms or 0 for result in results) / 1000
+    if heading is None or (heading == "quarantined" and case.status == "passed"):
+        return CaseVerdict(case.id, "passed", case.reason, seconds=seconds)
+    answer = "" if case.response is None else shorten(as_text(case.response), 4000)
+    if blocks and heading != "quarantined":
+        outcome: Literal["failure", "error"] = "failure" if heading == "failing" else "error"
+        return CaseVerdict(case.id, outcome, case.reason, answer, seconds)
+    status = "error" if heading == "errors" else case.status
+    message = f"{status}, but does not block the release: {case.reason}"
+    return CaseVerdict(case.id, "skipped", message, answer, seconds)
+
+
+def rerun_command(run: Assessment) -> str | None:
+    """For the cases that flipped, or else the failing and errored ones. Run it from the project's root."""
+    header = run.header
+    ids = (run.comparison and run.comparison.broken) or tuple(dict.fromkeys(run.failing + run.errored))
+    if not ids or header.suite_source is None or not header.target_arguments:
+        return None
+    words = ["goldgate", "run", header.suite_source, *header.target_arguments]
+    if header.repeats > 1:
+        words += ["--repeats", str(header.repeats)]
+    # Without them, a case that still fails would pass by holding its baseline.
+    for flag, share in (("--threshold", header.threshold), ("--case-threshold", header.case_threshold)):
+        if share is not None:
+            words += [flag, str(share)]
+    if len(ids) <= _MOST_IDS and all(case_id.isprintable() for case_id in ids):
+        return shlex.join([*words, *(word for case_id in ids for word in ("--id", case_id))])
+    return shlex.join(
+        [*words, "--flipped-in" if run.comparison and run.comparison.broken else "--failed-in", header.id]
+    )

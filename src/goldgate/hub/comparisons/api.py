@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct, field
 
-from goldgate.compare.comparison import RunComparison
+from goldgate.compare.comparison import RunComparison, with_rounded_scores
 from goldgate.hub.comparisons import replays
 from goldgate.hub.comparisons.runs import compare_stored, runs_to_compare
 from goldgate.hub.errors import RefusedError
@@ -29,9 +29,10 @@ class ComparisonQuery(Struct, frozen=True):
 def compare_runs(hub: Hub, project: ProjectName, query: ComparisonQuery) -> RunComparison:
     """Compare two or more runs. Where suite versions or coverage are unlike, `ranked` is false."""
     runs = runs_to_compare(hub.database, project, query.ids)
-    return compare_stored(
+    comparison = compare_stored(
         hub.database, runs, lambda _, cases: cases[query.offset : query.offset + query.limit]
     )
+    return with_rounded_scores(comparison)
 
 
 @api.post("/replays", status=201)

@@ -7,9 +7,7 @@ from markupsafe import Markup
 from msgspec import field
 
 from goldgate.compare.comparison import Kind
-from goldgate.compare.replay_sheet import replay_report
-from goldgate.compare.report import html_of
-from goldgate.compare.sheet import Sheet, comparison_sheet
+from goldgate.compare.report import SideBySideReport, case_section, comparison_report, replay_report
 from goldgate.hub.access.visitor import Visitor
 from goldgate.hub.comparisons.replays import get_replay, list_replays, recount
 from goldgate.hub.comparisons.runs import compare_stored, runs_to_compare
@@ -20,6 +18,7 @@ from goldgate.hub.web.parameters import ProjectName
 from goldgate.hub.web.responses import Page, page
 from goldgate.hub.web.routing import RouteGroup
 from goldgate.hub.web.templating import project_url
+from goldgate.reports.html import render_sections
 
 pages = RouteGroup("/projects/{project}")
 
@@ -60,7 +59,7 @@ def show_comparison(hub: Hub, visitor: Visitor, project: ProjectName, query: Com
         show=show,
         url=url,
         pages=Paged([], number, earlier, later),
-        **_parts(comparison_sheet(comparison)),
+        **_parts(comparison_report(comparison)),
     )
 
 
@@ -75,13 +74,12 @@ def show_replays(hub: Hub, visitor: Visitor, project: ProjectName, query: PageQu
 def show_replay(hub: Hub, visitor: Visitor, project: ProjectName, replay_id: str) -> Page:
     view = get_replay(hub.database, project, replay_id)
     found = recount(hub.database, view.replay) if view.recounted else None
-    parts = _parts(replay_report(view.replay, *found, _MOST_REPLAYED).sheet) if found else {"sheet": None}
+    parts = _parts(replay_report(view.replay, *found, _MOST_REPLAYED)) if found else {"document": None}
     return page("replay.html", visitor, project=project, view=view, **parts)
 
 
-def _parts(sheet: Sheet) -> dict[str, Any]:
+def _parts(report: SideBySideReport) -> dict[str, Any]:
     """The reports' own templates draw them, escaping every value."""
-    figures, cases = (
-        Markup("".join(html_of(sheet, f"comparison_{part}.html"))) for part in ("figures", "cases")
-    )
-    return {"sheet": sheet, "figures": figures, "cases": cases}
+    figures = Markup(render_sections(report.figures.sections))
+    cases = Markup(render_sections(case_section(group) for group in report.groups if group.cases))
+    return {"document": report.figures, "groups": report.groups, "figures": figures, "cases": cases}

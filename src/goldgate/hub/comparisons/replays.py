@@ -6,9 +6,8 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 from sqlalchemy import ColumnElement, Row, and_, func, select, update
 
-from goldgate.compare.ignoring import IgnoredFields
-from goldgate.compare.replay_verdict import replay_verdict
-from goldgate.compare.replaying import Outcomes, current_results, sort_outcomes
+from goldgate.compare.outputs import IgnoredFields
+from goldgate.compare.replay import Outcomes, current_results, replay_verdict, sort_outcomes
 from goldgate.compare.side_by_side import Column
 from goldgate.errors import InputError
 from goldgate.hub.db.database import Database

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from itertools import chain
 
 from goldgate.compare.comparison import Chooser, RunComparison, compare_runs
-from goldgate.compare.sides import Side, read_side
+from goldgate.compare.runs import ComparedRun, read_for_comparison
 from goldgate.hub.db.database import Database
 from goldgate.hub.errors import RefusedError
 from goldgate.hub.judges.enforcing import enforcer
@@ -25,9 +25,9 @@ def compare_stored(database: Database, runs: Sequence[StoredRun], choose: Choose
     return compare_runs([_side(database, run) for run in runs], choose)
 
 
-def _side(database: Database, run: StoredRun) -> Side:
+def _side(database: Database, run: StoredRun) -> ComparedRun:
     def look_up(ids: Collection[str]) -> dict[str, list[Result]]:
         return {case_id: results_of_case(database, run, case_id) for case_id in ids}
 
     results = map(enforcer(database, run.header.project, run.key), results_of(database, run))
-    return read_side(run.header, chain(results, [run.footer] if run.footer else []), look_up)
+    return read_for_comparison(run.header, chain(results, [run.footer] if run.footer else []), look_up)

@@ -5,7 +5,7 @@ from datetime import datetime
 from itertools import takewhile
 
 from goldgate.analysis.verdict import Caveat
-from goldgate.compare.replay_verdict import REPLAY_ONLY
+from goldgate.compare.replay import REPLAY_ONLY
 from goldgate.hub.alerts.review import WINDOW
 from goldgate.hub.canary import count_transitions, transitions_of
 from goldgate.hub.comparisons.replays import latest_replays

@@ -15,13 +15,14 @@ from goldgate.hub.judges.enforcing import enforcer
 from goldgate.hub.runs.stored import StoredRun, case_key, decode_result
 from goldgate.records.responses import as_text
 from goldgate.records.results import Result, Scored
+from goldgate.reports.case_view import cases_by_heading
 
 Shown = Literal["all", "worse", "failing", "errors", "flaky", "quarantined", "passing"]
 
 _CASES_AT_ONCE = 200
 
 
-def case_counts(run: StoredRun, assessment: Assessment) -> dict[Shown, int]:
+def case_counts(run: StoredRun, assessment: Assessment) -> dict[str, int]:
     counts = {shown: len(ids) for shown, ids in _groups(assessment).items()}
     return {"all": run.cases_seen, **counts, "passing": run.cases_seen - len(_not_passing(assessment))}
 
@@ -45,18 +46,14 @@ def find_cases(
     return islice(found, offset, None)
 
 
-def _groups(assessment: Assessment) -> dict[Shown, Sequence[str]]:
-    return {
-        "worse": assessment.comparison.broken if assessment.comparison else (),
-        "failing": assessment.failing,
-        "errors": assessment.errored,
-        "flaky": assessment.flaky,
-        "quarantined": tuple({entry.case for entry in assessment.quarantined}),
-    }
+def _groups(assessment: Assessment) -> dict[str, Sequence[str]]:
+    """The headings, and two filters that cut across them."""
+    worse = assessment.comparison.broken if assessment.comparison else ()
+    return {"worse": worse, "flaky": assessment.flaky, **cases_by_heading(assessment)}
 
 
 def _not_passing(assessment: Assessment) -> set[str]:
-    return {*assessment.failing, *assessment.errored, *(entry.case for entry in assessment.quarantined)}
+    return set[str]().union(*cases_by_heading(assessment).values())
 
 
 def _keys_in_order(database: Database, run: StoredRun) -> Sequence[int]:

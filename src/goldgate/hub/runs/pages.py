@@ -124,7 +124,7 @@ def show_case(hub: Hub, visitor: Visitor, project: ProjectName, query: CaseQuery
 
 
 def _row(header: RunHeader, result: Result) -> Sequence[Any]:
-    case = case_view(header, [result])
+    case = case_view(header, [result], rounded=True)
     return (
         *(case.id, result.repeat, case.status, case.score, case.weight, result.category, result.tags or None),
         *(result.input, case.response, case.tool_calls or None, case.reason, result.latency_ms),

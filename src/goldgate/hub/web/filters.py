@@ -7,6 +7,7 @@ from typing import Any
 from markdown_it import MarkdownIt
 from markupsafe import Markup, escape
 
+from goldgate import phrasing
 from goldgate.phrasing import counted, dollars, percent, points, printable, shorten
 from goldgate.records.responses import as_text
 from goldgate.reports.facts import revision_text
@@ -28,7 +29,7 @@ def duration(ms: float) -> str:
 
 def signed(delta: float) -> str:
     """A difference on the 0..1 scale, in points."""
-    return f"{delta * 100:+.2f}".replace("-", "−") if delta else "0.00"
+    return phrasing.signed(delta).replace("-", "−") if delta else "0.00"
 
 
 def sentence(text: str) -> Markup:

@@ -1,17 +1,66 @@
-"""The figures of each run in a comparison."""
+"""A run as a comparison reads it, and its figures beside the others'."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
+from typing import NamedTuple
 
 from msgspec import Struct
 
 from goldgate.analysis.exact import weighted_mean
 from goldgate.analysis.spread import Spread
-from goldgate.analysis.tally import Summary
+from goldgate.analysis.tally import Summary, Tally
+from goldgate.compare.outputs import output_of
 from goldgate.phrasing import shorten
-from goldgate.records.runs import RunHeader
+from goldgate.records.hashes import content_hash
+from goldgate.records.results import Result, Scored
+from goldgate.records.runs import RunFooter, RunHeader
+from goldgate.store.run_file import RunFile
 
 _VARYING_FLAGS = ("--target", "--answers", "--base-url", "--system", "--prompt", "--param")
+LookUp = Callable[[Collection[str]], Mapping[str, Sequence[Result]]]
+"""Fetches the current results of the few cases that are shown in full."""
+
+
+class ComparedRun(NamedTuple):
+    """Totals and a fingerprint of each output, but no answers."""
+
+    summary: Summary
+    outputs: Mapping[tuple[str, int], str]
+    """By case id and repeat, for scored results that kept their answer."""
+    judges: Mapping[str, set[tuple[str, str]]]
+    """For each judged case, the model and rubric hash of the judges whose verdicts count."""
+    look_up: LookUp
+
+    def outputs_of(self, case_id: str) -> set[str | None]:
+        repeats = self.summary.cases[case_id].summary.repeats
+        return {self.outputs.get((case_id, one.repeat)) for one in repeats if one.score is not None}
+
+
+def read_for_comparison(
+    header: RunHeader, entries: Iterable[Result | RunFooter], look_up: LookUp
+) -> ComparedRun:
+    tally, outputs, footer = Tally(header), {}, None
+    judges: dict[str, set[tuple[str, str]]] = {}
+    for entry in entries:
+        if isinstance(entry, RunFooter):
+            footer = entry
+            continue
+        footer, repeats = None, tally.add(entry).repeats
+        superseded = entry.generation < next(one.generation for one in repeats if one.repeat == entry.repeat)
+        if superseded or not isinstance(entry, Scored):
+            continue
+        if entry.response:
+            outputs[entry.id, entry.repeat] = content_hash(output_of(entry))
+        for check in entry.checks:
+            if check.judge:
+                counting = judges.setdefault(entry.id, set())
+                if not check.advisory:
+                    counting.add((check.judge.model, check.judge.rubric_hash))
+    return ComparedRun(tally.summary(footer), outputs, judges, look_up)
+
+
+def file_for_comparison(run: RunFile) -> ComparedRun:
+    return read_for_comparison(run.header, run.entries(), run.cases_named)
 
 
 class Entrant(Struct, frozen=True, kw_only=True):
@@ -63,8 +112,8 @@ def _entrant(label: str, run: Summary, rank: int | None, shared: set[tuple[str, 
         suite_hash=header.suite_hash,
         revision=header.revision,
         rank=rank,
-        score=None if figures.score is None else round(figures.score, 6),
-        coverage=None if figures.coverage is None else round(figures.coverage, 6),
+        score=figures.score,
+        coverage=figures.coverage,
         planned=figures.planned,
         scored=figures.scored,
         passed=figures.passed,
@@ -77,8 +126,8 @@ def _entrant(label: str, run: Summary, rank: int | None, shared: set[tuple[str, 
 
 
 def _exact_score(run: Summary) -> Fraction:
-    standings = (row.summary for row in run.cases.values())
-    return weighted_mean((s.score, s.weight) for s in standings if s.score is not None) or Fraction(0)
+    cases = (row.summary for row in run.cases.values())
+    return weighted_mean((s.score, s.weight) for s in cases if s.score is not None) or Fraction(0)
 
 
 def _flags(header: RunHeader) -> list[tuple[str, str]]:
