@@ -6,7 +6,7 @@ from goldgate.records.hashes import canonical_json
 from goldgate.records.responses import Response
 from goldgate.suites.checks import build_check
 from goldgate.suites.loader import load_suite, suite_from_rows
-from goldgate.suites.restoring import restore_cases
+from goldgate.suites.suite import restore_cases
 
 PETS = [{"kind": "contains", "expected": "cat", "weight": 2}, {"kind": "not-contains", "expected": "dog"}]
 

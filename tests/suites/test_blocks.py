@@ -80,14 +80,17 @@ CHECKS = st.fixed_dictionaries(
     {}, optional={"kind": KINDS, "expected": st.sampled_from(["x", "7", "", "(", "true", 7, ["a"], None])}
 )
 KEYS = {
-    "input": st.sampled_from(["i", None]),
-    "prompt": st.just("p"),
     "checks": st.lists(CHECKS, max_size=2),
-    "weight": st.sampled_from([0, 1, 2.5]),
+    "tags": st.sampled_from([[], ["a, b"], "a, b"]),
 }
 
 
-@given(st.fixed_dictionaries({"id": st.sampled_from(["a", " ", 1])}, optional=KEYS), CHECKS)
+@given(
+    st.fixed_dictionaries(
+        {"id": st.sampled_from(["a", " ", 1]), "input": st.sampled_from(["i", None])}, optional=KEYS
+    ),
+    CHECKS,
+)
 def test_the_quick_reader_takes_a_line_only_as_the_careful_one_would(keys, inline):
     row = keys | inline
     if cases := usual_cases([json.dumps(row).encode()]):

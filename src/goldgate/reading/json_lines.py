@@ -38,14 +38,14 @@ def read_json_lines(file: BinaryIO, name: str, lenient: bool, shortcut: Shortcut
     number = 1
     while block := file.read(_BLOCK_BYTES) + file.readline(MAX_LINE_BYTES + 1):
         lines = block.removesuffix(b"\n").split(b"\n")
-        if len(lines[-1]) <= MAX_LINE_BYTES and len(lines) > 1 and shortcut and shortcut(number, lines):
+        if len(lines[-1]) <= MAX_LINE_BYTES and shortcut and shortcut(number, lines):
             number += len(lines)
             continue
         for line in lines:
             if len(line) > MAX_LINE_BYTES:
                 yield Problem(name, number, LINE_TOO_LONG)
                 return
-            if not (shortcut and shortcut(number, [line])) and (entry := _read(line, name, number, lenient)):
+            if entry := _read(line, name, number, lenient):
                 yield entry
             number += 1
 

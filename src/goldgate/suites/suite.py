@@ -8,20 +8,27 @@ from itertools import chain
 from typing import Any
 
 import msgspec
-from msgspec.structs import force_setattr
+from msgspec.structs import astuple, force_setattr
 
 from goldgate.analysis.exact import exact
 from goldgate.checks.base import Check
 from goldgate.checks.scoring import all_checks
 from goldgate.limits import MIB
 from goldgate.reading.spool import Spool
-from goldgate.records.cases import Case, SuiteMeta
+from goldgate.records.cases import Case, SuiteMeta, Turn
 from goldgate.records.hashes import bytes_hash, canonical_json
-from goldgate.suites.restoring import restore_cases
+from goldgate.suites.checks import build_check
 from goldgate.user_code import name_of_function
 
 _HELD_BYTES = 54 * MIB
 """Cases are kept as objects up to about this much memory. Those beyond are built again from a spool."""
+
+
+class _StoredCase(Case, frozen=True):
+    """A case whose checks are still plain data: only their kind says which class each is."""
+
+    checks: tuple[Any, ...] = ()
+    turns: tuple[Any, ...] = ()
 
 
 class Suite:
@@ -93,10 +100,25 @@ class Suite:
         return f"<Suite {self.name}: {self.size} cases, {self.hash}>"
 
 
+def restore_cases(encoded: list[bytes]) -> list[Case]:
+    """Cases from their own JSON, with their checks built again."""
+    cases = []
+    for stored in map(_decode, encoded):
+        case = Case(*astuple(stored))
+        force_setattr(case, "checks", tuple(map(build_check, stored.checks)))
+        if stored.turns:
+            turns = [
+                Turn(turn["input"], tuple(map(build_check, turn.get("checks", ())))) for turn in stored.turns
+            ]
+            force_setattr(case, "turns", tuple(turns))
+        cases.append(case)
+    return cases
+
+
 def _memory_of(contents: list[bytes]) -> int:
     """Roughly what cases take as objects: their text, and an allowance for each container and item."""
     count = contents[-1].count
-    return sum(map(len, contents)) + len(contents) * (120 * (count(b"{") + count(b"[")) + 30 * count(b","))
+    return sum(map(len, contents)) + len(contents) * (180 * (count(b"{") + count(b"[")) + 30 * count(b","))
 
 
 def _function_identity(value: Any) -> str:
@@ -105,4 +127,5 @@ def _function_identity(value: Any) -> str:
     return name_of_function(value)
 
 
+_decode = msgspec.json.Decoder(_StoredCase).decode
 _encode = msgspec.json.Encoder(order="deterministic", enc_hook=_function_identity).encode

@@ -12,7 +12,6 @@ from goldgate.config import Config, Settings, read_table
 from goldgate.errors import InputError, Problem
 from goldgate.phrasing import quote
 from goldgate.reading.entries import Problems, Row
-from goldgate.reading.json_lines import is_faithful
 from goldgate.reading.rows import STDIN, name_of, open_contents
 from goldgate.reading.spool import Spool
 from goldgate.records.cases import Case
@@ -34,14 +33,8 @@ class _Stored(Struct, frozen=True, array_like=True, gc=False):
     turns: tuple[Reply, ...]
 
 
-class _PlainLine(Struct, frozen=True, forbid_unknown_fields=True, gc=False):
-    id: str | int
-    answer: str
-
-
 _encode = msgspec.json.Encoder().encode
 _decode = msgspec.json.Decoder(_Stored).decode
-_decode_plain = msgspec.json.Decoder(_PlainLine).decode
 
 
 class RecordedTarget(Target):
@@ -71,7 +64,7 @@ class RecordedTarget(Target):
         """Any table format, or "-" for stdin. Raises LoadError with every problem."""
         target = cls()
         problems = Problems(name_of(path))
-        with open_contents(path, "answers", lenient=True, shortcut=target._take_if_plain) as contents:
+        with open_contents(path, "answers", lenient=True) as contents:
             target.encoding = contents.encoding
             for entry in contents.entries:
                 if isinstance(entry, Problem):
@@ -99,20 +92,6 @@ class RecordedTarget(Target):
     def last_response(self, case: Case, repeat: int) -> Response:
         """Raises TargetError where there is none."""
         return self._reply(Request(case, case.input, repeat, turn=max(len(case.turns) - 1, 0))).response
-
-    def _take_if_plain(self, first_number: int, lines: list[bytes]) -> bool:
-        """The quick way for the commonest lines: each a new id and its text."""
-        try:
-            rows = list(map(_decode_plain, lines))
-        except (ValueError, msgspec.DecodeError):
-            return False
-        ids = dict.fromkeys([str(row.id) for row in rows]).keys()
-        are_new = len(ids) == len(rows) and ids.isdisjoint(self._offsets.keys())
-        if not (are_new and self._has_repeats.isdisjoint(ids) and is_faithful(b"\n".join(lines), rows)):
-            return False
-        stored = [_Stored(n, Reply(Response(row.answer)), ()) for n, row in enumerate(rows, first_number)]
-        self._offsets.update(zip(ids, self._spool.extend(list(map(_encode, stored))), strict=True))
-        return True
 
     def _add(self, case_id: str, repeat: int | None, stored: _Stored) -> None:
         key = case_id if repeat is None else (case_id, repeat)

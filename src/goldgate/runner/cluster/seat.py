@@ -19,7 +19,7 @@ from goldgate.runner.jobs import Job
 from goldgate.runner.lanes import until_one_ends
 from goldgate.store.revision import current_revision
 from goldgate.store.run_writer import encode_line
-from goldgate.suites.restoring import restore_cases
+from goldgate.suites.suite import restore_cases
 from goldgate.targets.base import TargetError
 from goldgate.targets.registry import build_target
 from goldgate.version import __version__
