@@ -2,8 +2,8 @@ import io
 
 import pytest
 
-from goldgate.reading.numbers import AmbiguousNumberError, read_number
 from goldgate.reading.rows import read_rows
+from goldgate.reading.untyped import AmbiguousNumberError, read_number
 from tests.support.suite_files import problems_in, saved
 
 

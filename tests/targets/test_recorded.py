@@ -5,9 +5,8 @@ import pytest
 from goldgate.records.responses import Request, Response, ToolCall, Usage
 from goldgate.runner.conversation import converse
 from goldgate.suites.loader import suite_from_rows
-from goldgate.targets.answer_records import response_from_record
 from goldgate.targets.base import TargetError
-from goldgate.targets.recorded import RecordedTarget
+from goldgate.targets.recorded import RecordedTarget, response_from_record
 from tests.support.suite_files import problems_in, saved
 
 

@@ -19,7 +19,7 @@ from goldgate.phrasing import points, quote
 from goldgate.records.cases import Case
 from goldgate.records.responses import Response
 from goldgate.records.results import CheckOutcome
-from goldgate.targets.answer_records import response_from_record
+from goldgate.targets.recorded import response_from_record
 
 
 def needs_model(check: Check) -> bool:

@@ -7,7 +7,7 @@ from unicodedata import normalize
 
 from goldgate.errors import InputError, did_you_mean
 from goldgate.phrasing import listed, quote
-from goldgate.reading.rows import Row, name_of, read_rows
+from goldgate.reading.rows import SourceRow, name_of, read_rows
 from goldgate.records.responses import as_text
 
 PASS_OR_FAIL = {
@@ -75,7 +75,7 @@ def class_of(value: Any) -> str | None:
     return None if text in _BLANKS else re.sub(r"^(-?\d+)[.,]0{1,2}$", r"\1", text)
 
 
-def _verdict_row(row: Row, human: str, judge: str, by: str | None) -> VerdictRow:
+def _verdict_row(row: SourceRow, human: str, judge: str, by: str | None) -> VerdictRow:
     values = row.values
     group = None if by is None else as_text(values.get(by)).strip()
     row_id = as_text(values.get("id")) or None

@@ -9,7 +9,7 @@ _MAX_PROBLEMS = 1000
 _MAX_ALIKE = 10
 
 
-class Row(NamedTuple):
+class SourceRow(NamedTuple):
     line: int
     values: dict[str, Any]
 
@@ -21,7 +21,7 @@ class Heading(NamedTuple):
     values: dict[str, Any]
 
 
-Entry = Row | Heading | Problem
+Entry = SourceRow | Heading | Problem
 
 
 class Contents(NamedTuple):
@@ -62,8 +62,8 @@ class Problems:
             raise LoadError(self._listed + repeated)
 
 
-def row_or_problem(name: str, line: int, value: Any) -> Row | Problem:
+def row_or_problem(name: str, line: int, value: Any) -> SourceRow | Problem:
     if isinstance(value, dict):
-        return Row(line, value)
+        return SourceRow(line, value)
     found = "a list" if isinstance(value, list) else "a single value"
     return Problem(name, line, f'expected an object with keys, such as {{"id": ...}}, but found {found}.')

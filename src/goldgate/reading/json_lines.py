@@ -7,7 +7,7 @@ import msgspec
 
 from goldgate.errors import Problem
 from goldgate.limits import MAX_LINE_BYTES, MAX_NESTING, MIB
-from goldgate.reading.entries import Entry, Row, row_or_problem
+from goldgate.reading.entries import Entry, SourceRow, row_or_problem
 
 LINE_TOO_LONG = f"is longer than {MAX_LINE_BYTES // MIB} MiB, the limit for one line."
 
@@ -54,7 +54,7 @@ def _read(line: bytes, name: str, number: int, lenient: bool) -> Entry | None:
     """None for a blank line."""
     try:
         if is_faithful(line, values := _decode(line)):
-            return Row(number, values)
+            return SourceRow(number, values)
     except (ValueError, msgspec.DecodeError, RecursionError):
         pass
     # Joining files leaves byte-order marks inside, and old Windows tools end a file with Ctrl-Z.

@@ -6,14 +6,16 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from io import BytesIO
 from pathlib import Path
+from shutil import copyfileobj
+from tempfile import TemporaryFile
 from typing import BinaryIO
 
 from goldgate.decoding import as_utf8, read_whole
 from goldgate.errors import LoadError, Problem, did_you_mean
-from goldgate.reading.entries import Contents, Problems, Row
+from goldgate.reading.entries import Contents, Problems, SourceRow
 from goldgate.reading.json_lines import Shortcut, read_json_lines
 
-__all__ = ["FORMATS", "STDIN", "Row", "contents_of", "name_of", "open_contents", "read_rows"]
+__all__ = ["FORMATS", "STDIN", "SourceRow", "contents_of", "name_of", "open_contents", "read_rows"]
 
 STDIN = "-"
 FORMATS = {
@@ -30,7 +32,7 @@ FORMATS = {
 _HEAD_BYTES = 64 * 1024
 
 
-def read_rows(path: Path | str) -> Iterator[Row]:
+def read_rows(path: Path | str) -> Iterator[SourceRow]:
     """The rows of a file, or of stdin for "-". Once the good rows are out, raises LoadError for the others.
 
     A table's cells are text, its empty cells are absent, and its column names are in lower_snake_case.
@@ -42,8 +44,8 @@ def read_rows(path: Path | str) -> Iterator[Row]:
         for entry in contents.entries:
             if isinstance(entry, Problem):
                 problems.add(entry.line, entry.message)
-            elif isinstance(entry, Row):
-                yield Row(entry.line, settled(entry.values)) if contents.has_untyped else entry
+            elif isinstance(entry, SourceRow):
+                yield SourceRow(entry.line, settled(entry.values)) if contents.has_untyped else entry
     problems.raise_if_any()
 
 
@@ -63,9 +65,6 @@ def open_contents(
         except (OSError, ValueError) as error:
             raise LoadError([Problem(name, None, _why_unreadable(Path(path), error))]) from error
         if path == STDIN or not file.seekable():
-            from shutil import copyfileobj
-            from tempfile import TemporaryFile
-
             copy = opened.enter_context(TemporaryFile())
             copyfileobj(file, copy)
             copy.seek(0)
@@ -100,12 +99,12 @@ def _text_contents(
     if form == "jsonl":
         return Contents(read_json_lines(file, name, lenient, shortcut))
     if form == "csv":
-        from goldgate.reading.delimited import read_delimited
+        from goldgate.reading.tables import read_delimited
 
         return read_delimited(file, name)
     text = read_whole(file, name).decode()
     if form == "json":
-        from goldgate.reading.json_document import read_json_document
+        from goldgate.reading.strict_json import read_json_document
 
         return Contents(read_json_document(text, name, list_key, lenient))
     from goldgate.reading.yaml_document import read_yaml_document

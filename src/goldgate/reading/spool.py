@@ -2,10 +2,9 @@
 
 import weakref
 from collections.abc import Iterator
-from io import BytesIO
 from itertools import accumulate
+from tempfile import SpooledTemporaryFile
 from threading import Lock
-from typing import BinaryIO
 
 from goldgate.limits import MIB
 
@@ -17,25 +16,20 @@ class Spool:
     """Lines of bytes: in memory while they are few, and then in a temporary file that has no name."""
 
     def __init__(self) -> None:
-        self._file: BinaryIO = BytesIO()
+        self._file = SpooledTemporaryFile(_IN_MEMORY_BYTES)  # noqa: SIM115 - it lives as long as the spool
+        weakref.finalize(self, self._file.close)
         self._size = 0
-        self._is_at_end = True
         self._reading = Lock()
 
     def extend(self, lines: list[bytes]) -> Iterator[int]:
         """Adds lines that have no newline in them, and returns their offsets."""
         start = self._size
-        if not self._is_at_end:
-            self._file.seek(start)
-            self._is_at_end = True
+        self._file.seek(start)
         self._size += self._file.write(b"\n".join([*lines, b""]))
-        if start <= _IN_MEMORY_BYTES < self._size:
-            self._move_to_disk()
         return accumulate((len(line) + 1 for line in lines[:-1]), initial=start)
 
     def line_at(self, offset: int) -> bytes:
         with self._reading:
-            self._is_at_end = False
             self._file.seek(offset)
             return self._file.readline()
 
@@ -43,17 +37,7 @@ class Spool:
         offset = 0
         while offset < self._size:
             with self._reading:
-                self._is_at_end = False
                 self._file.seek(offset)
                 lines = self._file.readlines(_BATCH_BYTES)
                 offset = self._file.tell()
             yield lines
-
-    def _move_to_disk(self) -> None:
-        from tempfile import TemporaryFile
-
-        self._file.seek(0)
-        held = self._file.read()
-        self._file = TemporaryFile()  # noqa: SIM115 - it lives as long as the spool
-        weakref.finalize(self, self._file.close)
-        self._file.write(held)

@@ -4,7 +4,8 @@ import ast
 import json
 import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from decimal import Decimal
 from functools import cache
 from json import JSONDecodeError
 from typing import Any
@@ -13,25 +14,7 @@ import msgspec
 from msgspec import inspect
 
 from goldgate.phrasing import quote
-from goldgate.reading.numbers import AmbiguousNumberError, read_number
 from goldgate.reading.strict_json import RefusedValueError, parse_json, syntax_message
-
-
-class Untyped(str):
-    __slots__ = ()
-
-
-class Cell(Untyped):
-    """A table's cell. It may hold a JSON list or object."""
-
-    __slots__ = ()
-
-
-class Unquoted(Untyped):
-    """A YAML scalar written without quotes."""
-
-    __slots__ = ()
-
 
 NULLS = frozenset({"", "~", "null", "Null", "NULL"})
 
@@ -42,7 +25,7 @@ _BOOLEANS = {
     **dict.fromkeys(("true", "yes", "y", "on", "1", "x", "wahr", "vrai", "verdadero", "vero", "waar"), True),
     **dict.fromkeys(("false", "no", "n", "off", "0", "falsch", "faux", "falso", "onwaar"), False),
 }
-_FORMS = {
+_TYPE_FORMS = {
     inspect.StrType: "text",
     inspect.BoolType: "boolean",
     inspect.IntType: "number",
@@ -54,6 +37,29 @@ _FORMS = {
     inspect.DictType: "object",
     inspect.StructType: "object",
 }
+_SPACES = re.compile(r"(?<=\d)[ \xa0\u202f\u2009'’](?=\d{3}(?!\d))")
+_EITHER = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
+_NUMBER_FORMS = {
+    ".": re.compile(r"[-+]?(\d+|[1-9]\d{0,2}(,\d{2,3})*,\d{3}|(?=\.\d))(\.\d*)?([eE][-+]?\d{1,2})?"),
+    ",": re.compile(r"[-+]?(\d+|[1-9]\d{0,2}(\.\d{3})+|(?=,\d))(,\d+)?([eE][-+]?\d{1,2})?"),
+}
+_MAX_DIGITS = 100
+
+
+class Untyped(str):
+    __slots__ = ()
+
+
+class CellText(Untyped):
+    """A table's cell. It may hold a JSON list or object."""
+
+    __slots__ = ()
+
+
+class Unquoted(Untyped):
+    """A YAML scalar written without quotes."""
+
+    __slots__ = ()
 
 
 def settled(value: Any) -> Any:
@@ -63,7 +69,7 @@ def settled(value: Any) -> Any:
     if isinstance(value, list):
         return [settled(item) for item in value]
     if not isinstance(value, Unquoted):
-        return str(value) if isinstance(value, Cell) else value
+        return str(value) if isinstance(value, CellText) else value
     if value in NULLS:
         return None
     if number := _JSON_NUMBER.fullmatch(value):
@@ -126,7 +132,7 @@ class FieldReader:
     def read(self, value: Any, wanted: Any) -> Any:
         forms = _forms_of(wanted)
         if "any" in forms:
-            structure = structure_in(value) if isinstance(value, Cell) else None
+            structure = structure_in(value) if isinstance(value, CellText) else None
             return as_typed(value) if structure is None else structure
         if isinstance(value, list) and "list of text" in forms:
             return [str(item) if isinstance(item, str) else settled(item) for item in value]
@@ -134,7 +140,7 @@ class FieldReader:
             return settled(value)
         if isinstance(value, Unquoted) and value in NULLS and not (value and forms == {"text"}):
             return None
-        if isinstance(value, Cell) and forms & {"list", "object"}:
+        if isinstance(value, CellText) and forms & {"list", "object"}:
             if (structure := structure_in(value)) is None:
                 structure = _python_structure_in(value)
             if structure is not None and ("text" not in forms or _fits(structure, wanted)):
@@ -173,6 +179,44 @@ def _forms(shape: inspect.Type) -> Iterator[str]:
     elif isinstance(shape, inspect.Metadata):
         yield from _forms(shape.type)
     else:
-        yield _FORMS.get(type(shape), "text")
+        yield _TYPE_FORMS.get(type(shape), "text")
         if isinstance(shape, inspect.CollectionType) and "text" in _forms(shape.item_type):
             yield "list of text"
+
+
+class AmbiguousNumberError(ValueError):
+    pass
+
+
+def read_number(text: str, decimal_mark: str | None) -> int | float | None:
+    """Reads 1,5 and 1.234,5 and 85%, or gives None. `decimal_mark` only decides what reads both ways."""
+    text = _tidied(text)
+    is_percent = text.endswith("%")
+    text = text.removesuffix("%").rstrip()
+    if not _EITHER.fullmatch(text):
+        decimal_mark = next((mark for mark, form in _NUMBER_FORMS.items() if form.fullmatch(text)), None)
+    elif decimal_mark is None:
+        whole, fraction = re.split("[.,]", text)
+        raise AmbiguousNumberError(
+            f"{text} could be a fraction or thousands. Write {whole}.{fraction}0 or {whole}{fraction}."
+        )
+    if decimal_mark is None or len(text) > _MAX_DIGITS:
+        return None
+    number = Decimal(text.replace("," if decimal_mark == "." else ".", "").replace(",", "."))
+    if is_percent:
+        number = number.scaleb(-2)
+    return int(number) if number == number.to_integral_value() else float(number)
+
+
+def marks_shown(cells: Iterable[str]) -> set[str]:
+    """The decimal marks of those cells that are numbers and can be read in only one way."""
+    shown = set()
+    for text in map(_tidied, cells):
+        marks = [mark for mark, form in _NUMBER_FORMS.items() if form.fullmatch(text)]
+        if len(marks) == 1:
+            shown.add(marks[0])
+    return shown
+
+
+def _tidied(text: str) -> str:
+    return _SPACES.sub("", text.strip().replace("−", "-"))

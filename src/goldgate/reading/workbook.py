@@ -14,7 +14,7 @@ from goldgate.errors import LoadError, Problem
 from goldgate.limits import MAX_DOCUMENT_BYTES, MIB
 from goldgate.phrasing import listed, quote
 from goldgate.reading.entries import Contents
-from goldgate.reading.table import HEADER_WITHIN, Line, columns_of, find_header, key_columns, table_rows
+from goldgate.reading.tables import HEADER_WITHIN, Line, columns_of, find_header, key_columns, table_rows
 
 Sheet = list[Line | Problem]
 

@@ -8,7 +8,7 @@ import yaml
 from goldgate.errors import Problem
 from goldgate.limits import MAX_DOCUMENT_BYTES, MAX_NESTING, MIB
 from goldgate.phrasing import quote
-from goldgate.reading.entries import Entry, Heading, Row, row_or_problem
+from goldgate.reading.entries import Entry, Heading, SourceRow, row_or_problem
 from goldgate.reading.strict_json import TOO_DEEP, repeated_key
 from goldgate.reading.untyped import NULLS, Unquoted
 
@@ -80,7 +80,7 @@ class _Reader:
             else:
                 values[key] = self._value(event, 1)
         if list_key not in values:
-            yield Row(line, self._merged(values))
+            yield SourceRow(line, self._merged(values))
             return
         rows = values.pop(list_key)
         if not (rows is None or (isinstance(rows, str) and rows in NULLS)):

@@ -1,5 +1,7 @@
 """Builds a case from the keys that a user wrote, or says everything that is wrong with them."""
 
+import binascii
+import re
 from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
@@ -8,8 +10,9 @@ import msgspec
 from msgspec.structs import replace
 
 from goldgate.checks.base import Check
+from goldgate.limits import MAX_LINE_BYTES, MIB
 from goldgate.phrasing import quote
-from goldgate.records.cases import Case, Turn
+from goldgate.records.cases import Case, Image, Turn
 from goldgate.suites.checks import MAX_WEIGHT, NEGATION, CaseError, bad_weight, build_check, settings_of
 from goldgate.validation import field_faults, unknown_key
 
@@ -17,6 +20,12 @@ CASE_KEYS = frozenset(Case.__struct_fields__) - {"hash"} | {"prompt"}
 TURN_KEYS = frozenset({"input", "prompt", "checks"})
 
 _NO_CHECK = 'has no check, so it could never fail. Add "expected", "kind" or "checks".'
+_IMAGE_SIGNATURES = {
+    "image/png": rb"\x89PNG",
+    "image/jpeg": rb"\xff\xd8\xff",
+    "image/gif": rb"GIF8",
+    "image/webp": rb"(?s)RIFF....WEBP",
+}
 
 
 class CaseBuilder:
@@ -117,10 +126,8 @@ class CaseBuilder:
     def _images(self, sources: Any, faults: list[str]) -> tuple[Any, ...]:
         images = []
         for source in _as_list(sources):
-            from goldgate.suites.images import load_image
-
             try:
-                images.append(load_image(source, self._folder))
+                images.append(_load_image(source, self._folder))
             except CaseError as error:
                 faults += error.messages
         return tuple(images)
@@ -186,3 +193,42 @@ def _misplaced_checks(fields: dict[str, Any]) -> str:
         if isinstance(inner := fields.get(key), dict) and inner.keys() & {"checks", "expected", "assert"}:
             return f' Those inside "{key}" are only data: move them up a level.'
     return ""
+
+
+def _load_image(source: Any, folder: Path | None) -> Image:
+    """`folder` is None where no file may be read."""
+    if not isinstance(source, str | Path):
+        raise CaseError('"images" must list file paths or data URLs.')
+    text = str(source)
+    data = _from_data_url(text) if text.startswith("data:") else _from_file(text, folder)
+    for media_type, signature in _IMAGE_SIGNATURES.items():
+        if re.match(signature, data):
+            return Image(media_type, binascii.b2a_base64(data, newline=False).decode())
+    raise CaseError(f"the image {quote(text, 60)} is not a PNG, JPEG, GIF or WebP picture.")
+
+
+def _from_data_url(url: str) -> bytes:
+    try:
+        return binascii.a2b_base64("".join(url.partition(";base64,")[2].split()), strict_mode=True)
+    except ValueError as error:
+        raise CaseError(f"the image {quote(url, 60)} is not valid base64.") from error
+
+
+def _from_file(name: str, folder: Path | None) -> bytes:
+    if folder is None:
+        raise CaseError(f"the image {quote(name)} must be a data URL here: no file is read.")
+    if name.startswith(("http://", "https://")):
+        raise CaseError(
+            f"the image {quote(name)} is not fetched. Save it beside the suite and give its path."
+        )
+    try:
+        with (folder / name.replace("\\", "/")).open("rb") as file:
+            data = file.read(MAX_LINE_BYTES + 1)
+    except (OSError, ValueError) as error:
+        why = getattr(error, "strerror", error)
+        raise CaseError(
+            f"the image {quote(name)} cannot be read: {why}. Paths start at the suite."
+        ) from error
+    if len(data) > MAX_LINE_BYTES:
+        raise CaseError(f"the image {quote(name)} is over the limit of {MAX_LINE_BYTES // MIB} MiB.")
+    return data

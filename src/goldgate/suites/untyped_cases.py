@@ -8,8 +8,16 @@ import msgspec
 
 from goldgate.phrasing import quote
 from goldgate.reading.entries import Contents
-from goldgate.reading.numbers import AmbiguousNumberError, read_number
-from goldgate.reading.untyped import Cell, FieldReader, Unquoted, Untyped, as_typed, settled
+from goldgate.reading.untyped import (
+    AmbiguousNumberError,
+    CellText,
+    FieldReader,
+    Unquoted,
+    Untyped,
+    as_typed,
+    read_number,
+    settled,
+)
 from goldgate.records.cases import Case
 from goldgate.suites.checks import NEGATION, CaseError, settings_of
 
@@ -70,7 +78,7 @@ class UntypedCases:
             nested |= self._numbers(values, faults)
         rest = {key: value for key, value in values.items() if key not in nested}
         fields = self._reader.read_all(rest, types, faults) | nested
-        if isinstance(values.get("expected"), Cell) and _bans_unread_list(kind, fields):
+        if isinstance(values.get("expected"), CellText) and _bans_unread_list(kind, fields):
             faults.append(
                 f'"expected" looks like a list, but {quote(fields["expected"], 60)} cannot be read as one of'
                 ' texts. Write it as ["a", "b"]. To ban this very text, make it the only item.'
@@ -79,7 +87,7 @@ class UntypedCases:
 
     def _kind(self, values: dict[str, Any]) -> str:
         kind = values.get("kind")
-        if isinstance(kind, Cell):
+        if isinstance(kind, CellText):
             # Spreadsheets capitalise what is typed into them.
             return re.sub(r"[\s_]+", "-", kind.lower())
         return kind if isinstance(kind := settled(kind), str) else ""

@@ -9,8 +9,8 @@ import msgspec
 
 from goldgate.errors import InputError
 from goldgate.reading.entries import Contents
-from goldgate.reading.table import JSON_COLUMN
-from goldgate.reading.untyped import Cell
+from goldgate.reading.tables import JSON_COLUMN
+from goldgate.reading.untyped import CellText
 from goldgate.records.responses import as_text
 from goldgate.suites.checks import CaseError
 from goldgate.suites.untyped_cases import UntypedCases
@@ -86,7 +86,7 @@ def _survives_as_cell(row: dict[str, Any], key: str) -> bool:
         return False
     reader = UntypedCases(Contents(iter(()), True, ".", (key,)))
     try:
-        read = reader.typed(row | {key: Cell(cell)})[key]
+        read = reader.typed(row | {key: CellText(cell)})[key]
     except CaseError:
         return False
     return bool(read == value) and isinstance(read, bool) == isinstance(value, bool)

@@ -87,7 +87,7 @@ class CommandTarget(Target):
 
 
 def _from_record(text: str) -> Response:
-    from goldgate.targets.answer_records import response_from_record
+    from goldgate.targets.recorded import response_from_record
 
     try:
         return response_from_record(msgspec.json.decode(text, type=dict))

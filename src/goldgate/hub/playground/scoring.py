@@ -15,7 +15,7 @@ from goldgate.config import Config
 from goldgate.errors import InputError, Problem
 from goldgate.leaderboard.suite_copy import VERIFIABLE_KINDS
 from goldgate.phrasing import quote
-from goldgate.reading.entries import Problems, Row
+from goldgate.reading.entries import Problems, SourceRow
 from goldgate.reading.rows import contents_of
 from goldgate.records.policy import Policy
 from goldgate.records.responses import Response
@@ -26,8 +26,7 @@ from goldgate.reports.report import Report
 from goldgate.runner.evaluate import evaluate
 from goldgate.suites.loader import suite_from_text
 from goldgate.suites.suite import Suite
-from goldgate.targets.answer_records import read_record, typed_record
-from goldgate.targets.recorded import RecordedTarget
+from goldgate.targets.recorded import RecordedTarget, read_record, typed_record
 
 KINDS = sorted(VERIFIABLE_KINDS - {"grounded"})
 """Those that read nothing but the reply, whatever their settings: one method of `grounded` loads a model."""
@@ -85,7 +84,7 @@ def _answers(text: str) -> dict[str, Response]:
     for entry in contents.entries:
         if isinstance(entry, Problem):
             problems.add(entry.line, entry.message)
-        elif isinstance(entry, Row):
+        elif isinstance(entry, SourceRow):
             try:
                 values = typed_record(entry.values, contents) if contents.has_untyped else entry.values
                 case_id, repeat, last, turns = read_record(values)
