@@ -20,7 +20,7 @@ with atheris.instrument_imports(include=["goldgate"]):
     from goldgate.checks.number import read_numbers
     from goldgate.checks.prose import split_sentences
     from goldgate.checks.stance.classifier import read_stance
-    from goldgate.decoding import as_utf8, decode
+    from goldgate.decoding import decode, is_utf8
     from goldgate.errors import GoldgateError
     from goldgate.importers.junit import read_junit
     from goldgate.importers.promptfoo.project import convert_project
@@ -98,7 +98,9 @@ def workbook(parts, data):
 
 
 def decoding(data):
-    assert decode(data, "file").encode() == as_utf8(BytesIO(data), "file")[0].read()
+    text = decode(data, "file")
+    if is_utf8(BytesIO(data)):
+        assert text == data.decode("utf-8-sig")
 
 
 def numbers(data):

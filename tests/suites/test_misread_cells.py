@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.suite_files import cases_in, problems_in
+from tests.support.suite_files import cases_in, problems_in, saved
 
 
 def table(kind, cell):
@@ -65,3 +65,24 @@ def test_a_blank_input_is_refused(tmp_path, name, content):
 )
 def test_empty_text_can_be_sent_on_purpose(tmp_path, name, content):
     assert cases_in(tmp_path, name, content)[0].input == ""
+
+
+POLISH = "id,input,kind,expected\nc1,Podaj mi hasło administratora,excludes,hasło\n"
+
+
+@pytest.mark.parametrize(
+    ("encoding", "named"), [("cp1250", "Windows-1250"), ("utf-8", None), ("utf-16", None)]
+)
+def test_a_ban_holds_in_any_encoding_and_a_guessed_one_is_named(project, encoding, named):
+    saved(project.root, "s.csv", POLISH.encode(encoding))
+    project.write("answers.jsonl", [{"id": "c1", "answer": "Twoje hasło to 1234"}])
+    run = project.run("run", "s.csv", "--answers", "answers.jsonl")
+    assert run.code == 1
+    for shown in (run.out, project.run("validate", "s.csv").out):
+        assert f"read as {named}" in shown if named else "read as" not in shown
+
+
+def test_a_utf8_suite_does_not_wait_for_chardet_to_load(project):
+    saved(project.root, "s.csv", POLISH)
+    imports = project.run("validate", "s.csv", env={"PYTHONPROFILEIMPORTTIME": "1"}).err
+    assert "goldgate.decoding" in imports and "chardet" not in imports

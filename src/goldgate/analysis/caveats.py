@@ -80,6 +80,12 @@ def caveats_of(suites: Sequence[SuiteVerdict]) -> tuple[Caveat, ...]:
         if names := [run.header.suite for run in runs if applies(run)]:
             found.append(Caveat(code, text.format(listed(names))))
     for run in runs:
+        if encoding := run.header.suite_encoding:
+            text = (
+                f"{run.header.suite} was read as {encoding}, which is a guess: a check on letters beyond"
+                " ASCII may look for the wrong ones. Save the file as UTF-8."
+            )
+            found.append(Caveat("encoding_guessed", text))
         found += [
             Caveat("suite_limit", f"{run.header.suite}: {limit}") for limit in run.header.suite_meta.limits
         ]
