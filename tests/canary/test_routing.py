@@ -127,7 +127,7 @@ def test_a_reload_that_cannot_take_its_port_is_undone(site, monkeypatch):
     site.start()
     file, rollout = site.folder.nginx / "nginx.conf", site.folder.rollout()
     good = file.read_text()
-    monkeypatch.setattr(nginx, "_PATIENCE_SECONDS", 0.5)
+    monkeypatch.setattr(nginx, "_TIMEOUT_SECONDS", 0.5)
     with closing(App("other")) as other, pytest.raises(InputError, match="did not come to serve"):
         site.nginx.load(replace(rollout, settings=replace(rollout.settings, listen=other.port)))
     assert file.read_text() == good

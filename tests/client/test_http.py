@@ -136,6 +136,37 @@ def test_the_hub_client_trusts_a_private_authority_only_when_named(
         assert (client.baselines("shop"), pauses) == ([], [])
 
 
+def test_a_missing_certificate_file_ends_a_push_with_one_message(project, deaf_url):
+    project.write("goldgate.toml", "")
+    hub = deaf_url.replace("http:", "https:")
+    done = project.run("push", "--hub", hub, env={"REQUESTS_CA_BUNDLE": "absent.pem"})
+    assert (done.code, done.err.count("REQUESTS_CA_BUNDLE: absent.pem")) == (2, 1)
+
+
+def test_tls_goes_through_the_proxy_in_a_tunnel_that_hides_the_token(monkeypatch, private_tls):
+    context, certificate = private_tls
+    seen = []
+
+    class Tunnel(BaseRequestHandler):
+        def handle(self):
+            seen.append(self.request.recv(65_536))
+            self.request.sendall(b"HTTP/1.1 200 OK\r\n\r\n")
+            with context.wrap_socket(self.request, server_side=True) as inside:
+                seen.append(inside.recv(65_536))
+                inside.sendall(b"HTTP/1.1 204 No Content\r\n\r\n")
+
+    with TCPServer(("127.0.0.1", 0), Tunnel) as proxy:
+        threading.Thread(target=proxy.handle_request, daemon=True).start()
+        address = f"127.0.0.1:{proxy.server_address[1]}"
+        monkeypatch.setenv("HTTPS_PROXY", f"ann:pass@{address}")
+        monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(certificate))
+        monkeypatch.setattr("goldgate.client.http.is_loopback", lambda host: False)
+        assert send("GET", f"https://{address}", headers={"Token": "t"}, timeout_s=5).status == 204
+    assert seen[0].startswith(b"CONNECT ")
+    found = [(b"proxy-authorization" in part.lower(), b"Token" in part) for part in seen]
+    assert found == [(True, False), (False, True)]
+
+
 def test_arena_trusts_a_private_authority_only_when_named(monkeypatch, private_tls, tmp_path):
     context, certificate = private_tls
     with fake_provider(rows_page, context) as server:

@@ -3,6 +3,7 @@ import secrets
 import pytest
 
 from tests.support.hub import hub_in_process
+from tests.support.network import private_tls  # noqa: F401
 from tests.support.postgres import postgres_server
 
 

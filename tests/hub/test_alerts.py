@@ -14,6 +14,7 @@ from goldgate.hub.alerts.delivery import RETRY_SECONDS, deliver_due, signature
 from goldgate.hub.alerts.review import review_alerts
 from goldgate.hub.db.database import Database
 from goldgate.hub.settings import Hub, HubSettings, read_settings
+from tests.support.fake_provider import Raw, fake_provider
 from tests.support.hub import eventually, hub_in_process, hub_server
 
 KEY = bytes(range(32))
@@ -170,3 +171,20 @@ def test_bad_settings_are_named(monkeypatch, variables, named):
         monkeypatch.setenv(name, value)
     with pytest.raises(InputError, match=named):
         read_settings()
+
+
+def test_an_alert_reaches_a_private_authority_once_its_bundle_is_named(
+    new_database, private_tls, monkeypatch, caplog
+):
+    context, certificate = private_tls
+    with fake_provider(lambda call: Raw(), context) as server:
+        settings = {"slack_url": server.root.replace("http:", "https:") + "/hook-secret"}
+        with hub_in_process(new_database(), **settings) as hub:
+            regress(hub.api("shop"))
+            for hours, bundle in enumerate(["", "absent.pem", certificate], start=1):
+                assert server.calls == []
+                monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(bundle))
+                deliver_due(Hub(hub.database, HubSettings(**settings)), later(hours=hours))
+    assert len(server.calls) == 1
+    assert "REQUESTS_CA_BUNDLE: absent.pem" in caplog.text
+    assert "hook-secret" not in caplog.text

@@ -97,7 +97,7 @@ def _pool(url: str, direct: bool) -> urllib3.PoolManager:
     if proxy is None:
         return urllib3.PoolManager(ssl_context=context)
     parts = urlsplit(proxy)
-    login = parts.username and unquote(f"{parts.username}:{parts.password or ''}")
+    login = parts.username and unquote(f"{parts.username}:{parts.password or ''}", "latin-1")
     return urllib3.ProxyManager(
         proxy,
         proxy_headers=urllib3.make_headers(proxy_basic_auth=login or None),

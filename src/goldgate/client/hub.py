@@ -92,6 +92,8 @@ class HubClient:
         except OSError as error:
             reason = error.strerror or error
             raise HubUnreachableError(f"The hub at {self.url} cannot be reached: {reason}.") from error
+        except InputError as error:  # A fault of the proxy or certificate variables, not of what is sent.
+            raise HubUnreachableError(f"The hub at {self.url} cannot be reached. {error}") from error
         if 300 <= reply.status < 400:
             place = shorten(reply.headers.get("location", "another address"), 200)
             raise HubUnreachableError(f"{self.url} redirects to {place}. Give the hub's own address.")
