@@ -167,7 +167,7 @@ def test_a_model_run_cannot_stand_in_for_the_product():
 
 def test_a_models_run_does_not_replace_the_products_baseline_unasked():
     baseline = baseline_of(summary_of([1]), NOW)
-    assert "ran on a model" in why_weaker(summary_of([1], target=MODEL), baseline)
+    assert "ran on a model" in why_weaker(summary_of([1], target=MODEL), baseline).finding
     assert why_weaker(summary_of([1]), baseline) is None
 
 

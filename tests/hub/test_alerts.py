@@ -12,8 +12,12 @@ from standardwebhooks import Webhook, WebhookVerificationError
 from goldgate.errors import InputError
 from goldgate.hub.alerts.delivery import RETRY_SECONDS, deliver_due, signature
 from goldgate.hub.alerts.review import review_alerts
+from goldgate.hub.changes import ChangeBatch
 from goldgate.hub.db.database import Database
+from goldgate.hub.gate.policy import set_policy
 from goldgate.hub.settings import Hub, HubSettings, read_settings
+from goldgate.records.hub import PolicyUpdate
+from goldgate.records.policy import Policy
 from tests.support.fake_provider import Raw, fake_provider
 from tests.support.hub import eventually, hub_in_process, hub_server
 
@@ -81,6 +85,8 @@ def test_a_run_in_progress_is_short_only_once_abandoned(hub, shop):
     assert alerts(shop) == []
     review_alerts(Hub(hub.database), shop.project, later(minutes=61))
     assert alerts(shop) == [("short_coverage", "open")]
+    assert shop.ok("GET", "alerts")[0]["text"].endswith("2 planned).")
+    assert shop.ok("GET", "gate")["cause"].endswith("2 planned); finish it with --resume.")
 
 
 def test_staleness_begins_after_26_hours_and_ends_with_a_new_run(hub, shop):
@@ -188,3 +194,25 @@ def test_an_alert_reaches_a_private_authority_once_its_bundle_is_named(
     assert len(server.calls) == 1
     assert "REQUESTS_CA_BUNDLE: absent.pem" in caplog.text
     assert "hook-secret" not in caplog.text
+
+
+def test_every_change_to_what_the_gate_reads_is_followed_by_its_alerts(shop):
+    regress(shop)
+    shop.ok("PUT", "policy", {"policy": {"tolerance": 100}})
+    assert alerts(shop) == [("regression", "resolved")]
+    shop.ok("PUT", "policy", {"policy": {}})
+    assert ("regression", "open") in alerts(shop)
+    shop.ok("DELETE", "baselines", suite="support")
+    assert ("regression", "open") not in alerts(shop)
+
+
+def test_a_batch_raises_alerts_only_for_the_state_that_it_leaves(hub, shop):
+    regress(shop)
+    batch = ChangeBatch(Hub(hub.database))
+    for tolerance in (100, 0):
+        set_policy(batch.hub, shop.project, PolicyUpdate(policy=Policy(tolerance=tolerance)))
+    batch.review()
+    assert alerts(shop) == [("regression", "open")]
+    set_policy(batch.hub, shop.project, PolicyUpdate(policy=Policy(tolerance=100)))
+    batch.review()
+    assert alerts(shop) == [("regression", "resolved")]

@@ -131,3 +131,22 @@ def test_a_question_that_would_be_partly_ignored_is_refused(shop):
     assert [answer.status_code for answer in (mistyped, twice, misplaced)] == [400] * 3
     assert "strct" in mistyped.json()["detail"]
     assert shop.ok("GET", "gate/checks") == []
+
+
+def test_a_refused_promotion_names_the_apis_remedy(shop):
+    shop.ok("POST", "promotions", {"run_id": shop.record("s", [1])["id"]})
+    for run, remedy in (
+        (shop.record("s", [0]), 'send "force": true to accept that.'),
+        (shop.record("s", [1], finish=False), "it is unfinished; finish it first."),
+    ):
+        assert shop.post("promotions", {"run_id": run["id"]}).json()["detail"].endswith(remedy)
+
+
+def test_a_suite_is_cited_only_if_the_projects_cause_gives_its_own(shop):
+    # The one's sentence is the end of the other's, so no search of the text could tell them apart.
+    shop.record("support", [0], threshold=1)
+    shop.record("port", [0], threshold=1)
+    shop.ok("PUT", "policy", {"policy": {"suites": {"port": {"gating": False}}}})
+    (project,) = shop.ok("GET", "evidence")["projects"]
+    assert project["suites"][0]["cause"] in project["cause"]
+    assert {suite["name"]: suite["cited"] for suite in project["suites"]} == {"port": False, "support": True}

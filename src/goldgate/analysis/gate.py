@@ -8,7 +8,7 @@ from msgspec import Struct
 from goldgate.analysis.assessment import Assessment
 from goldgate.analysis.caveats import caveats_of
 from goldgate.analysis.rules import causes_of
-from goldgate.analysis.verdict import Cause, SuiteVerdict, Verdict, gravest
+from goldgate.analysis.verdict import Cause, Decision, SuiteVerdict, Verdict, gravest
 from goldgate.phrasing import listed
 from goldgate.records.policy import Override, Policy, SuitePolicy
 from goldgate.records.runs import RunHeader, TargetInfo
@@ -33,9 +33,7 @@ def run_verdict(runs: Sequence[Assessment]) -> Verdict:
         for run, causes in zip(runs, causes_of(runs, "run"), strict=True)
     ]
     decision = gravest(suite.decision for suite in suites)
-    return Verdict(
-        decision, _sentence(s for s in suites if s.decision == decision), tuple(suites), caveats_of(suites)
-    )
+    return _verdict(decision, suites, [suite for suite in suites if suite.decision == decision])
 
 
 def unusable_verdict(reasons: Mapping[str, str]) -> Verdict:
@@ -43,7 +41,7 @@ def unusable_verdict(reasons: Mapping[str, str]) -> Verdict:
     suites = tuple(
         SuiteVerdict(name, (Cause("inconclusive", "no run", why),)) for name, why in reasons.items()
     )
-    return Verdict("inconclusive", _sentence(suites), suites, caveats_of(suites))
+    return _verdict("inconclusive", suites, suites)
 
 
 def runs_for_gate(headers: Iterable[RunHeader], revision: str | None, policy: Policy) -> dict[str, RunHeader]:
@@ -118,11 +116,8 @@ def _unusable(name: str, run: Assessment | None, question: GateQuestion) -> Caus
     if name in question.objections:
         return question.objections[name]
     if run is None:
-        return Cause(
-            "inconclusive",
-            "no run",
-            f"{name} has no unfiltered run {_at(question.revision)}, so run it first",
-        )
+        finding = f"{name} has no unfiltered run {_at(question.revision)}"
+        return Cause("inconclusive", "no run", f"{finding}, so run it first", finding)
     header = run.header
     is_a_try = header.target.kind == "model" and _declared(name, question.policy) is None
     if is_a_try and (expected := _expected_product(name, question)):
@@ -134,8 +129,8 @@ def _unusable(name: str, run: Assessment | None, question: GateQuestion) -> Caus
     if current is None and _is_required(name, question):
         return Cause("inconclusive", "suite changed", f"the file of {name} is missing or no longer loads")
     if current not in (None, header.suite_hash):
-        text = f"the file of {name} has changed since its run (or a rubric that it names has); run it again"
-        return Cause("inconclusive", "suite changed", text)
+        text = f"the file of {name} has changed since its run (or a rubric that it names has)"
+        return Cause("inconclusive", "suite changed", text).with_remedy("run it again")
     return None
 
 
@@ -148,37 +143,41 @@ def _override(name: str, causes: tuple[Cause, ...], question: GateQuestion) -> O
 
 
 def _decide(suites: tuple[SuiteVerdict, ...], question: GateQuestion) -> Verdict:
-    caveats = caveats_of(suites)
     counting = [suite for suite in suites if suite.counts]
-    overridden = [suite for suite in suites if suite.gating and suite.override]
     decision = gravest(suite.decision for suite in counting)
+    if decision != "fail" and question.objections:
+        # Even for an advisory or overridden suite: what differs may be the very thing that makes it so.
+        return _verdict("inconclusive", suites, [s for s in suites if s.name in question.objections])
     if decision != "pass":
-        return Verdict(decision, _sentence(s for s in counting if s.decision == decision), suites, caveats)
-    if not overridden and all(suite.state in ("no run", "stale", "suite changed") for suite in suites):
-        cause = (
-            _sentence(suites)
-            or f"there are no runs {_at(question.revision)}; record one with `goldgate run`."
-        )
-        return Verdict("inconclusive", cause, suites, caveats)
-    if overridden:
-        cause = (
-            f"passed by override for {listed([suite.name for suite in overridden])}: {_sentence(overridden)}"
-        )
-    elif not counting:
-        cause = f"nothing gates this release, since every suite is advisory: {_sentence(suites)}"
+        return _verdict(decision, suites, [suite for suite in counting if suite.decision == decision])
+    if overridden := [suite for suite in suites if suite.gating and suite.override]:
+        names = listed([suite.name for suite in overridden])
+        return _verdict("pass", suites, overridden, f"passed by override for {names}: ")
+    if not suites:
+        cause = f"there are no runs {_at(question.revision)}; record one with `goldgate run`."
+        return _verdict("inconclusive", (), (), cause)
+    if all(suite.state in ("no run", "stale", "suite changed") for suite in suites):
+        return _verdict("inconclusive", suites, suites)
+    if not counting:
         if question.strict and question.policy.posture == "gating":
             decision = "inconclusive"
-    elif all(suite.state == "not compared" for suite in counting):
-        cause = f"nothing was compared, so this gate could not have failed: {_sentence(counting)}"
-    else:
-        cause = _sentence(counting)
-    return Verdict(decision, cause, suites, caveats)
+        opening = "nothing gates this release, since every suite is advisory: "
+        return _verdict(decision, suites, suites, opening)
+    if all(suite.state == "not compared" for suite in counting):
+        return _verdict(
+            "pass", suites, counting, "nothing was compared, so this gate could not have failed: "
+        )
+    return _verdict("pass", suites, counting)
+
+
+def _verdict(
+    decision: Decision, suites: Sequence[SuiteVerdict], cited: Sequence[SuiteVerdict], opening: str = ""
+) -> Verdict:
+    """Its cause gives the gravest causes of the `cited` suites. One that several share is given once."""
+    texts = dict.fromkeys(c.text for suite in cited for c in suite.causes if c.decision == suite.decision)
+    cause = opening + ("; ".join(texts) + "." if texts else "")
+    return Verdict(decision, cause, tuple(suites), caveats_of(suites), tuple(suite.name for suite in cited))
 
 
 def _at(revision: str | None) -> str:
     return "to judge (the revision is unknown)" if revision is None else f"at revision {revision}"
-
-
-def _sentence(suites: Iterable[SuiteVerdict]) -> str:
-    parts = [cause.text for suite in suites for cause in suite.causes if cause.decision == suite.decision]
-    return "; ".join(parts) + "." if parts else ""

@@ -1,34 +1,48 @@
 """Whether a run may become its suite's baseline."""
 
+from collections.abc import Mapping
+from typing import Literal, NamedTuple
+
 from goldgate.analysis.comparison import compare
 from goldgate.analysis.tally import Summary
 from goldgate.phrasing import points
 from goldgate.records.runs import Baseline
 
+ObstacleCode = Literal["partial", "not a release run", "unfinished", "no cases", "incomplete", "weaker"]
 
-def why_unfit(summary: Summary) -> str | None:
+
+class Obstacle(NamedTuple):
+    code: ObstacleCode
+    finding: str
+
+    def explained(self, remedies: Mapping[ObstacleCode, str]) -> str:
+        """The remedy is the caller's: a flag in a terminal, a field in the API."""
+        return f"{self.finding}; {remedies[self.code]}" if self.code in remedies else self.finding
+
+
+def why_unfit(summary: Summary) -> Obstacle | None:
     """Nothing overrides these: a baseline with holes would hide regressions in them."""
     header, figures = summary.header, summary.figures
     if header.partial:
-        return "it is a partial run; run the whole suite"
+        return Obstacle("partial", "it is a partial run")
     if header.purpose != "release":
-        return f"it is a {header.purpose} run; use `goldgate run`"
+        return Obstacle("not a release run", f"it is a {header.purpose} run")
     if summary.footer is None:
-        return "it is unfinished; finish it with `goldgate run --resume`"
+        return Obstacle("unfinished", "it is unfinished")
     if not figures.planned:
-        return "it has no cases"
+        return Obstacle("no cases", "it has no cases")
     if figures.scored < figures.planned:
-        return f"it is incomplete ({figures.scored:,} of {figures.planned:,} scored); run it with --resume"
+        return Obstacle("incomplete", f"it is incomplete ({figures.scored:,} of {figures.planned:,} scored)")
     return None
 
 
-def why_weaker(summary: Summary, baseline: Baseline | None) -> str | None:
+def why_weaker(summary: Summary, baseline: Baseline | None) -> Obstacle | None:
     """A lower score counts overall and on the cases in common, so that easy new cases cannot hide a drop."""
     if baseline is None:
         return None
     if summary.header.target.kind == "model" and baseline.target.kind != "model":
         # A model's baseline makes the suite advisory, so this would switch its gate off.
-        return f"it ran on a model, but the baseline is of {baseline.target.name}; add --force to accept that"
+        return Obstacle("weaker", f"it ran on a model, but the baseline is of {baseline.target.name}")
     change = compare(summary, baseline, tolerance=0).change
     if change and change.beyond_tolerance:
         before, after = change.before, change.after
@@ -36,6 +50,4 @@ def why_weaker(summary: Summary, baseline: Baseline | None) -> str | None:
         before, after = baseline.score, score
     else:
         return None
-    return (
-        f"it scores lower than the baseline ({points(before)} -> {points(after)}); add --force to accept that"
-    )
+    return Obstacle("weaker", f"it scores lower than the baseline ({points(before)} -> {points(after)})")

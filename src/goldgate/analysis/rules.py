@@ -39,8 +39,8 @@ def _against_baseline(run: Assessment, p_value: float | None, mode: Mode) -> Ite
     if comparison is None:
         return
     if deciding is None and run.score is not None and not run.header.partial:
-        text = f"{name} has no scored case id in common with its baseline; review and promote a new one"
-        yield Cause("inconclusive", "no common cases", text)
+        text = f"{name} has no scored case id in common with its baseline"
+        yield Cause("inconclusive", "no common cases", text).with_remedy("review and promote a new one")
     if deciding and deciding.beyond_tolerance and comparison.change:
         drop = _movement(comparison.change, comparison)
         if p_value is None or p_value <= SIGNIFICANCE:
@@ -53,10 +53,8 @@ def _against_baseline(run: Assessment, p_value: float | None, mode: Mode) -> Ite
             yield Cause("inconclusive" if mode == "strict gate" else "pass", "within noise", text)
     if mode == "strict gate" and (comparison.edited or comparison.removed):
         changed = listed(comparison.edited + comparison.removed)
-        text = (
-            f"{name} has cases that were edited or removed since its baseline ({changed}); review and promote"
-        )
-        yield Cause("inconclusive", "cases changed", text)
+        text = f"{name} has cases that were edited or removed since its baseline ({changed})"
+        yield Cause("inconclusive", "cases changed", text).with_remedy("review and promote")
 
 
 def _failures(run: Assessment, mode: Mode) -> Iterator[Cause]:
@@ -81,8 +79,8 @@ def _gaps(run: Assessment) -> Iterator[Cause]:
         why = "has only quarantined cases" if run.quarantined else "has no cases to run"
         yield Cause("inconclusive", "no cases", f"{name} {why}")
     elif run.footer is None:
-        text = f"{name} is unfinished at {percent(run.coverage)} coverage ({tally}); finish it with --resume"
-        yield Cause("inconclusive", "unfinished", text)
+        text = f"{name} is unfinished at {percent(run.coverage)} coverage ({tally})"
+        yield Cause("inconclusive", "unfinished", text).with_remedy("finish it with --resume")
     elif run.short:
         kinds = ", ".join(f"{count:,} {category}" for category, count in figures.errors_by_category.items())
         errors = f"; errors ({kinds}): {listed(run.errored)}" if run.errored else ""

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from goldgate.analysis.assessment import Assessment
 from goldgate.errors import ExitCode
@@ -15,6 +16,12 @@ class Cause(Struct, frozen=True):
     decision: Decision
     state: State
     text: str
+    """For a terminal: what was found, and any remedy."""
+    finding: str = ""
+    """What was found, where `text` goes on to a remedy."""
+
+    def with_remedy(self, remedy: str) -> "Cause":
+        return replace(self, text=f"{self.text}; {remedy}", finding=self.text)
 
 
 class Caveat(Struct, frozen=True):
@@ -49,6 +56,12 @@ class Verdict(Struct, frozen=True):
     cause: str
     suites: tuple[SuiteVerdict, ...]
     caveats: tuple[Caveat, ...]
+    cited: tuple[str, ...] = ()
+    """The suites whose gravest causes `cause` gives."""
+
+    def other_causes(self, suite: SuiteVerdict) -> list[Cause]:
+        """Those that `cause` leaves unsaid."""
+        return [c for c in suite.causes if suite.name not in self.cited or c.decision != suite.decision]
 
     @property
     def exit_code(self) -> ExitCode:

@@ -10,14 +10,16 @@ from starlette.types import ASGIApp
 from goldgate.hub import canary, failures, projects
 from goldgate.hub.access import sign_in
 from goldgate.hub.access.visitor import Visitor
-from goldgate.hub.comparisons import api as comparison_api
 from goldgate.hub.comparisons import pages as comparison_pages
+from goldgate.hub.comparisons import replays
+from goldgate.hub.comparisons import runs as comparisons
 from goldgate.hub.evidence import routes as evidence
-from goldgate.hub.gate import policy
+from goldgate.hub.gate import baselines, policy
 from goldgate.hub.gate import routes as gate
-from goldgate.hub.judges import labelling
-from goldgate.hub.judges import routes as judges
-from goldgate.hub.leaderboard import routes as leaderboard
+from goldgate.hub.judges import calibrating, labelling
+from goldgate.hub.judges import page as judges
+from goldgate.hub.leaderboard import boards
+from goldgate.hub.leaderboard import pages as leaderboard
 from goldgate.hub.playground import page as playground
 from goldgate.hub.runs import api as run_api
 from goldgate.hub.runs import pages as run_pages
@@ -34,13 +36,15 @@ API_ROUTES = [
     *projects.api,
     *policy.api,
     *run_api.api,
+    *baselines.api,
     *gate.api,
     *canary.api,
     *evidence.api,
     *failures.api,
-    *judges.api,
-    *comparison_api.api,
-    *leaderboard.api,
+    *calibrating.api,
+    *comparisons.api,
+    *replays.api,
+    *boards.api,
 ]
 PAGE_ROUTES = [
     *sign_in.pages,
@@ -67,8 +71,7 @@ def create_app(hub: Hub) -> ASGIApp:
     @service.get("/healthz", needs="anyone", guarded=False)
     def check_health() -> Health:
         """Answers 200 while the database does, and 503 otherwise."""
-        with hub.database.reading() as connection:
-            connection.execute(select(1))
+        hub.database.rows(select(1))
         return Health("ok")
 
     @service.get("/metrics")

@@ -11,7 +11,6 @@ from goldgate.hub.db.database import Database
 from goldgate.hub.db.tables import canary_transitions as rows
 from goldgate.hub.errors import ConflictError, RefusedError
 from goldgate.hub.projects import ensure_project, note_change
-from goldgate.hub.settings import Hub
 from goldgate.hub.validation import check_time
 from goldgate.hub.web.parameters import PROJECT_API, Paging, ProjectName
 from goldgate.hub.web.routing import RouteGroup
@@ -23,9 +22,14 @@ api = RouteGroup(PROJECT_API + "/canary/transitions", tag="Canary")
 _SHARE_AFTER = {"promoted": 1, "rolled_back": 0}
 
 
-def store_transitions(database: Database, project: str, batch: TransitionBatch) -> TransitionReceipt:
-    """All or none. Sending one again changes nothing."""
-    transitions, new = [_checked(transition) for transition in batch.transitions], 0
+class TransitionQuery(Paging, frozen=True):
+    rollout: Annotated[str, Meta(description="Only this rollout.")] | None = None
+
+
+@api.post()
+def add_transitions(database: Database, project: ProjectName, body: TransitionBatch) -> TransitionReceipt:
+    """Record transitions. Repeating one changes nothing; other content under its id is a 409."""
+    transitions, new = [_checked(transition) for transition in body.transitions], 0
     named = rows.c.project == project, rows.c.id.in_([transition.id for transition in transitions])
     with database.writing() as connection:
         ensure_project(database, connection, project)
@@ -44,21 +48,16 @@ def store_transitions(database: Database, project: str, batch: TransitionBatch) 
     return TransitionReceipt(new)
 
 
-def transitions_of(
-    database: Database, project: str, rollout: str | None = None, *, limit: int, offset: int = 0
-) -> list[Transition]:
-    """Newest first."""
-    query = select(rows.c.transition).where(rows.c.project == project)
-    if rollout is not None:
-        query = query.where(rows.c.rollout == rollout)
-    newest = query.order_by(rows.c.at.desc(), rows.c.key.desc()).limit(limit).offset(offset)
-    with database.reading() as connection:
-        return list(connection.scalars(newest))
+@api.get()
+def list_transitions(database: Database, project: ProjectName, query: TransitionQuery) -> list[Transition]:
+    """List transitions, newest first."""
+    where = [] if query.rollout is None else [rows.c.rollout == query.rollout]
+    own = select(rows.c.transition).where(rows.c.project == project, *where)
+    return database.scalars(query.of(own.order_by(rows.c.at.desc(), rows.c.key.desc())))
 
 
 def count_transitions(database: Database, project: str) -> int:
-    with database.reading() as connection:
-        return connection.execute(select(func.count()).where(rows.c.project == project)).scalar_one()
+    return int(database.scalar(select(func.count()).where(rows.c.project == project)))
 
 
 def _checked(transition: Transition) -> Transition:
@@ -70,19 +69,3 @@ def _checked(transition: Transition) -> Transition:
         if side.errors + side.client_errors + side.abandoned > side.requests:
             raise RefusedError(f"{name}: a side has more failed requests than requests.")
     return replace(transition, at=transition.at.astimezone(UTC))
-
-
-class TransitionQuery(Paging, frozen=True):
-    rollout: Annotated[str, Meta(description="Only this rollout.")] | None = None
-
-
-@api.post()
-def add_transitions(hub: Hub, project: ProjectName, body: TransitionBatch) -> TransitionReceipt:
-    """Record transitions. Repeating one changes nothing; other content under its id is a 409."""
-    return store_transitions(hub.database, project, body)
-
-
-@api.get()
-def list_transitions(hub: Hub, project: ProjectName, query: TransitionQuery) -> list[Transition]:
-    """List transitions, newest first."""
-    return transitions_of(hub.database, project, query.rollout, limit=query.limit, offset=query.offset)

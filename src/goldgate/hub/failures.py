@@ -9,7 +9,6 @@ from goldgate.hub.db.database import Database
 from goldgate.hub.db.tables import failures, runs
 from goldgate.hub.errors import NotFoundError
 from goldgate.hub.projects import ensure_project
-from goldgate.hub.settings import Hub
 from goldgate.hub.web.parameters import PROJECT_API, ProjectName
 from goldgate.hub.web.routing import RouteGroup
 from goldgate.phrasing import quote
@@ -19,32 +18,33 @@ api = RouteGroup(PROJECT_API + "/failures", tag="Evidence")
 FailureId = Annotated[str, Meta(description="The entry's id.")]
 
 
-def put_failure(database: Database, project: str, entry: PublishedFailure) -> FailureView:
-    """Replaces the entry with the same id."""
-    values = {"run_id": entry.run_id, "entry": entry}
-    upsert = database.insert(failures).values(project=project, id=entry.id, **values)
+@api.post(status=201)
+def publish_failure(database: Database, project: ProjectName, body: PublishedFailure) -> FailureView:
+    """Publish a written failure with the project's evidence, replacing any entry with the same id."""
+    linked = select(runs.c.key).where(runs.c.project == project, runs.c.id == body.run_id)
     with database.writing() as connection:
         ensure_project(database, connection, project)
-        connection.execute(upsert.on_conflict_do_update(index_elements=["project", "id"], set_=values))
-        run = connection.scalar(
-            select(runs.c.key).where(runs.c.project == project, runs.c.id == entry.run_id)
+        connection.execute(
+            database.upsert(failures, project=project, id=body.id, run_id=body.run_id, entry=body)
         )
-    return _view(project, entry, run is not None)
+    return _view(project, body, database.scalar(linked) is not None)
 
 
-def delete_failure(database: Database, project: str, failure_id: str) -> None:
+@api.delete("/{failure_id}")
+def withdraw_failure(database: Database, project: ProjectName, failure_id: FailureId) -> None:
+    """Remove a published failure."""
     removal = delete(failures).where(failures.c.project == project, failures.c.id == failure_id)
     with database.writing() as connection:
         if not connection.execute(removal).rowcount:
             raise NotFoundError(f"No published failure has the id {quote(failure_id)}.")
 
 
-def failures_of(database: Database, project: str) -> list[FailureView]:
-    """Newest first."""
+@api.get()
+def list_failures(database: Database, project: ProjectName) -> list[FailureView]:
+    """List the project's published failures, newest first."""
     linked = (runs.c.project == failures.c.project) & (runs.c.id == failures.c.run_id)
     query = select(failures.c.entry, runs.c.key).outerjoin(runs, linked).where(failures.c.project == project)
-    with database.reading() as connection:
-        views = [_view(project, entry, run is not None) for entry, run in connection.execute(query)]
+    views = [_view(project, entry, run is not None) for entry, run in database.rows(query)]
     return sorted(views, key=lambda view: (view.date, view.id), reverse=True)
 
 
@@ -57,21 +57,3 @@ def _view(project: str, entry: PublishedFailure, run_is_stored: bool) -> Failure
         verification = "Not hub-verified: no stored run is linked."
     fields = {name: getattr(entry, name) for name in entry.__struct_fields__}
     return FailureView(project=project, verified=run_is_stored, verification=verification, **fields)
-
-
-@api.get()
-def list_failures(hub: Hub, project: ProjectName) -> list[FailureView]:
-    """List the project's published failures, newest first."""
-    return failures_of(hub.database, project)
-
-
-@api.post(status=201)
-def publish_failure(hub: Hub, project: ProjectName, body: PublishedFailure) -> FailureView:
-    """Publish a written failure with the project's evidence, replacing any entry with the same id."""
-    return put_failure(hub.database, project, body)
-
-
-@api.delete("/{failure_id}")
-def withdraw_failure(hub: Hub, project: ProjectName, failure_id: FailureId) -> None:
-    """Remove a published failure."""
-    delete_failure(hub.database, project, failure_id)

@@ -11,15 +11,13 @@ from goldgate.client.push import Push, in_sending_order, is_checkout, push_folde
 from goldgate.client.upload import RunUpload
 from goldgate.config import CONFIG_NAME, Config, load_config
 from goldgate.errors import InputError
-from goldgate.hub import canary, failures, projects
-from goldgate.hub.access.visitor import OPERATOR
-from goldgate.hub.alerts.review import review_alerts
+from goldgate.hub import canary, failures
+from goldgate.hub.access.visitor import OPERATOR, Visitor
+from goldgate.hub.changes import ChangeBatch
 from goldgate.hub.comparisons import replays
-from goldgate.hub.db.database import Database, open_database
-from goldgate.hub.db.tables import promotions as promotion_rows
+from goldgate.hub.db.database import open_database
 from goldgate.hub.evidence.build import evidence_for
 from goldgate.hub.gate import baselines, policy
-from goldgate.hub.gate.assessments import totalled
 from goldgate.hub.judges import calibrating
 from goldgate.hub.leaderboard.boards import mirror_folder
 from goldgate.hub.runs import ingest
@@ -47,12 +45,14 @@ from goldgate.store.transitions import transitions_path
 
 Stamps = dict[Path, tuple[int, int]]
 
+_FOLDER = Visitor(name="local folder", role="admin")
+
 
 class DirectDestination:
-    """Leaves the review of alerts to its caller."""
+    """Calls what a hub's client would reach over HTTP."""
 
-    def __init__(self, database: Database) -> None:
-        self._database = database
+    def __init__(self, hub: Hub) -> None:
+        self._hub, self._database = hub, hub.database
 
     def open_run(self, header: RunHeader) -> RunView:
         return ingest.open_run(self._database, header).view()
@@ -61,40 +61,40 @@ class DirectDestination:
         return ingest.add_results(self._database, project, run_id, batch)
 
     def finish_run(self, project: str, run_id: str, finish: Finish) -> None:
-        totalled(self._database, ingest.finish_run(self._database, project, run_id, finish))
+        ingest.finish_run(self._hub, project, run_id, finish)
 
     def set_policy(self, project: str, declared: PolicyUpdate) -> None:
-        policy.store_policy(self._database, project, declared)
+        policy.set_policy(self._hub, project, declared)
 
     def baselines(self, project: str) -> list[PromotionView]:
-        return baselines.list_promotions(self._database, project, promotion_rows.c.current)
+        return baselines.list_baselines(self._database, project)
 
     def put_baseline(self, project: str, baseline: Baseline) -> None:
-        baselines.put_baseline(self._database, project, baseline, "local folder")
+        baselines.upload_baseline(self._hub, _FOLDER, project, baseline)
 
     def retire_baseline(self, project: str, suite: str) -> None:
-        baselines.retire_baseline(self._database, project, suite)
+        baselines.retire_baseline(self._hub, project, baselines.BaselineQuery(suite))
 
     def put_calibrations(self, project: str, files: CalibrationFiles) -> None:
-        calibrating.put_calibration_files(self._database, project, files)
+        calibrating.put_calibrations(self._hub, project, files)
 
     def add_labels(self, project: str, batch: LabelBatch) -> int:
-        return calibrating.add_labels(self._database, project, batch.labels, "local folder")
+        return calibrating.add_labels(self._hub, _FOLDER, project, batch).stored
 
     def put_replay(self, replay: Replay) -> None:
-        replays.put_replay(self._database, replay)
+        replays.record_replay(self._database, replay.project, replay)
 
     def failures(self, project: str) -> list[FailureView]:
-        return failures.failures_of(self._database, project)
+        return failures.list_failures(self._database, project)
 
     def put_failure(self, project: str, entry: PublishedFailure) -> None:
-        failures.put_failure(self._database, project, entry)
+        failures.publish_failure(self._database, project, entry)
 
     def delete_failure(self, project: str, failure_id: str) -> None:
-        failures.delete_failure(self._database, project, failure_id)
+        failures.withdraw_failure(self._database, project, failure_id)
 
     def add_transitions(self, project: str, batch: TransitionBatch) -> TransitionReceipt:
-        return canary.store_transitions(self._database, project, batch)
+        return canary.add_transitions(self._database, project, batch)
 
 
 class FolderWatch:
@@ -102,7 +102,8 @@ class FolderWatch:
 
     def __init__(self, hub: Hub, root: Path) -> None:
         self._hub, self._root = hub, root
-        self._destination = DirectDestination(hub.database)
+        self._changes = ChangeBatch(hub)
+        self._destination = DirectDestination(self._changes.hub)
         self._runs: Stamps = {}
         self._replays: Stamps = {}
         self._declarations: Stamps = {}
@@ -195,21 +196,19 @@ class FolderWatch:
         if declarations != self._declarations:
             with self._pushing("transitions", folder) as push:
                 push.send_transitions()
-        for name in names:
-            if projects.find_project(self._hub.database, name):
-                review_alerts(self._hub, name)
+        self._changes.review()
         self._projects = names
 
 
 def local_evidence(config: Config, project: str | None = None, *, answers: bool = False) -> Evidence:
     """The evidence of a folder alone. A damaged file is an error: it may be the run that matters."""
     with TemporaryDirectory() as scratch, closing(open_database(f"{scratch}/evidence.db")) as database:
-        if problems := push_folder(DirectDestination(database), config, project).problems:
+        hub = Hub(database)
+        changes = ChangeBatch(hub)
+        if problems := push_folder(DirectDestination(changes.hub), config, project).problems:
             raise InputError("\n".join(problems))
         mirror_folder(database, project or config.project, config)
-        hub = Hub(database)
-        for found in projects.all_projects(database):
-            review_alerts(hub, found.name)
+        changes.review()
         return evidence_for(hub, OPERATOR, answers=answers, source="local run files")
 
 

@@ -1,15 +1,14 @@
 """Projects, and who may see each one's evidence."""
 
-from collections.abc import Iterable
 from typing import Any
 
+from msgspec.structs import asdict
 from sqlalchemy import Connection, Row, select, update
 
 from goldgate.hub.access.visitor import Visitor
 from goldgate.hub.db.database import Database
 from goldgate.hub.db.tables import projects
 from goldgate.hub.errors import NotFoundError, RefusedError
-from goldgate.hub.settings import Hub
 from goldgate.hub.web.parameters import API, ProjectName
 from goldgate.hub.web.routing import RouteGroup
 from goldgate.phrasing import quote
@@ -34,8 +33,7 @@ def note_change(connection: Connection, name: str) -> None:
 
 
 def find_project(database: Database, name: str) -> ProjectView | None:
-    with database.reading() as connection:
-        row = connection.execute(select(projects).where(projects.c.name == name)).first()
+    row = database.first(select(projects).where(projects.c.name == name))
     return None if row is None else _view(row)
 
 
@@ -47,35 +45,12 @@ def get_project(database: Database, name: str) -> ProjectView:
 
 def all_projects(database: Database) -> list[ProjectView]:
     """Every project, whoever is asking: filter with `Visitor.may`, or use `visible_projects`."""
-    with database.reading() as connection:
-        return _by_name(map(_view, connection.execute(select(projects))))
+    # Sorted here, since the two databases collate text differently.
+    return sorted(map(_view, database.rows(select(projects))), key=lambda project: project.name)
 
 
 def policy_of(project: ProjectView) -> Policy:
     return project.policy.policy if project.policy else Policy()
-
-
-def update_project(database: Database, name: str, change: ProjectChange) -> ProjectView:
-    wanted = {"public": change.public, "show_answers": change.show_answers}
-    if values := {column: value for column, value in wanted.items() if value is not None}:
-        with database.writing() as connection:
-            connection.execute(update(projects).where(projects.c.name == name).values(values))
-    return get_project(database, name)
-
-
-def _by_name(found: Iterable[ProjectView]) -> list[ProjectView]:
-    """Sorted here, since the two databases collate text differently."""
-    return sorted(found, key=lambda project: project.name)
-
-
-def _view(row: Row[Any]) -> ProjectView:
-    return ProjectView(
-        name=row.name,
-        posture=(row.policy.policy if row.policy else Policy()).posture,
-        public=row.public,
-        show_answers=row.show_answers,
-        policy=row.policy,
-    )
 
 
 def require_visible(database: Database, visitor: Visitor, project: str) -> ProjectView:
@@ -93,18 +68,31 @@ def visible_projects(database: Database, visitor: Visitor, only: str | None) -> 
 
 
 @api.get()
-def list_projects(hub: Hub, visitor: Visitor) -> list[ProjectView]:
+def list_projects(database: Database, visitor: Visitor) -> list[ProjectView]:
     """List the projects that the token may read."""
-    return [project for project in all_projects(hub.database) if visitor.may("read", project.name)]
+    return [project for project in all_projects(database) if visitor.may("read", project.name)]
 
 
 @api.get("/{project}")
-def read_project(hub: Hub, project: ProjectName) -> ProjectView:
+def read_project(database: Database, project: ProjectName) -> ProjectView:
     """Get a project with its policy."""
-    return get_project(hub.database, project)
+    return get_project(database, project)
 
 
 @api.patch("/{project}", needs="admin")
-def change_project(hub: Hub, project: ProjectName, body: ProjectChange) -> ProjectView:
+def change_project(database: Database, project: ProjectName, body: ProjectChange) -> ProjectView:
     """Choose who sees the project's evidence, and whether it quotes prompts and answers."""
-    return update_project(hub.database, project, body)
+    if values := {column: value for column, value in asdict(body).items() if value is not None}:
+        with database.writing() as connection:
+            connection.execute(update(projects).where(projects.c.name == project).values(values))
+    return get_project(database, project)
+
+
+def _view(row: Row[Any]) -> ProjectView:
+    return ProjectView(
+        name=row.name,
+        posture=(row.policy.policy if row.policy else Policy()).posture,
+        public=row.public,
+        show_answers=row.show_answers,
+        policy=row.policy,
+    )

@@ -55,8 +55,7 @@ def _prune_runs(database: Database, project: str, before: datetime, dry_run: boo
         runs.c.id.not_in(select(promotions.c.run_id).where(promotions.c.project == project)),
         runs.c.id.not_in(select(failures.c.run_id).where(*cited)),
     )
-    with database.reading() as connection:
-        found = connection.execute(select(runs.c.key, runs.c.result_count).where(*droppable)).all()
+    found = database.rows(select(runs.c.key, runs.c.result_count).where(*droppable))
     # A transaction for each run, so that a running hub is never held up for long.
     for key, result_count in found:
         if not dry_run:

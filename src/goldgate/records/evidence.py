@@ -77,6 +77,8 @@ class SuiteEvidence(Struct, frozen=True, kw_only=True):
     """The n behind `p50_ms` and `p95_ms`."""
     headlines: tuple[str, ...] = ()
     examples: tuple[Example, ...] = ()
+    cited: bool = False
+    """The project's cause already gives all of `cause`."""
 
 
 class PostureEvidence(Struct, frozen=True, kw_only=True):

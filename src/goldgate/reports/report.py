@@ -66,7 +66,7 @@ class Report(Renderable, frozen=True):
         return (case_view(run.header, results, rounded=True) for results in self.case_results(run))
 
     def _section(self, suite: SuiteVerdict, detail: Detail) -> Section:
-        blocks: list[Block] = [Paragraph(c.text) for c in suite.causes if c.text not in self.verdict.cause]
+        blocks: list[Block] = [Paragraph(c.text) for c in self.verdict.other_causes(suite)]
         if run := suite.assessment:
             lists = self._cases_to_read(run, detail.cases)
             blocks += [*lists[:1], *map(Rerun, filter(None, [rerun_command(run)])), *lists[1:]]

@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from goldgate.analysis.comparison import baseline_of
-from goldgate.analysis.promotion import why_unfit, why_weaker
+from goldgate.analysis.promotion import ObstacleCode, why_unfit, why_weaker
 from goldgate.analysis.verdict import Decision
 from goldgate.config import Config
 from goldgate.errors import InconclusiveError, InputError, did_you_mean
@@ -16,6 +16,14 @@ from goldgate.store.baselines import read_baseline, write_baseline
 from goldgate.store.judged_runs import as_calibrated_now
 from goldgate.store.run_file import RunFile
 from goldgate.store.runs import project_runs
+
+_REMEDIES: dict[ObstacleCode, str] = {
+    "partial": "run the whole suite",
+    "not a release run": "use `goldgate run`",
+    "unfinished": "finish it with `goldgate run --resume`",
+    "incomplete": "run it with --resume",
+    "weaker": "add --force to accept that",
+}
 
 
 class Promotion(Struct, frozen=True):
@@ -54,9 +62,11 @@ def promote_run(config: Config, run: RunFile, force: bool) -> Promotion:
     header, score = summary.header, summary.figures.score
     refused = f"{header.suite}: run {header.id} was not promoted"
     if unfit := why_unfit(summary):
-        return Promotion(header.suite, header.id, score, "inconclusive", f"{refused}: {unfit}.")
+        return Promotion(
+            header.suite, header.id, score, "inconclusive", f"{refused}: {unfit.explained(_REMEDIES)}."
+        )
     if not force and (lower := why_weaker(summary, read_baseline(config, header.suite))):
-        return Promotion(header.suite, header.id, score, "fail", f"{refused}: {lower}.")
+        return Promotion(header.suite, header.id, score, "fail", f"{refused}: {lower.explained(_REMEDIES)}.")
     written = write_baseline(config, baseline_of(summary, datetime.now(UTC).replace(microsecond=0)))
     path = written.relative_to(config.root).as_posix()
     message = f"{header.suite}: run {header.id} is the baseline at {points(score)}; commit {path}."

@@ -78,7 +78,7 @@ def project(
     name: str | None, public: bool | None, show_answers: bool | None, location: str | None, output_format: str
 ) -> None:
     """List the projects, or show or change the one called NAME."""
-    from goldgate.hub.projects import all_projects, update_project
+    from goldgate.hub.projects import all_projects, change_project
     from goldgate.phrasing import printable
     from goldgate.records.hub import ProjectChange
     from goldgate.reports.table import columns
@@ -88,7 +88,7 @@ def project(
         raise click.UsageError("Name the project to change.")
     with hub_database(location, must_exist=True) as database:
         found = (
-            all_projects(database) if name is None else [update_project(database, printable(name), change)]
+            all_projects(database) if name is None else [change_project(database, printable(name), change)]
         )
     if output_format == "json":
         print_json(found)

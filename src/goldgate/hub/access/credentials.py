@@ -52,8 +52,7 @@ def create_token(database: Database, project: str | None, role: Role, name: str 
 
 def find_token(database: Database, token: str) -> Row[Any] | None:
     query = select(tokens).where(tokens.c.hash == secret_hash(token), tokens.c.revoked_at.is_(None))
-    with database.reading() as connection:
-        return connection.execute(query).first()
+    return database.first(query)
 
 
 def holder_of(token: Row[Any], csrf_token: str | None = None) -> Visitor:
@@ -62,9 +61,7 @@ def holder_of(token: Row[Any], csrf_token: str | None = None) -> Visitor:
 
 
 def list_tokens(database: Database) -> list[TokenView]:
-    query = select(*(tokens.c[name] for name in TokenView.__struct_fields__)).order_by(tokens.c.created_at)
-    with database.reading() as connection:
-        return [TokenView(*row) for row in connection.execute(query)]
+    return database.records(TokenView, select(tokens).order_by(tokens.c.created_at))
 
 
 def revoke_token(database: Database, id_or_token: str) -> str:
@@ -116,8 +113,7 @@ def sign_out(database: Database, secret: str) -> None:
 def session_visitor(database: Database, secret: str) -> Visitor | None:
     live = (sessions.c.hash == secret_hash(secret), sessions.c.expires_at > datetime.now(UTC))
     query = select(tokens).select_from(sessions.outerjoin(tokens)).where(*live, tokens.c.revoked_at.is_(None))
-    with database.reading() as connection:
-        token = connection.execute(query).first()
+    token = database.first(query)
     if token is None:
         return None
     csrf_token = secret_hash(f"csrf:{secret}")

@@ -38,8 +38,7 @@ def deliver_due(hub: Hub, now: datetime | None = None) -> None:
         column.channel.in_(hub.settings.channels),
         (column.event == "raised") | ~still_raising.exists(),
     )
-    with hub.database.reading() as connection:
-        messages = connection.execute(due.order_by(column.due_at)).all()
+    messages = hub.database.rows(due.order_by(column.due_at))
     for message in messages:
         _deliver(hub, message, now or datetime.now(UTC))
 

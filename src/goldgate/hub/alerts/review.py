@@ -12,6 +12,7 @@ from goldgate.hub.gate.assessments import GateContext, assessment_of, gate_conte
 from goldgate.hub.gate.checks import latest_runs
 from goldgate.hub.runs.stored import StoredRun, list_runs
 from goldgate.hub.settings import Hub
+from goldgate.hub.web.parameters import Paging
 from goldgate.records.hub import AlertKind, AlertView
 
 WINDOW = timedelta(days=30)
@@ -32,8 +33,7 @@ def review_alerts(hub: Hub, project: str, now: datetime | None = None, suite: st
         alerts.c.project == project, alerts.c.resolved_at.is_(None), *own_alerts
     )
     while True:
-        with database.reading() as connection:
-            seen = connection.scalar(changes)
+        seen = database.scalar(changes)
         findings = _findings(database, gate_context(database, project, now), *own_runs)
         with database.writing() as connection:
             # Findings from before another replica's change would raise again what it has resolved.
@@ -44,13 +44,12 @@ def review_alerts(hub: Hub, project: str, now: datetime | None = None, suite: st
 
 
 def list_alerts(
-    database: Database, *where: ColumnElement[bool], limit: int | None = None, offset: int = 0
+    database: Database, *where: ColumnElement[bool], paging: Paging | None = None
 ) -> list[AlertView]:
     """Open ones first, then the newest. `where` are conditions on the `alerts` table."""
     order = (alerts.c.resolved_at.is_not(None), alerts.c.raised_at.desc(), alerts.c.id)
-    query = select(alerts).where(*where).order_by(*order).limit(limit).offset(offset)
-    with database.reading() as connection:
-        return [AlertView(**row._asdict()) for row in connection.execute(query)]
+    query = select(alerts).where(*where).order_by(*order)
+    return database.records(AlertView, paging.of(query) if paging else query)
 
 
 def _findings(database: Database, context: GateContext, *where: ColumnElement[bool]) -> Findings:
@@ -80,11 +79,13 @@ def _findings_of(database: Database, run: StoredRun, context: GateContext) -> Fi
     suite, assessment = run.header.suite, assessment_of(database, run, context)
     findings: Findings = {(suite, "regression"): None} if assessment.short else {}
     for cause in causes_of([assessment], "gate")[0]:
+        # Whoever is alerted has no terminal in which the run was begun.
+        found = f"{cause.finding or cause.text}.", run.header.id
         if cause.state == "regressed":
             overtaken = _awaits_promoted_run(database, run, context)
-            findings[suite, "regression"] = None if overtaken else (f"{cause.text}.", run.header.id)
+            findings[suite, "regression"] = None if overtaken else found
         elif cause.state in ("short", "unfinished", "no cases"):
-            findings[suite, "short_coverage"] = f"{cause.text}.", run.header.id
+            findings[suite, "short_coverage"] = found
     return findings
 
 

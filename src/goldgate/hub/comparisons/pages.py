@@ -9,11 +9,11 @@ from msgspec import field
 from goldgate.compare.comparison import Kind
 from goldgate.compare.report import SideBySideReport, case_section, comparison_report, replay_report
 from goldgate.hub.access.visitor import Visitor
-from goldgate.hub.comparisons.replays import get_replay, list_replays, recount
+from goldgate.hub.comparisons.replays import list_replays, read_replay, recount
 from goldgate.hub.comparisons.runs import compare_stored, runs_to_compare
 from goldgate.hub.projects import get_project
 from goldgate.hub.settings import Hub
-from goldgate.hub.web.paging import PAGE_SIZE, Paged, PageQuery, offset_of, paged
+from goldgate.hub.web.paging import Paged, PageQuery, offset_of, paged
 from goldgate.hub.web.parameters import ProjectName
 from goldgate.hub.web.responses import Page, page
 from goldgate.hub.web.routing import RouteGroup
@@ -66,13 +66,13 @@ def show_comparison(hub: Hub, visitor: Visitor, project: ProjectName, query: Com
 @pages.get("/replays")
 def show_replays(hub: Hub, visitor: Visitor, project: ProjectName, query: PageQuery) -> Page:
     get_project(hub.database, project)
-    found = list_replays(hub.database, project, limit=PAGE_SIZE + 1, offset=offset_of(query.page))
+    found = list_replays(hub.database, project, query.rows)
     return page("replays.html", visitor, project=project, replays=paged(found, query.page))
 
 
 @pages.get("/replays/{replay_id}")
 def show_replay(hub: Hub, visitor: Visitor, project: ProjectName, replay_id: str) -> Page:
-    view = get_replay(hub.database, project, replay_id)
+    view = read_replay(hub.database, project, replay_id)
     found = recount(hub.database, view.replay) if view.recounted else None
     parts = _parts(replay_report(view.replay, *found, _MOST_REPLAYED)) if found else {"document": None}
     return page("replay.html", visitor, project=project, view=view, **parts)

@@ -1,23 +1,29 @@
 """Shadow replays. Where the hub holds both runs, it counts the changes itself."""
 
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
+from msgspec import Meta
 from msgspec.structs import replace
-from sqlalchemy import ColumnElement, Row, and_, func, select, update
+from sqlalchemy import Row, and_, func, select, update
 
 from goldgate.compare.outputs import IgnoredFields
 from goldgate.compare.replay import Outcomes, current_results, replay_verdict, sort_outcomes
 from goldgate.compare.side_by_side import Column
-from goldgate.errors import InputError
 from goldgate.hub.db.database import Database
 from goldgate.hub.db.tables import replays, runs
 from goldgate.hub.errors import ConflictError, NotFoundError, RefusedError
 from goldgate.hub.projects import ensure_project
 from goldgate.hub.runs.stored import list_runs, results_of
 from goldgate.hub.validation import check_time
+from goldgate.hub.web.parameters import PROJECT_API, Paging, ProjectName
+from goldgate.hub.web.routing import RouteGroup
 from goldgate.phrasing import quote
 from goldgate.records.replays import REPLAY_SCHEMA, Replay, ReplayView
+
+api = RouteGroup(PROJECT_API + "/replays", tag="Comparisons")
+
+ReplayId = Annotated[str, Meta(description="The id of the candidate's run.")]
 
 
 class Recount(NamedTuple):
@@ -27,24 +33,28 @@ class Recount(NamedTuple):
     ignored: IgnoredFields
 
 
-def put_replay(database: Database, replay: Replay) -> ReplayView:
-    """Sending one again changes nothing, except that the hub recounts it once it has both runs."""
-    _check(replay)
-    own = (replays.c.project == replay.project, replays.c.id == replay.id)
-    with database.reading() as connection:
-        held = connection.execute(select(replays).where(*own)).first()
-    if held and held.reported != replay:
-        raise ConflictError(f"Another replay with the run {replay.id} is on record. Replay it again instead.")
+@api.post(status=201)
+def record_replay(database: Database, project: ProjectName, body: Replay) -> ReplayView:
+    """Record a shadow replay. Send its two runs first, and the hub counts the changes itself."""
+    if body.project != project:
+        raise RefusedError("The replay's project must be the one in the address.")
+    _check(body)
+    own = (replays.c.project == project, replays.c.id == body.id)
+    held = database.first(select(replays).where(*own))
+    if held and held.reported != body:
+        raise ConflictError(f"Another replay with the run {body.id} is on record. Replay it again instead.")
+    # Sending one again changes nothing, except that it is recounted once both runs are here.
     if not (held and held.recount):
-        found = recount(database, replay)
-        row = {"project": replay.project, "id": replay.id, "suite": replay.suite, "reported": replay}
+        found = recount(database, body)
+        row = {"id": body.id, "suite": body.suite, "replayed_at": body.replayed_at, "reported": body}
         with database.writing() as connection:
-            ensure_project(database, connection, replay.project)
-            insert = database.insert(replays).on_conflict_do_nothing()
-            connection.execute(insert, row | {"replayed_at": replay.replayed_at})
+            ensure_project(database, connection, project)
+            connection.execute(
+                database.insert(replays).values(project=project, **row).on_conflict_do_nothing()
+            )
             if found:
                 connection.execute(update(replays).where(*own).values(recount=found.outcomes.counts))
-    return get_replay(database, replay.project, replay.id)
+    return read_replay(database, project, body.id)
 
 
 def recount(database: Database, replay: Replay) -> Recount | None:
@@ -64,20 +74,19 @@ def recount(database: Database, replay: Replay) -> Recount | None:
     return Recount(sort_outcomes(baseline, candidate, ignored), baseline, candidate, ignored)
 
 
-def get_replay(database: Database, project: str, replay_id: str) -> ReplayView:
-    for view in list_replays(database, project, replays.c.id == replay_id):
-        return view
+@api.get("/{replay_id}")
+def read_replay(database: Database, project: ProjectName, replay_id: ReplayId) -> ReplayView:
+    """Get a shadow replay with its verdict."""
+    if row := database.first(select(replays).where(replays.c.project == project, replays.c.id == replay_id)):
+        return _view(row)
     raise NotFoundError(f"Project {quote(project)} has no replay {quote(replay_id)}.")
 
 
-def list_replays(
-    database: Database, project: str, *where: ColumnElement[bool], limit: int | None = None, offset: int = 0
-) -> list[ReplayView]:
-    """Newest first."""
-    query = select(replays).where(replays.c.project == project, *where)
-    query = query.order_by(replays.c.replayed_at.desc(), replays.c.id).limit(limit).offset(offset)
-    with database.reading() as connection:
-        return list(map(_view, connection.execute(query)))
+@api.get()
+def list_replays(database: Database, project: ProjectName, query: Paging) -> list[ReplayView]:
+    """List shadow replays, newest first."""
+    own = select(replays).where(replays.c.project == project)
+    return list(map(_view, database.rows(query.of(own.order_by(replays.c.replayed_at.desc(), replays.c.id)))))
 
 
 def latest_replays(database: Database, project: str, since: datetime) -> tuple[list[ReplayView], int]:
@@ -87,8 +96,7 @@ def latest_replays(database: Database, project: str, since: datetime) -> tuple[l
     by_suite = last.where(*recent).group_by(replays.c.suite).subquery()
     same = and_(replays.c.suite == by_suite.c.suite, replays.c.replayed_at == by_suite.c.at)
     query = select(replays, by_suite.c.records).join(by_suite, same).where(*recent).order_by(replays.c.id)
-    with database.reading() as connection:
-        rows = {row.suite: row for row in connection.execute(query)}
+    rows = {row.suite: row for row in database.rows(query)}
     return [_view(rows[suite]) for suite in sorted(rows)], sum(row.records for row in rows.values())
 
 
@@ -110,7 +118,4 @@ def _check(replay: Replay) -> None:
         raise RefusedError("The baseline and the candidate are the same run, which shows nothing.")
     if replay.counts.sampled > replay.suite_size:
         raise RefusedError("The counts add up to more cases than `suite_size`.")
-    try:
-        IgnoredFields(replay.ignore)
-    except InputError as error:
-        raise RefusedError(str(error)) from error
+    IgnoredFields(replay.ignore)  # Raises for a path that it cannot read.

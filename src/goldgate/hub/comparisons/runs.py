@@ -2,15 +2,24 @@
 
 from collections.abc import Collection, Sequence
 from itertools import chain
+from typing import Annotated
 
-from goldgate.compare.comparison import Chooser, RunComparison, compare_runs
+from msgspec import Meta, Struct, field
+
+from goldgate.compare.comparison import Chooser, RunComparison, with_rounded_scores
+from goldgate.compare.comparison import compare_runs as compare
 from goldgate.compare.runs import ComparedRun, read_for_comparison
 from goldgate.hub.db.database import Database
 from goldgate.hub.errors import RefusedError
 from goldgate.hub.judges.enforcing import enforcer
 from goldgate.hub.runs.stored import StoredRun, get_run, results_of, results_of_case
+from goldgate.hub.web.parameters import PROJECT_API, Offset, ProjectName
+from goldgate.hub.web.routing import RouteGroup
 from goldgate.records.results import Result
 
+api = RouteGroup(PROJECT_API, tag="Comparisons")
+
+RunIds = Annotated[list[str], Meta(description="Once for each run. The others are held against the first.")]
 MOST_RUNS = 10
 """Each is read whole for every request."""
 
@@ -22,7 +31,7 @@ def runs_to_compare(database: Database, project: str, ids: Sequence[str]) -> lis
 
 
 def compare_stored(database: Database, runs: Sequence[StoredRun], choose: Chooser) -> RunComparison:
-    return compare_runs([_side(database, run) for run in runs], choose)
+    return compare([_side(database, run) for run in runs], choose)
 
 
 def _side(database: Database, run: StoredRun) -> ComparedRun:
@@ -31,3 +40,19 @@ def _side(database: Database, run: StoredRun) -> ComparedRun:
 
     results = map(enforcer(database, run.header.project, run.key), results_of(database, run))
     return read_for_comparison(run.header, chain(results, [run.footer] if run.footer else []), look_up)
+
+
+class ComparisonQuery(Struct, frozen=True):
+    ids: RunIds = field(name="run")
+    limit: Annotated[int, Meta(description="Cases of each kind to give in full.", ge=0, le=200)] = 20
+    offset: Offset = 0
+
+
+@api.get("/comparison")
+def compare_runs(database: Database, project: ProjectName, query: ComparisonQuery) -> RunComparison:
+    """Compare two or more runs. Where suite versions or coverage are unlike, `ranked` is false."""
+    runs = runs_to_compare(database, project, query.ids)
+    comparison = compare_stored(
+        database, runs, lambda _, cases: cases[query.offset : query.offset + query.limit]
+    )
+    return with_rounded_scores(comparison)

@@ -7,14 +7,17 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, make_url
+from msgspec import Struct
+from sqlalchemy import URL, Connection, Engine, Executable, Row, Table, create_engine, event, make_url
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, DBAPIError, OperationalError
 
 from goldgate.errors import InconclusiveError, InputError
 from goldgate.redaction import register_secret
+
+Shape = TypeVar("Shape", bound=Struct)
 
 _BUSY_SECONDS = 30
 _ROWS_A_STATEMENT = 100
@@ -42,6 +45,25 @@ class Database:
         """For `with`. Each statement sees the latest commit."""
         return self.engine.connect()
 
+    def rows(self, query: Executable) -> Sequence[Any]:
+        with self.reading() as connection:
+            return connection.execute(query).all()
+
+    def first(self, query: Executable) -> Row[Any] | None:
+        return next(iter(self.rows(query)), None)
+
+    def scalars(self, query: Executable) -> list[Any]:
+        return [row[0] for row in self.rows(query)]
+
+    def scalar(self, query: Executable) -> Any:
+        """None where there is no row."""
+        return next(iter(self.scalars(query)), None)
+
+    def records(self, shape: type[Shape], query: Executable) -> list[Shape]:
+        """Each row as a `shape`, from the columns that have its fields' names."""
+        names = shape.__struct_fields__
+        return [shape(**{name: row._mapping[name] for name in names}) for row in self.rows(query)]
+
     @contextmanager
     def writing(self) -> Iterator[Connection]:
         """One transaction, on disk when the block ends. Keep it short, and open no other inside it."""
@@ -62,6 +84,15 @@ class Database:
     def insert(self, table: Table) -> sqlite.Insert | postgresql.Insert:
         """An insert that has `on_conflict_do_nothing` and `on_conflict_do_update`."""
         return sqlite.insert(table) if self.is_sqlite else postgresql.insert(table)
+
+    def upsert(self, table: Table, **row: Any) -> Executable:
+        """Inserts the row, or replaces the one with its primary key."""
+        values = {name: value for name, value in row.items() if name not in table.primary_key.columns}
+        return (
+            self.insert(table)
+            .values(row)
+            .on_conflict_do_update(index_elements=table.primary_key, set_=values)
+        )
 
     def close(self) -> None:
         self.engine.dispose()

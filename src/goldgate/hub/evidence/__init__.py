@@ -1,1 +1,1 @@
-"""Derives the evidence page from stored records. `build.build_evidence` is the way in."""
+"""Derives the evidence page from stored records. `build.evidence_for` is the way in."""

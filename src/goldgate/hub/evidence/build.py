@@ -8,9 +8,10 @@ from goldgate.hub.alerts.review import WINDOW, list_alerts
 from goldgate.hub.db.tables import alerts
 from goldgate.hub.evidence.gaps import gaps_of
 from goldgate.hub.evidence.project import ProjectReading, read_project
-from goldgate.hub.failures import failures_of
+from goldgate.hub.failures import list_failures
 from goldgate.hub.projects import visible_projects
 from goldgate.hub.settings import Hub
+from goldgate.hub.web.parameters import Paging
 from goldgate.phrasing import counted
 from goldgate.records.evidence import EVIDENCE_SCHEMA, Definition, Evidence, Headline, Provenance
 from goldgate.records.hub import AlertView, FailureView, ProjectView
@@ -39,8 +40,10 @@ def evidence_for(
     readings = [read_project(database, view, quotes(view), now) for view in projects]
     theirs = alerts.c.project.in_([view.name for view in projects])
     still_open = list_alerts(database, theirs, alerts.c.resolved_at.is_(None))
-    resolved = list_alerts(database, theirs, alerts.c.resolved_at >= now - WINDOW, limit=_RESOLVED_SHOWN)
-    failures = [entry for view in projects for entry in failures_of(database, view.name)]
+    resolved = list_alerts(
+        database, theirs, alerts.c.resolved_at >= now - WINDOW, paging=Paging(limit=_RESOLVED_SHOWN)
+    )
+    failures = [entry for view in projects for entry in list_failures(database, view.name)]
     return Evidence(
         schema=EVIDENCE_SCHEMA,
         headline=_headline(readings, len(still_open)),

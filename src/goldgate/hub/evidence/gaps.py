@@ -9,7 +9,7 @@ from goldgate.hub.alerts.review import WINDOW
 from goldgate.hub.evidence.project import ProjectReading
 from goldgate.hub.evidence.rollouts import canary_caveats, shadow_caveats
 from goldgate.hub.evidence.sections import leaderboard_caveats
-from goldgate.hub.left_out import Omission
+from goldgate.hub.settings import Omission
 from goldgate.phrasing import counted, listed
 from goldgate.records.evidence import EvidenceCaveat, ProjectEvidence
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from goldgate.analysis.assessment import Assessment
 from goldgate.hub.db.database import Database
-from goldgate.hub.judges.calibrating import list_calibrations
+from goldgate.hub.judges.calibrating import calibrations_of
 from goldgate.hub.judges.labels import count_human_labels
 from goldgate.hub.judges.verdicts import judges_of_runs
 from goldgate.phrasing import counted
@@ -16,7 +16,7 @@ def judge_of(
     database: Database, project: str, latest: Sequence[Assessment], min_kappa: float
 ) -> JudgeEvidence:
     """Of the judges in the latest runs. Where those ask none, of the judges that have a calibration."""
-    held, labels = list_calibrations(database, project), count_human_labels(database, project)
+    held, labels = calibrations_of(database, project), count_human_labels(database, project)
     used = judges_of_runs(database, project, [run.header.id for run in latest])
     named = {key: (judge.model, judge.rubric_hash) for key, judge in used.items()} or {
         key: (view.calibration.model, view.calibration.rubric_hash) for key, view in held.items()

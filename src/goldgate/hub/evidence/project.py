@@ -8,8 +8,7 @@ from weakref import WeakKeyDictionary
 from msgspec.structs import replace
 from sqlalchemy import func, select
 
-from goldgate.analysis.gate import gate_verdict
-from goldgate.analysis.verdict import Decision, SuiteVerdict, Verdict
+from goldgate.analysis.verdict import Decision, SuiteVerdict
 from goldgate.hub.alerts.review import WINDOW
 from goldgate.hub.db.database import Database
 from goldgate.hub.db.tables import projects, runs
@@ -18,12 +17,12 @@ from goldgate.hub.evidence.judges import judge_of
 from goldgate.hub.evidence.rollouts import canary_of, shadow_of
 from goldgate.hub.evidence.sections import leaderboard_of, posture_of
 from goldgate.hub.evidence.suites import suite_evidence
-from goldgate.hub.gate.assessments import GateContext, assessment_of, gate_context, totalled
-from goldgate.hub.gate.checks import latest_runs, question_of, runs_at
+from goldgate.hub.gate.assessments import GateContext, gate_context, totalled
+from goldgate.hub.gate.checks import latest_runs, runs_at, verdict_on
 from goldgate.hub.projects import policy_of
 from goldgate.hub.runs.stored import StoredRun, list_runs
 from goldgate.records.evidence import ProjectEvidence, SuiteEvidence
-from goldgate.records.hub import ProjectView
+from goldgate.records.hub import GateRequest, ProjectView
 
 _REUSE_SECONDS = 10
 _NO_RUNS = f"there are no release runs in the last {WINDOW.days} days."
@@ -90,36 +89,26 @@ def read_project(database: Database, project: ProjectView, quotes: bool, now: da
 
 
 def _suite_table(database: Database, context: GateContext, quotes: bool) -> _SuiteTable:
+    """A row for each suite that has a run in the window or is required."""
     since = context.now - WINDOW
     latest = latest_runs(database, context, since=since)
     revision = _current_revision(latest)
     gated = runs_at(database, context, revision) if latest else {}
-    verdict = _verdict(database, context, revision, list(gated.values()))
+    verdict = verdict_on(database, context, GateRequest(revision=revision), gated)
+    if not latest and verdict.decision != "pass":
+        verdict = replace(verdict, cause=_NO_RUNS, cited=())
     shown = latest | {name: run for name, run in gated.items() if run.header.evidence_time >= since}
-    verdicts = _suite_verdicts(database, context, verdict, revision, shown)
-    rows = tuple(
-        suite_evidence(database, context, each, shown.get(each.name), revision, quotes) for each in verdicts
-    )
-    cause = verdict.cause if latest or verdict.decision == "pass" else _NO_RUNS
-    return _SuiteTable(revision, verdict.decision, cause, verdicts, rows)
-
-
-def _suite_verdicts(
-    database: Database,
-    context: GateContext,
-    verdict: Verdict,
-    revision: str | None,
-    shown: dict[str, StoredRun],
-) -> list[SuiteVerdict]:
-    """Each suite that has a run in the window or is required. A run of another revision is judged there."""
-    rows = []
+    verdicts, rows = [], []
     for name in sorted({*shown, *context.policy.suites, *context.baselines}):
         run, judged = shown.get(name), verdict
+        # A run of another revision is judged there.
         if run and run.header.revision != revision:
-            judged = _verdict(database, context, run.header.revision, [run])
-        row = next(suite for suite in judged.suites if suite.name == name)
-        rows.append(row if run else replace(row, assessment=None))
-    return rows
+            judged = verdict_on(database, context, GateRequest(revision=run.header.revision), {name: run})
+        suite = next(suite for suite in judged.suites if suite.name == name)
+        row = suite_evidence(database, context, suite, run, revision, quotes)
+        rows.append(replace(row, cited=judged is verdict and not verdict.other_causes(suite)))
+        verdicts.append(suite if run else replace(suite, assessment=None))
+    return _SuiteTable(revision, verdict.decision, verdict.cause, verdicts, tuple(rows))
 
 
 def _current_revision(latest: dict[str, StoredRun]) -> str | None:
@@ -127,11 +116,3 @@ def _current_revision(latest: dict[str, StoredRun]) -> str | None:
     headers = [run.header for run in latest.values()]
     newest = max(headers, key=lambda header: (header.target.kind != "model", header.recency), default=None)
     return newest.revision if newest else None
-
-
-def _verdict(
-    database: Database, context: GateContext, revision: str | None, chosen: list[StoredRun]
-) -> Verdict:
-    return gate_verdict(
-        [assessment_of(database, run, context) for run in chosen], question_of(context, revision)
-    )

@@ -7,7 +7,7 @@ from itertools import takewhile
 from goldgate.analysis.verdict import Caveat
 from goldgate.compare.replay import REPLAY_ONLY
 from goldgate.hub.alerts.review import WINDOW
-from goldgate.hub.canary import count_transitions, transitions_of
+from goldgate.hub.canary import TransitionQuery, count_transitions, list_transitions
 from goldgate.hub.comparisons.replays import latest_replays
 from goldgate.hub.db.database import Database
 from goldgate.phrasing import counted, listed
@@ -70,9 +70,10 @@ def _replay_evidence(view: ReplayView) -> ReplayEvidence:
 
 
 def canary_of(database: Database, project: str) -> CanaryEvidence:
-    if not (newest := transitions_of(database, project, limit=1)):
+    if not (newest := list_transitions(database, project, TransitionQuery(limit=1))):
         return CanaryEvidence(records=0, text="No canary rollout is recorded.")
-    transitions = transitions_of(database, project, newest[0].rollout, limit=_MOST_SHOWN)
+    rollout = TransitionQuery(rollout=newest[0].rollout, limit=_MOST_SHOWN)
+    transitions = list_transitions(database, project, rollout)
     return CanaryEvidence(
         records=count_transitions(database, project),
         text=f"The latest canary {_progress(_deciding(transitions))}.",

@@ -50,9 +50,7 @@ def read_project_evidence(hub: Hub, visitor: Visitor, project: ProjectName, quer
 def list_alerts(hub: Hub, project: ProjectName, query: AlertQuery) -> list[AlertView]:
     """List alerts: open ones first, then the newest."""
     where = [alert_rows.c.resolved_at.is_(None)] if query.only_open else []
-    return review.list_alerts(
-        hub.database, alert_rows.c.project == project, *where, limit=query.limit, offset=query.offset
-    )
+    return review.list_alerts(hub.database, alert_rows.c.project == project, *where, paging=query)
 
 
 @pages.get("/", needs="anyone")

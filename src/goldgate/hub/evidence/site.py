@@ -26,36 +26,27 @@ def write_site(evidence: Evidence, leaderboards: Leaderboards, folder: Path) -> 
         earlier = _published_in(folder)
         if earlier and _undated(earlier) == _undated(evidence):
             evidence = earlier
-        files = site_files(evidence)
+        index = _static_page("evidence.html", evidence=evidence, json_url=JSON_NAME)
+        files = {JSON_NAME: _json(evidence), "index.html": index}
         # A board that was withdrawn must not stay in the site.
         if leaderboards.projects or _is_ours(folder / "leaderboard.html"):
             _refuse_to_overwrite(folder / "leaderboard.html")
-            files |= _leaderboard_files(leaderboards)
+            page = _static_page("leaderboard.html", leaderboards=leaderboards, project=None)
+            files |= {"leaderboard.json": _json(leaderboards), "leaderboard.html": page}
         return {name: _write(folder / name, content) for name, content in files.items()}
     except OSError as error:
         raise InputError(f"{folder}: cannot be written: {error.strerror}. Name another folder.") from error
 
 
-def site_files(evidence: Evidence) -> dict[str, bytes]:
-    data = msgspec.json.format(msgspec.json.encode(evidence), indent=2) + b"\n"
-    return {
-        JSON_NAME: data,
-        "index.html": static_page("evidence.html", evidence=evidence, json_url=JSON_NAME),
-    }
+def _json(data: object) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(data), indent=2) + b"\n"
 
 
-def static_page(template: str, **context: object) -> bytes:
+def _static_page(template: str, **context: object) -> bytes:
     """Any template that extends layout.html, with its styles and icon inside it."""
     style_hash = b64encode(sha256(assets()["site.css"].text.encode()).digest()).decode()
     icon_url = "data:image/svg+xml," + quote(assets()["icon.svg"].text)
     return fill(template, visitor=None, style_hash=style_hash, icon_url=icon_url, **context).encode()
-
-
-def _leaderboard_files(leaderboards: Leaderboards) -> dict[str, bytes]:
-    return {
-        "leaderboard.json": msgspec.json.format(msgspec.json.encode(leaderboards), indent=2) + b"\n",
-        "leaderboard.html": static_page("leaderboard.html", leaderboards=leaderboards, project=None),
-    }
 
 
 def _is_ours(page: Path) -> bool:

@@ -10,8 +10,9 @@ from goldgate.analysis.rules import causes_of
 from goldgate.analysis.verdict import SuiteVerdict
 from goldgate.hub.alerts.review import WINDOW
 from goldgate.hub.db.database import Database
-from goldgate.hub.db.tables import promotions, runs
+from goldgate.hub.db.tables import runs
 from goldgate.hub.gate.assessments import GateContext
+from goldgate.hub.runs.history import ever_promoted
 from goldgate.hub.runs.stored import StoredRun, results_of_case, share
 from goldgate.phrasing import shorten
 from goldgate.records.evidence import Example, SuiteEvidence, TrendPoint
@@ -53,8 +54,7 @@ def suite_evidence(
         runs.c.on_model == (header.target.kind == "model"),
         runs.c.evidence_time >= context.now - WINDOW,
     )
-    with database.reading() as connection:
-        run_count = connection.scalars(select(func.count()).where(*alike)).one()
+    run_count = database.scalar(select(func.count()).where(*alike))
     return SuiteEvidence(
         regressed=_has_regressed(verdict, assessment),
         runs=run_count,
@@ -86,10 +86,8 @@ def _trend(
     database: Database, project: str, alike: tuple[ColumnElement[bool], ...]
 ) -> tuple[TrendPoint, ...]:
     query = select(runs.c.id, runs.c.evidence_time, runs.c.score, runs.c.scored, runs.c.planned).where(*alike)
-    with database.reading() as connection:
-        rows = connection.execute(query.order_by(runs.c.evidence_time.desc()).limit(_TREND_POINTS)).all()
-        among = (promotions.c.project == project, promotions.c.run_id.in_([row.id for row in rows]))
-        promoted = set(connection.scalars(select(promotions.c.run_id).where(*among)))
+    rows = database.rows(query.order_by(runs.c.evidence_time.desc()).limit(_TREND_POINTS))
+    promoted = ever_promoted(database, project, [row.id for row in rows])
     return tuple(
         TrendPoint(
             run_id=run_id, at=at, score=score, coverage=share(scored, planned), promoted=run_id in promoted

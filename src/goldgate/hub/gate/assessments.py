@@ -72,8 +72,7 @@ def read_baseline(database: Database, reference: BaselineRef | None) -> Baseline
     if reference is None:
         return None
     query = select(promotions.c.baseline).where(promotions.c.key == reference.key)
-    with database.reading() as connection:
-        baseline: Baseline = connection.scalars(query).one()
+    baseline: Baseline = database.scalar(query)
     return baseline
 
 
@@ -129,8 +128,7 @@ def _assess(
 
 def _kept(database: Database, run: StoredRun, inputs_hash: str) -> Assessment | None:
     same = (assessments.c.run == run.key, assessments.c.inputs_hash == inputs_hash)
-    with database.reading() as connection:
-        text = connection.scalar(select(assessments.c.assessment).where(*same))
+    text = database.scalar(select(assessments.c.assessment).where(*same))
     try:
         return None if text is None else msgspec.json.decode(text, type=Assessment)
     except msgspec.ValidationError:
@@ -138,12 +136,11 @@ def _kept(database: Database, run: StoredRun, inputs_hash: str) -> Assessment | 
 
 
 def _keep(database: Database, run: StoredRun, inputs_hash: str, assessment: Assessment) -> None:
-    values = {"inputs_hash": inputs_hash, "assessment": msgspec.json.encode(assessment).decode()}
+    kept = {"inputs_hash": inputs_hash, "assessment": msgspec.json.encode(assessment).decode()}
     unchanged = update(runs).where(runs.c.key == run.key, runs.c.result_count == run.result_count)
     with database.writing() as connection:
         if connection.execute(unchanged.values(totalled=True, **_totals(assessment.figures))).rowcount:
-            upsert = database.insert(assessments).values(run=run.key, **values)
-            connection.execute(upsert.on_conflict_do_update(index_elements=["run"], set_=values))
+            connection.execute(database.upsert(assessments, run=run.key, **kept))
 
 
 def _totals(figures: Figures) -> dict[str, float | None]:

@@ -1,94 +1,125 @@
 """Baselines, with the history of their promotion. Nothing here deletes one."""
 
 from datetime import UTC, datetime
-from typing import Any
+from typing import Annotated, Any
 
+import msgspec
+from msgspec import Meta, Struct
 from sqlalchemy import ColumnElement, Connection, insert, select, update
 
 from goldgate.analysis.comparison import baseline_of
-from goldgate.analysis.promotion import why_unfit, why_weaker
+from goldgate.analysis.promotion import ObstacleCode, why_unfit, why_weaker
+from goldgate.hub.access.visitor import Visitor
+from goldgate.hub.changes import changing
 from goldgate.hub.db.database import Database
 from goldgate.hub.db.tables import promotions
 from goldgate.hub.errors import ConflictError, NotFoundError
 from goldgate.hub.gate.assessments import BaselineRef, gate_context, read_baseline, within_memory
-from goldgate.hub.projects import ensure_project, note_change
 from goldgate.hub.runs.stored import StoredRun, get_run, summary_of
+from goldgate.hub.settings import Hub
 from goldgate.hub.validation import check_baseline
+from goldgate.hub.web.parameters import PROJECT_API, Paging, ProjectName, Suite
+from goldgate.hub.web.routing import RouteGroup
 from goldgate.phrasing import quote
 from goldgate.records.hashes import content_hash
 from goldgate.records.hub import NewPromotion, Origin, PromotionView
 from goldgate.records.runs import Baseline
 
-_VIEWS = select(*(promotions.c[name] for name in PromotionView.__struct_fields__))
+api = RouteGroup(PROJECT_API, tag="Gate")
+
+_REMEDIES: dict[ObstacleCode, str] = {
+    "partial": "run the whole suite",
+    "not a release run": "promote a release run",
+    "unfinished": "finish it first",
+    "incomplete": 'send the missing results with "resume": true, and finish it again',
+    "weaker": 'send "force": true to accept that',
+}
+_VIEWS = select(*(promotions.c[name] for name in PromotionView.__struct_fields__)).order_by(
+    promotions.c.key.desc()
+)
 
 
-def promote(database: Database, project: str, request: NewPromotion, by: str) -> PromotionView:
-    """Makes a stored run its suite's baseline, under the rules of `goldgate promote`."""
-    run = get_run(database, project, request.run_id)
-    current = gate_context(database, project).baselines.get(run.header.suite)
-    return within_memory(_promote, database, run, current, request.force, by)
+class PromotionQuery(Paging, frozen=True):
+    suite: Suite | None = None
 
 
-def put_baseline(database: Database, project: str, baseline: Baseline, by: str) -> PromotionView:
-    """Takes a baseline file as it is: it was reviewed where it is kept."""
-    check_baseline(baseline)
-    with database.writing() as connection:
-        ensure_project(database, connection, project)
-        note_change(connection, project)
-        return _record(connection, project, baseline, by, "file")
+class BaselineQuery(Struct, frozen=True):
+    suite: Annotated[str, Meta(description="Its suite.")]
 
 
-def retire_baseline(database: Database, project: str, suite: str) -> None:
-    with database.writing() as connection:
-        note_change(connection, project)
-        if not connection.execute(
-            update(promotions).where(_current(project, suite)).values(current=False)
-        ).rowcount:
-            raise NotFoundError(f"Suite {quote(suite)} has no baseline.")
-
-
-def list_promotions(
-    database: Database, project: str, *where: ColumnElement[bool], limit: int | None = None, offset: int = 0
-) -> list[PromotionView]:
-    """Newest first. `where` are conditions on the `promotions` table."""
-    query = _VIEWS.where(promotions.c.project == project, *where).order_by(promotions.c.key.desc())
-    with database.reading() as connection:
-        return [
-            PromotionView(**row._asdict()) for row in connection.execute(query.limit(limit).offset(offset))
-        ]
-
-
-def _promote(
-    database: Database, run: StoredRun, current: BaselineRef | None, force: bool, by: str
-) -> PromotionView:
-    header, summary = run.header, summary_of(database, run)
-    before = read_baseline(database, current)
-    if fault := why_unfit(summary) or (None if force else why_weaker(summary, before)):
-        reason = fault.replace("add --force", 'send "force": true')
-        raise ConflictError(f"Run {header.id} was not promoted: {reason}.")
-    repeated = before is not None and before == baseline_of(summary, before.promoted_at)
-    baseline = (
-        before if before and repeated else baseline_of(summary, datetime.now(UTC).replace(microsecond=0))
-    )
-    with database.writing() as connection:
-        note_change(connection, header.project)
-        latest = connection.scalar(select(promotions.c.key).where(_current(header.project, header.suite)))
+@api.post("/promotions", status=201)
+def promote_run(hub: Hub, visitor: Visitor, project: ProjectName, body: NewPromotion) -> PromotionView:
+    """Make a run its suite's baseline. An incomplete run, or a lower score without `force`, is a 409."""
+    run = get_run(hub.database, project, body.run_id)
+    suite = run.header.suite
+    current = gate_context(hub.database, project).baselines.get(suite)
+    row = within_memory(_promoted, hub.database, run, current, body.force)
+    with changing(hub, project, suite) as connection:
+        latest = connection.scalar(select(promotions.c.key).where(_current(project, suite)))
         if latest != (current.key if current else None):
-            raise ConflictError(f"The baseline of {header.suite} changed during this promotion. Try again.")
-        return _record(connection, header.project, baseline, by, "api")
+            raise ConflictError(f"The baseline of {suite} changed during this promotion. Try again.")
+        return _record(connection, project, row, visitor, "api")
+
+
+@api.get("/promotions")
+def list_promotions(database: Database, project: ProjectName, query: PromotionQuery) -> list[PromotionView]:
+    """List the history of promotions, newest first."""
+    where = [promotions.c.suite == query.suite] if query.suite else []
+    return database.records(PromotionView, query.of(_VIEWS.where(promotions.c.project == project, *where)))
+
+
+@api.get("/baselines")
+def list_baselines(database: Database, project: ProjectName) -> list[PromotionView]:
+    """List the promotions now in force."""
+    return database.records(
+        PromotionView, _VIEWS.where(promotions.c.project == project, promotions.c.current)
+    )
+
+
+@api.post("/baselines")
+def upload_baseline(hub: Hub, visitor: Visitor, project: ProjectName, body: Baseline) -> PromotionView:
+    """Make a goldgate baseline file its suite's baseline. Sending the current one changes nothing."""
+    # Its score is not held against the one before: the file was reviewed where it is kept.
+    check_baseline(body)
+    row = _row_of(body)
+    with changing(hub, project, body.suite) as connection:
+        return _record(connection, project, row, visitor, "file")
+
+
+@api.delete("/baselines")
+def retire_baseline(hub: Hub, project: ProjectName, query: BaselineQuery) -> None:
+    """Leave a suite with no baseline. The history keeps it."""
+    retiring = update(promotions).where(_current(project, query.suite)).values(current=False)
+    with changing(hub, project, query.suite) as connection:
+        if not connection.execute(retiring).rowcount:
+            raise NotFoundError(f"Suite {quote(query.suite)} has no baseline.")
+
+
+def _promoted(database: Database, run: StoredRun, current: BaselineRef | None, force: bool) -> dict[str, Any]:
+    """The row that makes `run` the baseline, under the rules of `goldgate promote`."""
+    summary, before = summary_of(database, run), read_baseline(database, current)
+    if obstacle := why_unfit(summary) or (None if force else why_weaker(summary, before)):
+        raise ConflictError(f"Run {run.header.id} was not promoted: {obstacle.explained(_REMEDIES)}.")
+    if before is not None and before == baseline_of(summary, before.promoted_at):
+        return _row_of(before)
+    return _row_of(baseline_of(summary, datetime.now(UTC).replace(microsecond=0)))
+
+
+def _row_of(baseline: Baseline) -> dict[str, Any]:
+    """Its cases are encoded, so that those of a large run come back from a child process as bytes."""
+    copied = ("suite", "run_id", "score", "revision", "target", "promoted_at")
+    row = {name: getattr(baseline, name) for name in copied}
+    return row | {"hash": content_hash(baseline), "baseline": msgspec.Raw(msgspec.json.encode(baseline))}
 
 
 def _record(
-    connection: Connection, project: str, baseline: Baseline, by: str, origin: Origin
+    connection: Connection, project: str, row: dict[str, Any], by: Visitor, origin: Origin
 ) -> PromotionView:
-    current, baseline_hash = _current(project, baseline.suite), content_hash(baseline)
-    if connection.scalar(select(promotions.c.hash).where(current)) != baseline_hash:
-        copied = ("suite", "run_id", "score", "revision", "target", "promoted_at")
-        row: dict[str, Any] = {name: getattr(baseline, name) for name in copied}
-        row |= {"project": project, "current": True, "hash": baseline_hash, "baseline": baseline}
-        row |= {"recorded_at": datetime.now(UTC), "recorded_by": by, "origin": origin}
+    current = _current(project, row["suite"])
+    if connection.scalar(select(promotions.c.hash).where(current)) != row["hash"]:
+        recorded = {"recorded_at": datetime.now(UTC), "recorded_by": by.name, "origin": origin}
         connection.execute(update(promotions).where(current).values(current=False))
-        connection.execute(insert(promotions), row)
+        connection.execute(insert(promotions).values(project=project, current=True, **row, **recorded))
     return PromotionView(**connection.execute(_VIEWS.where(current)).one()._asdict())
 
 

@@ -1,19 +1,20 @@
 """Keeps each judge's calibrations: the file pushed from git, and the hub's own measure of its labels."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-
-from sqlalchemy import Connection, delete, select
+from sqlalchemy import Executable, delete, select
 
 from goldgate.analysis.calibration import MIN_PAIRS, calibrate
 from goldgate.analysis.labelling import distinct_answers
+from goldgate.hub.access.visitor import Visitor
+from goldgate.hub.changes import changing
 from goldgate.hub.db.database import Database
 from goldgate.hub.db.tables import calibrations
 from goldgate.hub.errors import RefusedError
-from goldgate.hub.judges.enforcing import counting_judges, forget_judged_totals, in_force, min_kappa_of
-from goldgate.hub.judges.labels import list_labels, store_labels
+from goldgate.hub.judges.enforcing import in_force, min_kappa_of
+from goldgate.hub.judges.labels import labels_of, store_labels
 from goldgate.hub.judges.verdicts import judges_of_runs, labelled_answers, recent_answers
-from goldgate.hub.projects import ensure_project, note_change
+from goldgate.hub.settings import Hub
+from goldgate.hub.web.parameters import PROJECT_API, LongPaging, ProjectName
+from goldgate.hub.web.routing import RouteGroup
 from goldgate.judge.calibrations import adds_up
 from goldgate.phrasing import quote
 from goldgate.records.calibration import (
@@ -22,81 +23,79 @@ from goldgate.records.calibration import (
     CalibrationFiles,
     CalibrationOrigin,
     CalibrationView,
+    LabelBatch,
+    LabelReceipt,
     judge_key,
 )
 from goldgate.records.labels import Label
 
+api = RouteGroup(PROJECT_API, tag="Judges")
 
-def list_calibrations(database: Database, project: str) -> dict[str, CalibrationView]:
+
+def calibrations_of(database: Database, project: str) -> dict[str, CalibrationView]:
     with database.reading() as connection:
         return in_force(connection, project)
 
 
-def put_calibration_files(database: Database, project: str, files: CalibrationFiles) -> None:
-    for calibration in files.calibrations:
+@api.get("/labels")
+def list_labels(database: Database, project: ProjectName, query: LongPaging) -> list[Label]:
+    """List the last label that each person or model gave each answer, oldest first."""
+    return labels_of(database, project, query)
+
+
+@api.post("/labels")
+def add_labels(hub: Hub, visitor: Visitor, project: ProjectName, body: LabelBatch) -> LabelReceipt:
+    """Store labels, and measure the judges against those that people gave. Repeating this is harmless."""
+    stored = store_labels(hub.database, project, body.labels, visitor.name)
+    # Even if none was new, which completes a retry.
+    _measure(hub, project)
+    return LabelReceipt(stored)
+
+
+@api.get("/calibrations")
+def list_calibrations(database: Database, project: ProjectName) -> list[CalibrationView]:
+    """List the calibration in force for each judge model and rubric."""
+    return list(calibrations_of(database, project).values())
+
+
+@api.post("/calibrations")
+def put_calibrations(hub: Hub, project: ProjectName, body: CalibrationFiles) -> list[CalibrationView]:
+    """Store calibration files, each replacing the earlier file for its judge. Answers with those in force."""
+    for calibration in body.calibrations:
         _check(calibration)
-    with _changing(database, project) as connection:
-        if files.prune:
-            connection.execute(
-                delete(calibrations).where(calibrations.c.project == project, calibrations.c.origin == "file")
-            )
-        for calibration in files.calibrations:
-            _put(database, connection, project, "file", calibration)
+    files = (calibrations.c.project == project, calibrations.c.origin == "file")
+    with changing(hub, project) as connection:
+        if body.prune:
+            connection.execute(delete(calibrations).where(*files))
+        for calibration in body.calibrations:
+            connection.execute(_storing(hub.database, project, "file", calibration))
+    return list_calibrations(hub.database, project)
 
 
-def add_labels(database: Database, project: str, labels: Sequence[Label], recorded_by: str) -> int:
-    """Returns how many were new. The judges are measured again even so, which completes a retry."""
-    stored = store_labels(database, project, labels, recorded_by)
-    _measure(database, project)
-    return stored
-
-
-def measure_if_judged(database: Database, project: str, run_id: str) -> None:
+def measure_if_judged(hub: Hub, project: str, run_id: str) -> None:
     """A run may bring the verdicts on answers whose labels came first."""
-    if judges_of_runs(database, project, [run_id]):
-        _measure(database, project)
+    if judges_of_runs(hub.database, project, [run_id]):
+        _measure(hub, project)
 
 
-def _measure(database: Database, project: str) -> None:
-    if not (labels := list_labels(database, project)):
+def _measure(hub: Hub, project: str) -> None:
+    database = hub.database
+    if not (labels := labels_of(database, project)):
         return
     answers = distinct_answers([*labelled_answers(database, project), *recent_answers(database, project)])
     own = select(calibrations).where(calibrations.c.project == project, calibrations.c.origin == "hub")
-    with _changing(database, project) as connection:
+    with changing(hub, project) as connection:
         pairs_before = {row.judge: row.calibration.pairs for row in connection.execute(own)}
         for measured in calibrate(answers, labels, min_kappa_of(connection, project)):
             before = pairs_before.get(judge_key(measured.model, measured.rubric_hash), 0)
             # A poor result must replace a good one. Too few pairs, as after old runs are dropped, must not.
             if measured.pairs >= MIN_PAIRS or before < MIN_PAIRS:
-                _put(database, connection, project, "hub", measured)
+                connection.execute(_storing(database, project, "hub", measured))
 
 
-@contextmanager
-def _changing(database: Database, project: str) -> Iterator[Connection]:
-    with database.writing() as connection:
-        ensure_project(database, connection, project)
-        note_change(connection, project)
-        counted_before = counting_judges(connection, project)
-        yield connection
-        forget_judged_totals(connection, project, counted_before)
-
-
-def _put(
-    database: Database,
-    connection: Connection,
-    project: str,
-    origin: CalibrationOrigin,
-    calibration: Calibration,
-) -> None:
-    key = {
-        "project": project,
-        "judge": judge_key(calibration.model, calibration.rubric_hash),
-        "origin": origin,
-    }
-    upsert = database.insert(calibrations).values(calibration=calibration, **key)
-    connection.execute(
-        upsert.on_conflict_do_update(index_elements=list(key), set_={"calibration": calibration})
-    )
+def _storing(database: Database, project: str, origin: CalibrationOrigin, found: Calibration) -> Executable:
+    judge = judge_key(found.model, found.rubric_hash)
+    return database.upsert(calibrations, project=project, judge=judge, origin=origin, calibration=found)
 
 
 def _check(calibration: Calibration) -> None:

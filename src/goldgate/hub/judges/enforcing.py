@@ -45,7 +45,7 @@ def enforcer(database: Database, project: str, run_key: int) -> Callable[[Result
 
 
 def forget_judged_totals(connection: Connection, project: str, counted_before: tuple[str, ...]) -> None:
-    """Call after any change that may start or stop a judge counting. Its runs are then totalled again."""
+    """The runs of a judge that has started or stopped counting are totalled again."""
     if changed := set(counted_before) ^ set(counting_judges(connection, project)):
         judged = (
             runs.c.project == project,

@@ -11,11 +11,10 @@ from starlette.responses import Response
 from goldgate.analysis.labelling import BlindAnswer, labelling_queue
 from goldgate.errors import LoadError
 from goldgate.hub.access.visitor import Visitor
-from goldgate.hub.alerts.review import review_alerts
 from goldgate.hub.db.database import Database
 from goldgate.hub.errors import RefusedError
 from goldgate.hub.judges.calibrating import add_labels
-from goldgate.hub.judges.labels import list_labels
+from goldgate.hub.judges.labels import labels_of
 from goldgate.hub.judges.verdicts import recent_answers, with_texts
 from goldgate.hub.projects import get_project
 from goldgate.hub.settings import Hub
@@ -26,6 +25,7 @@ from goldgate.hub.web.routing import RouteGroup
 from goldgate.hub.web.templating import project_url
 from goldgate.phrasing import counted
 from goldgate.reading.rows import FORMATS
+from goldgate.records.calibration import LabelBatch
 from goldgate.records.hub import MAX_NAME
 from goldgate.records.labels import LABEL_SCHEMA, AnswerKey, Label, LabelSource
 from goldgate.reports.label_sheet import read_sheet, sheet_lines
@@ -94,8 +94,7 @@ def save_label(hub: Hub, visitor: Visitor, project: ProjectName, form: LabelForm
         labelled_at=datetime.now(UTC),
         note=form.note.strip() or None,
     )
-    add_labels(hub.database, project, [label], visitor.name)
-    review_alerts(hub, project)
+    add_labels(hub, visitor, project, LabelBatch(labels=[label]))
     return see_other(project_url(project, "labelling", by=by, skip=form.skip, last=str(key)))
 
 
@@ -118,8 +117,7 @@ def import_sheet(hub: Hub, visitor: Visitor, project: ProjectName, form: SheetFo
     if not labels:
         problem = f'{form.file.filename}: has no labels. Write pass or fail in the column "label".'
         return _start_page(database, visitor, project, problems=[problem])
-    add_labels(database, project, labels, visitor.name)
-    review_alerts(hub, project)
+    add_labels(hub, visitor, project, LabelBatch(labels=labels))
     done = f"Imported {counted(len(labels), 'label')} by {by} ({form.source}); {counted(blank, 'row')} blank."
     return _start_page(database, visitor, project, done=done)
 
@@ -141,7 +139,7 @@ def _start_page(
 
 def _queue(database: Database, project: str, by: str | None) -> list[BlindAnswer]:
     get_project(database, project)
-    return labelling_queue(recent_answers(database, project), list_labels(database, project), by)
+    return labelling_queue(recent_answers(database, project), labels_of(database, project), by)
 
 
 def _read_upload(sheet: SheetForm, by: str) -> tuple[list[Label], int]:

@@ -10,6 +10,7 @@ from goldgate.hub.db.tables import labels
 from goldgate.hub.errors import RefusedError
 from goldgate.hub.projects import ensure_project
 from goldgate.hub.validation import check_time
+from goldgate.hub.web.parameters import Paging
 from goldgate.phrasing import quote
 from goldgate.records.hashes import content_hash
 from goldgate.records.labels import LABEL_SCHEMA, Label
@@ -48,18 +49,16 @@ def store_labels(database: Database, project: str, given: Sequence[Label], recor
         return len(connection.execute(upsert.returning(labels.c.giver), rows).all()) if rows else 0
 
 
-def list_labels(database: Database, project: str, limit: int | None = None, offset: int = 0) -> list[Label]:
+def labels_of(database: Database, project: str, paging: Paging | None = None) -> list[Label]:
     """Oldest first."""
     query = select(labels.c.label).where(labels.c.project == project)
-    query = query.order_by(labels.c.labelled_at, *labels.primary_key).limit(limit).offset(offset)
-    with database.reading() as connection:
-        return list(connection.scalars(query))
+    query = query.order_by(labels.c.labelled_at, *labels.primary_key)
+    return database.scalars(paging.of(query) if paging else query)
 
 
 def count_human_labels(database: Database, project: str) -> int:
     query = select(func.count()).where(labels.c.project == project, labels.c.source == "person")
-    with database.reading() as connection:
-        return connection.scalars(query).one()
+    return int(database.scalar(query))
 
 
 def _check(label: Label) -> None:

@@ -70,10 +70,7 @@ def index_verdicts(
 
 
 def judges_of_runs(database: Database, project: str, run_ids: Sequence[str]) -> dict[str, JudgeInUse]:
-    with database.reading() as connection:
-        return _judges(
-            connection.execute(_JUDGES_OF_RUNS.where(runs.c.project == project, runs.c.id.in_(run_ids)))
-        )
+    return _judges(database.rows(_JUDGES_OF_RUNS.where(runs.c.project == project, runs.c.id.in_(run_ids))))
 
 
 def judges_in_use(database: Database, project: str) -> dict[str, JudgeInUse]:
@@ -105,8 +102,7 @@ def labelled_answers(database: Database, project: str) -> list[JudgedAnswer]:
         .where(runs.c.project == project, answer[0].in_(labelled))
         .subquery()
     )
-    with database.reading() as connection:
-        return list(map(_textless, connection.execute(select(ranked).where(ranked.c.place == 1))))
+    return list(map(_textless, database.rows(select(ranked).where(ranked.c.place == 1))))
 
 
 def with_texts(database: Database, project: str, key: AnswerKey, model: str | None = None) -> JudgedAnswer:
@@ -122,10 +118,7 @@ def with_texts(database: Database, project: str, key: AnswerKey, model: str | No
     ]
     holds_it = (results.c.run == verdicts.c.run) & (results.c.arrival == verdicts.c.arrival)
     query = _VERDICTS.add_columns(results.c.record).join(results, holds_it).where(*where)
-    with database.reading() as connection:
-        row = connection.execute(
-            query.order_by(verdicts.c.passed.is_(None), runs.c.evidence_time.desc()).limit(1)
-        ).first()
+    row = database.first(query.order_by(verdicts.c.passed.is_(None), runs.c.evidence_time.desc()).limit(1))
     if row is None:
         raise NotFoundError("No stored run of this project holds that answer.")
     found = judged_answers([decode_result(row.record)])

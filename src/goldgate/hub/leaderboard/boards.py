@@ -1,10 +1,11 @@
-"""Keeps boards, their entries and the copy of Arena. Scoring and ranking are in `goldgate.leaderboard`."""
+"""Boards, their entries and the copy of Arena. Reading a public project's needs no token."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import suppress
 from datetime import UTC, datetime
-from typing import Any
+from typing import Annotated, Any
 
+import msgspec
+from msgspec import Meta, Struct
 from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 
 from goldgate.config import Config
@@ -13,7 +14,9 @@ from goldgate.hub.access.visitor import Visitor
 from goldgate.hub.db.database import Database
 from goldgate.hub.db.tables import arena_copies, board_entries, boards
 from goldgate.hub.errors import NotFoundError, RefusedError
-from goldgate.hub.projects import ensure_project, visible_projects
+from goldgate.hub.projects import ensure_project, require_visible, visible_projects
+from goldgate.hub.web.parameters import API, Paging, ProjectName, RunId
+from goldgate.hub.web.routing import RouteGroup
 from goldgate.leaderboard.arena import ArenaCopy, ArenaView, arena_view, check_arena
 from goldgate.leaderboard.boards import Board, Leaderboards, Listing, ProjectBoards, board_of, in_order
 from goldgate.leaderboard.entries import CaseOutcome, Scoring
@@ -23,10 +26,17 @@ from goldgate.leaderboard.submission import Submission
 from goldgate.leaderboard.suite_copy import SuiteCopy, bundled_copies, copy_of, load_copy, outline_of
 from goldgate.phrasing import quote
 from goldgate.records.hashes import canonical_json, content_hash
+from goldgate.records.hub import MAX_NAME
+from goldgate.reports.json_report import REPORT_SCHEMA
 from goldgate.suites.manifest import Manifest, manifest
 
+api = RouteGroup(API, tag="Leaderboards")
+SuiteHash = Annotated[str, Meta(description="The suite's version.", max_length=MAX_NAME)]
+_PROJECT = "/projects/{project}"
+_BOARD = _PROJECT + "/leaderboards/{suite_hash}"
+
 _entries = board_entries.c
-_LISTED = (_entries.id, _entries.entry, _entries.submitted_by, _entries.submitted_at)
+_LISTINGS = select(*(_entries[name] for name in Listing.__struct_fields__)).order_by(_entries.key.desc())
 
 _MOST_SETTINGS_BYTES = 8_192
 
@@ -35,6 +45,26 @@ class BoardRun(Listing, frozen=True, kw_only=True):
     """An entry with the outcome of every check."""
 
     outcomes: list[CaseOutcome]
+
+
+class LeaderboardQuery(Struct, frozen=True):
+    project: Annotated[str, Meta(description="Only this project.", max_length=MAX_NAME)] | None = None
+    ages: Annotated[bool, Meta(description="Whether to say how old the copy of Arena is now.")] = True
+
+
+class _Document(msgspec.Struct):
+    schema: str
+
+
+def refuse_bare_report(body: bytes) -> None:
+    schema = None
+    with suppress(ValueError, RecursionError):
+        schema = msgspec.json.decode(body, type=_Document).schema
+    if schema == REPORT_SCHEMA:
+        raise RefusedError(
+            "The body is a report by itself, which does not say whose answers it holds. "
+            'Post {"model": "NAME", "report": REPORT} to /api/v1/projects/PROJECT/submissions.'
+        )
 
 
 def leaderboards_for(
@@ -50,87 +80,84 @@ def leaderboards_for(
 
 
 def boards_of(database: Database, project: str) -> tuple[Board, ...]:
-    with database.reading() as connection:
-        hashes = connection.scalars(select(boards.c.suite_hash).where(boards.c.project == project)).all()
-    return in_order([get_board(database, project, suite_hash) for suite_hash in hashes])
+    hashes = database.scalars(select(boards.c.suite_hash).where(boards.c.project == project))
+    return in_order([_board(database, project, suite_hash) for suite_hash in hashes])
 
 
-def get_board(database: Database, project: str, suite_hash: str) -> Board:
-    outline = _of_board(database, project, suite_hash, boards.c.outline)
-    return board_of(outline, _listings(database, project, suite_hash, _entries.latest))
+@api.get("/leaderboards", needs="anyone")
+def list_leaderboards(database: Database, visitor: Visitor, query: LeaderboardQuery) -> Leaderboards:
+    """Get the boards and Arena copies of public projects, and of those that the token may read."""
+    now = datetime.now(UTC) if query.ages else None
+    return leaderboards_for(database, visitor, query.project, now)
 
 
-def get_manifest(database: Database, project: str, suite_hash: str) -> Manifest:
-    manifest: Manifest = _of_board(database, project, suite_hash, boards.c.manifest)
-    return manifest
+@api.get(_BOARD, needs="anyone")
+def read_board(database: Database, visitor: Visitor, project: ProjectName, suite_hash: SuiteHash) -> Board:
+    """Get one board: its model ids, and each one's latest entry with its rank and categorised failures."""
+    require_visible(database, visitor, project)
+    return _board(database, project, suite_hash)
 
 
+@api.get(_BOARD + "/manifest", needs="anyone")
+def read_manifest(
+    database: Database, visitor: Visitor, project: ProjectName, suite_hash: SuiteHash
+) -> Manifest:
+    """Get the manifest of a board's suite. It holds no prompt and no expected answer."""
+    require_visible(database, visitor, project)
+    found: Manifest = _of_board(database, project, suite_hash, boards.c.manifest)
+    return found
+
+
+@api.get(_BOARD + "/runs", needs="anyone")
 def list_board_runs(
-    database: Database, project: str, suite_hash: str, limit: int, offset: int
+    database: Database, visitor: Visitor, project: ProjectName, suite_hash: SuiteHash, query: Paging
 ) -> list[Listing]:
-    """Newest first, those since replaced included."""
+    """List a board's runs, newest first. Those that a later one replaced are included."""
+    require_visible(database, visitor, project)
     _of_board(database, project, suite_hash, boards.c.suite_hash)
-    return _listings(database, project, suite_hash, limit=limit, offset=offset)
+    return database.records(Listing, query.of(_LISTINGS.where(_on_board(project, suite_hash))))
 
 
-def get_board_run(database: Database, project: str, suite_hash: str, entry_id: str) -> BoardRun:
-    chosen = (_entries.project == project, _entries.suite_hash == suite_hash, _entries.id == entry_id)
-    with database.reading() as connection:
-        row = connection.execute(select(*_LISTED, _entries.outcomes).where(*chosen)).mappings().first()
-    if row is None:
-        raise NotFoundError(f"The board has no run with the id {quote(entry_id)}.")
-    return BoardRun(**row)
+@api.get(_BOARD + "/runs/{run_id}", needs="anyone")
+def read_board_run(
+    database: Database, visitor: Visitor, project: ProjectName, suite_hash: SuiteHash, run_id: RunId
+) -> BoardRun:
+    """Get one run of a board, with the outcome of every check. It quotes no answer."""
+    require_visible(database, visitor, project)
+    query = select(board_entries).where(_on_board(project, suite_hash), _entries.id == run_id)
+    if found := database.records(BoardRun, query):
+        return found[0]
+    raise NotFoundError(f"The board has no run with the id {quote(run_id)}.")
 
 
 def arena_of(database: Database, project: str, now: datetime | None) -> ArenaView | None:
-    with database.reading() as connection:
-        copy = connection.scalar(select(arena_copies.c.arena).where(arena_copies.c.project == project))
+    copy = database.scalar(select(arena_copies.c.arena).where(arena_copies.c.project == project))
     return arena_view(copy, now) if copy else None
 
 
-def _of_board(database: Database, project: str, suite_hash: str, column: ColumnElement[Any]) -> Any:
-    with database.reading() as connection:
-        value = connection.scalar(
-            select(column).where(boards.c.project == project, boards.c.suite_hash == suite_hash)
-        )
-    if value is None:
-        raise NotFoundError(f"No board has the suite hash {quote(suite_hash)}.")
-    return value
-
-
-def _listings(
-    database: Database,
-    project: str,
-    suite_hash: str,
-    *where: ColumnElement[bool],
-    limit: int | None = None,
-    offset: int = 0,
-) -> list[Listing]:
-    query = select(*_LISTED).where(_entries.project == project, _entries.suite_hash == suite_hash, *where)
-    with database.reading() as connection:
-        rows = connection.execute(query.order_by(_entries.key.desc()).limit(limit).offset(offset))
-        return [Listing(**row) for row in rows.mappings()]
-
-
-def register_suite(database: Database, project: str, sent: SuiteCopy) -> Manifest:
-    """A version that the hub holds stays as it is: equal hashes mean equal cases."""
-    with _refusing():
-        suite = load_copy(sent)
+@api.post(_PROJECT + "/leaderboards", status=201, screen=refuse_bare_report)
+def register_suite(database: Database, project: ProjectName, body: SuiteCopy) -> Manifest:
+    """Give the hub its own copy of a suite. One whose checks need more than the answers is refused."""
+    suite = load_copy(body)
     with database.writing() as connection:
         _add_board(database, connection, project, copy_of(suite))
     return manifest(suite)
 
 
-def submit(database: Database, project: str, submission: Submission, sender: str) -> Listing:
-    """Replaces only the sender's own entry of that name. Sending the same again changes nothing."""
-    if len(canonical_json(submission.settings)) > _MOST_SETTINGS_BYTES:
+@api.post(_PROJECT + "/submissions", status=201, screen=refuse_bare_report)
+def submit_report(database: Database, visitor: Visitor, project: ProjectName, body: Submission) -> Listing:
+    """Submit a report to the board of its suite. The hub scores its answers again, and rejects a mismatch.
+
+    That verifies the scoring, not where the answers came from. It replaces only the sender's own entry of
+    that name, and sending the same again changes nothing.
+    """
+    if len(canonical_json(body.settings)) > _MOST_SETTINGS_BYTES:
         raise RefusedError(f'"settings" is over {_MOST_SETTINGS_BYTES:,} bytes. Give long prompts as hashes.')
-    with _refusing():
-        copy = _own_copy(database, project, suite_hash_of(submission))
-        scoring = score_submission(submission, outline_of(copy), load_copy(copy))
-    entries, now = board_entries.c, datetime.now(UTC)
-    earlier = (entries.project == project, entries.suite_hash == copy.hash, entries.latest)
-    own = (*earlier, entries.name == scoring.entry.name, entries.submitted_by == sender)
+    copy = _own_copy(database, project, suite_hash_of(body))
+    scoring = score_submission(body, outline_of(copy), load_copy(copy))
+    sender, now = visitor.name, datetime.now(UTC)
+    earlier = (_on_board(project, copy.hash), _entries.latest)
+    own = (*earlier, _entries.name == scoring.entry.name, _entries.submitted_by == sender)
     with database.writing() as connection:
         _add_board(database, connection, project, copy)
         # Two replicas must not both find no earlier entry.
@@ -150,15 +177,20 @@ def submit(database: Database, project: str, submission: Submission, sender: str
     return listing
 
 
-def withdraw_entry(database: Database, project: str, suite_hash: str, entry_id: str) -> None:
-    entries = board_entries.c
-    chosen = (entries.project == project, entries.suite_hash == suite_hash, entries.id == entry_id)
+@api.delete(_BOARD + "/runs/{run_id}", needs="admin")
+def withdraw_board_run(
+    database: Database, project: ProjectName, suite_hash: SuiteHash, run_id: RunId
+) -> None:
+    """Remove a run from a board. No earlier one takes its place."""
+    chosen = (_on_board(project, suite_hash), _entries.id == run_id)
     with database.writing() as connection:
         if not connection.execute(delete(board_entries).where(*chosen)).rowcount:
-            raise NotFoundError(f"The board has no run with the id {quote(entry_id)}.")
+            raise NotFoundError(f"The board has no run with the id {quote(run_id)}.")
 
 
-def remove_board(database: Database, project: str, suite_hash: str) -> None:
+@api.delete(_BOARD, needs="admin")
+def remove_board(database: Database, project: ProjectName, suite_hash: SuiteHash) -> None:
+    """Remove a board, with its runs and the hub's copy of its suite."""
     with database.writing() as connection:
         for table in (board_entries, boards):
             chosen = (table.c.project == project, table.c.suite_hash == suite_hash)
@@ -167,27 +199,25 @@ def remove_board(database: Database, project: str, suite_hash: str) -> None:
             raise NotFoundError(f"No board has the suite hash {quote(suite_hash)}.")
 
 
-def put_arena(database: Database, project: str, copy: ArenaCopy) -> None:
-    """A board whose sync failed where there was no copy leaves the hub's last good one in place."""
-    with _refusing():
-        check_arena(copy)
+@api.put(_PROJECT + "/arena")
+def put_arena(database: Database, project: ProjectName, body: ArenaCopy) -> None:
+    """Store the copy of Arena that `goldgate arena sync` made. A failed sync erases no earlier copy."""
+    check_arena(body)
     with database.writing() as connection:
         ensure_project(database, connection, project)
         held = connection.scalar(select(arena_copies.c.arena).where(arena_copies.c.project == project))
-        values = {"arena": copy.over(held) if held else copy}
-        upsert = database.insert(arena_copies).values(project=project, **values)
-        connection.execute(upsert.on_conflict_do_update(index_elements=["project"], set_=values))
+        arena = body.over(held) if held else body
+        connection.execute(database.upsert(arena_copies, project=project, arena=arena))
 
 
 def mirror_folder(database: Database, project: str, config: Config) -> None:
     """Keeps the entries from the hub's own folder equal to its files, unverifiable ones included."""
     found = [(files.copy, files.scorings()) for files in read_boards(config)]
-    entries = board_entries.c
-    from_folder = (entries.project == project, entries.submitted_by.is_(None))
+    from_folder = (_entries.project == project, _entries.submitted_by.is_(None))
     with database.writing() as connection:
-        before = set(connection.scalars(select(entries.suite_hash).where(*from_folder)))
+        before = set(connection.scalars(select(_entries.suite_hash).where(*from_folder)))
         connection.execute(delete(board_entries).where(*from_folder))
-        in_use = select(entries.suite_hash).where(entries.project == project)
+        in_use = select(_entries.suite_hash).where(_entries.project == project)
         emptied = (boards.c.suite_hash.in_(before), boards.c.suite_hash.not_in(in_use))
         connection.execute(delete(boards).where(boards.c.project == project, *emptied))
         for copy, scorings in found:
@@ -199,10 +229,28 @@ def mirror_folder(database: Database, project: str, config: Config) -> None:
         put_arena(database, project, arena)
 
 
+def _board(database: Database, project: str, suite_hash: str) -> Board:
+    outline = _of_board(database, project, suite_hash, boards.c.outline)
+    latest = _LISTINGS.where(_on_board(project, suite_hash), _entries.latest)
+    return board_of(outline, database.records(Listing, latest))
+
+
+def _on_board(project: str, suite_hash: str) -> ColumnElement[bool]:
+    return (_entries.project == project) & (_entries.suite_hash == suite_hash)
+
+
+def _of_board(database: Database, project: str, suite_hash: str, column: ColumnElement[Any]) -> Any:
+    value = database.scalar(
+        select(column).where(boards.c.project == project, boards.c.suite_hash == suite_hash)
+    )
+    if value is None:
+        raise NotFoundError(f"No board has the suite hash {quote(suite_hash)}.")
+    return value
+
+
 def _own_copy(database: Database, project: str, suite_hash: str) -> SuiteCopy:
     query = select(boards.c.suite).where(boards.c.project == project, boards.c.suite_hash == suite_hash)
-    with database.reading() as connection:
-        copy: SuiteCopy | None = connection.scalar(query) or bundled_copies().get(suite_hash)
+    copy: SuiteCopy | None = database.scalar(query) or bundled_copies().get(suite_hash)
     if copy is None:
         raise InputError(
             f"The hub has no copy of the suite with the hash {quote(suite_hash)}. "
@@ -214,6 +262,7 @@ def _own_copy(database: Database, project: str, suite_hash: str) -> SuiteCopy:
 
 
 def _add_board(database: Database, connection: Connection, project: str, copy: SuiteCopy) -> None:
+    """A version that the hub holds stays as it is: equal hashes mean equal cases."""
     ensure_project(database, connection, project)
     row = {"suite_hash": copy.hash, "outline": outline_of(copy), "manifest": copy.manifest, "suite": copy}
     connection.execute(database.insert(boards).values(project=project, **row).on_conflict_do_nothing())
@@ -233,11 +282,3 @@ def _add_entry(connection: Connection, project: str, listing: Listing, scoring: 
             outcomes=scoring.outcomes,
         )
     )
-
-
-@contextmanager
-def _refusing() -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise RefusedError(str(error)) from error

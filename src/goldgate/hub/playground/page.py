@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from goldgate.errors import InputError
+from goldgate.errors import InputError, LoadError
 from goldgate.hub.access.visitor import Visitor
 from goldgate.hub.playground.scoring import KINDS, PlaygroundInput
 from goldgate.hub.playground.worker import ScoringProcess
@@ -69,6 +69,6 @@ def _scored(visitor: Visitor, form: Form) -> Page:
     try:
         outcome = _WORKER.score(PlaygroundInput(cases, answers, form.threshold / 100))
     except InputError as error:
-        problems = str(error).split("\n")
+        problems = list(map(str, error.problems if isinstance(error, LoadError) else [error]))
     shown = Form(form.threshold, cases, answers)
     return page("playground.html", visitor, form=shown, kinds=KINDS, outcome=outcome, problems=problems)

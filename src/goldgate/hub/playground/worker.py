@@ -36,15 +36,15 @@ class ScoringProcess:
         finally:
             self._stop_when_idle()
             self._turn.release()
-        if isinstance(answer, str):
-            raise InputError(answer)
+        if isinstance(answer, InputError):
+            raise answer
         return answer
 
     def close(self) -> None:
         with self._turn:
             self._stop()
 
-    def _ask(self, given: PlaygroundInput) -> PlaygroundResult | str:
+    def _ask(self, given: PlaygroundInput) -> PlaygroundResult | InputError:
         if not (self._running and self._running[0].is_alive()):
             self._stop()
             self._running = _start()
@@ -52,11 +52,13 @@ class ScoringProcess:
         with suppress(EOFError, OSError):
             pipe.send(given)
             if pipe.poll(self._seconds):
-                answer: PlaygroundResult | str = pipe.recv()
+                answer: PlaygroundResult | InputError = pipe.recv()
                 return answer
         self._stop()
         limits = f"{self._seconds:g} seconds or {_MEMORY_BYTES // MIB:,} MiB"
-        return f"Scoring was stopped: it needs more than {limits}. Simplify the patterns or schemas."
+        return InputError(
+            f"Scoring was stopped: it needs more than {limits}. Simplify the patterns or schemas."
+        )
 
     def _stop(self) -> None:
         if self._running:
@@ -99,4 +101,4 @@ def _serve(pipe: Connection) -> None:
             try:
                 pipe.send(score_input(pipe.recv()))
             except InputError as error:
-                pipe.send(str(error))
+                pipe.send(error)

@@ -1,6 +1,5 @@
 """Runs and their results."""
 
-from goldgate.hub.alerts.review import review_alerts
 from goldgate.hub.db.tables import runs
 from goldgate.hub.errors import RefusedError
 from goldgate.hub.gate.assessments import totalled
@@ -49,9 +48,7 @@ def add_results(hub: Hub, project: ProjectName, run_id: RunId, body: ResultBatch
 @api.post("/{run_id}/finish")
 def finish_run(hub: Hub, project: ProjectName, run_id: RunId, body: Finish = _PLAIN_FINISH) -> RunView:
     """Finish a run and get its totals. The body may be empty. Cases with no result count as not covered."""
-    run = totalled(hub.database, ingest.finish_run(hub.database, project, run_id, body))
-    review_alerts(hub, project, suite=run.header.suite)
-    return run.view()
+    return ingest.finish_run(hub, project, run_id, body).view()
 
 
 @api.get()
@@ -59,7 +56,7 @@ def runs_of_project(hub: Hub, project: ProjectName, query: RunQuery) -> list[Run
     """List runs, newest first."""
     wanted = {"suite": query.suite, "revision": query.revision}
     where = [runs.c[name] == value for name, value in wanted.items() if value]
-    found = list_runs(hub.database, project, *where, limit=query.limit, offset=query.offset)
+    found = list_runs(hub.database, project, *where, paging=query)
     return [totalled(hub.database, run).view() for run in found]
 
 

@@ -9,6 +9,7 @@ from goldgate.hub.db.database import Database
 from goldgate.hub.db.tables import promotions, runs
 from goldgate.hub.gate.assessments import totalled
 from goldgate.hub.runs.stored import StoredRun, list_runs, results_of_case, share
+from goldgate.hub.web.parameters import Paging
 from goldgate.records.evidence import TrendPoint
 from goldgate.records.hub import RunView
 from goldgate.records.results import Result, Scored
@@ -29,27 +30,31 @@ class CaseInRun(NamedTuple):
 
 
 def suite_names(database: Database, project: str) -> list[str]:
-    with database.reading() as connection:
-        return sorted(connection.scalars(select(runs.c.suite).where(runs.c.project == project).distinct()))
+    return sorted(database.scalars(select(runs.c.suite).where(runs.c.project == project).distinct()))
 
 
-def run_history(database: Database, project: str, suite: str | None, limit: int, offset: int) -> list[RunRow]:
+def run_history(database: Database, project: str, suite: str | None, paging: Paging) -> list[RunRow]:
     """Newest first. With no `suite`, of every suite."""
-    found, promoted = _runs(database, project, suite, limit, offset)
+    found, promoted = _runs(database, project, suite, paging)
     return [RunRow(totalled(database, run).view(), run.header.id in promoted) for run in found]
 
 
 def case_history(
-    database: Database, project: str, suite: str, case_id: str, limit: int, offset: int
+    database: Database, project: str, suite: str, case_id: str, paging: Paging
 ) -> list[CaseInRun]:
     """A row for each run of the suite, newest first."""
-    found, promoted = _runs(database, project, suite, limit, offset)
+    found, promoted = _runs(database, project, suite, paging)
     rows = []
     for run in found:
         results = results_of_case(database, run, case_id)
         case = case_view(run.header, results) if results else None
         rows.append(CaseInRun(run.view(), run.header.id in promoted, case, results))
     return rows
+
+
+def ever_promoted(database: Database, project: str, run_ids: Sequence[str]) -> set[str]:
+    among = (promotions.c.project == project, promotions.c.run_id.in_(run_ids))
+    return set(database.scalars(select(promotions.c.run_id).where(*among)))
 
 
 def suite_trend(rows: Sequence[RunRow]) -> list[TrendPoint]:
@@ -73,11 +78,9 @@ def _point(row: RunRow | CaseInRun, score: float | None, coverage: float | None)
 
 
 def _runs(
-    database: Database, project: str, suite: str | None, limit: int, offset: int
+    database: Database, project: str, suite: str | None, paging: Paging
 ) -> tuple[list[StoredRun], set[str]]:
     """The runs, and the ids of those that were ever promoted."""
     where = [] if suite is None else [runs.c.suite == suite]
-    found = list_runs(database, project, *where, limit=limit, offset=offset)
-    among = (promotions.c.project == project, promotions.c.run_id.in_([run.header.id for run in found]))
-    with database.reading() as connection:
-        return found, set(connection.scalars(select(promotions.c.run_id).where(*among)))
+    found = list_runs(database, project, *where, paging=paging)
+    return found, ever_promoted(database, project, [run.header.id for run in found])

@@ -8,14 +8,17 @@ import msgspec
 from msgspec.structs import replace
 from sqlalchemy import Connection, bindparam, select, update
 
+from goldgate.hub.changes import changing
 from goldgate.hub.db.database import Database, insert_many
 from goldgate.hub.db.tables import results, runs
 from goldgate.hub.errors import ConflictError, RefusedError
+from goldgate.hub.gate.assessments import totalled
 from goldgate.hub.judges.calibrating import measure_if_judged
 from goldgate.hub.judges.verdicts import index_verdicts
-from goldgate.hub.projects import ensure_project, note_change
+from goldgate.hub.projects import ensure_project
 from goldgate.hub.runs.external import header_of, record_of
-from goldgate.hub.runs.stored import StoredRun, case_key, read_run
+from goldgate.hub.runs.stored import StoredRun, case_key, get_run, read_run
+from goldgate.hub.settings import Hub
 from goldgate.hub.validation import case_refusal, check_header, check_nesting, check_result, check_time
 from goldgate.phrasing import counted, quote
 from goldgate.records.hashes import content_hash
@@ -100,22 +103,20 @@ def add_results(database: Database, project: str, run_id: str, batch: ResultBatc
     return BatchReceipt(len(intake.rows), sent - len(intake.rows), run.result_count + len(intake.rows))
 
 
-def finish_run(database: Database, project: str, run_id: str, finish: Finish) -> StoredRun:
+def finish_run(hub: Hub, project: str, run_id: str, finish: Finish) -> StoredRun:
     now = datetime.now(UTC)
     footer = RunFooter(finish.finished_at or now, finish.stopped, finish.cost_is_lower_bound)
     check_time("finished_at", footer.finished_at)
-    measure_if_judged(database, project, run_id)
-    with database.writing() as connection:
+    measure_if_judged(hub, project, run_id)
+    with changing(hub, project, get_run(hub.database, project, run_id).header.suite) as connection:
         run = read_run(connection, project, run_id, lock=True)
         if finish.result_count is not None and run.result_count > finish.result_count:
             held = counted(run.result_count, "result")
             raise ConflictError(f"The hub holds {held} of run {run_id}, more than were sent from here.")
-        if run.footer and (finish.finished_at is None or run.footer == footer):
-            return run
-        ending = update(runs).where(runs.c.key == run.key)
-        connection.execute(ending.values(footer=footer, finished=True, updated_at=now))
-        note_change(connection, project)
-        return replace(run, footer=footer, updated_at=now)
+        if not run.footer or (finish.finished_at and run.footer != footer):
+            ending = update(runs).where(runs.c.key == run.key)
+            connection.execute(ending.values(footer=footer, finished=True, updated_at=now))
+    return totalled(hub.database, get_run(hub.database, project, run_id))
 
 
 class _Intake:

@@ -7,15 +7,14 @@ from msgspec import Meta, field
 
 from goldgate.analysis.gate import run_verdict
 from goldgate.hub.access.visitor import Visitor
-from goldgate.hub.db.tables import promotions
 from goldgate.hub.gate.assessments import assessment_of, gate_context
-from goldgate.hub.gate.baselines import list_promotions
-from goldgate.hub.projects import all_projects, get_project
+from goldgate.hub.gate.baselines import PromotionQuery, list_promotions
+from goldgate.hub.projects import get_project, list_projects
 from goldgate.hub.runs.cases import Shown, case_counts, find_cases
 from goldgate.hub.runs.history import case_history, case_trend, run_history, suite_names, suite_trend
 from goldgate.hub.runs.stored import get_run
 from goldgate.hub.settings import Hub
-from goldgate.hub.web.paging import PAGE_SIZE, PageQuery, offset_of, paged
+from goldgate.hub.web.paging import PAGE_SIZE, PageQuery, paged
 from goldgate.hub.web.parameters import ProjectName, RunId
 from goldgate.hub.web.responses import Download, Page, csv_download, page
 from goldgate.hub.web.routing import RouteGroup
@@ -40,7 +39,7 @@ class HistoryQuery(PageQuery, frozen=True):
 
 @pages.get()
 def show_projects(hub: Hub, visitor: Visitor) -> Page:
-    readable = [project for project in all_projects(hub.database) if visitor.may("read", project.name)]
+    readable = list_projects(hub.database, visitor)
     rows = [(project, suite_names(hub.database, project.name)) for project in readable]
     return page("projects.html", visitor, rows=rows)
 
@@ -49,7 +48,7 @@ def show_projects(hub: Hub, visitor: Visitor) -> Page:
 def show_runs(hub: Hub, visitor: Visitor, project: ProjectName, query: PageQuery) -> Page:
     database, number = hub.database, query.page
     get_project(database, project)
-    runs = paged(run_history(database, project, None, PAGE_SIZE + 1, offset_of(number)), number)
+    runs = paged(run_history(database, project, None, query.rows), number)
     suites, left_out = suite_names(database, project), hub.left_out.seen_by(visitor)
     return page("runs.html", visitor, project=project, suites=suites, runs=runs, left_out=left_out)
 
@@ -58,8 +57,8 @@ def show_runs(hub: Hub, visitor: Visitor, project: ProjectName, query: PageQuery
 def show_history(hub: Hub, visitor: Visitor, project: ProjectName, query: HistoryQuery) -> Page:
     database, suite, number = hub.database, query.suite, query.page
     get_project(database, project)
-    runs = paged(run_history(database, project, suite, PAGE_SIZE + 1, offset_of(number)), number, suite=suite)
-    promoted = list_promotions(database, project, promotions.c.suite == suite, limit=PAGE_SIZE)
+    runs = paged(run_history(database, project, suite, query.rows), number, suite=suite)
+    promoted = list_promotions(database, project, PromotionQuery(suite=suite, limit=PAGE_SIZE))
     return page(
         "history.html",
         visitor,
@@ -87,7 +86,7 @@ def show_run(hub: Hub, visitor: Visitor, project: ProjectName, run_id: RunId, qu
     database, show, search, number = hub.database, query.show, query.search, query.page
     run = get_run(database, project, run_id)
     assessment = assessment_of(database, run, gate_context(database, project))
-    found = find_cases(database, run, assessment, show, search, offset_of(number))
+    found = find_cases(database, run, assessment, show, search, query.offset)
     return page(
         "run.html",
         visitor,
@@ -117,7 +116,7 @@ def export_cases(hub: Hub, project: ProjectName, run_id: RunId, query: CaseFilte
 def show_case(hub: Hub, visitor: Visitor, project: ProjectName, query: CaseQuery) -> Page:
     suite, case_id, number = query.suite, query.id, query.page
     get_project(hub.database, project)
-    found = case_history(hub.database, project, suite, case_id, PAGE_SIZE + 1, offset_of(number))
+    found = case_history(hub.database, project, suite, case_id, query.rows)
     rows = paged(found, number, suite=suite, id=case_id)
     trend = case_trend(rows.items)
     return page("case.html", visitor, project=project, suite=suite, case_id=case_id, rows=rows, trend=trend)

@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 from datetime import datetime
 from hashlib import blake2b
-from typing import Any
 
 import msgspec
 from msgspec import Struct
-from sqlalchemy import ColumnElement, Connection, Row, and_, func, select
+from sqlalchemy import ColumnElement, Connection, and_, func, select
 
 from goldgate.analysis.tally import Summary, summarise
 from goldgate.hub.db.database import Database
 from goldgate.hub.db.tables import results, runs
 from goldgate.hub.errors import NotFoundError
 from goldgate.hub.judges.enforcing import enforcer
+from goldgate.hub.web.parameters import Paging
 from goldgate.phrasing import quote
 from goldgate.records.hub import RunView
 from goldgate.records.results import Errored, Result, Scored
@@ -66,12 +66,7 @@ class StoredRun(Struct, frozen=True, kw_only=True):
         )
 
 
-RUN_ROWS = select(*(runs.c[name] for name in StoredRun.__struct_fields__))
-
-
-def stored_run(row: Row[Any]) -> StoredRun:
-    """From a row of `RUN_ROWS`."""
-    return StoredRun(**row._asdict())
+_RUN_ROWS = select(*(runs.c[name] for name in StoredRun.__struct_fields__))
 
 
 def share(part: int | None, whole: int | None) -> float | None:
@@ -83,11 +78,11 @@ def case_key(case_id: str) -> int:
 
 
 def read_run(connection: Connection, project: str, run_id: str, *, lock: bool = False) -> StoredRun:
-    query = RUN_ROWS.where(runs.c.project == project, runs.c.id == run_id)
+    query = _RUN_ROWS.where(runs.c.project == project, runs.c.id == run_id)
     row = connection.execute(query.with_for_update() if lock else query).first()
     if row is None:
         raise NotFoundError(f"Project {quote(project)} has no run {quote(run_id)}.")
-    return stored_run(row)
+    return StoredRun(**row._asdict())
 
 
 def get_run(database: Database, project: str, run_id: str) -> StoredRun:
@@ -96,13 +91,12 @@ def get_run(database: Database, project: str, run_id: str) -> StoredRun:
 
 
 def list_runs(
-    database: Database, project: str, *where: ColumnElement[bool], limit: int | None = None, offset: int = 0
+    database: Database, project: str, *where: ColumnElement[bool], paging: Paging | None = None
 ) -> list[StoredRun]:
     """Newest evidence first. `where` are conditions on the `runs` table."""
-    query = RUN_ROWS.where(runs.c.project == project, *where)
-    query = query.order_by(runs.c.evidence_time.desc(), runs.c.key.desc()).limit(limit).offset(offset)
-    with database.reading() as connection:
-        return list(map(stored_run, connection.execute(query)))
+    query = _RUN_ROWS.where(runs.c.project == project, *where)
+    query = query.order_by(runs.c.evidence_time.desc(), runs.c.key.desc())
+    return database.records(StoredRun, paging.of(query) if paging else query)
 
 
 def newest_runs(database: Database, project: str, *where: ColumnElement[bool]) -> list[StoredRun]:
@@ -116,9 +110,8 @@ def newest_runs(database: Database, project: str, *where: ColumnElement[bool]) -
     )
     same = and_(*(runs.c[column.name] == column for column in newest.c), *conditions)
     # An outer join makes SQLite start from the few maxima instead of from every run.
-    query = RUN_ROWS.outerjoin_from(newest, runs, same)
-    with database.reading() as connection:
-        return list(map(stored_run, connection.execute(query)))
+    query = _RUN_ROWS.outerjoin_from(newest, runs, same)
+    return database.records(StoredRun, query)
 
 
 def results_of(
@@ -129,8 +122,7 @@ def results_of(
     for first in range(start, stop, _PAGE):
         within = results.c.arrival.between(first, min(first + _PAGE, stop) - 1)
         query = select(results.c.record).where(results.c.run == run.key, within).order_by(results.c.arrival)
-        with database.reading() as connection:
-            page = connection.scalars(query).all()
+        page = database.scalars(query)
         yield from map(decode_result, page)
 
 

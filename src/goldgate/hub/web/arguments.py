@@ -18,7 +18,7 @@ _LONGEST_FAULT = 300
 
 
 async def arguments_for(route: Route, request: HubRequest, hub: Hub) -> dict[str, Any]:
-    at_hand = {"hub": hub, "visitor": request.visitor, "request": request}
+    at_hand = {"hub": hub, "database": hub.database, "visitor": request.visitor, "request": request}
     takes = route.takes
     arguments = {name: value for name, value in at_hand.items() if name in takes}
     arguments |= _converted(

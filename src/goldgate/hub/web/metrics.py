@@ -54,8 +54,7 @@ class _Stored(Collector):
     def collect(self) -> Iterator[Metric]:
         for name, (meaning, query) in _STORED.items():
             family = GaugeMetricFamily(f"goldgate_{name}", meaning, labels=["project"])
-            with self._database.reading() as connection:
-                for project, count in connection.execute(query.group_by("project")):
-                    if self._visitor.may("read", project):
-                        family.add_metric([project], count)
+            for project, count in self._database.rows(query.group_by("project")):
+                if self._visitor.may("read", project):
+                    family.add_metric([project], count)
             yield family

@@ -8,6 +8,8 @@ from urllib.parse import urlencode
 
 from msgspec import Meta, Struct
 
+from goldgate.hub.web.parameters import Paging
+
 T = TypeVar("T")
 
 PAGE_SIZE = 50
@@ -15,6 +17,15 @@ PAGE_SIZE = 50
 
 class PageQuery(Struct, frozen=True, kw_only=True):
     page: Annotated[int, Meta(ge=1, le=10_000_000)] = 1
+
+    @property
+    def offset(self) -> int:
+        return offset_of(self.page)
+
+    @property
+    def rows(self) -> Paging:
+        """What to read: one more than a page, which tells that another page follows."""
+        return Paging(limit=PAGE_SIZE + 1, offset=self.offset)
 
 
 @dataclass(frozen=True)
@@ -25,12 +36,8 @@ class Paged(Generic[T]):
     next_url: str | None
 
 
-def offset_of(number: int) -> int:
-    return (number - 1) * PAGE_SIZE
-
-
 def paged(items: Iterable[T], number: int, **query: str) -> Paged[T]:
-    """`items` start at `offset_of(number)`. One more than a page of them tells that another page follows."""
+    """`items` start at the page's offset."""
     taken = list(islice(items, PAGE_SIZE + 1))
 
     def url(other: int) -> str:
@@ -42,3 +49,7 @@ def paged(items: Iterable[T], number: int, **query: str) -> Paged[T]:
         previous_url=url(number - 1) if number > 1 else None,
         next_url=url(number + 1) if len(taken) > PAGE_SIZE else None,
     )
+
+
+def offset_of(number: int) -> int:
+    return (number - 1) * PAGE_SIZE

@@ -1,10 +1,13 @@
 """Parts of paths and queries that routes share."""
 
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 from msgspec import Meta, Struct
+from sqlalchemy import GenerativeSelect
 
 from goldgate.records.hub import MAX_NAME
+
+Query = TypeVar("Query", bound=GenerativeSelect)
 
 API = "/api/v1"
 PROJECT_API = API + "/projects/{project}"
@@ -20,6 +23,9 @@ Offset = Annotated[int, Meta(description="How many items to skip.", ge=0, le=2_0
 class Paging(Struct, frozen=True, kw_only=True):
     limit: Limit = 100
     offset: Offset = 0
+
+    def of(self, query: Query) -> Query:
+        return query.limit(self.limit).offset(self.offset)
 
 
 class LongPaging(Paging, frozen=True, kw_only=True):

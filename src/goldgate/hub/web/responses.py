@@ -11,6 +11,7 @@ import msgspec
 from sqlalchemy import exc
 from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response, StreamingResponse
 
+from goldgate.errors import InputError
 from goldgate.hub.access.visitor import Visitor
 from goldgate.hub.errors import RefusedError, UnknownAddressError
 from goldgate.hub.web.request import HubRequest
@@ -41,6 +42,8 @@ def refusal_of(error: Exception) -> tuple[ErrorBody, Mapping[str, str]]:
     """The status, sentence and headers for any error, whether it goes out as JSON or as a page."""
     if isinstance(error, RefusedError):
         return ErrorBody(error.status, printable(str(error))), error.headers
+    if isinstance(error, InputError):
+        return ErrorBody(400, printable(str(error))), {}
     if isinstance(error, exc.OperationalError | exc.TimeoutError):
         log.error("The database did not answer: %s", getattr(error, "orig", error))
         return ErrorBody(503, "The hub's database did not answer. Try again."), {}

@@ -3,11 +3,13 @@
     api = RouteGroup("/api/v1/projects/{project}", tag="Runs")
 
     @api.get("/runs")
-    def list_runs(hub: Hub, project: ProjectName, query: Paging) -> list[RunView]: ...
+    def list_runs(database: Database, project: ProjectName, query: Paging) -> list[RunView]: ...
 
-A handler is a plain function, and runs in a thread. It is given what its parameters name:
+A handler stays a plain function, which pages and the local import call too. It runs in a thread, and is
+given what its parameters name:
 
-    hub, visitor, request    the running hub, who is asking, and the request itself
+    hub, database            the running hub, or only its database
+    visitor, request         who is asking, and the request itself
     query, form              the query string or the posted form, as the Struct that it is annotated with
     body                     the JSON body; with a default, the body may be empty
     any other                that part of the path
@@ -27,7 +29,7 @@ from goldgate.records.hub import Role
 Handler = TypeVar("Handler", bound=Callable[..., Any])
 Need = Role | Literal["anyone"]
 
-_NOT_IN_THE_PATH = {"hub", "visitor", "request", "query", "form", "body"}
+_NOT_IN_THE_PATH = {"hub", "database", "visitor", "request", "query", "form", "body"}
 
 
 class Route(Struct, frozen=True, kw_only=True):

@@ -1,4 +1,4 @@
-"""The API of labels and calibrations, and the page of how well each judge agrees with people."""
+"""How well each judge agrees with people. Kept apart from labelling, which must not show verdicts."""
 
 from typing import NamedTuple
 
@@ -7,57 +7,21 @@ import msgspec
 from goldgate.analysis.calibration import disagreements
 from goldgate.analysis.labelling import JudgedAnswer
 from goldgate.hub.access.visitor import Visitor
-from goldgate.hub.alerts.review import review_alerts
 from goldgate.hub.evidence.judges import judge_status
-from goldgate.hub.judges import calibrating, labels
+from goldgate.hub.judges.calibrating import calibrations_of
+from goldgate.hub.judges.labels import count_human_labels, labels_of
 from goldgate.hub.judges.verdicts import JudgeInUse, judges_in_use, labelled_answers, with_texts
 from goldgate.hub.projects import get_project, policy_of
 from goldgate.hub.settings import Hub
-from goldgate.hub.web.parameters import PROJECT_API, LongPaging, ProjectName
+from goldgate.hub.web.parameters import ProjectName
 from goldgate.hub.web.responses import Download, Page, download, page
 from goldgate.hub.web.routing import RouteGroup
-from goldgate.records.calibration import (
-    Calibration,
-    CalibrationFiles,
-    CalibrationView,
-    LabelBatch,
-    LabelReceipt,
-)
+from goldgate.records.calibration import Calibration
 from goldgate.records.evidence import JudgeStatus
-from goldgate.records.labels import Label
 
-api = RouteGroup(PROJECT_API, tag="Judges")
 pages = RouteGroup("/projects/{project}")
 
 _SHOWN_DISAGREEMENTS = 20
-
-
-@api.get("/labels")
-def list_labels(hub: Hub, project: ProjectName, query: LongPaging) -> list[Label]:
-    """List the last label that each person or model gave each answer, oldest first."""
-    return labels.list_labels(hub.database, project, query.limit, query.offset)
-
-
-@api.post("/labels")
-def add_labels(hub: Hub, visitor: Visitor, project: ProjectName, body: LabelBatch) -> LabelReceipt:
-    """Store labels, and measure the judges against those that people gave. Repeating this is harmless."""
-    stored = calibrating.add_labels(hub.database, project, body.labels, visitor.name)
-    review_alerts(hub, project)
-    return LabelReceipt(stored)
-
-
-@api.get("/calibrations")
-def list_calibrations(hub: Hub, project: ProjectName) -> list[CalibrationView]:
-    """List the calibration in force for each judge model and rubric."""
-    return list(calibrating.list_calibrations(hub.database, project).values())
-
-
-@api.post("/calibrations")
-def put_calibrations(hub: Hub, project: ProjectName, body: CalibrationFiles) -> list[CalibrationView]:
-    """Store calibration files, each replacing the earlier file for its judge. Answers with those in force."""
-    calibrating.put_calibration_files(hub.database, project, body)
-    review_alerts(hub, project)
-    return list(calibrating.list_calibrations(hub.database, project).values())
 
 
 class JudgeCard(NamedTuple):
@@ -73,8 +37,8 @@ class JudgeCard(NamedTuple):
 def show_judges(hub: Hub, visitor: Visitor, project: ProjectName) -> Page:
     database = hub.database
     min_kappa = policy_of(get_project(database, project)).min_kappa
-    held, in_use = calibrating.list_calibrations(database, project), judges_in_use(database, project)
-    opposed = disagreements(labelled_answers(database, project), labels.list_labels(database, project))
+    held, in_use = calibrations_of(database, project), judges_in_use(database, project)
+    opposed = disagreements(labelled_answers(database, project), labels_of(database, project))
     judges = dict(in_use)
     for key, view in held.items():
         found = view.calibration
@@ -100,14 +64,12 @@ def show_judges(hub: Hub, visitor: Visitor, project: ProjectName) -> Page:
         visitor,
         project=project,
         cards=cards,
-        human_labels=labels.count_human_labels(database, project),
+        human_labels=count_human_labels(database, project),
     )
 
 
 @pages.get("/labels.jsonl")
 def export_labels(hub: Hub, project: ProjectName) -> Download:
     get_project(hub.database, project)
-    lines = (
-        msgspec.json.encode(label).decode() + "\n" for label in labels.list_labels(hub.database, project)
-    )
+    lines = (msgspec.json.encode(label).decode() + "\n" for label in labels_of(hub.database, project))
     return download("labels.jsonl", "application/jsonl", lines)
