@@ -1,10 +1,8 @@
 import pytest
 
-from tests.released.doors import Goldgate
+from tests.released.scenario import open_shop
 
 
-@pytest.fixture(scope="session")
-def empty_hub(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("hub")
-    with Goldgate(folder).hub(folder / "hub.db") as http:
-        yield http
+@pytest.fixture
+def shop(tmp_path):
+    return open_shop(tmp_path / "shop")

@@ -8,7 +8,7 @@ import sys
 import tempfile
 import time
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import httpx
@@ -26,11 +26,12 @@ def fixture(name):
 class Goldgate:
     folder: Path
     checkout: Path | None = None
+    env: dict = field(default_factory=dict)
 
     def environment(self, more=None):
         kept = {k: v for k, v in os.environ.items() if not k.startswith(("GITHUB_", "GOLDGATE_"))}
         source = {"PYTHONPATH": str(self.checkout / "src")} if self.checkout else {}
-        return kept | source | (more or {})
+        return kept | source | self.env | (more or {})
 
     def python(self, *arguments, code=0, env=None):
         command = [sys.executable, "-P", *map(str, arguments)]
@@ -39,20 +40,20 @@ class Goldgate:
         assert code in (None, done.returncode), f"{arguments}: {done.returncode}\n{done.stdout}{done.stderr}"
         return done.stdout
 
-    def run(self, *arguments, **options):
-        return self.python("-m", "goldgate", *arguments, **options)
+    def run(self, words, *more, **options):
+        return self.python("-m", "goldgate", *words.split(), *more, **options)
 
-    def json(self, *arguments, **options):
-        return json.loads(self.run(*arguments, "--format", "json", **options))
+    def json(self, words, *more, **options):
+        return json.loads(self.run(words, *more, "--format", "json", **options))
 
     def surface(self):
         return json.loads(self.python(HERE / "surface.py"))
 
     @contextmanager
-    def hub(self, database):
-        """An HTTP client of `goldgate serve`, with a token for every project."""
+    def hub(self, database, token=None):
+        """An HTTP client of `goldgate serve`, by default with a new token for every project."""
         where = ["--database", str(database)]
-        token = self.run("token", "create", "--all-projects", "--role", "admin", *where).strip()
+        token = token or self.run("token create --all-projects --role admin", *where).strip()
         command = [sys.executable, "-P", "-m", "goldgate", "serve", "--port", "0", "--no-local", *where]
         with tempfile.NamedTemporaryFile() as log:
             server = subprocess.Popen(

@@ -28,8 +28,9 @@ def test_every_key_of_a_case_the_configuration_and_the_report_remains(today, sub
     assert breaks(fields(then, subject, is_input), fields(now, subject, is_input)) == []
 
 
-def test_every_route_keeps_its_request_and_reply_fields(empty_hub):
-    now = empty_hub.get("/api/v1/openapi.json").json()
+def test_every_route_keeps_its_request_and_reply_fields(tmp_path):
+    with Goldgate(tmp_path).hub(tmp_path / "hub.db") as http:
+        now = http.get("/api/v1/openapi.json").json()
     assert breaks(routes(fixture("surface/openapi.json")), routes(now)) == []
 
 

@@ -124,8 +124,8 @@ def _in_protocol(call, answer):
 class FakeProvider(ThreadingHTTPServer):
     request_queue_size = 256
 
-    def __init__(self, respond):
-        super().__init__(("127.0.0.1", 0), _Handler)
+    def __init__(self, respond, port=0):
+        super().__init__(("127.0.0.1", port), _Handler)
         self.respond = respond
         self.calls = []
         self.root = f"http://127.0.0.1:{self.server_address[1]}"
@@ -141,9 +141,9 @@ class FakeProvider(ThreadingHTTPServer):
 
 
 @contextmanager
-def fake_provider(respond=lambda call: call.prompt, tls=None):
+def fake_provider(respond=lambda call: call.prompt, tls=None, port=0):
     """By default it echoes the prompt. `tls` is a server's SSLContext."""
-    with FakeProvider(respond) as server:
+    with FakeProvider(respond, port) as server:
         if tls:
             server.socket = tls.wrap_socket(server.socket, server_side=True)
         thread = threading.Thread(target=server.serve_forever, kwargs={"poll_interval": 0.01})

@@ -1,0 +1,1 @@
+<testsuite name="unit"><testcase classname="a" name="good"/><testcase classname="a" name="bad"><failure message="no"/></testcase></testsuite>
