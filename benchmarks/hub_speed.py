@@ -19,7 +19,7 @@ import psutil
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from goldgate.analysis.spread import spread
+from goldgate.analysis.statistics import spread
 from tests.support.hub import hub_server
 from tests.support.postgres import postgres_server
 

@@ -87,7 +87,7 @@ def test_an_edited_suite_exits_2_and_names_the_edit(shop):
     assert done.code == 2
     assert "different suite versions" in done.json["cause"]
     assert "edited: sku" in done.json["cause"]
-    assert done.json["differences"][0]["fixed"] == []
+    assert done.json["differences"][0]["edited"] == done.json["differences"][0]["fixed"] == ["sku"]
 
 
 def test_every_model_is_tried_with_every_prompt(project):

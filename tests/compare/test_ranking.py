@@ -3,9 +3,9 @@ from math import sqrt
 import pytest
 from scipy.stats import multinomial, norm
 
-from goldgate.analysis.noise import PairedCase
+from goldgate.analysis.noise import interval_over_cases
+from goldgate.analysis.permutation import PairedCase
 from goldgate.compare.comparison import compare_runs
-from goldgate.compare.difference import interval_over_cases
 from goldgate.compare.plot import cost_quality_plot
 from goldgate.compare.runs import read_for_comparison
 from goldgate.records.responses import Response
@@ -53,7 +53,7 @@ def test_equal_scores_share_a_rank_by_exact_arithmetic():
     assert comparison.cause == "A and C tie at 15.00."
 
 
-def test_a_lead_is_called_chance_only_while_its_interval_holds_zero():
+def test_a_lead_is_called_chance_only_while_the_gates_test_allows_it():
     assert "could be chance" in compared(side([0, 1, 1]), side([1, 1, 1])).cause
     assert "could be chance" not in compared(side([1] * 40), side([0, 1] * 20)).cause
 
@@ -62,7 +62,7 @@ def test_the_lead_is_the_same_whichever_run_comes_first():
     better, worse, worst = side([1, 1, 1]), side([1, 1, 0]), side([0, 0, 0])
     orders = [(better, worse), (worse, better), (worst, better, worse)]
     assert {compared(*runs).cause.partition(" by ")[2] for runs in orders} == {
-        "33.33 points (95% interval -45.59 to +85.59), which could be chance."
+        "33.33 points (95% interval -45.59 to +85.59, p = 0.5), which could be chance."
     }
 
 
@@ -98,7 +98,7 @@ def test_one_heavy_case_is_little_evidence():
 def test_runs_with_repeats_get_the_interval_within_cases():
     paired = compared(side([(0,) * 5] * 4), side([(1,) * 5] * 4)).differences[0].paired
     assert paired.method == "within_cases"
-    assert paired.excludes_zero
+    assert paired.interval[0] > 0
 
 
 def test_a_different_number_of_repeats_is_like_coverage():
@@ -140,12 +140,12 @@ def test_the_same_share_of_other_cases_is_unlike_coverage():
 def test_runs_that_lack_the_very_same_cases_are_ranked_with_a_caveat():
     comparison = compared(side([None, 0]), side([None, 1]))
     assert comparison.ranked
-    assert comparison.caveats[0].text == "Not every case was scored in A, B."
+    assert comparison.caveats[0].text == "Not every case of A, B was scored."
 
 
-def test_an_edited_case_is_neither_fixed_nor_broken():
+def test_an_edited_case_counts_and_is_named():
     (difference,) = compared(side([0, 1]), side([1, 1], hashes={0: "easier"})).differences
-    assert (difference.fixed, difference.unpaired, difference.paired.delta) == ((), ("c0",), 0)
+    assert (difference.fixed, difference.edited, difference.paired.delta) == (("c0",), ("c0",), 0.5)
 
 
 @pytest.mark.parametrize(("generation", "changed"), [(1, ("c0",)), (-1, ())])

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from goldgate.analysis.cases import case_score
 from goldgate.analysis.exact import exact
-from goldgate.analysis.spread import spread
+from goldgate.analysis.statistics import spread
 from goldgate.analysis.tally import summarise
 from goldgate.records.responses import Usage
 from goldgate.records.results import Attempt, CheckOutcome, Error, Errored, JudgeRecord, Scored

@@ -185,7 +185,7 @@ def test_no_caveat_denies_the_cost_beside_it(shop):
     shop.record("support", [{"score": 1, "cost_usd": 2}])
     shop.record("support", [1])
     assert project_of(shop)["cost"]["cost_usd"] == 2
-    assert gaps(shop)["cost_unmeasured"] == "Cost is unmeasured for the answers in the latest run of support."
+    assert gaps(shop)["cost_unmeasured"] == "Cost is unmeasured for support: the run's answers have no price."
 
 
 def test_unmeasured_safety_speaks_only_of_the_latest_runs(shop):

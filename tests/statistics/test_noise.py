@@ -9,7 +9,8 @@ from scipy import stats
 
 from benchmarks.gate_noise import Scenario, failure_rates
 from goldgate.analysis import permutation
-from goldgate.analysis.noise import SIGNIFICANCE, PairedCase, assess_noise, holm
+from goldgate.analysis.noise import SIGNIFICANCE, assess_noise, holm
+from goldgate.analysis.permutation import PairedCase
 
 TOLERANCE = 0.01
 SCORES = st.sampled_from([0.0, 0.25, 1 / 3, 0.6, 2 / 3, 1.0])

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import binomtest
 
-from goldgate.analysis.rates import pass_all_k, pass_at_k, wilson
+from goldgate.analysis.statistics import pass_all_k, pass_at_k, wilson
 
 
 @given(st.integers(0, 500), st.integers(0, 500))

@@ -11,7 +11,7 @@ from msgspec.structs import asdict, replace
 
 from goldgate.analysis.cases import case_score
 from goldgate.analysis.labelling import JudgedAnswer, majority, people_by_answer
-from goldgate.analysis.rates import Z_95, wilson
+from goldgate.analysis.statistics import Z_95, wilson
 from goldgate.phrasing import counted, quote
 from goldgate.records.calibration import (
     CALIBRATION_SCHEMA,

@@ -1,30 +1,34 @@
-"""The limits of the evidence, derived by rule from the same rows as the figures."""
+"""The limits of the evidence, by one set of rules for reports, comparisons and the evidence page."""
 
 from collections.abc import Callable, Iterator, Sequence
 
 from goldgate.analysis.assessment import Assessment
+from goldgate.analysis.tally import Summary
 from goldgate.analysis.verdict import Caveat, SuiteVerdict
 from goldgate.phrasing import counted, listed
 
 THIN_LATENCY_SAMPLE = 20
 
+_Run = Assessment | Summary
+"""Only an assessment was held against a baseline."""
 
-def _thin_latency(run: Assessment) -> bool:
+
+def _thin_latency(run: _Run) -> bool:
     timed = run.figures.latency_ms.n if run.figures.latency_ms else run.figures.scored
     return timed < THIN_LATENCY_SAMPLE
 
 
-def _cost_unmeasured(run: Assessment) -> bool:
+def _cost_unmeasured(run: _Run) -> bool:
     spending = run.figures.spending
     return spending.cost_usd is None and (spending.calls > 0 or not spending.replays)
 
 
-def _cost_incomplete(run: Assessment) -> bool:
-    lost = run.footer is not None and run.footer.cost_is_lower_bound
+def _cost_incomplete(run: _Run) -> bool:
+    lost = run.footer is None or run.footer.cost_is_lower_bound
     return run.figures.spending.cost_usd is not None and (lost or run.figures.spending.unpriced_calls > 0)
 
 
-_RULES: tuple[tuple[str, Callable[[Assessment], object], str], ...] = (
+_RULES: tuple[tuple[str, Callable[[_Run], object], str], ...] = (
     (
         "partial",
         lambda run: run.header.partial,
@@ -35,10 +39,14 @@ _RULES: tuple[tuple[str, Callable[[Assessment], object], str], ...] = (
         lambda run: run.figures.scored < run.figures.planned,
         "Not every case of {} was scored.",
     ),
-    ("no_baseline", lambda run: run.comparison is None, "No baseline for {}: a regression would go unseen."),
+    (
+        "no_baseline",
+        lambda run: isinstance(run, Assessment) and run.comparison is None,
+        "No baseline for {}: a regression would go unseen.",
+    ),
     (
         "checks_changed",
-        lambda run: run.comparison and run.comparison.changed_checks,
+        lambda run: isinstance(run, Assessment) and run.comparison and run.comparison.changed_checks,
         "Checks in {} score differently than when the baseline was promoted; see `goldgate rescore`.",
     ),
     (
@@ -53,7 +61,7 @@ _RULES: tuple[tuple[str, Callable[[Assessment], object], str], ...] = (
     ),
     (
         "single_sample",
-        lambda run: run.header.target.kind == "model" and run.header.repeats == 1,
+        lambda run: run.header.target.kind == "model" and run.figures.planned <= run.header.case_count,
         "Each case of {} was sampled once, so noise cannot be told from change; use --repeats.",
     ),
     (
@@ -61,8 +69,18 @@ _RULES: tuple[tuple[str, Callable[[Assessment], object], str], ...] = (
         _thin_latency,
         f"Thin latency sample for {{}}: under {THIN_LATENCY_SAMPLE} timed cases say little about p95.",
     ),
-    ("cost_unmeasured", _cost_unmeasured, "Cost is unmeasured for {}: no call reported a price."),
+    (
+        "latency_unmeasured",
+        lambda run: run.figures.latency_ms is None and not _thin_latency(run),
+        "Latency is unmeasured for {}: no case was timed.",
+    ),
+    ("cost_unmeasured", _cost_unmeasured, "Cost is unmeasured for {}: the run's answers have no price."),
     ("cost_lower_bound", _cost_incomplete, "The cost of {} is a lower bound: some calls have no price."),
+    (
+        "version_unknown",
+        lambda run: not run.header.suite_hash,
+        "No suite version is recorded for {}, so an edited case could go unseen.",
+    ),
     (
         "revision_unknown",
         lambda run: run.header.revision is None,
@@ -74,22 +92,25 @@ NOT_PRODUCTION = Caveat("not_production", "Golden suites are curated cases, not 
 
 
 def caveats_of(suites: Sequence[SuiteVerdict]) -> tuple[Caveat, ...]:
-    runs = [suite.assessment for suite in suites if suite.assessment]
-    found = [caveat for suite in suites for caveat in _exceptions(suite)]
+    exceptions = (caveat for suite in suites for caveat in _exceptions(suite))
+    return (*exceptions, *caveats_of_runs([(one.name, one.assessment) for one in suites if one.assessment]))
+
+
+def caveats_of_runs(runs: Sequence[tuple[str, _Run]]) -> Iterator[Caveat]:
+    """Each run comes with what to call it: its suite, or its label in a comparison."""
     for code, applies, text in _RULES:
-        if names := [run.header.suite for run in runs if applies(run)]:
-            found.append(Caveat(code, text.format(listed(names))))
-    for run in runs:
+        if names := [name for name, run in runs if applies(run)]:
+            yield Caveat(code, text.format(listed(names)))
+    for name, run in runs:
         if encoding := run.header.suite_encoding:
             text = (
-                f"{run.header.suite} was read as {encoding}, which is a guess: a check on letters beyond"
+                f"{name} was read as {encoding}, which is a guess: a check on letters beyond"
                 " ASCII may look for the wrong ones. Save the file as UTF-8."
             )
-            found.append(Caveat("encoding_guessed", text))
-        found += [
-            Caveat("suite_limit", f"{run.header.suite}: {limit}") for limit in run.header.suite_meta.limits
-        ]
-    return (*found, NOT_PRODUCTION)
+            yield Caveat("encoding_guessed", text)
+    limits = (f"{run.header.suite}: {limit}" for _, run in runs for limit in run.header.suite_meta.limits)
+    yield from (Caveat("suite_limit", limit) for limit in dict.fromkeys(limits))
+    yield NOT_PRODUCTION
 
 
 def _exceptions(suite: SuiteVerdict) -> Iterator[Caveat]:
@@ -106,6 +127,9 @@ def _exceptions(suite: SuiteVerdict) -> Iterator[Caveat]:
     if (comparison := suite.assessment.comparison) and comparison.added:
         added = counted(len(comparison.added), "case")
         yield Caveat("cases_added", f"The baseline of {suite.name} does not cover {added} added since.")
+    if comparison and comparison.edited:
+        edited = f"{counted(len(comparison.edited), 'case')} edited since the baseline"
+        yield Caveat("cases_edited", f"{suite.name} counts {edited}: a change there may come from the edit.")
     if comparison and comparison.removed:
         removed = counted(len(comparison.removed), "case")
         yield Caveat("cases_removed", f"{suite.name} no longer holds {removed} of its baseline.")

@@ -1,13 +1,15 @@
-"""A run beside its baseline, over the case ids that both hold."""
+"""A run beside an earlier one, over the case ids that both hold: for the gate and for `compare` alike."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection, Mapping
 from datetime import datetime
+from typing import NamedTuple
 
 from msgspec import Struct
 
 from goldgate.analysis.exact import exact, mean, weighted_mean
 from goldgate.analysis.figures import Figures
-from goldgate.analysis.noise import Noise, PairedCase, assess_noise
+from goldgate.analysis.noise import Noise, assess_noise
+from goldgate.analysis.permutation import PairedCase
 from goldgate.analysis.tally import Summary
 from goldgate.records.runs import BASELINE_SCHEMA, Baseline, BaselineCase, BaselineUsage, Mean
 
@@ -43,15 +45,28 @@ class Comparison(Struct, frozen=True):
     """Kinds of check whose version differs from the baseline's."""
 
 
-def baseline_of(summary: Summary, promoted_at: datetime) -> Baseline:
-    """`summary` must have a score; `analysis.promotion` says whether it may be promoted."""
-    header, score = summary.header, summary.figures.score
-    assert score is not None
-    cases = {
+class Pairing(NamedTuple):
+    """An edited case is paired like any other, since leaving it out would let an edit hide a break."""
+
+    pairs: dict[str, PairedCase]
+    """The cases that both sides scored, with the later side's weights."""
+    broken: tuple[str, ...]
+    fixed: tuple[str, ...]
+    edited: tuple[str, ...]
+
+
+def baseline_cases(summary: Summary) -> dict[str, BaselineCase]:
+    return {
         case_id: BaselineCase(now.score, now.weight, row.hash, now.scores if now.planned > 1 else ())
         for case_id, row in summary.cases.items()
         if (now := row.summary).score is not None
     }
+
+
+def baseline_of(summary: Summary, promoted_at: datetime) -> Baseline:
+    """`summary` must have a score; `analysis.promotion` says whether it may be promoted."""
+    header, score = summary.header, summary.figures.score
+    assert score is not None
     return Baseline(
         schema=BASELINE_SCHEMA,
         suite=header.suite,
@@ -63,7 +78,7 @@ def baseline_of(summary: Summary, promoted_at: datetime) -> Baseline:
         promoted_at=promoted_at,
         check_versions=header.check_versions,
         usage=_usage(summary.figures),
-        cases=cases,
+        cases=baseline_cases(summary),
     )
 
 
@@ -75,55 +90,66 @@ def _usage(figures: Figures) -> BaselineUsage:
     return BaselineUsage(latency, read, written, cost and round(cost / figures.planned, 9))
 
 
+def pair_cases(old: Mapping[str, BaselineCase], summary: Summary, left_out: Collection[str] = ()) -> Pairing:
+    pairs, edited, broken, fixed = {}, [], list[str](), list[str]()
+    for case_id, row in summary.cases.items():
+        before, now = old.get(case_id), row.summary
+        if before is None or case_id in left_out:
+            continue
+        if row.hash != before.hash:
+            edited.append(case_id)
+        if now.score is not None:
+            pairs[case_id] = PairedCase(now.weight, _scores(before), now.scores)
+            if now.score != before.score:
+                (broken if now.score < before.score else fixed).append(case_id)
+    return Pairing(pairs, tuple(broken), tuple(fixed), tuple(edited))
+
+
+def _scores(case: BaselineCase) -> tuple[float, ...]:
+    return case.repeats or (case.score,)
+
+
 def compare(
     summary: Summary, baseline: Baseline, tolerance: float, left_out: Collection[str] = ()
 ) -> Comparison:
     """`tolerance` is in points. Cases in `left_out` count on neither side."""
     header, old = summary.header, baseline.cases
-    common = [case_id for case_id in summary.cases if case_id in old and case_id not in left_out]
+    pairing = pair_cases(old, summary, left_out)
     absent = [] if header.partial else [case_id for case_id in old if case_id not in summary.cases]
     # A run with results still to come cannot tell a removed case from one not reached.
     reached_all = len(summary.cases) >= header.case_count
-
-    def paired(case_id: str, at_best: bool = False) -> PairedCase:
-        row, before = summary.cases.get(case_id), old[case_id]
-        if row is None:
-            return PairedCase(before.weight, before.repeats or (before.score,), (1.0,) * header.repeats)
-        after = row.summary.scores_at_best if at_best else row.summary.scores
-        return PairedCase(row.summary.weight, before.repeats or (before.score,), after)
-
-    def ids_where(moved: Callable[[float, float], bool]) -> tuple[str, ...]:
-        scores = ((case_id, summary.cases[case_id].summary.score) for case_id in common)
-        return tuple(case_id for case_id, now in scores if now is not None and moved(now, old[case_id].score))
-
-    is_repeated = summary.figures.planned > header.case_count
-    change = _change([pair for pair in map(paired, common) if pair.after], tolerance, is_repeated)
-    change_at_best = change
+    change = change_at_best = measure_change(pairing.pairs.values(), summary, tolerance)
     if summary.figures.scored < summary.figures.planned:
-        hopeful = [paired(case_id, at_best=True) for case_id in (common if reached_all else common + absent)]
-        change_at_best = _change(hopeful, tolerance, is_repeated)
+        hopeful = [
+            PairedCase(row.summary.weight, _scores(old[case_id]), row.summary.scores_at_best)
+            for case_id, row in summary.cases.items()
+            if case_id in old and case_id not in left_out
+        ]
+        if not reached_all:
+            hopeful += [PairedCase(old[i].weight, _scores(old[i]), (1.0,) * header.repeats) for i in absent]
+        change_at_best = measure_change(hopeful, summary, tolerance)
     versions = baseline.check_versions
     return Comparison(
         baseline_score=baseline.score,
         tolerance=tolerance,
         change=change,
         change_at_best=change_at_best,
-        broken=ids_where(lambda now, before: now < before),
-        fixed=ids_where(lambda now, before: now > before),
+        broken=pairing.broken,
+        fixed=pairing.fixed,
         added=tuple(case_id for case_id in summary.cases if case_id not in old),
-        edited=tuple(case_id for case_id in common if summary.cases[case_id].hash != old[case_id].hash),
+        edited=pairing.edited,
         removed=tuple(absent) if reached_all else (),
         baseline_target=baseline.target.name,
         changed_checks=tuple(sorted(k for k, v in header.check_versions.items() if versions.get(k, v) != v)),
     )
 
 
-def _change(pairs: list[PairedCase], tolerance: float, is_repeated: bool) -> Change | None:
+def measure_change(pairs: Collection[PairedCase], later: Summary, tolerance: float = 0) -> Change | None:
     before = weighted_mean((mean(pair.before), pair.weight) for pair in pairs)
     after = weighted_mean((mean(pair.after), pair.weight) for pair in pairs)
     if before is None or after is None:
         return None
-    sampled = is_repeated and any(len(pair.before) > 1 for pair in pairs)
+    sampled = later.figures.planned > later.header.case_count and any(len(pair.before) > 1 for pair in pairs)
     return Change(
         before=float(before),
         after=float(after),

@@ -9,9 +9,8 @@ from msgspec import Struct
 
 from goldgate.analysis.cases import CaseSummary
 from goldgate.analysis.exact import exact
-from goldgate.analysis.rates import pass_all_k, pass_at_k, wilson
 from goldgate.analysis.spending import Spending
-from goldgate.analysis.spread import Spread, spread
+from goldgate.analysis.statistics import Spread, pass_all_k, pass_at_k, spread, wilson
 from goldgate.records.runs import RunHeader
 
 CaseCounts = Mapping[CaseSummary, int]

@@ -1,18 +1,16 @@
 """Tells a drop from sampling noise, and says what a suite could have detected."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from math import comb, fsum, sqrt
 from typing import NamedTuple
 
 from msgspec import Struct
 
-from goldgate.analysis.exact import exact
+from goldgate.analysis.exact import exact, mean
 from goldgate.analysis.permutation import PairedCase, drop_p_value, squared_deviations, weighted_drop
-from goldgate.analysis.rates import Z_95
-
-__all__ = ["SIGNIFICANCE", "Noise", "PairedCase", "assess_noise", "holm"]
+from goldgate.analysis.statistics import Z_95
 
 SIGNIFICANCE = 0.05
 MAX_REPEATS = 1000
@@ -53,7 +51,7 @@ class _Spread(NamedTuple):
         return _Spread(*(part / repeats for part in self))
 
 
-def assess_noise(cases: Sequence[PairedCase], tolerance: float) -> Noise:
+def assess_noise(cases: Iterable[PairedCase], tolerance: float) -> Noise:
     counts = Counter(case for case in cases if case.weight)
     if not counts:
         return Noise(1.0, (-1.0, 1.0), None, None)
@@ -68,6 +66,27 @@ def assess_noise(cases: Sequence[PairedCase], tolerance: float) -> Noise:
         detectable_drop=_detectable_drop(counts, spread, tolerance),
         repeats_needed=_repeats_needed(single_spread, drop if drop > _ROUNDING else tolerance),
     )
+
+
+def interval_over_cases(pairs: Iterable[PairedCase]) -> tuple[float, float]:
+    """Bonett and Price's adjusted Wald interval for paired proportions (2012).
+
+    One imagined fixed case and one broken keep its width when nothing moved. Partial scores enter as
+    their differences, and weights through the effective number of cases. The imagined cases move about as
+    far as the real ones did: whole points would drown a suite whose cases lose one check of several.
+    """
+    counts = Counter((pair.weight, mean(pair.after) - mean(pair.before)) for pair in pairs)
+    weights = fsum(weight * count for (weight, _), count in counts.items())
+    shares = [(weight / weights, delta, count) for (weight, delta), count in counts.items()]
+    size = 1 / fsum(share**2 * count for share, _, count in shares)
+    average = fsum(share * delta * count for share, delta, count in shares)
+    variance = size * fsum((share * (delta - average)) ** 2 * count for share, delta, count in shares)
+    moves = [(delta**2, count) for _, delta, count in shares if delta]
+    imagined = (1 + fsum(square * count for square, count in moves)) / (1 + sum(n for _, n in moves))
+    centre = size * average / (size + 2)
+    mean_square = (size * (variance + average**2) + 2 * imagined) / (size + 2)
+    reach = Z_95 * sqrt((mean_square - centre**2) / (size + 2))
+    return max(-1.0, centre - reach), min(1.0, centre + reach)
 
 
 def holm(p_values: Sequence[float]) -> list[float]:

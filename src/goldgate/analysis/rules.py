@@ -1,7 +1,7 @@
 """The rules that one run is held to, each with the sentence that explains it."""
 
 from collections.abc import Iterator, Sequence
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from goldgate.analysis.assessment import Assessment
 from goldgate.analysis.comparison import Change, Comparison
@@ -12,12 +12,20 @@ from goldgate.phrasing import counted, listed, percent, points, signed
 Mode = Literal["run", "gate", "strict gate"]
 
 
+class _Test(NamedTuple):
+    p_value: float
+    """The one that decides: adjusted for the number of suites, and with missing results taken as perfect."""
+    suites: int
+
+
 def causes_of(runs: Sequence[Assessment], mode: Mode) -> list[tuple[Cause, ...]]:
     """Each run's causes, gravest first. The runs share one false-alarm budget."""
     noises = [change.noise if (change := _deciding_change(run)) else None for run in runs]
-    adjusted = iter(holm([noise.p_value for noise in noises if noise]))
+    p_values = [noise.p_value for noise in noises if noise]
+    adjusted = iter(holm(p_values))
     return [
-        _causes(run, next(adjusted) if noise else None, mode) for run, noise in zip(runs, noises, strict=True)
+        _causes(run, _Test(next(adjusted), len(p_values)) if noise else None, mode)
+        for run, noise in zip(runs, noises, strict=True)
     ]
 
 
@@ -27,14 +35,14 @@ def _deciding_change(run: Assessment) -> Change | None:
     return run.comparison.change_at_best if run.short else run.comparison.change
 
 
-def _causes(run: Assessment, p_value: float | None, mode: Mode) -> tuple[Cause, ...]:
-    causes = [*_against_baseline(run, p_value, mode), *_failures(run, mode), *_gaps(run)]
+def _causes(run: Assessment, test: _Test | None, mode: Mode) -> tuple[Cause, ...]:
+    causes = [*_against_baseline(run, test, mode), *_failures(run, mode), *_gaps(run)]
     if not causes:
         causes = [_unopposed(run, mode)]
     return tuple(sorted(causes, key=lambda cause: GRAVEST_FIRST.index(cause.decision)))
 
 
-def _against_baseline(run: Assessment, p_value: float | None, mode: Mode) -> Iterator[Cause]:
+def _against_baseline(run: Assessment, test: _Test | None, mode: Mode) -> Iterator[Cause]:
     name, comparison, deciding = run.header.suite, run.comparison, _deciding_change(run)
     if comparison is None:
         return
@@ -43,18 +51,29 @@ def _against_baseline(run: Assessment, p_value: float | None, mode: Mode) -> Ite
         yield Cause("inconclusive", "no common cases", text).with_remedy("review and promote a new one")
     if deciding and deciding.beyond_tolerance and comparison.change:
         drop = _movement(comparison.change, comparison)
-        if p_value is None or p_value <= SIGNIFICANCE:
-            odds = "" if p_value is None else f", p = {p_value:.2g}"
+        if test is None or test.p_value <= SIGNIFICANCE:
+            odds = "" if test is None else f", {_odds(run, comparison.change, test)}"
             yield Cause(
                 "fail", "regressed", f"{name} regressed: {drop}{odds}; worse: {listed(comparison.broken)}"
             )
         else:
-            text = f"{name} dropped {drop}, which could not be told from noise (p = {p_value:.2g})"
+            odds = _odds(run, comparison.change, test)
+            text = f"{name} dropped {drop}, which could not be told from noise ({odds})"
             yield Cause("inconclusive" if mode == "strict gate" else "pass", "within noise", text)
     if mode == "strict gate" and (comparison.edited or comparison.removed):
         changed = listed(comparison.edited + comparison.removed)
         text = f"{name} has cases that were edited or removed since its baseline ({changed})"
         yield Cause("inconclusive", "cases changed", text).with_remedy("review and promote")
+
+
+def _odds(run: Assessment, change: Change, test: _Test) -> str:
+    """The suite's own p-value, as it stands everywhere else, and then the one that decided if they differ."""
+    deciding = f"{test.p_value:.2g}"
+    own = f"{change.noise.p_value:.2g}" if change.noise else deciding
+    if own == deciding:
+        return f"p = {own}"
+    allowances = [f"{test.suites} suites"] * (test.suites > 1) + ["missing results"] * run.short
+    return f"p = {own}, or {deciding} allowing for {' and '.join(allowances)}"
 
 
 def _failures(run: Assessment, mode: Mode) -> Iterator[Cause]:

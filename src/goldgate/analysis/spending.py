@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from goldgate.analysis.spread import Spread, spread
+from goldgate.analysis.statistics import Spread, spread
 from goldgate.records.results import Attempt
 
 

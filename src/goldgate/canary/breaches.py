@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from goldgate.analysis.rates import wilson
+from goldgate.analysis.statistics import wilson
 from goldgate.canary.settings import CanarySettings
 from goldgate.canary.traffic import SideStats, TailLatency
 from goldgate.phrasing import counted, percent

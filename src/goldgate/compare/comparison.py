@@ -1,26 +1,29 @@
 """Two or more runs side by side. Each is held against the first."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import Literal, TypeVar, cast
 
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from goldgate.analysis.caveats import NOT_PRODUCTION, THIN_LATENCY_SAMPLE
-from goldgate.analysis.tally import Summary
+from goldgate.analysis.caveats import caveats_of_runs
+from goldgate.analysis.comparison import baseline_cases, measure_change, pair_cases
+from goldgate.analysis.noise import SIGNIFICANCE, interval_over_cases
+from goldgate.analysis.permutation import PairedCase, drop_p_value
+from goldgate.analysis.tally import CaseRow, Summary
 from goldgate.analysis.verdict import Caveat
-from goldgate.compare.difference import Paired, RunDifference, difference
-from goldgate.compare.likeness import reasons_not_to_rank
 from goldgate.compare.runs import ComparedRun, Entrant, entrants_of
 from goldgate.compare.side_by_side import LABELS, Column, side_by_side
 from goldgate.errors import InputError
-from goldgate.phrasing import listed, points, shorten, signed_range
+from goldgate.phrasing import counted, listed, points, quote, shorten, signed_range
 from goldgate.reports.document import CaseGroup
 from goldgate.reports.json_report import rounded
 
 COMPARISON_SCHEMA = "goldgate.comparison/v1"
 MAX_RUNS = len(LABELS)
 _SCORES = ("score", "coverage", "before", "after", "delta", "interval")
+_MANY_RUNS = Caveat("many_comparisons", "Each test stands alone: among many runs, one may lead by chance.")
 _Part = TypeVar("_Part")
 
 Kind = Literal["broken", "fixed", "unpaired", "changed", "same"]
@@ -35,6 +38,36 @@ TITLES: dict[Kind, str] = {
 
 Chooser = Callable[[Kind, Sequence[str]], Sequence[str]]
 """Which of a group's cases to show in full."""
+
+
+class Paired(Struct, frozen=True):
+    cases: int
+    before: float
+    after: float
+    delta: float
+    interval: tuple[float, float]
+    """95%, on `delta`."""
+    method: Literal["within_cases", "over_cases"]
+    """Of the interval: within cases where both runs have repeats, otherwise over cases."""
+    p_value: float
+    """The gate's test: the chance of a drop at least this large, had nothing changed."""
+    p_value_of_rise: float
+
+
+class RunDifference(Struct, frozen=True):
+    run: str
+    against: str
+    paired: Paired | None
+    """None when no case was scored by both."""
+    fixed: tuple[str, ...]
+    """Cases that score higher in `run`."""
+    broken: tuple[str, ...]
+    changed: tuple[str, ...]
+    """Cases with the same score and another output."""
+    unpaired: tuple[str, ...]
+    """Cases that either run lacks or did not score."""
+    edited: tuple[str, ...]
+    """They count like any other, as in the gate."""
 
 
 class RunComparison(Struct, frozen=True, kw_only=True):
@@ -59,10 +92,10 @@ def check_run_ids(ids: Sequence[str]) -> None:
 def compare_runs(given: Sequence[ComparedRun], choose: Chooser) -> RunComparison:
     sides = dict(zip(LABELS, given, strict=False))
     summaries = {label: side.summary for label, side in sides.items()}
-    reasons = reasons_not_to_rank(sides)
+    reasons = _reasons_not_to_rank(sides)
     entrants = entrants_of(summaries, ranked=not reasons)
     first, *others = sides
-    differences = tuple(difference(label, sides[label], first, sides[first]) for label in others)
+    differences = tuple(_difference(label, sides[label], first, sides[first]) for label in others)
     return RunComparison(
         schema=COMPARISON_SCHEMA,
         ranked=not reasons,
@@ -71,7 +104,7 @@ def compare_runs(given: Sequence[ComparedRun], choose: Chooser) -> RunComparison
         runs=entrants,
         differences=differences,
         groups=tuple(_groups(sides, differences, choose)),
-        caveats=tuple(_caveats(summaries, entrants)),
+        caveats=(*[_MANY_RUNS] * (len(sides) > 2), *caveats_of_runs([*summaries.items()])),
     )
 
 
@@ -85,6 +118,31 @@ def with_rounded_scores(value: _Part) -> _Part:
     return replace(value, **{k: rounded(v) if k in _SCORES else with_rounded_scores(v) for k, v in parts})
 
 
+def _difference(run: str, after: ComparedRun, against: str, before: ComparedRun) -> RunDifference:
+    pairs, broken, fixed, edited = pair_cases(baseline_cases(before.summary), after.summary)
+    moved = {*broken, *fixed}
+    changed = tuple(i for i in pairs if i not in moved and before.outputs_of(i) != after.outputs_of(i))
+    unpaired = tuple(i for i in before.summary.cases | after.summary.cases if i not in pairs)
+    paired = _paired(pairs.values(), after.summary)
+    return RunDifference(run, against, paired, fixed, broken, changed, unpaired, edited)
+
+
+def _paired(pairs: Collection[PairedCase], later: Summary) -> Paired | None:
+    if (change := measure_change(pairs, later)) is None:
+        return None
+    noise = change.noise
+    return Paired(
+        cases=change.cases,
+        before=change.before,
+        after=change.after,
+        delta=change.delta,
+        interval=noise.interval if noise else interval_over_cases(pairs),
+        method="within_cases" if noise else "over_cases",
+        p_value=noise.p_value if noise else drop_p_value(Counter(pairs)),
+        p_value_of_rise=drop_p_value(Counter(PairedCase(weight, new, old) for weight, old, new in pairs)),
+    )
+
+
 def _standing(
     entrants: Sequence[Entrant], sides: dict[str, ComparedRun], known: Sequence[RunDifference]
 ) -> str:
@@ -92,20 +150,18 @@ def _standing(
     if best.rank == second.rank:
         tied = [entrant.label for entrant in entrants if entrant.rank == 1]
         return f"{', '.join(tied[:-1])} and {tied[-1]} tie at {points(best.score)}."
-    paired = _lead(best.label, second.label, sides, known)
-    reading = "" if paired.excludes_zero else ", which could be chance"
+    found = next((one for one in known if {one.run, one.against} == {best.label, second.label}), None)
+    paired = (found or _difference(best.label, sides[best.label], second.label, sides[second.label])).paired
+    assert paired  # Runs that may be ranked scored the same cases.
+    low, high = paired.interval
+    interval, p_value = (
+        ((low, high), paired.p_value_of_rise) if paired.delta > 0 else ((-high, -low), paired.p_value)
+    )
     return (
         f"{best.label} ({shorten(best.target, 60)}) scores highest, {points(best.score)}. It leads "
-        f"{second.label} by {points(paired.delta)} points "
-        f"(95% interval {signed_range(paired.interval)}){reading}."
+        f"{second.label} by {points(abs(paired.delta))} points (95% interval {signed_range(interval)}, "
+        f"p = {p_value:.2g}){'' if p_value <= SIGNIFICANCE else ', which could be chance'}."
     )
-
-
-def _lead(best: str, second: str, sides: dict[str, ComparedRun], known: Sequence[RunDifference]) -> Paired:
-    found = next((one for one in known if {one.run, one.against} == {best, second}), None)
-    found = found or difference(best, sides[best], second, sides[second])
-    assert found.paired  # Runs that may be ranked scored the same cases.
-    return found.paired if found.run == best else found.paired.flipped()
 
 
 def _groups(
@@ -125,49 +181,86 @@ def _groups(
         yield CaseGroup(kind, TITLES[kind], len(members[kind]), tuple(side_by_side(i, columns) for i in ids))
 
 
-def _is_thinly_timed(run: Summary) -> bool:
-    return run.figures.latency_ms is not None and run.figures.latency_ms.n < THIN_LATENCY_SAMPLE
+def _reasons_not_to_rank(sides: Mapping[str, ComparedRun]) -> list[str]:
+    """`sides` are by label. Each is held against the first."""
+    runs = {label: side.summary for label, side in sides.items()}
+    reasons = [reason for label, run in runs.items() for reason in _own_faults(label, run)]
+    (first_label, first), *others = runs.items()
+    for label, other in others:
+        pair = (first_label, first, label, other)
+        reasons += filter(None, (_unlike_versions(*pair) or _unlike_coverage(*pair), _unlike_checks(*pair)))
+        if unlike := _judged_unlike(sides[first_label], sides[label]):
+            how = "by another model, rubric or calibration"
+            reasons.append(f"{first_label} and {label} were judged differently on {_some(unlike)} ({how})")
+    return reasons
 
 
-_RULES: tuple[tuple[str, Callable[[Summary], object], str], ...] = (
-    (
-        "short_coverage",
-        lambda run: run.figures.scored < run.figures.planned,
-        "Not every case was scored in {}.",
-    ),
-    ("partial", lambda run: run.header.partial, "Only part of the suite was run in {}."),
-    (
-        "version_unknown",
-        lambda run: not run.header.suite_hash,
-        "No suite version is recorded for {}, so an edited case could go unseen.",
-    ),
-    (
-        "single_sample",
-        lambda run: run.header.target.kind == "model" and run.header.repeats == 1,
-        "Each case was sampled once in {}, so a fixed or broken case may be chance; use --repeats.",
-    ),
-    (
-        "judge_uncalibrated",
-        lambda run: run.figures.advisory_verdicts,
-        "A judge was uncalibrated in {}: its verdicts count for nothing there.",
-    ),
-    (
-        "thin_latency",
-        _is_thinly_timed,
-        f"Under {THIN_LATENCY_SAMPLE} calls were timed in {{}}: too few for p95.",
-    ),
-    ("cost_unmeasured", lambda run: run.figures.spending.cost_usd is None, "Cost is unmeasured for {}."),
-)
+def _own_faults(label: str, run: Summary) -> Iterator[str]:
+    if run.footer is None:
+        yield f"{label} is unfinished"
+    if run.figures.score is None:
+        yield f"{label} scored no case"
 
 
-def _caveats(runs: dict[str, Summary], entrants: Sequence[Entrant]) -> Iterator[Caveat]:
-    for code, applies, text in _RULES:
-        if labels := [label for label, run in runs.items() if applies(run)]:
-            yield Caveat(code, text.format(listed(labels, MAX_RUNS)))
-    if labels := [entrant.label for entrant in entrants if entrant.cost_is_lower_bound]:
-        why = "some calls were unpriced, cached or unanswered"
-        yield Caveat("cost_lower_bound", f"The cost of {listed(labels, MAX_RUNS)} is a lower bound: {why}.")
-    if len(runs) > 2:
-        text = "Each interval stands alone: among many runs, one may exclude zero by chance."
-        yield Caveat("many_comparisons", text)
-    yield NOT_PRODUCTION
+def _unlike_versions(first_label: str, first: Summary, label: str, other: Summary) -> str | None:
+    one, two = first.header, other.header
+    both = f"{first_label} and {label}"
+    if one.suite != two.suite and not (one.suite_hash and one.suite_hash == two.suite_hash):
+        return f"{both} ran different suites ({quote(one.suite)} and {quote(two.suite)})"
+    edited = [
+        case_id
+        for case_id, row in other.cases.items()
+        if case_id in first.cases and _version(first.cases[case_id]) != _version(row)
+    ]
+    if one.suite_hash == two.suite_hash and not edited:
+        return None
+    moved = {
+        "edited": edited,
+        f"only in {first_label}": [case_id for case_id in first.cases if case_id not in other.cases],
+        f"only in {label}": [case_id for case_id in other.cases if case_id not in first.cases],
+    }
+    details = [f"{one.suite_hash or 'unknown'} and {two.suite_hash or 'unknown'}"]
+    details += [f"{name}: {_some(ids)}" for name, ids in moved.items() if ids]
+    return f"{both} ran different suite versions of {one.suite} ({'; '.join(details)})"
+
+
+def _version(row: CaseRow) -> tuple[str, float]:
+    return row.hash, row.summary.weight
+
+
+def _unlike_coverage(first_label: str, first: Summary, label: str, other: Summary) -> str | None:
+    """Equal shares are not enough: two runs that each lost a different tenth answered different exams."""
+
+    def scored_share(run: Summary, case_id: str) -> float:
+        row = run.cases.get(case_id)
+        return len(row.summary.scores) / row.summary.planned if row else 0
+
+    cases = first.cases | other.cases
+    unlike = [case_id for case_id in cases if scored_share(first, case_id) != scored_share(other, case_id)]
+    if not unlike and first.header.case_count == other.header.case_count:
+        return None
+    counts = (
+        f"{name} scored {run.figures.scored:,} of {counted(run.figures.planned, 'result')}"
+        for name, run in ((first_label, first), (label, other))
+    )
+    where = f"; they differ on {_some(unlike)}" if unlike else ""
+    return f"{first_label} and {label} have unlike coverage ({', '.join(counts)}{where})"
+
+
+def _unlike_checks(first_label: str, first: Summary, label: str, other: Summary) -> str | None:
+    versions = first.header.check_versions
+    kinds = [kind for kind, own in other.header.check_versions.items() if versions.get(kind, own) != own]
+    if not kinds:
+        return None
+    remedy = "`goldgate rescore` brings the older run up to date"
+    return f"{first_label} and {label} were scored by different versions of {listed(kinds)} ({remedy})"
+
+
+def _judged_unlike(first: ComparedRun, other: ComparedRun) -> list[str]:
+    """A suite's hash names neither the judge's model nor the text of a rubric file."""
+    return [case_id for case_id, own in first.judges.items() if other.judges.get(case_id, own) != own]
+
+
+def _some(ids: list[str]) -> str:
+    shown = ", ".join(shorten(case_id, 60) for case_id in ids[:3])
+    return shown if len(ids) <= 3 else f"{shown} and {len(ids) - 3:,} more"

@@ -73,5 +73,5 @@ def _score_axis(scores: Sequence[float]) -> _Axis:
     """It spans at least twenty points, so that a small gap looks small."""
     top = max(math.ceil(max(scores) * 10), 2) * 10
     bottom = min(math.floor(min(scores) * 10) * 10, top - 20)
-    ticks = [(place, str(top - (top - bottom) * place // 100)) for place in (0, 50, 100)]
+    ticks = [(float(place), str(top - (top - bottom) * place // 100)) for place in (0, 50, 100)]
     return lambda score: 100 * (top - score * 100) / (top - bottom), ticks

@@ -7,11 +7,10 @@ import msgspec
 from msgspec.structs import replace
 
 from goldgate.analysis.profiles import interval_text
-from goldgate.analysis.rates import wilson
+from goldgate.analysis.statistics import wilson
 from goldgate.analysis.tally import summarise
 from goldgate.analysis.verdict import Caveat
-from goldgate.compare.comparison import RunComparison, with_rounded_scores
-from goldgate.compare.difference import RunDifference
+from goldgate.compare.comparison import RunComparison, RunDifference, with_rounded_scores
 from goldgate.compare.outputs import IgnoredFields
 from goldgate.compare.plot import cost_quality_plot, cost_words
 from goldgate.compare.replay import Outcomes, changed_share, replay_groups, replay_verdict
@@ -116,8 +115,12 @@ def _ms(latency: float) -> str:
 def _differences_section(comparison: RunComparison) -> Section:
     differences = comparison.differences
     moved = ("Fixed", "Broken", "Other output", "Not comparable")
-    table = Table(("Run", "Difference", "95% interval", "Over", *moved), [*map(_difference_row, differences)])
+    table = Table(
+        ("Run", "Difference", "95% interval", "p", "Over", *moved), [*map(_difference_row, differences)]
+    )
     notes = list(dict.fromkeys(_METHODS[one.paired.method] for one in differences if one.paired))
+    if any(one.edited for one in differences):
+        notes.insert(0, "Edited cases count, as in the gate: a change there may come from the edit.")
     if not comparison.ranked:
         notes.insert(0, "Only cases that both runs scored are counted; the others could reverse it.")
     return Section(f"Against {differences[0].against}", [table, Paragraph(" ".join(notes), aside=True)])
@@ -126,14 +129,10 @@ def _differences_section(comparison: RunComparison) -> Section:
 def _difference_row(one: RunDifference) -> tuple[str, ...]:
     counts = (f"{len(ids):,}" for ids in (one.fixed, one.broken, one.changed, one.unpaired))
     if (paired := one.paired) is None:
-        return (one.run, "unavailable (no common case)", "unavailable", "0 cases", *counts)
-    return (
-        one.run,
-        signed(paired.delta),
-        signed_range(paired.interval),
-        counted(paired.cases, "case"),
-        *counts,
-    )
+        return (one.run, "unavailable (no common case)", "unavailable", "unavailable", "0 cases", *counts)
+    p_value = paired.p_value_of_rise if paired.delta > 0 else paired.p_value
+    figures = (signed(paired.delta), signed_range(paired.interval), f"{p_value:.2g}")
+    return (one.run, *figures, counted(paired.cases, "case"), *counts)
 
 
 def replay_report(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from goldgate.analysis.exact import weighted_mean
-from goldgate.analysis.spread import Spread
+from goldgate.analysis.statistics import Spread
 from goldgate.analysis.tally import Summary, Tally
 from goldgate.compare.outputs import output_of
 from goldgate.phrasing import shorten
@@ -45,8 +45,8 @@ def read_for_comparison(
         if isinstance(entry, RunFooter):
             footer = entry
             continue
-        footer, repeats = None, tally.add(entry).repeats
-        superseded = entry.generation < next(one.generation for one in repeats if one.repeat == entry.repeat)
+        footer, calls = None, tally.add(entry).calls
+        superseded = entry.generation < next(call.generation for call in calls if call.repeat == entry.repeat)
         if superseded or not isinstance(entry, Scored):
             continue
         if entry.response:

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from goldgate.analysis.exact import mean, weighted_sums
 from goldgate.analysis.figures import Figures, Group
-from goldgate.analysis.rates import wilson
+from goldgate.analysis.statistics import wilson
 from goldgate.analysis.tally import Summary, summarise
 from goldgate.leaderboard.submission import StatedCheck, Submission
 from goldgate.leaderboard.suite_copy import SuiteOutline

@@ -53,6 +53,8 @@ def cases_by_heading(run: Assessment) -> dict[str, Sequence[str]]:
 def case_view(header: RunHeader, results: Sequence[Result], rounded: bool = False) -> CaseView:
     """`rounded` is for JSON and CSV. A score that people will read must not be rounded a second time."""
     shown: Callable[[float], float] = _rounded if rounded else float
+    if len(results) > 1:
+        results = [result for result in results if not result.follow_up] or results
     if len(results) == 1:
         return _result_view(header, results[0], shown)
     repeats = [_result_view(header, result, shown) for result in results]

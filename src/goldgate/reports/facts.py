@@ -8,7 +8,7 @@ from goldgate.analysis.figures import Figures, Group
 from goldgate.analysis.noise import Noise
 from goldgate.analysis.profiles import headlines, interval_text
 from goldgate.analysis.spending import Spending
-from goldgate.analysis.spread import Spread
+from goldgate.analysis.statistics import Spread
 from goldgate.phrasing import counted, dollars, listed, percent, points, signed, signed_range
 from goldgate.redaction import redact
 from goldgate.reports.document import Fact, Table
@@ -94,21 +94,22 @@ def _against_baseline(comparison: Comparison) -> Iterator[Fact]:
             f"{moved} over {counted(change.cases, 'case')}, measured on {comparison.baseline_target}",
         )
         if change.noise:
-            yield "Noise", _noise_text(change.noise, has_dropped=change.delta < 0)
+            yield "Noise", _noise_text(change.noise, change.delta)
     lists = {"Better": comparison.fixed, "Added": comparison.added, "Edited": comparison.edited}
     for label, ids in (lists | {"Removed": comparison.removed}).items():
         if ids:
             yield label, listed(ids)
 
 
-def _noise_text(noise: Noise, has_dropped: bool) -> str:
-    parts = [f"the difference lies in {signed_range(noise.interval)} (95%), p = {noise.p_value:.2g}"]
+def _noise_text(noise: Noise, delta: float) -> str:
+    odds = "" if delta > 0 else f", p = {noise.p_value:.2g}"
+    parts = [f"the difference lies in {signed_range(noise.interval)} (95%){odds}"]
     if noise.detectable_drop is None:
         parts.append("no drop could have been detected with so few repeats")
     else:
         parts.append(f"smallest detectable drop {points(noise.detectable_drop)} points")
     if noise.repeats_needed is not None:
-        drop = "a drop of this size" if has_dropped else "a drop of the tolerance"
+        drop = "a drop of this size" if delta < 0 else "a drop of the tolerance"
         parts.append(f"{drop} needs {counted(noise.repeats_needed, 'repeat')}")
     return "; ".join(parts)
 

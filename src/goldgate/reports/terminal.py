@@ -42,8 +42,8 @@ def _lines(document: Document, colour: bool) -> Iterator[str]:
     for section in document.sections:
         state = f": {_styled(section.state, _COLOURS[section.decision], colour)}" if section.state else ""
         yield from ("", _styled(one_line(section.title), "1", colour) + state)
-        for previous, block in zip([None, *section.blocks], section.blocks, strict=False):
-            if isinstance(block, Facts | Table) and not isinstance(previous, Paragraph | None):
+        for position, block in enumerate(section.blocks):
+            if position and isinstance(block, Facts | Table):
                 yield ""
             yield from (f"  {line}" for line in _block_lines(block, colour))
     yield from ("", _styled("Caveats", "1", colour))

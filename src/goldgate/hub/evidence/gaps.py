@@ -17,7 +17,7 @@ from goldgate.records.evidence import EvidenceCaveat, ProjectEvidence
 def gaps_of(readings: Sequence[ProjectReading], left_out: Omission | None) -> tuple[EvidenceCaveat, ...]:
     holders: defaultdict[Caveat, list[str]] = defaultdict(list)
     for reading in readings:
-        found = (*_of_suites(reading.evidence), *_of_latest_runs(reading), *_of_project(reading))
+        found = (*_of_suites(reading.evidence), *caveats_of(reading.verdicts), *_of_project(reading))
         for caveat in dict.fromkeys(found):
             holders[caveat].append(reading.evidence.name)
     holders.pop(NOT_PRODUCTION, None)
@@ -51,23 +51,6 @@ def _of_suites(project: ProjectEvidence) -> Iterator[Caveat]:
     if apart := [suite.name for suite in suites if suite.other_revision]:
         text = f"The latest run of {listed(apart)} is of another revision, and is no part of the verdict."
         yield Caveat("other_revision", text)
-
-
-def _of_latest_runs(reading: ProjectReading) -> Iterator[Caveat]:
-    names: defaultdict[str, list[str]] = defaultdict(list)
-    for verdict in reading.verdicts:
-        for caveat in caveats_of([verdict]):
-            names[caveat.code].append(verdict.name)
-    for caveat in caveats_of(reading.verdicts):
-        # The gate's "no call reported a price" would stand beside the cost of earlier runs, or of a judge.
-        if caveat.code == "cost_unmeasured" and reading.evidence.cost.cost_usd is not None:
-            suites = listed(names[caveat.code])
-            yield Caveat(caveat.code, f"Cost is unmeasured for the answers in the latest run of {suites}.")
-        else:
-            yield caveat
-    untimed = (suite.name for suite in reading.evidence.suites if suite.run_id and not suite.timed)
-    if unsaid := [name for name in untimed if name not in names["thin_latency"]]:
-        yield Caveat("latency_unmeasured", f"Latency is unmeasured for {listed(unsaid)}: no case was timed.")
 
 
 def _safety_sample(reading: ProjectReading) -> Caveat:
