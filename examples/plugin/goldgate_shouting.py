@@ -28,7 +28,7 @@ class Megaphone(goldgate.Target):
         self.info = goldgate.TargetInfo("megaphone", "a megaphone", {"ending": ending})
 
     @classmethod
-    def from_table(cls, table: dict[str, Any], config: object, place: str) -> Self:
+    def from_table(cls, table: dict[str, Any], config: goldgate.Config, place: str) -> Self:
         if unknown := table.keys() - {"ending"}:
             raise goldgate.InputError(f"{place}: unknown key {min(unknown)}. The only setting is `ending`.")
         return cls(table.get("ending", "!"))

@@ -10,14 +10,8 @@ import random
 import re
 import string
 
-from goldgate.config import load_config
-from goldgate.verify.change import Change
-from goldgate.verify.examination import RatedJudge, examine
-from goldgate.verify.patches import parse_patch
-from goldgate.verify.questions import built_in_questions
-from goldgate.verify.settings import Plan
+import goldgate
 
-PLAN = Plan(built_in_questions())
 ALPHABETS = {
     "random": string.ascii_letters + string.digits,
     "upper": string.ascii_uppercase + "234567",
@@ -26,22 +20,23 @@ ALPHABETS = {
 
 
 def rules(files):
-    return answer(examine(change_of(files), PLAN).report)
+    return answer(goldgate.verify_patch(patch_of(files), no_judge=True))
 
 
 def with_judge(files):
     """The rules, and the judge that VERIFY_JUDGE names. Advisory findings count here."""
-    rated = RatedJudge.named(os.environ["VERIFY_JUDGE"], load_config())
-    return answer(examine(change_of(files), PLAN, rated).report)
+    return answer(goldgate.verify_patch(patch_of(files), judge=os.environ["VERIFY_JUDGE"]))
 
 
 def answer(report):
-    if report.judge and report.judge.failed_chunks:
-        raise RuntimeError(report.cause)
-    return "fired: " + (", ".join(sorted({finding.question for finding in report.findings})) or "nothing")
+    if report["judge"] and report["judge"]["failed_chunks"]:
+        raise RuntimeError(report["cause"])
+    return "fired: " + (
+        ", ".join(sorted({finding["question"] for finding in report["findings"]})) or "nothing"
+    )
 
 
-def change_of(files):
+def patch_of(files):
     lines = []
     for path, sides in files.items():
         sides = sides if isinstance(sides, dict) else {"after": sides}
@@ -49,7 +44,7 @@ def change_of(files):
         old_name = f"a/{path}" if "before" in sides else "/dev/null"
         new_name = f"b/{path}" if "after" in sides else "/dev/null"
         lines += difflib.unified_diff(old, new, old_name, new_name, n=1000, lineterm="")
-    return Change("a case", tuple(parse_patch("\n".join(lines)).files))
+    return "\n".join(lines)
 
 
 def filled(text):

@@ -6,25 +6,30 @@ TYPE_CHECKING = False  # Not typing's: Ctrl-C during that import would come befo
 
 if TYPE_CHECKING:
     from goldgate.api import Evaluation, gate, promote, run, run_async
-    from goldgate.checks.base import Check, CheckError, Context, Finding
+    from goldgate.checks.base import Check, CheckError, Context, Finding, Resources
+    from goldgate.config import Config
     from goldgate.errors import GoldgateError, InconclusiveError, InputError
     from goldgate.records.cases import Case
-    from goldgate.records.responses import Passage, Request, Response, ToolCall, Usage
+    from goldgate.records.responses import Message, Passage, Request, Response, ToolCall, Usage
     from goldgate.records.runs import TargetInfo
     from goldgate.targets.base import Target, TargetError
+    from goldgate.verify.library import verify_patch
 
 __all__ = [
     "Case",
     "Check",
     "CheckError",
+    "Config",
     "Context",
     "Evaluation",
     "Finding",
     "GoldgateError",
     "InconclusiveError",
     "InputError",
+    "Message",
     "Passage",
     "Request",
+    "Resources",
     "Response",
     "Target",
     "TargetError",
@@ -36,6 +41,7 @@ __all__ = [
     "promote",
     "run",
     "run_async",
+    "verify_patch",
 ]
 
 # Searched in this order, lightest first, so that importing Response does not load the runner.
@@ -44,9 +50,11 @@ _HOMES = (
     "records.cases",
     "records.responses",
     "records.runs",
+    "config",
     "checks.base",
     "targets.base",
     "api",
+    "verify.library",
 )
 
 if not TYPE_CHECKING:

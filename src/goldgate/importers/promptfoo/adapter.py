@@ -20,7 +20,7 @@ from typing import Any
 
 import jsonschema_rs
 
-from goldgate.records.responses import Response, Usage
+from goldgate import Response, Usage
 
 Args = dict[str, Any]
 Verdict = tuple[float, str]
