@@ -146,7 +146,7 @@ def test_a_case_has_one_heading_in_every_report_and_in_the_hub(tmp_path):
 
 def test_a_comparison_has_the_caveats_of_its_runs():
     runs = side([1, None], revision=None), side([0, None], rescored_from="earlier")
-    own = {c.code for run in runs for c in run_verdict([gated(run, run)]).caveats}
+    own = {c.code for run in runs for c in run_verdict([gated(side([1, 1]), run)]).caveats}
     assert (
         {c.code for c in compared(*runs).caveats} == own >= {"short_coverage", "rescored", "revision_unknown"}
     )

@@ -85,7 +85,9 @@ def baseline_of(summary: Summary, promoted_at: datetime) -> Baseline:
 def _usage(figures: Figures) -> BaselineUsage:
     spending = figures.spending
     spreads = (figures.latency_ms, spending.input_tokens_per_call, spending.output_tokens_per_call)
-    latency, read, written = (one and Mean(round(one.mean, 3), round(one.stdev, 3), one.n) for one in spreads)
+    latency, read, written = (
+        Mean(round(one.mean, 3), round(one.stdev, 3), one.n) if one else None for one in spreads
+    )
     cost = None if spending.unpriced_calls or spending.replays else spending.cost_usd
     return BaselineUsage(latency, read, written, cost and round(cost / figures.planned, 9))
 

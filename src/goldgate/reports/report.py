@@ -69,10 +69,20 @@ class Report(Renderable, frozen=True):
         blocks: list[Block] = [Paragraph(c.text) for c in self.verdict.other_causes(suite)]
         if run := suite.assessment:
             lists = self._cases_to_read(run, detail.cases)
-            blocks += [*lists[:1], *map(Rerun, filter(None, [rerun_command(run)])), *lists[1:]]
-            blocks += [Facts(facts(run)), *group_tables(run.figures)]
+            rerun = [Rerun(command)] if (command := rerun_command(run)) else []
+            figures: list[Block] = [Facts(facts(run)), *group_tables(run.figures)]
             if detail.everything:
-                blocks += self._other_cases(run, detail.cases)
+                # Thousands of cases would bury the figures, so only those that flipped come first.
+                lead = 1 if run.comparison and run.comparison.broken else 0
+                blocks += [
+                    *lists[:lead],
+                    *rerun,
+                    *figures,
+                    *lists[lead:],
+                    *self._other_cases(run, detail.cases),
+                ]
+            else:
+                blocks += [*lists[:1], *rerun, *lists[1:], *figures]
         state = suite.state + ", advisory" * (not suite.gating) + ", overridden" * bool(suite.override)
         return Section(suite.name, blocks, state, suite.decision, partial(self._tests, suite))
 

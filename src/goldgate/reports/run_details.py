@@ -55,7 +55,8 @@ def case_row(header: RunHeader, results: Sequence[Result]) -> tuple[str, ...]:
     case = case_view(header, results)
     times = [result.latency_ms for result in results if result.latency_ms is not None]
     latency = f"{max(times):,.1f} ms" if times else "untimed"
-    detail = quote(case.response, 80) if case.status == "passed" else case.reason
+    is_clean = case.status == "passed" and not any(isinstance(result, Errored) for result in results)
+    detail = quote(case.response, 80) if is_clean else case.reason
     return case.id, case.status, "" if case.score is None else points(case.score), latency, detail
 
 
