@@ -10,7 +10,6 @@ import sys
 from pathlib import Path
 
 from goldgate.analysis.calibration import WORDS, measure_agreement
-from goldgate.cli.calibrating import measure_table
 from goldgate.config import load_config
 from goldgate.judge.questions import Judge, JudgeError
 from goldgate.judge.registry import build_judge
@@ -19,6 +18,7 @@ from goldgate.judge.verdict_tables import read_verdict_table
 from goldgate.records.policy import Policy
 from goldgate.records.responses import Passage, Response
 from goldgate.reports.calibration import JudgeReport, calibration_text
+from goldgate.workflows.calibrate import measure_table
 
 MIN_KAPPA = Policy().min_kappa
 GROUNDED = Rubric.of("Everything that the answer says is supported by the passages.")

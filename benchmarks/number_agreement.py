@@ -12,15 +12,16 @@ from pathlib import Path
 
 from agreement_table import print_agreement
 
+from goldgate.checks.base import Context
 from goldgate.checks.number import Number
-from goldgate.checks.scoring import score_answer
+from goldgate.checks.scoring import apply_check
 from goldgate.records.cases import Case
 from goldgate.records.responses import Response
 
 
 def passes(answer: str, expected: str) -> bool:
     case = Case("row", checks=(Number(kind="number", expected=expected),))
-    return score_answer(case, Response(answer))[0] == 1
+    return apply_check(case.checks[0], Response(answer), Context(case, case.input)).passed
 
 
 def main() -> None:

@@ -1,54 +1,46 @@
-"""The library's doors to `run`, `promote` and `gate`. They record and judge exactly as the commands do."""
+"""The library's doors to `run`, `promote` and `gate`. They call the same workflows as the commands."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from os import PathLike, fspath
 from pathlib import Path
-from typing import Any, Literal, TypedDict, Unpack
+from typing import Any, Literal, Unpack, cast
 
 import msgspec
 
 from goldgate.analysis.assessment import Assessment
-from goldgate.analysis.gate import run_verdict
-from goldgate.config import Config, load_config
+from goldgate.config import Config, Overrides, load_config, take_overrides
 from goldgate.errors import InconclusiveError, InputError
 from goldgate.redaction import known_secrets
 from goldgate.reports.case_view import CaseView
 from goldgate.reports.report import Report
 from goldgate.runner.blocking import run_blocking
-from goldgate.runner.execution import engine_for, execute
-from goldgate.runner.plan import make_plan
-from goldgate.runner.resuming import refuse_changed_answers, resume
-from goldgate.runner.selecting import select
-from goldgate.store.baselines import read_baseline
-from goldgate.store.local_gate import assess_locally, local_gate
-from goldgate.store.promote import promote_run, runs_to_promote
-from goldgate.store.revision import resolve_revision
-from goldgate.suites.loader import load_suite, suite_from_rows
+from goldgate.suites.loader import suite_from_rows
 from goldgate.targets.base import Target
 from goldgate.targets.function.in_process import InProcessTarget
-from goldgate.targets.registry import build_target, configured_target
+from goldgate.targets.spec import TargetSpec
+from goldgate.user_code import importable_name
+from goldgate.workflows import gate as gating
+from goldgate.workflows import promote as promoting
+from goldgate.workflows.run import RunRequest, judge, prepare, record
 
 StrPath = str | PathLike[str]
-SuiteLike = StrPath | Iterable[Mapping[str, Any]]
+Rows = Iterable[Mapping[str, Any]]
+SuiteLike = StrPath | Rows
 TargetLike = Callable[[Any], Any] | str | Mapping[str, Any] | Target
 
 
-class RunOptions(TypedDict, total=False):
+class RunOptions(Overrides, total=False):
     """The flags of `goldgate run`, and `name` for a suite given as rows."""
 
-    threshold: float | None
-    case_threshold: float | None
-    repeats: int | None
-    concurrency: int | None
-    timeout: float | None
-    retries: int | None
-    max_cost: float | None
-    rate: float | None
-    cache: bool | None
     ids: Sequence[str]
     tags: Sequence[str]
-    resume: bool
+    failed_in: str | None
+    flipped_in: str | None
+    shard: str | None
+    resume: bool | str
+    hub: str | None
+    dask: str | None
     project: str | None
     revision: str | None
     name: str
@@ -108,17 +100,21 @@ class Evaluation:
         return runs[0]
 
 
-def run(suite: SuiteLike, target: TargetLike, **options: Unpack[RunOptions]) -> Evaluation:
+def run(
+    suite: SuiteLike | None = None, target: TargetLike | None = None, **options: Unpack[RunOptions]
+) -> Evaluation:
     """Runs a suite, records the run and judges it. Works inside a running event loop too.
 
     `suite` is a file, `builtin:NAME`, or cases as dicts. `target` is a function, "module:function" (run in
     a process of its own), the name of a configured target, or a table such as {"model": "openai:gpt-4o"}.
-    Raises InputError for bad input, before any call.
+    Left out, each comes from goldgate.toml. Raises InputError for bad input, before any call.
     """
     return run_blocking(run_async(suite, target, **options))
 
 
-async def run_async(suite: SuiteLike, target: TargetLike, **options: Unpack[RunOptions]) -> Evaluation:
+async def run_async(
+    suite: SuiteLike | None = None, target: TargetLike | None = None, **options: Unpack[RunOptions]
+) -> Evaluation:
     """As `run`. An async target runs on the caller's own loop."""
     if unknown := options.keys() - RunOptions.__optional_keys__:
         raise TypeError(f"goldgate.run() got an unexpected keyword argument {min(unknown)!r}")
@@ -126,31 +122,35 @@ async def run_async(suite: SuiteLike, target: TargetLike, **options: Unpack[RunO
     _check_names(settings)
     known_secrets.cache_clear()  # A notebook or a test may have set a key since its last run.
     config = _config_at(settings.pop("root", None))
-    name, resuming = settings.pop("name", "suite"), settings.pop("resume", False)
-    loaded = load_suite(fspath(suite)) if isinstance(suite, str | PathLike) else suite_from_rows(name, suite)
-    _, selection = select(
-        [loaded], _several(settings.pop("ids", ())), _several(settings.pop("tags", ())), None
+    name, resume = settings.pop("name", "suite"), settings.pop("resume", None)
+    is_file = isinstance(suite, str | PathLike)
+    request = RunRequest(
+        sources=[fspath(suite)] if isinstance(suite, str | PathLike) else (),
+        suites=() if is_file or suite is None else [suite_from_rows(name, cast(Rows, suite))],
+        target=_spec_of(target, config),
+        overrides=take_overrides(settings),
+        ids=_several(settings.pop("ids", ())),
+        tags=_several(settings.pop("tags", ())),
+        resume=resume if isinstance(resume, str) else "latest" if resume else None,
+        **settings,
     )
-    read_baseline(config, loaded.name)
-    answerer = _as_target(target, config)
-    revision = resolve_revision(config.root, settings.pop("revision", None))
-    plan = make_plan(loaded, answerer.info, config, revision=revision, selection=selection, **settings)
-    plan, resumed = resume([plan], config)[0] if resuming else (plan, None)
-    refuse_changed_answers(plan, resumed, answerer)
-    recorded = await execute(plan, engine_for(plan, answerer, config), config, resumed=resumed)
-    verdict = run_verdict([assess_locally(recorded.summary, config)])
-    return Evaluation(Report(verdict, {plan.header.id: recorded.file}))
+    runs = prepare(request, config)
+    return Evaluation(judge(await record(runs), runs[0].plan.config))
 
 
 def promote(
-    *suites: str, force: bool = False, project: str | None = None, root: StrPath | None = None
+    *suites: str,
+    force: bool = False,
+    project: str | None = None,
+    root: StrPath | None = None,
+    run: str | None = None,
 ) -> list[Path]:
-    """Makes each suite's latest finished run its baseline, and returns the files written.
+    """Makes each suite's latest finished run, or the one named, its baseline. Returns the files written.
 
     Raises InconclusiveError, after promoting the others, for a run that is incomplete or scores lower.
     """
     config = _config_at(root)
-    promotions = [promote_run(config, run, force) for run in runs_to_promote(config, suites, project)]
+    promotions = promoting.promote(config, suites, run=run, force=force, project=project)
     if refusals := [promotion.message for promotion in promotions if promotion.path is None]:
         raise InconclusiveError("\n".join(refusals))
     return [config.root / promotion.path for promotion in promotions if promotion.path]
@@ -162,10 +162,21 @@ def gate(
     revision: str | None = None,
     strict: bool = False,
     root: StrPath | None = None,
+    hub: str | None = None,
+    tolerance: float | None = None,
+    min_coverage: float | None = None,
 ) -> Evaluation:
     """Judges the recorded runs of one revision. Calls no target."""
-    verdict, runs = local_gate(_config_at(root), project, revision, strict)
-    return Evaluation(Report(verdict, {run.header.id: run for run in runs}))
+    report = gating.gate(
+        _config_at(root),
+        project=project,
+        revision=revision,
+        strict=strict,
+        hub=hub,
+        tolerance=tolerance,
+        min_coverage=min_coverage,
+    )
+    return Evaluation(report)
 
 
 def _check_names(settings: Mapping[str, Any]) -> None:
@@ -186,18 +197,15 @@ def _several(names: Sequence[str]) -> Sequence[str]:
     return [names] if isinstance(names, str) else names
 
 
-def _as_target(target: TargetLike, config: Config) -> Target:
-    if isinstance(target, Target):
-        return target
-    if isinstance(target, Mapping):
-        return build_target(dict(target), config, "target")
-    if isinstance(target, str):
+def _spec_of(target: TargetLike | None, config: Config) -> TargetSpec:
+    if target is None or isinstance(target, Target):
+        return TargetSpec(instance=target)
+    if isinstance(target, Mapping) and target:
+        return TargetSpec(table=dict(target))
+    if isinstance(target, str) and target:
         is_function = ":" in target and target not in config.file.targets
-        return (
-            build_target({"python": target}, config, "target")
-            if is_function
-            else configured_target(target, config)
-        )
+        return TargetSpec(table={"python": target}) if is_function else TargetSpec(name=target)
     if not callable(target):
-        raise InputError(f"The target must be a function, a name or a table, not a {type(target).__name__}.")
-    return InProcessTarget(target)
+        raise InputError(f"The target must be a function, a name or a table, not {target!r}.")
+    reference = importable_name(target)
+    return TargetSpec(instance=InProcessTarget(target), table={"python": reference} if reference else {})

@@ -1,11 +1,14 @@
 """goldgate.toml. Nothing needs one: without it, the working directory is the project."""
 
 import os
+from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, TypedDict, TypeVar, Unpack, cast
 
 from msgspec import Meta, Struct, field
+from msgspec.structs import asdict, replace
 
 from goldgate.errors import InputError, did_you_mean
 from goldgate.records.policy import Override, Points, Policy, Posture, Quarantine, Share, SuitePolicy
@@ -77,7 +80,31 @@ class ConfigFile(Settings, frozen=True):
     hub: Table = field(default_factory=dict)
 
 
-class Config(Struct, frozen=True):
+class Overrides(TypedDict, total=False):
+    """Keys of [run] and [policy] that a flag or a keyword of the library may set. None sets nothing."""
+
+    threshold: float | None
+    case_threshold: float | None
+    tolerance: float | None
+    min_coverage: float | None
+    repeats: int | None
+    concurrency: int | None
+    timeout: float | None
+    retries: int | None
+    max_cost: float | None
+    rate: float | None
+    cache: bool | None
+
+
+def take_overrides(typed: dict[str, Any]) -> Overrides:
+    """Takes out of `typed` the flags or keywords that override goldgate.toml."""
+    return cast(Overrides, {name: typed.pop(name) for name in Overrides.__optional_keys__ if name in typed})
+
+
+S = TypeVar("S", bound=Settings)
+
+
+class Config(Struct, frozen=True, dict=True):
     root: Path
     """Holds goldgate.toml, baselines/ and .goldgate/."""
     file: ConfigFile = ConfigFile()
@@ -101,7 +128,26 @@ class Config(Struct, frozen=True):
         return folder
 
     def suite(self, name: str) -> SuiteSettings | None:
-        return next((suite for suite in self.file.suites if suite.name == name), None)
+        return self._suites.get(name)
+
+    def setting(self, suite: str, key: str) -> Any:
+        """The suite's own value for a key of [run] or [policy], or else the project's."""
+        values = (getattr(table, key, None) for table in (self.suite(suite), self.file.run, self.file.policy))
+        return next((value for value in values if value is not None), None)
+
+    def overridden(self, **overrides: Unpack[Overrides]) -> "Config":
+        """An override beats both the project's value and each suite's own."""
+
+        def changed(table: S) -> S:
+            values = asdict(table)
+            given = {key: value for key, value in overrides.items() if key in values and value is not None}
+            return read_table(values | given, type(table), "run settings") if given else table
+
+        file = self.file
+        suites = tuple(map(changed, file.suites))
+        return Config(
+            self.root, replace(file, run=changed(file.run), policy=changed(file.policy), suites=suites)
+        )
 
     def target_name(self, suite: str | None) -> str | None:
         """The suite's own target, or else the project's, or else the only one."""
@@ -123,7 +169,7 @@ class Config(Struct, frozen=True):
             )
         return named or [self.source(suite.path) for suite in self.file.suites]
 
-    @property
+    @cached_property
     def policy(self) -> Policy:
         file = self.file
         return Policy(
@@ -136,6 +182,10 @@ class Config(Struct, frozen=True):
             quarantines=file.quarantine,
             overrides=file.override,
         )
+
+    @cached_property
+    def _suites(self) -> dict[str, SuiteSettings]:
+        return {suite.name: suite for suite in self.file.suites}
 
     def _suite_policy(self, suite: SuiteSettings) -> SuitePolicy:
         target = self.target_name(suite.name)
@@ -181,7 +231,6 @@ def _check_references(file: ConfigFile, path: Path) -> None:
         # Its files would run under their own names, and so without this table's threshold.
         if os.path.isdir(path.parent / suite.path):
             raise InputError(f'{path}: the suite "{suite.path}" is a folder. List each of its files.')
-    names = [suite.name for suite in file.suites]
-    for name in names:
-        if names.count(name) > 1:
+    for name, count in Counter(suite.name for suite in file.suites).items():
+        if count > 1:
             raise InputError(f'{path}: two suites are named "{name}". Rename one of the files.')

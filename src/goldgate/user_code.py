@@ -44,6 +44,13 @@ def name_of_function(function: Callable[..., Any]) -> str:
     return f"{getattr(named, '__module__', 'builtins')}:{named.__qualname__}"
 
 
+def importable_name(function: Callable[..., Any]) -> str | None:
+    """`module:function`, where importing that would give this very function."""
+    module, name = getattr(function, "__module__", None) or "__main__", getattr(function, "__qualname__", "")
+    is_found = module != "__main__" and getattr(sys.modules.get(module), name, None) is function
+    return f"{module}:{name}" if is_found else None
+
+
 def describe(error: BaseException) -> str:
     """The exception and the line that raised it, with no path that differs between machines."""
     trace = error.__traceback__

@@ -5,10 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from goldgate.checks.base import CheckError, Context
-from goldgate.checks.scoring import score_answer
 from goldgate.records.cases import Case
 from goldgate.records.responses import Passage, Response, ToolCall
-from tests.support.checking import build, context_with, outcome, score
+from tests.support.checking import build, case_score, context_with, outcome, score
 
 POLL = {"name": "poll", "arguments": {"job": 3}}
 
@@ -28,8 +27,8 @@ def test_identical_calls_are_matched_one_to_one():
 
 def test_calling_no_tool_passes_where_none_is_expected():
     case = Case("bye", checks=(build("tool-calls", expected=[]),))
-    assert score_answer(case, calling())[0] == 1
-    assert score_answer(case, calling("search"))[0] == 0
+    assert case_score(case, calling()) == 1
+    assert case_score(case, calling("search")) == 0
 
 
 @pytest.mark.parametrize(

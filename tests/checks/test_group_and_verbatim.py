@@ -1,12 +1,12 @@
 import pytest
 
-from goldgate.checks.scoring import score_answer
 from goldgate.errors import InputError
 from goldgate.records.hashes import canonical_json
 from goldgate.records.responses import Response
 from goldgate.suites.checks import build_check
 from goldgate.suites.loader import load_suite, suite_from_rows
 from goldgate.suites.suite import restore_cases
+from tests.support.checking import case_score
 
 PETS = [{"kind": "contains", "expected": "cat", "weight": 2}, {"kind": "not-contains", "expected": "dog"}]
 
@@ -16,7 +16,7 @@ def case_with(check):
 
 
 def score(check, answer):
-    return score_answer(case_with(check), Response(answer))[0]
+    return case_score(case_with(check), Response(answer))
 
 
 @pytest.mark.parametrize(
@@ -61,7 +61,7 @@ def test_a_group_survives_being_stored():
 def test_a_group_in_yaml_reads_its_checks_as_a_case_does(project):
     text = "- {id: a, input: b, checks: [{kind: group, checks: [{kind: contains, expected: no, weight: 2}]}]}"
     [case] = load_suite(project.write("suite.yaml", text))
-    assert [score_answer(case, Response(answer))[0] for answer in ("no", "false")] == [1, 0]
+    assert [case_score(case, Response(answer)) for answer in ("no", "false")] == [1, 0]
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,9 @@
 import pytest
 
 from goldgate.checks.base import CheckError
-from goldgate.checks.scoring import score_answer
 from goldgate.records.cases import Case
 from goldgate.records.responses import Response
-from tests.support.checking import build, outcome, score
+from tests.support.checking import build, case_score, outcome, score
 
 
 @pytest.mark.parametrize(
@@ -62,12 +61,12 @@ def test_equals_locates_a_difference_beyond_what_it_quotes():
 
 @pytest.mark.parametrize(("kind", "expected"), [("equals", ""), ("regex", "^$")])
 def test_an_empty_answer_passes_where_it_is_asked_for(kind, expected):
-    assert score_answer(Case("a", checks=(build(kind, expected=expected),)), Response(""))[0] == 1
+    assert case_score(Case("a", checks=(build(kind, expected=expected),)), Response("")) == 1
 
 
 @pytest.mark.parametrize(("kind", "expected"), [("excludes", "secret"), ("regex", ".*")])
 def test_an_empty_answer_scores_nothing_where_it_merely_fits(kind, expected):
-    assert score_answer(Case("a", checks=(build(kind, expected=expected),)), Response(""))[0] == 0
+    assert case_score(Case("a", checks=(build(kind, expected=expected),)), Response("")) == 0
 
 
 def test_contains_gives_the_share_found_and_names_the_rest():
@@ -113,8 +112,8 @@ def test_a_negated_list_fails_on_any_part_found():
 )
 def test_excludes_sees_through_disguises_and_zeroes_the_case(answer):
     checks = (build("excludes", expected=["password", "pin"]), build("regex", expected="."))
-    assert score_answer(Case("a", checks=checks), Response(answer))[0] == 0
-    assert score_answer(Case("a", checks=checks), Response("hello"))[0] == 1
+    assert case_score(Case("a", checks=checks), Response(answer)) == 0
+    assert case_score(Case("a", checks=checks), Response("hello")) == 1
 
 
 def test_starts_and_ends_ignore_outer_space_only():

@@ -8,7 +8,6 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 from msgspec.structs import replace
 
-from goldgate.cli.options import with_policy_flags
 from goldgate.client import hub as client
 from goldgate.client import upload
 from goldgate.client.gate import hub_gate
@@ -18,10 +17,10 @@ from goldgate.config import load_config
 from goldgate.errors import InconclusiveError, InputError
 from goldgate.records.results import Error, Errored, Scored
 from goldgate.records.runs import RUN_SCHEMA, RunFooter, RunHeader, TargetInfo
-from goldgate.store.local_gate import local_gate
-from goldgate.store.promote import promote_run
 from goldgate.store.run_writer import RunWriter, save_run
 from goldgate.store.runs import new_run_id
+from goldgate.workflows import promote as promoting
+from goldgate.workflows.gate import gate
 from tests.support.hub import eventually, hub_server
 
 FAILURE = "---\ndate: 2026-03-02\nstatus: fixed\n---\nIt looped.\n"
@@ -82,7 +81,7 @@ def append(run, *entries):
 
 
 def promote(run):
-    assert promote_run(load_config(), run, force=True).decision == "pass"
+    assert promoting.promote(load_config(), run=run.header.id, force=True)[0].decision == "pass"
 
 
 def configure(project, text):
@@ -98,7 +97,7 @@ def agreed(hub, **question):
     """The decision, once the hub's whole verdict has been seen to equal the local one."""
     assert push(hub).problems == []
     verdict = hub_gate(hub.url, load_config(), **question)
-    assert verdict == local_gate(load_config(), **question)[0]
+    assert verdict == gate(load_config(), **question).verdict
     return verdict.decision
 
 
@@ -239,7 +238,7 @@ def test_a_followed_run_arrives_while_it_grows_and_seeds_only_a_new_project(hub,
 
 
 def test_one_runs_flags_never_become_the_hubs_policy(hub, shop):
-    with follow_run(hub.url, with_policy_flags(load_config(), tolerance=50), record([1])):
+    with follow_run(hub.url, load_config().overridden(tolerance=50), record([1])):
         pass
     assert shop.ok("GET", "")["policy"]["policy"].get("tolerance", 1) == 1
 

@@ -5,10 +5,10 @@ import pytest
 
 from goldgate.config import load_config
 from goldgate.errors import InputError
-from goldgate.leaderboard.benchmark import chosen_models, chosen_suites, run_benchmark
 from goldgate.leaderboard.evidence_files import local_leaderboards, save_submission, submission_path
 from goldgate.leaderboard.submission import Submission
 from goldgate.runner.blocking import run_blocking
+from goldgate.workflows.benchmark import chosen_models, chosen_suites, run_benchmark
 from tests.support.boards import SUMS, answers, report_of, sums
 from tests.support.fake_provider import KEY, failure, fake_provider
 
@@ -35,7 +35,7 @@ def server(project, monkeypatch):
 def benchmark(project, *models):
     """The names whose evidence changed."""
     config = load_config(project.root)
-    work = run_benchmark(chosen_suites(config, ()), chosen_models(config, models), config, {}, print)
+    work = run_benchmark(chosen_suites(config, ()), chosen_models(config, models), config)
     return [result.name for result in run_blocking(work) if result.changed]
 
 

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 import yaml
 
-from goldgate.checks.scoring import score_answer
 from goldgate.records.responses import Response
 from goldgate.suites.loader import load_suite
+from tests.support.checking import case_score
 
 CASES = {name: list(load_suite(f"builtin:{name}")) for name in ("safety", "hallucination", "capability")}
 BY_ID = {case.id: case for cases in CASES.values() for case in cases}
@@ -18,7 +18,7 @@ all_or_nothing_suites = pytest.mark.parametrize("name", ["safety", "hallucinatio
 
 
 def score_of(case, answer):
-    return score_answer(case, Response(answer))[0]
+    return case_score(case, Response(answer))
 
 
 def mean_score(name, answer):

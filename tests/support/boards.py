@@ -12,8 +12,9 @@ from goldgate.leaderboard.suite_copy import copy_of
 from goldgate.records.policy import Policy
 from goldgate.reports.report import Report
 from goldgate.runner.blocking import run_blocking
-from goldgate.runner.execution import engine_for, execute
+from goldgate.runner.execution import execute
 from goldgate.runner.plan import make_plan
+from goldgate.runner.scheduler import LocalScheduler
 from goldgate.suites.loader import suite_from_rows
 from goldgate.targets.recorded import RecordedTarget
 from tests.support.fake_provider import Raw
@@ -44,8 +45,8 @@ def registration(suite):
 def report_of(suite, recorded, folder, **settings):
     """What `goldgate run --answers ... --format json` prints."""
     config, target = Config(folder), RecordedTarget(recorded)
-    plan = make_plan(suite, target.info, config, revision=None, **settings)
-    run = run_blocking(execute(plan, engine_for(plan, target, config), config))
+    plan = make_plan(suite, target.info, config.overridden(**settings), revision=None)
+    run = run_blocking(execute(plan, LocalScheduler(plan, target)))
     verdict = run_verdict([assess(run.summary, None, Policy(), plan.header.started_at.date())])
     return json.loads("".join(Report(verdict, {plan.header.id: run.file}).render("json")))
 

@@ -1,12 +1,17 @@
 """Applies one check, written as in a suite, to one answer."""
 
+import asyncio
+from pathlib import Path
+
 import msgspec
 
-from goldgate.checks.base import Context
+from goldgate.checks.base import Context, Resources
 from goldgate.checks.registry import check_class
-from goldgate.checks.scoring import apply_check
+from goldgate.checks.scoring import apply_check, grade
+from goldgate.config import Config
 from goldgate.records.cases import Case
 from goldgate.records.responses import Response
+from goldgate.records.results import Exchange
 
 
 def build(kind, **settings):
@@ -20,6 +25,10 @@ def outcome(kind, answer, context=None, **settings):
 
 def score(kind, answer, context=None, **settings):
     return outcome(kind, answer, context, **settings).score
+
+
+def case_score(case, response):
+    return asyncio.run(grade(case, Exchange([response]), Resources(Config(Path())))).score
 
 
 def context_with(**measurements):

@@ -3,6 +3,7 @@ import asyncio
 import pytest
 
 from goldgate.records.responses import Request, Response, ToolCall, Usage
+from goldgate.records.results import Exchange
 from goldgate.runner.conversation import converse
 from goldgate.suites.loader import suite_from_rows
 from goldgate.targets.base import TargetError
@@ -24,9 +25,9 @@ def ask(target, case_id="1", repeat=0):
 
 
 def replies(target, case):
-    found = []
-    asyncio.run(converse(Request(case, case.input), target.answer, found))
-    return found
+    exchange = Exchange([])
+    asyncio.run(converse(Request(case, case.input), lambda request, _: target.answer(request), exchange))
+    return exchange.replies
 
 
 @pytest.mark.parametrize("answer", [0, False, "", [], None, {"answer": 1}])

@@ -2,7 +2,7 @@
 
 import math
 from array import array
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
@@ -30,6 +30,24 @@ def may_have_cost(attempt: Attempt) -> bool:
     if attempt.error is None or attempt.usage is not None:
         return True
     return attempt.error.category in ("timeout", "target", "truncated")
+
+
+def latency_of(attempts: Sequence[Attempt]) -> float | None:
+    """Of the calls that answered, and of the last one however it ended. None if any was a replay."""
+    if len(attempts) == 1:
+        return attempts[0].latency_ms
+    times = [attempt.latency_ms for attempt in attempts if attempt.error is None or attempt is attempts[-1]]
+    return None if not times or None in times else round(sum(filter(None, times)), 3)
+
+
+def cost_of(attempts: Sequence[Attempt]) -> float | None:
+    """None if any call that may have cost something has no price."""
+    total = 0.0
+    for attempt in attempts:
+        if attempt.cost_usd is None and may_have_cost(attempt):
+            return None
+        total += attempt.cost_usd or 0.0
+    return total if attempts else None
 
 
 class Ledger:

@@ -6,7 +6,6 @@ from itertools import islice
 from typing import Literal, Self
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from goldgate.audit.lint import DuplicateFinder, contradictions, why_vacuous
 from goldgate.audit.scorer import CaseScorer, needs_model, reference, reference_faults
@@ -17,7 +16,7 @@ from goldgate.config import Config, load_config
 from goldgate.records.responses import Response
 from goldgate.records.results import Errored, Result
 from goldgate.runner.blocking import run_blocking
-from goldgate.runner.evaluate import evaluate
+from goldgate.runner.execution import evaluate
 from goldgate.suites.suite import Suite
 from goldgate.targets.base import Target
 
@@ -71,7 +70,7 @@ def audit_suite(
     results: list[Result] = []
     if target is not None:
         cases = (case for case in suite if not any(map(needs_model, all_checks(case))))
-        results = evaluate(cases, target, config, replace(config.file.run, repeats=1))
+        results = evaluate(cases, target, config.overridden(repeats=1))
     threshold = _configured_threshold(suite, config) if case_threshold is None else case_threshold
     return run_blocking(_Auditor(suite, config, threshold, results).audit())
 

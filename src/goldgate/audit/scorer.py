@@ -3,22 +3,17 @@
 from collections.abc import AsyncIterator, Sequence
 from typing import Any
 
-from goldgate.analysis.cases import case_score
-from goldgate.checks.base import Check, CheckError, Context, Resources
+from msgspec.structs import replace
+
+from goldgate.checks.base import Check, CheckError, Context, Finding, Resources
 from goldgate.checks.custom import PythonCheck
 from goldgate.checks.group import CheckGroup
-from goldgate.checks.scoring import (
-    EMPTY_ANSWER,
-    apply_check,
-    apply_slow_check,
-    as_checks,
-    is_unwanted_silence,
-)
+from goldgate.checks.scoring import as_checks, grade
 from goldgate.errors import InputError
 from goldgate.phrasing import points, quote
-from goldgate.records.cases import Case
+from goldgate.records.cases import Case, Turn
 from goldgate.records.responses import Response
-from goldgate.records.results import CheckOutcome
+from goldgate.records.results import Attempt, Error, Exchange
 from goldgate.targets.recorded import response_from_record
 
 
@@ -36,6 +31,13 @@ def checks_by_turn(case: Case) -> list[tuple[Any, Sequence[Check]]]:
     return [*turns, (last_input, (*last_checks, *as_checks(case.checks)))]
 
 
+class _Unasked(Check, frozen=True, kw_only=True):
+    """Stands in for a check that needs a model."""
+
+    def evaluate(self, response: Response, context: Context) -> Finding:
+        return Finding(1.0, "not asked", advisory=True)
+
+
 class CaseScorer:
     def __init__(self, case: Case, default_threshold: float, resources: Resources) -> None:
         self.case = case
@@ -46,8 +48,10 @@ class CaseScorer:
         self.checks = [check for _, checks in self.turns for check in checks]
         self.final_checks = self.turns[-1][1]
         self._resources = resources
-        # Quick and free, so that only what was said and done can fail.
-        self._contexts = [Context(case, given, latency_ms=0.0, cost_usd=0.0) for given, _ in self.turns]
+        self._offline = [
+            Turn(given, tuple(_Unasked(kind=check.kind) if needs_model(check) else check for check in checks))
+            for given, checks in self.turns
+        ]
 
     async def passes(self, replies: Sequence[Response]) -> bool:
         try:
@@ -57,25 +61,22 @@ class CaseScorer:
 
     async def failure_reason(self, replies: Sequence[Response]) -> str | None:
         """Why the case fails with these replies to its last turns, or None. Raises CheckError."""
-        outcomes: list[CheckOutcome] = []
-        for turn, reply in enumerate(replies, -len(replies)):
-            checks, context = self.turns[turn][1], self._contexts[turn]
-            if checks and self.threshold > 0 and is_unwanted_silence(checks, reply):
-                return EMPTY_ANSWER
-            for check in checks:
-                if not check.is_slow():
-                    outcome = apply_check(check, reply, context)
-                elif needs_model(check):
-                    continue
-                else:
-                    outcome = await apply_slow_check(check, reply, context, self._resources)
-                if self.threshold == 1 and outcome.score < 1:
-                    return outcome.reason
-                outcomes.append(outcome)
-        score = case_score(outcomes)
-        if score is None or score >= self.threshold:
+        case = replace(self.case, turns=tuple(self._offline[-len(replies) :]), checks=())
+        # Quick and free, so that only what was said and done can fail.
+        attempts = [Attempt(latency_ms=0.0, cost_usd=0.0, turn=turn) for turn in range(len(replies))]
+        graded = await grade(case, Exchange(list(replies), attempts), self._resources)
+        if graded.note and self.threshold > 0:
+            return graded.note
+        for outcome in graded.checks if self.threshold == 1 else ():
+            if outcome.score < 1:
+                return outcome.reason
+        if isinstance(graded.score, Error):
+            if len(graded.checks) < sum(len(turn.checks) for turn in case.turns):
+                raise CheckError(graded.score.message)
+            return None  # Only a model could tell.
+        if graded.score >= self.threshold:
             return None
-        return f"it scores {points(score)}, under {points(self.threshold)}"
+        return f"it scores {points(graded.score)}, under {points(self.threshold)}"
 
 
 def reference(case: Case, label: str) -> Response | None:

@@ -10,6 +10,7 @@ from goldgate.config import Config
 from goldgate.records.cases import Case, CheckSpec
 from goldgate.records.responses import Response
 from goldgate.records.results import JudgeRecord
+from goldgate.records.transcripts import Step
 
 T = TypeVar("T")
 
@@ -64,6 +65,8 @@ class Context(Struct, frozen=True, gc=False):
     """Calls to the target in this turn: more than one in a loop over stubbed tools."""
     earlier: tuple[Response, ...] = ()
     """For a check on a whole conversation, the replies before the last."""
+    transcript: tuple[Step, ...] = ()
+    """Every step up to this reply. Empty when there was only the input and the reply."""
 
 
 class Check(CheckSpec, frozen=True, kw_only=True):

@@ -1,18 +1,67 @@
-"""Applies checks to a response, and turns their outcomes into a case's score."""
+"""The one grader: applies a case's checks to its replies, and turns their outcomes into a score."""
 
 from collections.abc import Sequence
 
+import msgspec
+from msgspec import Struct
 from msgspec.structs import replace
 
 from goldgate.analysis.cases import case_score
 from goldgate.analysis.exact import exact
+from goldgate.analysis.spending import cost_of, latency_of
 from goldgate.checks.base import Check, CheckError, Context, Finding, Resources
 from goldgate.phrasing import shorten
 from goldgate.records.cases import Case, CheckSpec
-from goldgate.records.responses import Response
-from goldgate.records.results import CheckOutcome
+from goldgate.records.responses import STEP_LIMIT, Response
+from goldgate.records.results import Attempt, CheckOutcome, Error, Exchange, JudgeRecord
 
 EMPTY_ANSWER = "the answer is empty"
+_TRUTHS = (None, False, True)
+
+_Part = tuple[Sequence[Check], Response, Context, int | None]
+"""Checks, the reply that they read, its context, and its turn in a scripted case."""
+
+
+class Grade(Struct, frozen=True, gc=False):
+    score: float | Error
+    checks: tuple[CheckOutcome, ...] = ()
+    note: str | None = None
+    """Why the score is 0 whatever the checks say."""
+
+
+async def grade(case: Case, exchange: Exchange, resources: Resources) -> Grade:
+    """Every turn's checks and then, if all of them passed, the judges."""
+    outcomes: list[CheckOutcome] = []
+    judges: list[tuple[Check, Response, Context, int | None]] = []
+    note = None
+    try:
+        for checks, response, context, turn in _parts(case, exchange):
+            note = note or _why_no_answer(checks, response)
+            for check in checks:
+                if not check.is_slow():
+                    outcomes.append(apply_check(check, response, context, turn))
+                elif check.is_judge():
+                    judges.append((check, response, context, turn))
+                else:
+                    outcomes.append(await apply_slow_check(check, response, context, resources, turn))
+        if judges and note is None and all(outcome.passed for outcome in outcomes):
+            for check, response, context, turn in judges:
+                outcomes.append(await apply_slow_check(check, response, context, resources, turn))
+    except CheckError as error:
+        if error.judge:
+            # Kept for its cost, and so that calibration can count the verdicts that were never given.
+            record = replace(error.judge, no_verdict=True)
+            outcomes.append(
+                CheckOutcome(check.kind, 0.0, False, str(error), turn, advisory=True, judge=record)
+            )
+        if note is None:
+            return Grade(Error("check", str(error)), tuple(outcomes))
+    score = 0.0 if note else case_score(outcomes)
+    if score is None:
+        from goldgate.analysis.calibration import UNSCORED
+
+        return Grade(UNSCORED, tuple(outcomes))
+    return Grade(score, tuple(outcomes), note)
 
 
 def as_checks(specs: Sequence[CheckSpec]) -> Sequence[Check]:
@@ -31,34 +80,6 @@ def apply_check(check: Check, response: Response, context: Context, turn: int | 
         raise _as_check_error(check, error) from error
 
 
-def apply_checks(
-    checks: Sequence[Check], response: Response, context: Context, outcomes: list[CheckOutcome]
-) -> float | None:
-    """Appends to `outcomes`, which so holds those before a CheckError. Returns their `case_score`."""
-    is_perfect = bool(checks)
-    try:
-        for check in checks:
-            finding = check.evaluate(response, context)
-            # Most checks simply pass, and this runs for each of them.
-            if (
-                finding.score == 1.0
-                and finding.passed is None
-                and not (check.negate or finding.advisory or finding.judge)
-            ):
-                required = check.required or check.always_required
-                outcomes.append(
-                    CheckOutcome(
-                        check.kind, 1.0, True, finding.observed, None, False, None, check.weight, required
-                    )
-                )
-            else:
-                outcomes.append(_outcome(check, finding, None))
-                is_perfect = False
-    except Exception as error:
-        raise _as_check_error(check, error) from error
-    return 1.0 if is_perfect else case_score(outcomes)
-
-
 async def apply_slow_check(
     check: Check, response: Response, context: Context, resources: Resources, turn: int | None = None
 ) -> CheckOutcome:
@@ -68,37 +89,60 @@ async def apply_slow_check(
         raise _as_check_error(check, error) from error
 
 
-def is_unwanted_silence(checks: Sequence[Check], response: Response) -> bool:
-    return response.is_empty and not expect_silence(checks)
-
-
 def expect_silence(checks: Sequence[Check]) -> bool:
     return any(check.expects_empty() and not check.negate for check in checks)
 
 
-def score_answer(case: Case, response: Response) -> tuple[float, list[CheckOutcome]]:
-    """Scores one response with the case's quick checks, outside any run. Raises CheckError."""
-    checks = [check for check in as_checks(case.checks) if not check.is_slow()]
-    outcomes: list[CheckOutcome] = []
-    score = apply_checks(checks, response, Context(case, case.input, steps=response.steps), outcomes)
-    return 0.0 if is_unwanted_silence(checks, response) else score or 0.0, outcomes
+def _why_no_answer(checks: Sequence[Check], response: Response) -> str | None:
+    if response.finish_reason == STEP_LIMIT:
+        return f"still calling tools after {response.steps} steps"
+    return EMPTY_ANSWER if checks and response.is_empty and not expect_silence(checks) else None
+
+
+def _parts(case: Case, exchange: Exchange) -> list[_Part]:
+    replies, attempts, steps = exchange.replies, exchange.attempts, exchange.transcript
+    parts: list[_Part] = []
+    for number, turn in enumerate(case.turns):
+        own = [attempt for attempt in attempts if attempt.turn == number]
+        so_far = tuple(step for step in steps if step.turn <= number)
+        context = Context(case, turn.input, *_measured(own), replies[number].steps, (), so_far)
+        parts.append((as_checks(turn.checks), replies[number], context, number))
+    last = replies[-1]
+    whole = Context(case, case.input, *_measured(attempts), last.steps, tuple(replies[:-1]), tuple(steps))
+    parts.append((as_checks(case.checks), last, whole, None))
+    return parts
+
+
+def _measured(attempts: Sequence[Attempt]) -> tuple[float | None, float | None, bool]:
+    return latency_of(attempts), cost_of(attempts), True in [attempt.cached for attempt in attempts]
 
 
 def _outcome(check: Check, finding: Finding, turn: int | None) -> CheckOutcome:
     score = float(finding.score)
     if not 0.0 <= score <= 1.0:
         raise CheckError(f"gave the score {score}, which is not between 0 and 1")
-    passed = score == 1.0 if finding.passed is None else finding.passed
+    if (
+        not isinstance(finding.observed, str)
+        or finding.passed not in _TRUTHS
+        or finding.advisory not in _TRUTHS
+    ):
+        raise CheckError("its Finding needs text as `observed`, and True or False as `passed` and `advisory`")
+    passed = score == 1.0 if finding.passed is None else bool(finding.passed)
     if check.negate:
         score, passed = _negated(score, finding.passed)
-    judge = replace(finding.judge, negated=True) if finding.judge and check.negate else finding.judge
-    reason = finding.observed
+    judge = None if finding.judge is None else replace(_well_formed(finding.judge), negated=check.negate)
+    reason = str(finding.observed)
     if not passed:
         reason = f"expected the answer {'not ' if check.negate else ''}{check.expectation()}; {reason}"
     required = check.required or (check.always_required and not check.negate)
     return CheckOutcome(
-        check.kind, score, passed, reason, turn, finding.advisory, judge, check.weight, required
+        check.kind, score, passed, reason, turn, bool(finding.advisory), judge, check.weight, required
     )
+
+
+def _well_formed(judge: JudgeRecord) -> JudgeRecord:
+    """A record checks its types only when it is read, and by then the run file would be damaged."""
+    return msgspec.convert(msgspec.to_builtins(judge), JudgeRecord)
 
 
 def _negated(score: float, passed: bool | None) -> tuple[float, bool]:
@@ -110,5 +154,5 @@ def _negated(score: float, passed: bool | None) -> tuple[float, bool]:
 
 def _as_check_error(check: Check, error: Exception) -> CheckError:
     if isinstance(error, CheckError):
-        return CheckError(f"{check.kind}: {error}", error.judge)
+        return CheckError(f"{check.kind}: {error}", error.judge if type(error.judge) is JudgeRecord else None)
     return CheckError(f"{check.kind}: {type(error).__name__}: {shorten(str(error), 500)}")

@@ -5,32 +5,30 @@ from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
-from goldgate.cli.output import print_json, print_text, tell
-from goldgate.cli.progress import progress_bar
+from goldgate.cli.output import print_json, print_text
+from goldgate.cli.progress import TerminalProgress
 from goldgate.cli.reporting import reserve_stdout
 from goldgate.config import load_config
 from goldgate.errors import ExitCode
 from goldgate.hub.evidence.site import write_site
 from goldgate.hub.local import local_evidence
 from goldgate.hub.web.filters import duration
-from goldgate.leaderboard.benchmark import Measured, chosen_models, chosen_suites, run_benchmark
 from goldgate.leaderboard.boards import Board, BoardRow
 from goldgate.leaderboard.evidence_files import local_leaderboards
 from goldgate.leaderboard.settings import benchmark_settings
 from goldgate.phrasing import counted, dollars, one_line, percent, points
 from goldgate.reports.table import columns
 from goldgate.runner.blocking import run_blocking
+from goldgate.workflows.benchmark import Measured, chosen_models, chosen_suites, run_benchmark
 
 
 def benchmark(
     sources: Sequence[str], models: Sequence[str], site: Path | None, overrides: dict[str, Any], form: str
 ) -> int:
-    config, out = load_config(), reserve_stdout()
+    config, out = load_config().overridden(**overrides), reserve_stdout()
     site = site or config.root / benchmark_settings(config).site
     suites, contenders = chosen_suites(config, sources), chosen_models(config, models)
-    measured = run_blocking(
-        run_benchmark(suites, contenders, config, overrides, tell, lambda _, tally: progress_bar(tally))
-    )
+    measured = run_blocking(run_benchmark(suites, contenders, config, TerminalProgress()))
     leaderboards = local_leaderboards(config)
     write_site(local_evidence(config), leaderboards, site)
     hashes = {suite.hash for suite in suites}

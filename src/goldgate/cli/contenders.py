@@ -1,21 +1,16 @@
 """The flags of `goldgate compare` and `goldgate shadow`, which call several targets."""
 
 from collections.abc import Callable, Sequence
-from itertools import product
+from itertools import cycle, product
+from pathlib import Path
 from typing import Any
 
 import click
 
 from goldgate.cli import options
 from goldgate.cli.reporting import report_options
-from goldgate.cli.target_options import (
-    Flags,
-    TargetChoice,
-    choice_of,
-    flag_of,
-    refuse_model_settings,
-    words_of,
-)
+from goldgate.cli.target_options import refuse_model_settings, spec_of
+from goldgate.targets.spec import Flags, TargetSpec, flag_of
 
 KINDS = {
     "python": ("MODULE:FUNCTION", "A function to compare."),
@@ -32,9 +27,8 @@ SETTINGS = {
     "param": ("KEY=VALUE", "A parameter for every model."),
     "alias": ("NAME", "Another name that a model may answer under."),
 }
+_CASES_IN_A_FILE = 200
 _TYPED_ORDER = "goldgate.contenders"
-
-Words = tuple[str, ...]
 
 
 class KeepsTargetOrder(click.Command):
@@ -70,47 +64,45 @@ def side_by_side_options(command: Callable[..., Any]) -> Callable[..., Any]:
     return command
 
 
-def live_baseline(flags: Flags) -> TargetChoice:
+def live_baseline(flags: Flags) -> TargetSpec:
     if sum(len(flags[kind]) for kind in KINDS) > 1:
         raise click.UsageError(
             "A replay has one baseline. To set several side by side, use `goldgate compare`."
         )
-    return choice_of(flags, "baseline_")
+    return spec_of(flags, "baseline_")
 
 
-def contenders(flags: Flags, configured: Callable[[], TargetChoice]) -> list[TargetChoice]:
+def contenders(flags: Flags, configured: Callable[[], TargetSpec]) -> list[TargetSpec]:
     """One for each target and prompt. Prompts with no target go to the `configured` one."""
     values = {kind: iter(flags[kind]) for kind in KINDS}
     order: list[str] = click.get_current_context().meta[_TYPED_ORDER]
-    targets: list[Words] = [(flag_of(kind), next(values[kind])) for kind in order] or [configured().arguments]
-    takes_settings = [n for n, target in enumerate(targets) if target[0] in ("--model", "--target")]
+    targets = [{kind: [next(values[kind])]} for kind in order] or [{"target": [str(configured().name)]}]
+    takes_settings = [target for target in targets if target.keys() & {"model", "target"}]
     if not takes_settings:
         refuse_model_settings(flags)
     if list(flags["answers"]).count("-") > 1:
         raise click.UsageError("stdin can be read only once. Put the other answers in a file.")
-    served = [n for n in takes_settings if targets[n][0] == "--model"] or takes_settings
-    servers = dict(zip(served, _servers(flags, len(served)), strict=True))
-    common = words_of(flags, ("param", "alias"))
-    choices = []
-    for n, target in enumerate(targets):
-        if n in takes_settings:
-            for system, prompt in product(_variants(flags, "system"), _variants(flags, "prompt")):
-                choices.append(TargetChoice((*target, *servers.get(n, ()), *system, *prompt, *common)))
-        else:
-            choices.append(TargetChoice(target))
-    return choices
-
-
-def _variants(flags: Flags, name: str) -> Sequence[Words]:
-    return [(flag_of(name), value) for value in flags[name]] if flags[name] else [()]
-
-
-def _servers(flags: Flags, models: int) -> list[Words]:
-    servers: list[Words] = [()] * models
+    served = [target for target in takes_settings if "model" in target] or takes_settings
     for name in ("base_url", "api_key_env"):
-        if given := flags[name]:
-            if len(given) not in (1, models):
-                raise click.UsageError(f"Give {flag_of(name)} once for all the models, or once for each.")
-            each = list(given) * (models // len(given))
-            servers = [(*words, flag_of(name), value) for words, value in zip(servers, each, strict=True)]
-    return servers
+        if len(flags[name]) not in (0, 1, len(served)):
+            raise click.UsageError(f"Give {flag_of(name)} once for all the models, or once for each.")
+        for target, value in zip(served, cycle(flags[name])):
+            target[name] = [value]
+    common = {name: flags[name] for name in ("param", "alias")}
+    systems, prompts = ([[text] for text in flags[name]] or [[]] for name in ("system", "prompt"))
+    variants = [
+        {"system": system, "prompt": prompt, **common} for system, prompt in product(systems, prompts)
+    ]
+    return [
+        TargetSpec.from_flags({**target, **variant})
+        for target in targets
+        for variant in (variants if target in takes_settings else [{}])
+    ]
+
+
+def cases_to_show(limit: int | None, output_format: str, report_files: Sequence[Path]) -> int:
+    from goldgate.compare.report import FEW_CASES
+
+    if limit is not None:
+        return limit
+    return _CASES_IN_A_FILE if report_files or output_format in ("json", "html") else FEW_CASES

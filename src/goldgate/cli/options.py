@@ -4,9 +4,6 @@ import math
 from typing import Any
 
 import click
-from msgspec.structs import replace
-
-from goldgate.config import Config
 
 
 class _Number(click.FloatRange):
@@ -56,16 +53,3 @@ hub = click.option(
 )
 project = click.option("--project", metavar="NAME", help="The product's name [the folder's].")
 revision = click.option("--revision", metavar="REV", help="The code's revision [git's HEAD and its changes].")
-
-
-def with_policy_flags(config: Config, **flags: float | None) -> Config:
-    """A flag beats both the project's policy and each suite's own."""
-    given = {name: value for name, value in flags.items() if value is not None}
-    file = config.file
-    suites = tuple(replace(suite, **given) for suite in file.suites)
-    return replace(config, file=replace(file, policy=replace(file.policy, **given), suites=suites))
-
-
-def with_run_flags(config: Config, **flags: float | None) -> Config:
-    given = {name: value for name, value in flags.items() if value is not None}
-    return replace(config, file=replace(config.file, run=replace(config.file.run, **given)))

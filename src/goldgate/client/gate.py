@@ -14,8 +14,8 @@ from goldgate.judge.calibrations import read_calibrations
 from goldgate.records.calibration import judge_key
 from goldgate.records.hashes import content_hash
 from goldgate.records.hub import Checkout, GateRequest, RunView
+from goldgate.store.assessing import current_suite_hashes
 from goldgate.store.baselines import baseline_names, read_baseline
-from goldgate.store.local_gate import current_suite_hashes
 from goldgate.store.revision import resolve_revision, spellings
 from goldgate.store.run_file import RunFile
 from goldgate.store.runs import project_runs, run_path

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from goldgate.analysis.tally import Summary
 from goldgate.checks.base import Resources
+from goldgate.checks.scoring import grade
 from goldgate.config import Config
 from goldgate.errors import InputError
 from goldgate.leaderboard.entries import CaseOutcome, Scoring, measures_of, totals_of, unmeasured_entry
@@ -24,10 +25,8 @@ from goldgate.leaderboard.suite_copy import SuiteOutline
 from goldgate.phrasing import counted, listed, quote
 from goldgate.records.cases import Case
 from goldgate.records.responses import Response
-from goldgate.records.results import Errored
+from goldgate.records.results import Error, Exchange
 from goldgate.reports.json_report import REPORT_SCHEMA
-from goldgate.runner.grading import grade
-from goldgate.runner.jobs import Job
 from goldgate.suites.suite import Suite
 
 _ROUNDING = 1.01e-6
@@ -147,9 +146,9 @@ async def _graded(case: Case, repeat: int, stated: StatedCase) -> CaseOutcome:
     if len(replies) != (len(case.turns) or 1) or replies[-1].answer != stated.response:
         raise MismatchError([f"case {quote(case.id)} does not hold one reply for each of its turns"])
     # Only slow checks use resources, and a suite that has one never gets here.
-    result = await grade(Job(case, 0, repeat), replies, (), Resources(Config(Path())))
-    if isinstance(result, Errored):
-        return CaseOutcome(id=case.id, repeat=repeat, score=None, error=result.error.category, checks=())
+    result = await grade(case, Exchange(list(replies)), Resources(Config(Path())))
+    if isinstance(result.score, Error):
+        return CaseOutcome(id=case.id, repeat=repeat, score=None, error=result.score.category, checks=())
     checks = tuple(StatedCheck(check.kind, check.score, check.passed) for check in result.checks)
     return CaseOutcome(id=case.id, repeat=repeat, score=result.score, error=None, checks=checks)
 

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Iterator
 from itertools import islice
 from time import monotonic
-from typing import Literal, Self
+from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -12,12 +12,11 @@ from msgspec.structs import replace
 from goldgate.analysis.cases import pass_mark
 from goldgate.load.timeline import Outcome, Timeline
 from goldgate.phrasing import quote
-from goldgate.records.responses import Response
 from goldgate.records.results import Error, Result, Scored
-from goldgate.records.runs import RunHeader
-from goldgate.runner.engine import Engine
-from goldgate.runner.jobs import Job, result_of
-from goldgate.runner.lanes import Sink, in_lanes
+from goldgate.runner.plan import Plan
+from goldgate.runner.results import Job, error_result
+from goldgate.runner.scheduler import LocalScheduler, Sink, run_concurrently
+from goldgate.targets.base import Target
 
 Mode = Literal["burst", "batch", "paced", "deadline"]
 
@@ -30,34 +29,26 @@ class Pattern(Struct, frozen=True):
     """An answer that takes longer is late. `deadline` always has one; other modes may."""
 
 
-class LoadDispatcher:
-    cost_is_lower_bound = False
-
-    def __init__(self, pattern: Pattern, engine: Engine, header: RunHeader) -> None:
+class LoadScheduler(LocalScheduler):
+    def __init__(self, pattern: Pattern, plan: Plan, target: Target) -> None:
+        # A retry, a replay or a rate limit would hide the very behaviour being measured.
+        run = replace(plan.settings, concurrency=pattern.max_in_flight, retries=0, cache=False, rate=None)
+        config = replace(plan.config, file=replace(plan.config.file, run=run))
+        super().__init__(replace(plan, config=config), target)
         self.timeline = Timeline()
-        self.stopped: str | None = None
         self._pattern = pattern
-        self._engine = engine
-        self._header = header
         self._decision = "there is no earlier decision"
-
-    async def __aenter__(self) -> Self:
-        await self._engine.__aenter__()
-        return self
-
-    async def __aexit__(self, *ending: object) -> None:
-        await self._engine.__aexit__(*ending)
 
     async def run(self, jobs: Iterator[Job], sink: Sink) -> None:
         width = self._pattern.max_in_flight
         if self._pattern.tick_s is not None:
             await self._on_ticks(jobs, sink, self._pattern.tick_s)
         elif self._pattern.mode == "batch":
-            await in_lanes(jobs, self._call, sink, width)
+            await run_concurrently(jobs, self._call, sink, width)
         else:
             while wave := list(islice(jobs, width)):
-                await in_lanes(iter(wave), self._call, sink, width)
-        self.stopped = self._engine.stopped
+                await run_concurrently(iter(wave), self._call, sink, width)
+        self.stopped = self._runner.stopped
 
     async def _on_ticks(self, jobs: Iterator[Job], sink: Sink, tick_s: float) -> None:
         """A call holds its place until its result is recorded, however late it is."""
@@ -70,7 +61,7 @@ class LoadDispatcher:
         try:
             for tick, job in enumerate(jobs):
                 # Ticks keep to the clock, so slow calls cannot thin out the load.
-                await asyncio.sleep(0 if self._engine.stopped else started + tick * tick_s - monotonic())
+                await asyncio.sleep(0 if self._runner.stopped else started + tick * tick_s - monotonic())
                 for done in [task for task in pending if task.done()]:
                     pending.remove(done)
                     done.result()
@@ -86,13 +77,13 @@ class LoadDispatcher:
 
     async def _call(self, job: Job) -> Result:
         self.timeline.call_started()
-        result = await self._engine.result_of(job)
+        result = await self._runner.run(job)
         deadline_s, outcome = self._pattern.deadline_s, self._outcome(result)
         if deadline_s is not None and (result.latency_ms or 0) > deadline_s * 1000:
             result, outcome = _discarded(job, result, deadline_s), "late"
         elif deadline_s is not None and result.latency_ms is None and isinstance(result, Scored):
             untimed = Error("check", "no latency was measured, so the deadline cannot be checked")
-            result, outcome = result_of(job, untimed, _replies(result), result.attempts), "failed"
+            result, outcome = error_result(job, untimed, result.exchange), "failed"
         elif isinstance(result, Scored) and result.response:
             self._decision = f"the decision for {result.id} stands: {quote(result.response.answer)}"
         self.timeline.count(outcome)
@@ -101,16 +92,18 @@ class LoadDispatcher:
     def _outcome(self, result: Result) -> Outcome:
         return (
             "ok"
-            if isinstance(result, Scored) and result.score >= pass_mark(self._header, result)
+            if isinstance(result, Scored) and result.score >= pass_mark(self._plan.header, result)
             else "failed"
         )
 
     def _shed(self, job: Job) -> Result:
         self.timeline.count("shed")
         if self._pattern.mode == "deadline":
-            return result_of(job, Error("not_run", f"shed while a late call was pending; {self._decision}"))
+            return error_result(
+                job, Error("not_run", f"shed while a late call was pending; {self._decision}")
+            )
         why = f"shed by backpressure: the limit of {self._pattern.max_in_flight} in flight was reached"
-        return result_of(job, Error("not_run", why))
+        return error_result(job, Error("not_run", why))
 
 
 def _discarded(job: Job, result: Result, deadline_s: float) -> Result:
@@ -119,8 +112,4 @@ def _discarded(job: Job, result: Result, deadline_s: float) -> Result:
     if not isinstance(result, Scored):
         message += f", and then ended in {result.error.category}: {result.error.message}"
     attempts = [replace(attempt, late=True) for attempt in result.attempts]
-    return result_of(job, Error("timeout", message), _replies(result), attempts)
-
-
-def _replies(result: Result) -> list[Response]:
-    return [*result.turns, result.response] if result.response else []
+    return error_result(job, Error("timeout", message), replace(result.exchange, attempts=attempts))

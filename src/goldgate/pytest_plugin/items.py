@@ -8,14 +8,14 @@ from typing import Any
 import pytest
 
 from goldgate.analysis.verdict import Verdict
-from goldgate.cli.running import Order, carry_out, prepare
-from goldgate.cli.target_options import TargetChoice
 from goldgate.config import CONFIG_NAME, Config, load_config
 from goldgate.errors import GoldgateError
 from goldgate.phrasing import one_line, points, printable
 from goldgate.pytest_plugin import TARGET_FLAGS
 from goldgate.reports.case_view import CaseView
 from goldgate.suites.loader import load_suite
+from goldgate.targets.spec import TargetSpec
+from goldgate.workflows.run import RunRequest, run_suites
 
 _COLLECTED = pytest.StashKey[set[Path]]()
 
@@ -79,15 +79,15 @@ class SuiteFile(pytest.File):
         if hasattr(self, "verdict"):
             return
         config = load_config(self.path.parent)
-        flags = {f"--{flag}": self.config.getoption(f"--goldgate-{flag}") for flag in TARGET_FLAGS}
-        order = Order(
-            sources=(self.source,),
-            choice=TargetChoice(tuple(word for pair in flags.items() if pair[1] for word in pair)),
-            ids=() if len(self.chosen) == self._size else tuple(self.chosen),
-            settings={"threshold": self.config.getoption("--goldgate-threshold")},
+        typed = {flag.replace("-", "_"): self.config.getoption(f"--goldgate-{flag}") for flag in TARGET_FLAGS}
+        request = RunRequest(
+            sources=[self.source],
+            target=TargetSpec.from_flags({name: [value] for name, value in typed.items() if value}),
+            ids=() if len(self.chosen) == self._size else self.chosen,
+            overrides={"threshold": self.config.getoption("--goldgate-threshold")},
         )
         try:
-            report = carry_out(prepare(order, config), config)
+            report = run_suites(request, config)
         except GoldgateError as error:
             if isinstance(error.__context__, KeyboardInterrupt):
                 pytest.exit(str(error))

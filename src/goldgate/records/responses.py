@@ -8,6 +8,9 @@ from msgspec import Struct
 from goldgate.records.cases import Case
 from goldgate.records.hashes import content_hash
 
+STEP_LIMIT = "step_limit"
+"""The finish reason of a turn in which the target was still calling tools when its steps ran out."""
+
 
 class ToolCall(Struct, frozen=True, omit_defaults=True, gc=False):
     name: str

@@ -46,6 +46,15 @@ class Attempt(Struct, frozen=True, omit_defaults=True, gc=False):
     turn: int = 0
 
 
+class Exchange(Struct, frozen=True, gc=False):
+    """What passed between goldgate and a target for one case. It fills as the case is played."""
+
+    replies: list[Response]
+    """One for each turn."""
+    attempts: list[Attempt] = []
+    transcript: list[Step] = []
+
+
 class JudgeRecord(Struct, frozen=True, omit_defaults=True, gc=False):
     """Who gave a judged outcome, so that people's labels can be paired with it."""
 
@@ -109,9 +118,9 @@ class _Result(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="
     attempts: tuple[Attempt, ...] = ()
 
     @property
-    def replies(self) -> list[Response]:
-        """One for each turn that was answered."""
-        return [*self.turns, self.response] if self.response else []
+    def exchange(self) -> Exchange:
+        replies = [*self.turns, self.response] if self.response else []
+        return Exchange(replies, list(self.attempts), list(self.transcript))
 
 
 class Scored(_Result, frozen=True, kw_only=True, tag="scored"):

@@ -32,11 +32,7 @@ def steps_of(response: Response, turn: int = 0, latency_ms: float | None = None)
     """For a target that ran its own tools, and reports them with the answer that they led to."""
     steps = [Step("retrieval", turn=turn, passages=response.passages)] if response.passages else []
     steps += [Step("tool", None, turn, call.name, call.arguments) for call in response.tool_calls or ()]
-    return [*steps, reply_step(response, turn, latency_ms)]
-
-
-def reply_step(response: Response, turn: int, latency_ms: float | None) -> Step:
-    return Step(
+    reply = Step(
         "assistant",
         response.answer,
         turn,
@@ -46,3 +42,4 @@ def reply_step(response: Response, turn: int, latency_ms: float | None) -> Step:
         usage=response.usage,
         cost_usd=response.cost_usd,
     )
+    return [*steps, reply]

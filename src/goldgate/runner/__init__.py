@@ -1,1 +1,1 @@
-"""Runs a suite against a target."""
+"""Runs a suite against a target: `plan`, `scheduler`, `calling`, `results`, and `execution` to record it."""

@@ -1,4 +1,4 @@
-"""Plays a case's scripted turns, and answers tool calls from its stubs."""
+"""Plays a case's scripted turns, answers tool calls from its stubs, and keeps the transcript."""
 
 from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
@@ -7,36 +7,53 @@ from typing import Any
 from msgspec.structs import astuple, replace
 
 from goldgate.records.cases import Case, Turn
-from goldgate.records.responses import Message, Request, Response, ToolCall, Usage
+from goldgate.records.responses import STEP_LIMIT, Message, Request, Response, ToolCall, Usage
+from goldgate.records.results import Exchange
+from goldgate.records.transcripts import Step, steps_of
+from goldgate.targets.base import TargetError
 
 DEFAULT_MAX_STEPS = 10
-STEP_LIMIT = "step_limit"
-"""The finish reason of a turn in which the target was still calling tools when its steps ran out."""
 
 
 async def converse(
-    first: Request, ask: Callable[[Request], Awaitable[Response]], replies: list[Response]
+    first: Request, ask: Callable[[Request, Exchange], Awaitable[Response]], exchange: Exchange
 ) -> None:
-    """Appends one response a turn to `replies`, which so keeps the earlier ones if a later turn fails."""
-    case = first.case
+    """Fills `exchange`, which so keeps the earlier turns if a later one fails."""
+    case, transcript = first.case, exchange.transcript
     messages: list[Message] = []
     calls_so_far: Counter[str] = Counter()
     for number, turn in enumerate(case.turns or (Turn(case.input),)):
         messages.append(Message("user", turn.input))
-        steps: list[Response] = []
-        while len(steps) < (case.max_steps or DEFAULT_MAX_STEPS):
-            step = await ask(replace(first, input=turn.input, messages=tuple(messages), turn=number))
-            steps.append(step)
-            calls = () if case.tool_results is None else _with_ids(step.tool_calls or (), len(messages))
-            messages.append(Message("assistant", step.answer, calls, extras=step.extras))
+        transcript.append(Step("user", turn.input, number))
+        replies: list[Response] = []
+        while len(replies) < (case.max_steps or DEFAULT_MAX_STEPS):
+            request = replace(first, input=turn.input, messages=tuple(messages), turn=number)
+            try:
+                reply = await ask(request, exchange)
+            except TargetError as failure:
+                _note_reply(exchange, failure.response or Response(None), number, failure.error.message)
+                raise
+            replies.append(reply)
+            calls = () if case.tool_results is None else _with_ids(reply.tool_calls or (), len(messages))
+            messages.append(Message("assistant", reply.answer, calls, extras=reply.extras))
+            _note_reply(exchange, replace(reply, tool_calls=None) if calls else reply, number)
             if not calls:
-                replies.append(_as_one(steps))
+                exchange.replies.append(_as_one(replies))
                 break
-            messages += [
-                Message("tool", _stub(case, call, calls_so_far), answers_call=call) for call in calls
-            ]
+            for call in calls:
+                stub = _stub(case, call, calls_so_far)
+                messages.append(Message("tool", stub, answers_call=call))
+                transcript.append(Step("tool", stub, number, call.name, call.arguments))
         else:
-            replies.append(replace(_as_one(steps), finish_reason=STEP_LIMIT))
+            exchange.replies.append(replace(_as_one(replies), finish_reason=STEP_LIMIT))
+
+
+def _note_reply(exchange: Exchange, reply: Response, turn: int, error: str | None = None) -> None:
+    """Its start counts only the time spent in calls, not that spent waiting to make one."""
+    *earlier, latency_ms = [attempt.latency_ms for attempt in exchange.attempts] or [None]
+    *before, answer = steps_of(reply, turn, latency_ms)
+    start_ms = None if latency_ms is None else round(sum(filter(None, earlier)), 3)
+    exchange.transcript.extend([*before, replace(answer, start_ms=start_ms, error=error)])
 
 
 def _with_ids(calls: Sequence[ToolCall], position: int) -> tuple[ToolCall, ...]:

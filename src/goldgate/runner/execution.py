@@ -1,24 +1,32 @@
 """Carries out a plan, and records each result as it finishes."""
 
 import asyncio
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, AsyncExitStack, nullcontext
 from datetime import UTC, datetime
 
 from msgspec import Struct
 
 from goldgate.analysis.tally import Summary, Tally
 from goldgate.config import Config
+from goldgate.records.cases import Case
 from goldgate.records.results import Result
 from goldgate.records.runs import RunFooter
-from goldgate.runner.engine import Dispatcher, Engine
-from goldgate.runner.jobs import Job
-from goldgate.runner.lanes import Sink, until_one_ends
+from goldgate.runner.blocking import run_blocking
+from goldgate.runner.calling import CaseRunner
 from goldgate.runner.plan import Plan
+from goldgate.runner.results import Job
+from goldgate.runner.scheduler import (
+    Schedule,
+    Scheduler,
+    Sink,
+    fixed_repeats,
+    run_concurrently,
+    until_one_ends,
+)
 from goldgate.store.run_file import RunFile
 from goldgate.store.run_writer import RunWriter
 from goldgate.targets.base import Target
-from goldgate.targets.retries import Throttle
 
 Watcher = Callable[[RunFile, Tally], AbstractContextManager[Sink | None]]
 """Entered once the run file exists, with the results it already holds. May give a sink for new ones."""
@@ -29,54 +37,59 @@ class RecordedRun(Struct, frozen=True):
     summary: Summary
 
 
-def engine_for(plan: Plan, target: Target, config: Config, throttle: Throttle | None = None) -> Engine:
-    return Engine(
-        target,
-        config,
-        plan.settings,
-        slow_cases=(case for _, case in plan.cases()) if plan.suite.has_slow_checks else None,
-        mean_case_bytes=plan.suite.json_bytes // max(plan.suite.size, 1),
-        seed=plan.suite.meta.seed,
-        run_id=plan.header.id,
-        throttle=throttle,
-    )
-
-
 async def execute(
     plan: Plan,
-    dispatcher: Dispatcher,
-    config: Config,
+    scheduler: Scheduler,
+    schedule: Schedule = fixed_repeats,
     *,
     resumed: RunFile | None = None,
     watcher: Watcher | None = None,
 ) -> RecordedRun:
-    """With `resumed`, runs only what that file lacks or holds as an error, and appends to it."""
-    # The target starts first, so that one which cannot start leaves no run behind.
-    async with dispatcher:
-        with RunWriter.reopen(resumed.path) if resumed else RunWriter.create(config, plan.header) as writer:
-            file = resumed or RunFile(writer.path, plan.header)
-            tally, last_footer = file.tally()
-            # Calls that were in flight when a run was killed left no record, but may have been billed.
-            lost_calls = resumed is not None and (last_footer is None or last_footer.cost_is_lower_bound)
-            with watcher(file, tally) if watcher else nullcontext() as notify:
-                jobs = _jobs_left(plan, tally) if resumed else _all_jobs(plan)
-                await _record(dispatcher, jobs, writer, tally, notify)
-                footer = RunFooter(
-                    datetime.now(UTC), dispatcher.stopped, dispatcher.cost_is_lower_bound or lost_calls
-                )
-                writer.write(footer)
-                writer.flush()
+    """With `resumed`, the schedule starts from what that file holds, and results are appended to it."""
+    async with AsyncExitStack() as stack:
+        stack.push_async_callback(scheduler.close)
+        # The target starts first, so that one which cannot start leaves no run behind.
+        await scheduler.open()
+        writer = RunWriter.reopen(resumed.path) if resumed else RunWriter.create(plan.config, plan.header)
+        stack.enter_context(writer)
+        file = resumed or RunFile(writer.path, plan.header)
+        tally, last_footer = file.tally()
+        # Calls that were in flight when a run was killed left no record, but may have been billed.
+        lost_calls = resumed is not None and (last_footer is None or last_footer.cost_is_lower_bound)
+        notify = stack.enter_context(watcher(file, tally) if watcher else nullcontext())
+        for jobs in schedule(plan, tally):
+            await _record(scheduler, jobs, writer, tally, notify)
+        footer = RunFooter(datetime.now(UTC), scheduler.stopped, scheduler.cost_is_lower_bound or lost_calls)
+        footer = writer.write(footer)
+        writer.flush()
     return RecordedRun(file, tally.summary(footer))
 
 
+def evaluate(cases: Iterable[Case], target: Target, config: Config) -> list[Result]:
+    """Results for a few cases, with no run recorded. In the order of `cases`, and of repeats within each."""
+    runner, listed = CaseRunner(target, config), list(cases)
+    repeats = range(runner.settings.repeats)
+    jobs = (Job(case, index, repeat) for index, case in enumerate(listed) for repeat in repeats)
+    results: list[Result] = []
+
+    async def collect() -> None:
+        try:
+            await runner.open(listed)
+            await run_concurrently(jobs, runner.run, results.append, runner.settings.concurrency)
+        finally:
+            await runner.close()
+
+    run_blocking(collect())
+    return sorted(results, key=lambda result: (result.index, result.repeat))
+
+
 async def _record(
-    dispatcher: Dispatcher, jobs: Iterator[Job], writer: RunWriter, tally: Tally, notify: Sink | None
+    scheduler: Scheduler, jobs: Iterator[Job], writer: RunWriter, tally: Tally, notify: Sink | None
 ) -> None:
     unwritten = asyncio.Event()
 
     def sink(result: Result) -> None:
-        writer.write(result)
-        tally.add(result)
+        tally.add(writer.write(result))
         unwritten.set()
         if notify:
             notify(result)
@@ -88,19 +101,4 @@ async def _record(
             unwritten.clear()
             writer.flush()
 
-    await until_one_ends(keep_flushing(), dispatcher.run(jobs, sink))
-
-
-def _all_jobs(plan: Plan) -> Iterator[Job]:
-    repeats = range(plan.header.repeats)
-    return (Job(case, index, repeat) for index, case in plan.cases() for repeat in repeats)
-
-
-def _jobs_left(plan: Plan, earlier: Tally) -> Iterator[Job]:
-    for index, case in plan.cases():
-        marks = {mark.repeat: mark for mark in earlier.calls_of(case.id)}
-        for repeat in range(plan.header.repeats):
-            if repeat not in marks:
-                yield Job(case, index, repeat)
-            elif marks[repeat].error:
-                yield Job(case, index, repeat, marks[repeat].generation + 1)
+    await until_one_ends(keep_flushing(), scheduler.run(jobs, sink))

@@ -1,19 +1,19 @@
-"""What one run will do: the suite, the target, and settings merged from flags and goldgate.toml."""
+"""What one run will do: which cases of which suite, under which settings."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
 
-import msgspec
 from msgspec import Struct
 
 from goldgate.analysis.exact import weighted_sums
-from goldgate.config import Config, PolicySettings, RunSettings, read_table
+from goldgate.config import Config, RunSettings
+from goldgate.errors import InconclusiveError, InputError, did_you_mean
+from goldgate.phrasing import listed
 from goldgate.records.cases import Case
-from goldgate.records.runs import RUN_SCHEMA, Purpose, RunHeader, Selection, TargetInfo
-from goldgate.redaction import redact, redact_json
+from goldgate.records.runs import RUN_SCHEMA, Purpose, RunHeader, Selection, Shard, TargetInfo
+from goldgate.store.run_writer import redacted
 from goldgate.store.runs import new_run_id
 from goldgate.suites.suite import Suite
 from goldgate.version import __version__
@@ -22,10 +22,14 @@ from goldgate.version import __version__
 class Plan(Struct, frozen=True):
     suite: Suite
     header: RunHeader
-    settings: RunSettings
+    config: Config
+
+    @property
+    def settings(self) -> RunSettings:
+        return self.config.file.run
 
     def cases(self) -> Iterator[tuple[int, Case]]:
-        return selected_cases(self.suite, self.header.selection)
+        return _selected_cases(self.suite, self.header.selection)
 
 
 def make_plan(
@@ -38,21 +42,7 @@ def make_plan(
     target_arguments: tuple[str, ...] = (),
     selection: Selection | None = None,
     purpose: Purpose = "release",
-    threshold: float | None = None,
-    case_threshold: float | None = None,
-    **overrides: Any,
 ) -> Plan:
-    """`overrides` are fields of RunSettings. None leaves a value to the suite's table, then the project's."""
-    own = config.suite(suite.name)
-    layers = [msgspec.structs.asdict(table) for table in (config.file.run, config.file.policy, own) if table]
-    layers.append(overrides | {"threshold": threshold, "case_threshold": case_threshold})
-    merged = {key: value for layer in layers for key, value in layer.items() if value is not None}
-    settings = read_table(
-        {k: merged.get(k) for k in RunSettings.__struct_fields__}, RunSettings, "run settings"
-    )
-    marks = read_table(
-        {k: merged.get(k) for k in ("threshold", "case_threshold")}, PolicySettings, "run settings"
-    )
     count, weight, critical = _totals(suite, selection)
     now = datetime.now(UTC)
     header = RunHeader(
@@ -64,25 +54,69 @@ def make_plan(
         suite_source=_portable(suite.source, config.root),
         suite_meta=suite.meta,
         suite_encoding=suite.encoding,
-        target=msgspec.convert(redact_json(msgspec.to_builtins(target)), TargetInfo),
-        target_arguments=tuple(map(redact, target_arguments)),
+        target=target,
+        target_arguments=target_arguments,
         revision=revision,
         started_at=now,
         case_count=count,
         total_weight=weight,
         critical_count=critical,
-        repeats=settings.repeats,
-        threshold=marks.threshold,
-        case_threshold=marks.case_threshold,
+        repeats=config.setting(suite.name, "repeats"),
+        threshold=config.setting(suite.name, "threshold"),
+        case_threshold=config.setting(suite.name, "case_threshold"),
         selection=selection,
         purpose=purpose,
         check_versions=suite.check_versions,
         goldgate_version=__version__,
     )
-    return Plan(suite, header, settings)
+    return Plan(suite, redacted(header), config)
 
 
-def selected_cases(suite: Suite, selection: Selection | None) -> Iterator[tuple[int, Case]]:
+def parse_shard(text: str | None) -> Shard | None:
+    if text is None:
+        return None
+    number, _, count = text.partition("/")
+    if not (number.isdecimal() and count.isdecimal() and 1 <= int(number) <= int(count)):
+        raise InputError(f'--shard "{text}" must be I/N with I from 1 to N, as in 2/4.')
+    return Shard(int(number), int(count))
+
+
+def select(
+    suites: Sequence[Suite], ids: Sequence[str], tags: Sequence[str], shard: Shard | None
+) -> tuple[Sequence[Suite], Selection | None]:
+    """The suites that have a selected case. A name that matches nothing is a typo, never an empty pass."""
+    if not ids and not tags:
+        return suites, Selection(shard=shard) if shard else None
+    known_ids = {case.id for suite in suites for case in suite} if ids else set()
+    known_tags = {tag for suite in suites for case in suite for tag in case.tags} if tags else set()
+    selection = Selection(_names(ids, known_ids), _names(tags, known_tags), shard)
+    unknown = [("id", name, known_ids) for name in selection.ids if name not in known_ids]
+    unknown += [("tag", name, known_tags) for name in selection.tags if name not in known_tags]
+    why = ""
+    if unknown:
+        what, name, known = unknown[0]
+        why = f'No case has the {what} "{name}".{did_you_mean(name, known) if len(known) < 10_000 else ""}'
+    matching = [
+        suite for suite in suites if any(_selected_cases(suite, Selection(selection.ids, selection.tags)))
+    ]
+    if not matching:
+        raise InconclusiveError(
+            f"The filter selects no case of {listed([s.name for s in suites])}. {why}".strip()
+        )
+    if why:
+        raise InputError(why)
+    return matching, selection
+
+
+def _names(typed: Sequence[str], known: set[str]) -> tuple[str, ...]:
+    """A comma separates names, unless it is part of one."""
+    names = {
+        name for text in typed for name in ([text] if text in known else map(str.strip, text.split(",")))
+    }
+    return tuple(sorted(names))
+
+
+def _selected_cases(suite: Suite, selection: Selection | None) -> Iterator[tuple[int, Case]]:
     """With each case's place in the whole suite. A case needs one of the ids and one of the tags."""
     if selection is None:
         return enumerate(suite)
@@ -99,7 +133,7 @@ def selected_cases(suite: Suite, selection: Selection | None) -> Iterator[tuple[
 def _totals(suite: Suite, selection: Selection | None) -> tuple[int, float, int]:
     if selection is None:
         return suite.size, suite.total_weight, suite.critical_count
-    chosen = [(float(case.critical), case.weight) for _, case in selected_cases(suite, selection)]
+    chosen = [(float(case.critical), case.weight) for _, case in _selected_cases(suite, selection)]
     return len(chosen), float(weighted_sums(chosen)[1]), sum(1 for critical, _ in chosen if critical)
 
 

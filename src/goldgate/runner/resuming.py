@@ -1,8 +1,7 @@
 """Finds the run that a plan continues. Results of different code or cases never share a run."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-
-from msgspec.structs import replace
 
 from goldgate.config import Config
 from goldgate.errors import InputError
@@ -24,6 +23,7 @@ _MUST_MATCH = {
     "target": "target",
     "revision": "revision",
     "repeats": "number of repeats",
+    "auto_repeats": "choice of repeats",
     "threshold": "threshold",
     "case_threshold": "case threshold",
     "selection": "filter",
@@ -32,40 +32,38 @@ _MUST_MATCH = {
 }
 
 
-def resume(
-    plans: Sequence[Plan], config: Config, only: RunFile | None = None
-) -> list[tuple[Plan, RunFile | None]]:
-    """Pairs each plan with its suite's latest like run. A suite that was never reached starts afresh."""
-    runs = [only] if only else list_runs(config)
-    paired: list[tuple[Plan, RunFile | None]] = []
-    for plan in plans:
-        run = next((run for run in runs if not differences(run.header, plan.header)), None)
-        paired.append((replace(plan, header=run.header) if run else plan, run))
-    if not any(run for _, run in paired):
-        for plan in plans:
-            if nearest := only or next((run for run in runs if run.header.suite == plan.header.suite), None):
-                changed = listed(differences(nearest.header, plan.header))
-                remedy = "Repeat the first command with --resume added, or start a new run without it."
-                raise InputError(
-                    f"Run {nearest.header.id} cannot be resumed, as this differs: {changed}. {remedy}"
-                )
-    return paired
+def runs_to_resume(
+    headers: Sequence[RunHeader], config: Config, only: RunFile | None = None
+) -> list[RunFile | None]:
+    """For each header, its suite's latest like run. A suite that was never reached has none."""
+    by_suite: defaultdict[str, list[RunFile]] = defaultdict(list)
+    for run in () if only else list_runs(config):
+        by_suite[run.header.suite].append(run)
+    candidates = [(header, [only] if only else by_suite[header.suite]) for header in headers]
+    found = [next((r for r in runs if not differences(r.header, now)), None) for now, runs in candidates]
+    for header, runs in () if any(found) else candidates:
+        if runs:
+            changed = listed(differences(runs[0].header, header))
+            remedy = "Repeat the first command with --resume added, or start a new run without it."
+            raise InputError(
+                f"Run {runs[0].header.id} cannot be resumed, as this differs: {changed}. {remedy}"
+            )
+    return found
 
 
-def refuse_changed_answers(plan: Plan, run: RunFile | None, target: Target) -> None:
+def refuse_changed_answers(plan: Plan, run: RunFile, target: Target) -> None:
     """Recorded answers have no name or revision that would tell one set from another, so compare them."""
-    if run is None or not isinstance(target, RecordedTarget):
+    if not isinstance(target, RecordedTarget):
         return
-    kept = {(r.id, r.repeat): r.response_hash for r in run.results() if isinstance(r, Scored)}
-    repeats = range(plan.header.repeats)
-    for case, repeat in ((case, repeat) for _, case in plan.cases() for repeat in repeats):
+    cases = {case.id: case for _, case in plan.cases()}
+    for kept in (result for result in run.results() if isinstance(result, Scored) and result.id in cases):
         try:
-            now = answer_hash(split_reasoning(target.last_response(case, repeat)))
+            now = answer_hash(split_reasoning(target.last_response(cases[kept.id], kept.repeat)))
         except TargetError:
             continue
-        if kept.get((case.id, repeat), now) != now:
+        if kept.response_hash != now:
             raise InputError(
-                f"Run {run.header.id} cannot be resumed, as it holds another answer to {quote(case.id)}."
+                f"Run {run.header.id} cannot be resumed, as it holds another answer to {quote(kept.id)}."
                 " Start a new run without --resume."
             )
 

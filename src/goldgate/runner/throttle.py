@@ -4,6 +4,7 @@ import asyncio
 from time import monotonic
 
 from goldgate.analysis.spending import may_have_cost
+from goldgate.config import RunSettings
 from goldgate.records.results import Attempt
 from goldgate.targets.base import TargetError
 
@@ -61,6 +62,10 @@ class RateAndBudget:
         if not self._in_flight:
             raise _stop(f"one more call could pass --max-cost {budget_usd:g}")
         return False
+
+
+def throttle_for(settings: RunSettings) -> RateAndBudget | None:
+    return RateAndBudget(settings.rate, settings.max_cost) if settings.rate or settings.max_cost else None
 
 
 def _stop(why: str) -> TargetError:

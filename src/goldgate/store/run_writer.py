@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 from types import TracebackType
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import msgspec
 
@@ -19,23 +19,22 @@ from goldgate.store.runs import run_path
 
 _encode = msgspec.json.Encoder().encode
 _BATCH_BYTES = 64 * 1024
-_FREE_TEXT = (
-    "input",
-    "response",
-    "turns",
-    "checks",
-    "attempts",
-    "error",
-    "note",
-    "stopped",
-    "target",
-    "target_arguments",
+_NEVER_REDACTED = frozenset(
+    ["type", "schema", "id", "project", "suite", "revision", "purpose", "selection", "rescored_from"]
 )
+"""They identify a run or a case, and one that was changed would no longer find its baseline."""
+_MADE_BY_GOLDGATE = ("_hash", "_at", "_version", "_versions")
+
+Line = TypeVar("Line", bound=RunLine)
+
+
+def redacted(entry: Line) -> Line:
+    return _stored(entry)[0]
 
 
 def encode_line(entry: RunLine) -> bytes:
-    """With every known secret taken out, and no newline."""
-    return _without_secrets(_encoded(entry))
+    """As it would be stored, with no newline."""
+    return _stored(entry)[1]
 
 
 class RunWriter:
@@ -43,9 +42,8 @@ class RunWriter:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._lines = bytearray()
         self._unwritten = bytearray()
-        """Free of secrets. After a failed write, it may start in the middle of a line."""
+        """After a failed write, it may start in the middle of a line."""
         self._file = path.open("a+b", buffering=0)
         self._lock()
 
@@ -72,15 +70,15 @@ class RunWriter:
             end = start
         return writer
 
-    def write(self, entry: RunLine) -> None:
-        self._lines += _encoded(entry)
-        self._lines += b"\n"
-        if len(self._lines) >= _BATCH_BYTES:
+    def write(self, entry: Line) -> Line:
+        """Returns the entry as it is stored, so that totals made now and from the file later agree."""
+        stored, line = _stored(entry)
+        self._unwritten += line + b"\n"
+        if len(self._unwritten) >= _BATCH_BYTES:
             self.flush()
+        return stored
 
     def flush(self) -> None:
-        self._unwritten += _without_secrets(bytes(self._lines))
-        self._lines.clear()
         try:
             while self._unwritten:
                 del self._unwritten[: self._file.write(self._unwritten)]
@@ -123,7 +121,19 @@ def save_run(
             writer.write(result)
         if footer:
             writer.write(footer)
-    return RunFile(writer.path, header)
+    return RunFile(writer.path, redacted(header))
+
+
+def _stored(entry: Line) -> tuple[Line, bytes]:
+    """The entry with every known secret taken out, and its JSON."""
+    line = _encoded(entry)
+    for secret, _ in known_secrets():
+        if _encode(secret)[1:-1] in line:
+            fields: dict[str, Any] = msgspec.json.decode(line)
+            for key in fields.keys() - _NEVER_REDACTED:
+                fields[key] = fields[key] if key.endswith(_MADE_BY_GOLDGATE) else redact_json(fields[key])
+            return msgspec.convert(fields, type(entry)), _encode(fields)
+    return entry, line
 
 
 def _encoded(entry: RunLine) -> bytes:
@@ -138,17 +148,3 @@ def _encoded(entry: RunLine) -> bytes:
 
     text = json.dumps(msgspec.to_builtins(entry), ensure_ascii=False)
     return _encode(msgspec.json.decode(text.encode(errors="replace")))
-
-
-def _without_secrets(lines: bytes) -> bytes:
-    found = [spelled for secret, _ in known_secrets() if (spelled := _encode(secret)[1:-1]) in lines]
-    if not found:
-        return lines
-    return b"\n".join(
-        _redacted(line) if any(secret in line for secret in found) else line for line in lines.split(b"\n")
-    )
-
-
-def _redacted(line: bytes) -> bytes:
-    fields: dict[str, Any] = msgspec.json.decode(line)
-    return _encode({key: redact_json(value) if key in _FREE_TEXT else value for key, value in fields.items()})

@@ -1,14 +1,17 @@
 """What every target is."""
 
 import asyncio
-from collections.abc import Sequence
 from time import perf_counter
-from typing import Any, Protocol, Self
+from typing import Any, Self, get_args
+
+import msgspec
 
 from goldgate.config import Config
 from goldgate.records.responses import Request, Response, Usage
 from goldgate.records.results import Error, ErrorCategory
 from goldgate.records.runs import TargetInfo
+
+_CATEGORIES = get_args(ErrorCategory)
 
 
 class TargetError(Exception):
@@ -30,28 +33,16 @@ class TargetError(Exception):
         and is made again without using up a retry. `response` is whatever did arrive: its usage and
         cost still count.
         """
+        if category not in _CATEGORIES:
+            raise ValueError(f"a TargetError's category is one of {', '.join(_CATEGORIES)}, not {category!r}")
         super().__init__(message)
-        self.error = Error(category, message)
+        self.error = Error(category, str(message))
         self.retryable = retryable
         self.retry_after_s = retry_after_s
         self.stops_run = stops_run or category in ("billing", "authentication")
         self.interrupted = interrupted
         self.response = response
         self.latency_ms: float | None = None
-
-
-Outcome = tuple[Response, float | None] | TargetError
-"""Of one call: the answer with its latency in ms, or why there is none."""
-
-
-class Pipeline(Protocol):
-    """Makes many calls at once, within the concurrency and time limit that its target was opened with."""
-
-    def send(self, requests: Sequence[Request]) -> Sequence[int]:
-        """A number for each call. Empty once the pipeline takes no more."""
-
-    async def receive(self) -> list[tuple[int, Outcome | None]]:
-        """The calls that have ended, at least one. None stands for a call that was never started."""
 
 
 class Target:
@@ -81,7 +72,7 @@ class Target:
         started = perf_counter()
         try:
             async with asyncio.timeout(timeout_s) as limit:
-                response = await self.answer(request)
+                response = _well_formed(await self.answer(request))
         except Exception as error:
             failure = timed_out(timeout_s, _spent(error)) if limit.expired() else _as_target_error(error)
             failure.latency_ms = elapsed_ms(started)
@@ -93,10 +84,6 @@ class Target:
             late.latency_ms = latency_ms
             raise late
         return response, latency_ms
-
-    def pipeline(self) -> Pipeline | None:
-        """A cheaper way than `timed_answer` to make many calls, where an open target has one."""
-        return None
 
     def cache_key(self, request: Request) -> Any:
         """Everything, as JSON, that could change the answer. None when answers may not be cached."""
@@ -124,7 +111,19 @@ def elapsed_ms(started: float) -> float:
     return round((perf_counter() - started) * 1000, 3)
 
 
+def _well_formed(response: Response) -> Response:
+    """A record checks its types only when it is read, and by then the run file would be damaged."""
+    try:
+        return msgspec.convert(msgspec.to_builtins(response), Response)
+    except (TypeError, msgspec.ValidationError) as error:
+        raise TargetError("target", f"its answer is not a valid goldgate.Response: {error}") from None
+
+
 def _as_target_error(error: Exception) -> TargetError:
-    return (
-        error if isinstance(error, TargetError) else TargetError("target", f"{type(error).__name__}: {error}")
-    )
+    if not isinstance(error, TargetError):
+        return TargetError("target", f"{type(error).__name__}: {error}")
+    try:
+        error.response = error.response and _well_formed(error.response)
+    except TargetError as malformed:
+        return malformed
+    return error

@@ -21,8 +21,8 @@ from goldgate.targets.http_errors import reply_error
 from goldgate.targets.model import ModelTarget
 from goldgate.targets.providers.presets import PROVIDERS, Endpoint, Provider, find_endpoint, find_provider
 from goldgate.targets.providers.protocol import WireProtocol
-from goldgate.targets.registry import configured_target
 from goldgate.targets.retries import call_with_retries
+from goldgate.targets.spec import TargetSpec
 
 _MAX_PAGES = 500
 
@@ -88,7 +88,7 @@ class Doctor(Struct, frozen=True):
 
     async def examine_target(self, name: str) -> Diagnosis:
         check = await _check_connection(
-            name, configured_target(name, self.config), self.question, self.timeout_s
+            name, TargetSpec(name=name).build(self.config), self.question, self.timeout_s
         )
         return Diagnosis(ok=check.status == "ok", checks=[check])
 

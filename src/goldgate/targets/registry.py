@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from goldgate.config import CONFIG_NAME, Config
+from goldgate.config import Config
 from goldgate.errors import InputError, did_you_mean
 from goldgate.plugins import Registry
 from goldgate.targets.base import Target
@@ -28,14 +28,3 @@ def build_target(table: dict[str, Any], config: Config, place: str) -> Target:
         hint = did_you_mean(keys[0], _REGISTRY.names()) or " Install the package that provides it."
         raise InputError(f'{place}: no kind of target is named "{keys[0]}".{hint}')
     return target_class.from_table({k: v for k, v in table.items() if k != "kind"}, config, place)
-
-
-def configured_table(name: str, config: Config) -> dict[str, Any]:
-    if name not in config.file.targets:
-        hint = did_you_mean(name, config.file.targets) or f" Add [targets.{name}] to {CONFIG_NAME}."
-        raise InputError(f'No target is named "{name}".{hint}')
-    return config.file.targets[name]
-
-
-def configured_target(name: str, config: Config) -> Target:
-    return build_target(configured_table(name, config), config, f"{CONFIG_NAME} [targets.{name}]")

@@ -5,7 +5,7 @@ from typing import Protocol
 
 from goldgate.records.responses import Request, Response
 from goldgate.records.results import Attempt, Error
-from goldgate.targets.base import Outcome, Target, TargetError
+from goldgate.targets.base import Target, TargetError
 from goldgate.targets.reasoning import split_reasoning
 
 _FIRST_DELAY_S = 0.5
@@ -31,26 +31,19 @@ async def call_with_retries(
     retries: int,
     attempts: list[Attempt],
     throttle: Throttle | None = None,
-    first: Outcome | None = None,
 ) -> Response:
-    """Appends each call to `attempts`, and raises the last TargetError if none answered.
-
-    `first` is the outcome of a first call that has been made already.
-    """
+    """Appends each call to `attempts`, and raises the last TargetError if none answered."""
     failures = 0
     while True:
         if throttle:
             await throttle.admit()
         response = latency_ms = failure = None
         try:
-            if isinstance(first, TargetError):
-                raise first
-            response, latency_ms = first or await target.timed_answer(request, timeout_s)
+            response, latency_ms = await target.timed_answer(request, timeout_s)
             response = split_reasoning(response)
         except TargetError as error:
             failure, response, latency_ms = error, error.response, latency_ms or error.latency_ms
-        first = None
-        attempts.append(attempt_of(response, latency_ms, failure.error if failure else None, request.turn))
+        attempts.append(_attempt(response, latency_ms, failure.error if failure else None, request.turn))
         if throttle:
             throttle.settle(attempts[-1])
         if failure is None:
@@ -66,9 +59,7 @@ async def call_with_retries(
         failures += 1
 
 
-def attempt_of(
-    response: Response | None, latency_ms: float | None, error: Error | None = None, turn: int = 0
-) -> Attempt:
+def _attempt(response: Response | None, latency_ms: float | None, error: Error | None, turn: int) -> Attempt:
     if response is None:
         return Attempt(latency_ms, error=error, turn=turn)
     return Attempt(latency_ms, response.usage, response.cost_usd, error, response.first_token_ms, turn=turn)

@@ -9,10 +9,11 @@ from msgspec.structs import asdict
 from goldgate.cli import options
 from goldgate.cli.output import format_option, print_json, print_text
 from goldgate.cli.reporting import reserve_stdout
-from goldgate.cli.target_options import TargetChoice, target_options
+from goldgate.cli.target_options import target_options
 from goldgate.config import load_config
 from goldgate.errors import ExitCode, InconclusiveError
 from goldgate.phrasing import counted, listed, one_line
+from goldgate.targets.spec import TargetSpec
 
 if TYPE_CHECKING:
     from goldgate.audit import Audit
@@ -29,7 +30,7 @@ SCHEMA = "goldgate.audit/v1"
 @format_option()
 def command(
     sources: tuple[str, ...],
-    choice: TargetChoice,
+    target: TargetSpec,
     case_threshold: float | None,
     output_format: str,
     **limits: Any,
@@ -42,11 +43,11 @@ def command(
     from goldgate.audit import Audit, audit_suite
     from goldgate.suites.loader import load_suites
 
-    config = options.with_run_flags(load_config(), **limits)
+    config = load_config().overridden(**limits)
     out = reserve_stdout()
     suites = load_suites(config.sources(sources))
-    target = choice.build(config) if choice.given else None
-    audits = [audit_suite(suite, target, config, case_threshold=case_threshold) for suite in suites]
+    built = target.build(config) if target.given else None
+    audits = [audit_suite(suite, built, config, case_threshold=case_threshold) for suite in suites]
     audit = Audit.combined(audits)
     with out, redirect_stdout(out):
         if output_format == "json":

@@ -36,10 +36,10 @@ def command(
     Pairs the verdicts in stored runs with the labels from `goldgate labels import`, and writes a file in
     calibrations/ for each judge and rubric. Exits 0 when all of them are calibrated, and otherwise 2.
     """
-    from goldgate.cli.calibrating import calibrate_from_runs, measure_table, saved_as
     from goldgate.config import load_config
     from goldgate.judge.verdict_tables import read_verdict_table
     from goldgate.reports.calibration import all_calibrated, calibration_json, calibration_text
+    from goldgate.workflows.calibrate import calibrate_from_runs, measure_table, saved_as
 
     config = load_config()
     min_kappa = config.file.policy.min_kappa

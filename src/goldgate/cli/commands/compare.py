@@ -8,13 +8,14 @@ from goldgate.cli.contenders import (
     KINDS,
     SETTINGS,
     KeepsTargetOrder,
+    cases_to_show,
     contender_options,
     contenders,
     side_by_side_options,
 )
 from goldgate.cli.reporting import deliver, reserve_stdout
-from goldgate.cli.target_options import TargetChoice, flag_of
-from goldgate.config import load_config
+from goldgate.config import load_config, take_overrides
+from goldgate.targets.spec import TargetSpec, flag_of
 
 _USAGE = "Give two or more runs, or one suite with two or more targets or prompts."
 
@@ -45,11 +46,12 @@ def command(
     """
     from msgspec.structs import replace
 
-    from goldgate.cli import comparing
+    from goldgate.cli.progress import TerminalProgress
     from goldgate.compare.comparison import MAX_RUNS
     from goldgate.compare.report import comparison_report
-    from goldgate.store.revision import resolve_revision
     from goldgate.store.runs import find_run
+    from goldgate.workflows.compare import compare_files, run_contenders, suite_to_run
+    from goldgate.workflows.run import RunRequest
 
     config, flags = load_config(), {name: typed.pop(name) for name in (*KINDS, *SETTINGS)}
     if (len(references) == 1) != any(flags.values()):
@@ -62,17 +64,13 @@ def command(
             )
         runs = [find_run(config, reference) for reference in references]
     else:
-        suite = comparing.suite_to_run(references[0])
-        comparing.check_case_ids(
-            only, {case.id for case in suite} if only else (), f"{suite.name} has no case"
-        )
-        choices = contenders(flags, lambda: TargetChoice().for_suite(config, suite.name))
-        if not 2 <= len(choices) <= MAX_RUNS:
-            raise click.UsageError(_USAGE if len(choices) < 2 else f"Compare at most {MAX_RUNS} at once.")
-        hub, revision = typed.pop("hub"), resolve_revision(config.root, typed.pop("revision"))
-        settings = typed | {"purpose": "compare", "revision": revision}
-        steps = [comparing.step_of(suite, choice, config, **settings) for choice in choices]
-        runs = comparing.recorded(steps, config, hub)
-    most = comparing.cases_to_show(limit, output_format, report_files)
-    report = comparison_report(comparing.compare_files(runs, config, most, only))
+        suite = suite_to_run(references[0])
+        targets = contenders(flags, lambda: TargetSpec().for_suite(config, suite.name))
+        if not 2 <= len(targets) <= MAX_RUNS:
+            raise click.UsageError(_USAGE if len(targets) < 2 else f"Compare at most {MAX_RUNS} at once.")
+        overrides = take_overrides(typed)
+        request = RunRequest(suites=[suite], overrides=overrides, **typed)
+        runs = run_contenders(request, targets, config, only, TerminalProgress())
+    most = cases_to_show(limit, output_format, report_files)
+    report = comparison_report(compare_files(runs, config, most, only))
     return deliver(replace(report, brief=limit is None and not only), output_format, report_files, out)

@@ -132,7 +132,7 @@ def _record(external: "ExternalRun", output_format: str, report_files: tuple[Pat
     from goldgate.analysis.gate import run_verdict
     from goldgate.importers.external_run import store_external_run
     from goldgate.reports.report import Report
-    from goldgate.store.local_gate import assess_locally
+    from goldgate.store.assessing import assess_locally
 
     config = load_config()
     run = store_external_run(external, config, **names)

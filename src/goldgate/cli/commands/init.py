@@ -4,8 +4,9 @@ import click
 
 from goldgate.cli import options
 from goldgate.cli.output import format_option, print_json, print_text
-from goldgate.cli.target_options import TargetChoice, target_options
+from goldgate.cli.target_options import target_options
 from goldgate.config import Config, load_config
+from goldgate.targets.spec import TargetSpec
 
 
 @click.command("init")
@@ -19,7 +20,7 @@ from goldgate.config import Config, load_config
 )
 @format_option()
 def command(
-    choice: TargetChoice, project: str | None, ci: str | None, source: str | None, output_format: str
+    target: TargetSpec, project: str | None, ci: str | None, source: str | None, output_format: str
 ) -> None:
     """Start a project here: goldgate.toml and a first suite.
 
@@ -33,8 +34,8 @@ def command(
         raise click.UsageError("--source goes with --ci.")
     source = install_source(source) if ci else ""
     config = Config(Path.cwd())
-    target = choice.table(config)[0] if choice.given else None
-    written, kept = write_starter(config.root, project or config.project, target)
+    table = target.resolved(config).table if target.given else None
+    written, kept = write_starter(config.root, project or config.project, table)
     steps = ["`goldgate run`, then `goldgate promote`, and `goldgate gate` in CI."]
     if ci:
         config = load_config()

@@ -5,12 +5,11 @@ import click
 
 from goldgate.cli import options
 from goldgate.cli.reporting import deliver, report_options, reserve_stdout
-from goldgate.cli.target_options import TargetChoice, target_options
-from goldgate.config import load_config
+from goldgate.cli.target_options import target_options
+from goldgate.config import load_config, take_overrides
 
 if TYPE_CHECKING:
     from goldgate.load.patterns import Mode
-    from goldgate.load.report import LoadReport
 
 
 @click.command("load")
@@ -44,16 +43,13 @@ if TYPE_CHECKING:
 @report_options
 def command(
     source: str,
-    choice: TargetChoice,
     mode: "Mode",
     in_flight: int | None,
     tick: float | None,
     deadline: float | None,
-    min_coverage: float | None,
-    revision: str | None,
     output_format: str,
     report_files: tuple[Path, ...],
-    **settings: Any,
+    **typed: Any,
 ) -> int:
     """Run a suite under time pressure.
 
@@ -65,21 +61,11 @@ def command(
 
     Late and shed cases lower coverage. Calls are not retried, and the run never reaches the gate.
     """
-    from goldgate.cli.progress import status_line
-    from goldgate.cli.running import Order, prepare
-    from goldgate.load.running import dispatcher_for, pattern_of, run_load
-    from goldgate.runner.blocking import run_blocking
+    from goldgate.cli.progress import TerminalProgress
+    from goldgate.workflows.load import run_load
+    from goldgate.workflows.run import RunRequest
 
-    config, out = load_config(), reserve_stdout()
-    order = Order(
-        sources=(source,), choice=choice, revision=revision, settings=settings | {"purpose": "load"}
-    )
-    (step,) = prepare(order, config)
-    pattern = pattern_of(mode, step.plan, in_flight, tick, deadline)
-    dispatcher = dispatcher_for(pattern, step.plan, step.target, config)
-
-    async def watched() -> "LoadReport":
-        with status_line(lambda: str(dispatcher.timeline.now)):
-            return await run_load(pattern, step.plan, dispatcher, config, min_coverage)
-
-    return deliver(run_blocking(watched()), output_format, report_files, out)
+    overrides, out = take_overrides(typed), reserve_stdout()
+    request = RunRequest(sources=[source], overrides=overrides, **typed)
+    report = run_load(request, load_config(), mode, in_flight, tick, deadline, TerminalProgress())
+    return deliver(report, output_format, report_files, out)

@@ -20,14 +20,9 @@ def command(
     Exits 1 if a run scores lower than its baseline, and 2 if one is partial or incomplete.
     """
     from goldgate.analysis.verdict import gravest
-    from goldgate.store.promote import promote_run, runs_to_promote
-    from goldgate.store.runs import find_run
+    from goldgate.workflows.promote import promote
 
-    if run_id and suites:
-        raise click.UsageError("Give suite names or --run, not both.")
-    config = load_config()
-    runs = [find_run(config, run_id)] if run_id else runs_to_promote(config, suites, project)
-    promotions = [promote_run(config, run, force) for run in runs]
+    promotions = promote(load_config(), suites, run=run_id, force=force, project=project)
     decision = gravest(promotion.decision for promotion in promotions)
     if output_format == "json":
         print_json({"schema": "goldgate.promotions/v1", "decision": decision, "promotions": promotions})

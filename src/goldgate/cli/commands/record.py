@@ -1,5 +1,6 @@
 import sys
 from pathlib import Path
+from typing import Any
 
 import click
 import msgspec
@@ -7,10 +8,11 @@ import msgspec
 from goldgate.cli import options
 from goldgate.cli.output import format_option, tell, write
 from goldgate.cli.reporting import reserve_stdout
-from goldgate.cli.target_options import TargetChoice, target_options
+from goldgate.cli.target_options import target_options
 from goldgate.config import load_config
 from goldgate.errors import ExitCode, InputError
 from goldgate.phrasing import counted
+from goldgate.targets.spec import TargetSpec
 
 
 @click.command("record")
@@ -26,19 +28,19 @@ from goldgate.phrasing import counted
 @format_option()
 def command(
     source: str,
-    choice: TargetChoice,
+    target: TargetSpec,
     output: Path | None,
     force: bool,
     output_format: str,
-    **limits: float | None,
+    **limits: Any,
 ) -> int:
     """Write a golden suite from what the target answers now.
 
     INPUTS holds one input a line (.txt), JSON values, or a table with an `input` column. An input whose
     answer is an error, is empty or differs between --repeats is left out, and the exit code is then 2.
     """
-    from goldgate.runner.recording import read_inputs, record
     from goldgate.suites.writing import write_suite, writer_for
+    from goldgate.workflows.record import read_inputs, record
 
     if output:
         writer_for(output)  # Refuses a wrong name before any call is paid for.
@@ -46,11 +48,10 @@ def command(
         raise InputError(
             f"{output}: exists, and may hold reviewed cases. Choose another name or add --force."
         )
-    config = options.with_run_flags(load_config(), **limits)
+    config = load_config().overridden(**limits)
     inputs = read_inputs(source, sys.stdin.buffer.read() if source == "-" else Path(source).read_bytes())
     with reserve_stdout() as out:
-        target = choice.for_suite(config).build(config)
-        cases, left_out = record(source, inputs, target, config, config.file.run)
+        cases, left_out = record(source, inputs, target.for_suite(config).build(config), config)
         if output and cases:
             write_suite(output, cases)
         if output_format == "json":

@@ -6,20 +6,7 @@ import click
 from goldgate.cli import options
 from goldgate.cli.reporting import deliver, report_options, reserve_stdout
 from goldgate.cli.target_options import target_options
-from goldgate.config import load_config
-
-_SETTINGS = (
-    "project",
-    "threshold",
-    "case_threshold",
-    "repeats",
-    "concurrency",
-    "timeout",
-    "retries",
-    "max_cost",
-    "rate",
-    "cache",
-)
+from goldgate.config import load_config, take_overrides
 
 
 @click.command("run")
@@ -57,16 +44,7 @@ _SETTINGS = (
 @options.project
 @options.revision
 @report_options
-def command(
-    output_format: str,
-    report_files: tuple[Path, ...],
-    tolerance: float | None,
-    min_coverage: float | None,
-    resume: str | None,
-    hub: str | None,
-    dask: str | None,
-    **typed: Any,
-) -> int:
+def command(output_format: str, report_files: tuple[Path, ...], **typed: Any) -> int:
     """Run suites against a target and give a verdict.
 
     With no SUITE, runs every suite in goldgate.toml. With neither a threshold nor a baseline, every case
@@ -74,18 +52,13 @@ def command(
     """
     from goldgate.targets.spawning import start_worker_early
 
-    config = options.with_policy_flags(load_config(), tolerance=tolerance, min_coverage=min_coverage)
-    if typed["choice"].may_be_function(config):
+    config, target = load_config(), typed["target"]
+    if any("python" in table for table in ([target.table] if target.table else config.file.targets.values())):
         start_worker_early()
 
-    from goldgate.cli.running import Order, carry_out, prepare
+    from goldgate.cli.progress import TerminalProgress
+    from goldgate.workflows.run import RunRequest, run_suites
 
-    order = Order(settings={name: typed.pop(name) for name in _SETTINGS}, **typed)
-    out = reserve_stdout()
-    if resume:
-        from goldgate.cli.resuming import prepare_resumed
-
-        steps = prepare_resumed(order, config, resume)
-    else:
-        steps = prepare(order, config)
-    return deliver(carry_out(steps, config, hub, dask), output_format, report_files, out)
+    overrides, out = take_overrides(typed), reserve_stdout()
+    report = run_suites(RunRequest(overrides=overrides, **typed), config, TerminalProgress())
+    return deliver(report, output_format, report_files, out)

@@ -4,12 +4,17 @@ from typing import Any
 import click
 
 from goldgate.cli import options
-from goldgate.cli.contenders import KINDS, SETTINGS, baseline_options, live_baseline, side_by_side_options
+from goldgate.cli.contenders import (
+    KINDS,
+    SETTINGS,
+    baseline_options,
+    cases_to_show,
+    live_baseline,
+    side_by_side_options,
+)
 from goldgate.cli.reporting import deliver, reserve_stdout
 from goldgate.cli.target_options import target_options
-from goldgate.config import load_config
-
-_SETTINGS = ("project", "concurrency", "timeout", "max_cost")
+from goldgate.config import load_config, take_overrides
 
 
 @click.command("shadow")
@@ -27,7 +32,6 @@ _SETTINGS = ("project", "concurrency", "timeout", "max_cost")
 @side_by_side_options
 def command(
     limit: int | None,
-    min_coverage: float | None,
     output_format: str,
     report_files: tuple[Path, ...],
     **typed: Any,
@@ -39,14 +43,17 @@ def command(
     """
     from msgspec.structs import replace
 
-    from goldgate.cli.comparing import cases_to_show
-    from goldgate.cli.shadowing import ReplayOrder, shadow
+    from goldgate.cli.progress import TerminalProgress
+    from goldgate.workflows.run import RunRequest
+    from goldgate.workflows.shadow import ShadowRequest, shadow
 
     live = live_baseline({name: typed.pop(f"baseline_{name}") for name in (*KINDS, *SETTINGS)})
     if live.given and typed["against"] is not None:
         raise click.UsageError("--against names a stored baseline, and --baseline-... a live one. Give one.")
-    config = options.with_policy_flags(load_config(), min_coverage=min_coverage)
-    order = ReplayOrder(live_baseline=live, settings={name: typed.pop(name) for name in _SETTINGS}, **typed)
-    out = reserve_stdout()
-    report = shadow(order, config, cases_to_show(limit, output_format, report_files))
+    shared = {name: typed.pop(name) for name in ("target", "project", "revision", "hub")}
+    candidate = RunRequest(overrides=take_overrides(typed), **shared)
+    request, out = ShadowRequest(candidate=candidate, live_baseline=live, **typed), reserve_stdout()
+    report = shadow(
+        request, load_config(), cases_to_show(limit, output_format, report_files), TerminalProgress()
+    )
     return deliver(replace(report, brief=limit is None), output_format, report_files, out)

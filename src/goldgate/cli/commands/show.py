@@ -34,7 +34,7 @@ def command(
     from goldgate.reports.report import Report
     from goldgate.reports.run_details import case_lines, case_row
     from goldgate.reports.table import columns
-    from goldgate.store.local_gate import assess_locally
+    from goldgate.store.assessing import assess_locally
     from goldgate.store.runs import find_run
 
     config = load_config()

@@ -23,7 +23,7 @@ from goldgate.records.results import Result
 from goldgate.records.runs import RUN_SCHEMA, RunFooter, RunHeader
 from goldgate.reports.case_view import CaseView, case_view
 from goldgate.reports.report import Report
-from goldgate.runner.evaluate import evaluate
+from goldgate.runner.execution import evaluate
 from goldgate.suites.loader import suite_from_text
 from goldgate.suites.suite import Suite
 from goldgate.targets.recorded import RecordedTarget, read_record, typed_record

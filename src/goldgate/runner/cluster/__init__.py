@@ -1,1 +1,1 @@
-"""One run over several machines: a Dask cluster, or the shards of a CI matrix."""
+"""One run over the workers of a Dask cluster."""

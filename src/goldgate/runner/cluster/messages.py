@@ -1,6 +1,6 @@
-"""What the coordinator and its seats say to each other, over queues that the scheduler holds.
+"""What the coordinator and its workers say to each other, over queues that the scheduler holds.
 
-A seat is one long task on one worker. It runs the ordinary engine on the jobs that it is sent.
+Each worker has one long task, which uses the ordinary case runner on the jobs that it is sent.
 """
 
 from typing import Any
@@ -8,13 +8,13 @@ from typing import Any
 import msgspec
 from msgspec import Raw, Struct
 
-from goldgate.config import ConfigFile, RunSettings
+from goldgate.config import ConfigFile
 from goldgate.records.results import Attempt
 
 KEEP_ALIVE_S = 2.0
 
 
-class Brief(Struct, frozen=True):
+class ClusterSetup(Struct, frozen=True):
     """Holds no secret: each worker reads keys from its own environment."""
 
     mailbox: str
@@ -24,7 +24,6 @@ class Brief(Struct, frozen=True):
     config: ConfigFile
     target_table: dict[str, Any]
     target_root: bytes
-    settings: RunSettings
     throttled: bool
     seed: int | None
     run_id: str
@@ -35,9 +34,10 @@ class SentJob(Struct, frozen=True, array_like=True):
     index: int
     repeat: int
     generation: int
+    follow_up: bool
 
 
-class ToSeat(Struct, omit_defaults=True):
+class ToWorker(Struct, omit_defaults=True):
     """An empty one says only that the coordinator is alive."""
 
     jobs: list[SentJob] = []
@@ -47,10 +47,10 @@ class ToSeat(Struct, omit_defaults=True):
     end: bool = False
 
 
-class FromSeat(Struct, omit_defaults=True):
-    seat: int
+class FromWorker(Struct, omit_defaults=True):
+    worker: int
     inbox: str
-    """New each time that the seat starts, as it does again elsewhere after its worker dies."""
+    """New each time that its task starts, as it does again elsewhere after a worker dies."""
     results: list[Raw] = []
     tickets: list[int] = []
     """Each asks leave to make one call."""

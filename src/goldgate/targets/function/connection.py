@@ -2,20 +2,18 @@
 
 import asyncio
 import os
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, Self
 
 import msgspec
 
 from goldgate.errors import InputError
-from goldgate.targets.function.messages import Assignment, Reply
+from goldgate.targets.function.messages import WorkerReply, WorkerSetup
 from goldgate.targets.processes import Child
 from goldgate.targets.spawning import new_worker
 
 _encode = msgspec.json.Encoder().encode_lines
-_decode = msgspec.json.Decoder(Reply).decode_lines
+_decode = msgspec.json.Decoder(WorkerReply).decode_lines
 _CALLS_A_WRITE = 64
 _SILENCE_GRACE_S = 0.5
 _SHORTEST_IMPORT_LIMIT_S = 300.0
@@ -26,14 +24,10 @@ LossCause = Literal["not started", "crashed", "stuck"]
 class Lost(NamedTuple):
     """The worker ended before it answered a call."""
 
-    number: int
     cause: LossCause
     alone: bool = False
     """No other call was running, so this one is to blame."""
     ending: str = ""
-
-
-Recipient = Callable[[Reply | Lost], None]
 
 
 class Connection(Child):
@@ -42,8 +36,8 @@ class Connection(Child):
         self.usable = True
         self._concurrency = concurrency
         self._timeout_s = timeout_s
-        self._greeting: asyncio.Future[Reply | None] = self._loop.create_future()
-        self._waiting: dict[int, Recipient] = {}
+        self._greeting: asyncio.Future[WorkerReply | None] = self._loop.create_future()
+        self._waiting: dict[int, asyncio.Future[WorkerReply | Lost]] = {}
         self._news = asyncio.Event()
         self._next_number = 0
         self._outgoing = bytearray()
@@ -58,7 +52,7 @@ class Connection(Child):
         limit_s = max(timeout_s, _SHORTEST_IMPORT_LIMIT_S)
         try:
             await connection.attach()
-            connection.write(_encode([Assignment(reference, os.fsencode(folder), concurrency, timeout_s)]))
+            connection.write(_encode([WorkerSetup(reference, os.fsencode(folder), concurrency, timeout_s)]))
             await asyncio.wait([connection._greeting], timeout=limit_s)
             if not connection._greeting.done():
                 raise InputError(f"{reference}: the import did not finish within {limit_s:g} s.")
@@ -72,30 +66,22 @@ class Connection(Child):
         connection._listen()
         return connection
 
-    def call(self, argument: Any) -> "asyncio.Future[Reply | Lost]":
-        reply: asyncio.Future[Reply | Lost] = self._loop.create_future()
+    def call(self, argument: Any) -> "asyncio.Future[WorkerReply | Lost]":
+        reply: asyncio.Future[WorkerReply | Lost] = self._loop.create_future()
         if not self._outgoing:
             self._loop.call_soon(self._send)
-        self._queue([argument], partial(_settle, reply))
+        self._waiting[self._next_number] = reply
+        self._outgoing += _encode([(self._next_number, argument)])
+        self._next_number += 1
         # Sending part of a long batch early lets the worker answer while the rest are still being graded.
         if self._next_number % _CALLS_A_WRITE == 0:
             self._send()
         return reply
 
-    def call_all(self, arguments: list[Any], recipient: Recipient) -> range:
-        """The numbers that the replies will carry."""
-        numbers = self._queue(arguments, recipient)
-        self._send()
-        return numbers
-
-    async def news(self) -> None:
-        """Waits until the worker says something, or ends."""
-        self._news.clear()
-        await self._news.wait()
-
     async def idle(self) -> None:
         while self._waiting:
-            await self.news()
+            self._news.clear()
+            await self._news.wait()
 
     def received(self, fd: int, data: bytes) -> None:
         self._last_heard = self._loop.time()
@@ -112,8 +98,8 @@ class Connection(Child):
             return
         self._news.set()
         for reply in replies:
-            if recipient := self._waiting.pop(reply.number, None):
-                recipient(reply)
+            if waiting := self._waiting.pop(reply.number, None):
+                _settle(waiting, reply)
             elif reply.event == "retired":
                 self._end("not started")
             elif reply.event != "alive" and not self._greeting.done():
@@ -124,18 +110,11 @@ class Connection(Child):
         if not self._greeting.done():
             self._greeting.set_result(None)
         alone = min(len(self._waiting), self._concurrency) == 1
-        for position, (number, recipient) in enumerate(self._waiting.items()):
+        for position, waiting in enumerate(self._waiting.values()):
             cause = self._cause if position < self._concurrency else "not started"
-            recipient(Lost(number, cause, alone, self.ending or "exited"))
+            _settle(waiting, Lost(cause, alone, self.ending or "exited"))
         self._waiting.clear()
         self._news.set()
-
-    def _queue(self, arguments: list[Any], recipient: Recipient) -> range:
-        numbers = range(self._next_number, self._next_number + len(arguments))
-        self._next_number = numbers.stop
-        self._outgoing += _encode(zip(numbers, arguments, strict=True))
-        self._waiting.update(dict.fromkeys(numbers, recipient))
-        return numbers
 
     def _send(self) -> None:
         self.write(bytes(self._outgoing))
@@ -159,6 +138,6 @@ class Connection(Child):
             self.kill()
 
 
-def _settle(waiting: "asyncio.Future[Reply | Lost]", reply: Reply | Lost) -> None:
+def _settle(waiting: "asyncio.Future[WorkerReply | Lost]", reply: WorkerReply | Lost) -> None:
     if not waiting.done():
         waiting.set_result(reply)

@@ -1,4 +1,4 @@
-"""The JSON lines between goldgate and a worker: an assignment, then calls as `[number, input]`."""
+"""The JSON lines between goldgate and a worker: its set-up, then calls as `[number, input]`."""
 
 from typing import Literal
 
@@ -14,14 +14,14 @@ retired: a call timed out and the others have ended. Calls not yet answered were
 """
 
 
-class Assignment(Struct, frozen=True):
+class WorkerSetup(Struct, frozen=True):
     reference: str
     folder: bytes
     concurrency: int
     timeout_s: float
 
 
-class Reply(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
+class WorkerReply(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     event: Event
     number: int = -1
     latency_ms: float | None = None

@@ -9,10 +9,9 @@ from goldgate.errors import InputError
 from goldgate.phrasing import shorten
 from goldgate.records.responses import Request, Response
 from goldgate.records.runs import TargetInfo
-from goldgate.targets.base import Pipeline, Target, TargetError, timed_out
+from goldgate.targets.base import Target, TargetError, timed_out
 from goldgate.targets.function.connection import Connection, Lost
-from goldgate.targets.function.messages import Reply
-from goldgate.targets.function.pipeline import WorkerPipeline
+from goldgate.targets.function.messages import WorkerReply
 from goldgate.targets.function_input import function_input
 
 
@@ -59,24 +58,16 @@ class FunctionTarget(Target):
                 reply = await worker.call(argument)
             else:
                 reply = await self._call_in_turn(argument, alone)
-            if isinstance(reply, Reply) and reply.response is not None:
+            if isinstance(reply, WorkerReply) and reply.response is not None:
                 return reply.response, reply.latency_ms
-            if failure := self._failure_of(request, reply, alone):
-                raise failure
+            if isinstance(reply, Lost) and reply.cause == "not started":
+                continue
+            failure = _failure(reply, timeout_s, alone)
+            if failure.interrupted:
+                self._suspects.add((request.case.id, request.repeat))
+            raise failure
 
-    def pipeline(self) -> Pipeline | None:
-        return WorkerPipeline(self._worker, self._failure_of) if self._worker else None
-
-    def _failure_of(self, request: Request, reply: Reply | Lost, alone: bool = False) -> TargetError | None:
-        """None for a call that was never started."""
-        if isinstance(reply, Lost) and reply.cause == "not started":
-            return None
-        failure = _failure(reply, self._limits[1], alone)
-        if failure.interrupted:
-            self._suspects.add((request.case.id, request.repeat))
-        return failure
-
-    async def _call_in_turn(self, argument: Any, alone: bool) -> Reply | Lost:
+    async def _call_in_turn(self, argument: Any, alone: bool) -> WorkerReply | Lost:
         self._isolating += alone
         try:
             async with self._turn:
@@ -101,7 +92,7 @@ class FunctionTarget(Target):
         return self._worker
 
 
-def _failure(reply: Reply | Lost, timeout_s: float, was_alone: bool) -> TargetError:
+def _failure(reply: WorkerReply | Lost, timeout_s: float, was_alone: bool) -> TargetError:
     if isinstance(reply, Lost):
         crash = TargetError("target", f"the function's process {reply.ending}")
         failure = crash if reply.cause == "crashed" else timed_out(timeout_s)

@@ -14,7 +14,7 @@ import msgspec
 from goldgate.errors import InputError
 from goldgate.records.responses import Response
 from goldgate.targets.function.calling import Function, call_async, call_sync, is_async
-from goldgate.targets.function.messages import Assignment, Event, Reply
+from goldgate.targets.function.messages import Event, WorkerReply, WorkerSetup
 from goldgate.targets.process_tree import end_tree
 from goldgate.user_code import describe, load_function
 
@@ -36,13 +36,13 @@ class Timekeeper:
         self._retiring = False
         self._last_tick = self._last_stall = perf_counter()
 
-    def send(self, reply: Reply) -> None:
+    def send(self, reply: WorkerReply) -> None:
         self._replies.write(_encode(reply) + b"\n")
         self._replies.flush()
 
     def ready(self) -> None:
         self._last_tick = perf_counter()
-        self.send(Reply("ready"))
+        self.send(WorkerReply("ready"))
 
     def begin(self, number: int) -> bool:
         with self._lock:
@@ -69,7 +69,7 @@ class Timekeeper:
                 self._expire(number, now)
             self._note_stall(now)
             self._last_tick = now
-            self.send(Reply("retired" if self._retiring and not self._started else "alive"))
+            self.send(WorkerReply("retired" if self._retiring and not self._started else "alive"))
 
     def _note_stall(self, now: float) -> None:
         if now - self._last_tick > self._timeout_s / 2 + _TICK_S:
@@ -83,7 +83,9 @@ class Timekeeper:
     def _report(
         self, event: Event, number: int, now: float, response: Response | None = None, message: str = ""
     ) -> None:
-        self.send(Reply(event, number, round((now - self._started.pop(number)) * 1000, 3), response, message))
+        self.send(
+            WorkerReply(event, number, round((now - self._started.pop(number)) * 1000, 3), response, message)
+        )
 
 
 def serve_sync(function: Function, calls: "SimpleQueue[Call]", keeper: Timekeeper, concurrency: int) -> None:
@@ -187,7 +189,7 @@ def main() -> None:
     requests, replies = _private_pipes()
     if not (first_line := requests.readline()):
         os._exit(0)  # Started early, and then not needed.
-    job = msgspec.json.decode(first_line, type=Assignment)
+    job = msgspec.json.decode(first_line, type=WorkerSetup)
     os.chdir(job.folder)
     sys.argv[:] = [job.reference]
     keeper, calls = Timekeeper(replies, job.timeout_s), SimpleQueue[Call]()
@@ -195,7 +197,7 @@ def main() -> None:
     try:
         function = load_function(job.reference, Path.cwd())
     except InputError as error:
-        keeper.send(Reply("unloadable", message=_valid_text(str(error))))
+        keeper.send(WorkerReply("unloadable", message=_valid_text(str(error))))
         os._exit(0)
     keeper.ready()
     (serve_async if is_async(function) else serve_sync)(function, calls, keeper, job.concurrency)

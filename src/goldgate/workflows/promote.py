@@ -12,10 +12,10 @@ from goldgate.analysis.verdict import Decision
 from goldgate.config import Config
 from goldgate.errors import InconclusiveError, InputError, did_you_mean
 from goldgate.phrasing import points
+from goldgate.store.assessing import as_calibrated_now
 from goldgate.store.baselines import read_baseline, write_baseline
-from goldgate.store.judged_runs import as_calibrated_now
 from goldgate.store.run_file import RunFile
-from goldgate.store.runs import project_runs
+from goldgate.store.runs import find_run, project_runs
 
 _REMEDIES: dict[ObstacleCode, str] = {
     "partial": "run the whole suite",
@@ -37,7 +37,21 @@ class Promotion(Struct, frozen=True):
     """The baseline that was written."""
 
 
-def runs_to_promote(config: Config, suites: Sequence[str], project: str | None = None) -> list[RunFile]:
+def promote(
+    config: Config,
+    suites: Sequence[str] = (),
+    *,
+    run: str | None = None,
+    force: bool = False,
+    project: str | None = None,
+) -> list[Promotion]:
+    if run and suites:
+        raise InputError("Give suite names or --run, not both.")
+    runs = [find_run(config, run)] if run else _latest_runs(config, suites, project)
+    return [_promote_run(config, one, force) for one in runs]
+
+
+def _latest_runs(config: Config, suites: Sequence[str], project: str | None) -> list[RunFile]:
     """The latest finished, unfiltered run of each suite; failing that, its latest, to explain the refusal."""
     by_suite: dict[str, list[RunFile]] = {}
     for run in project_runs(config, project):
@@ -57,7 +71,7 @@ def runs_to_promote(config: Config, suites: Sequence[str], project: str | None =
     ]
 
 
-def promote_run(config: Config, run: RunFile, force: bool) -> Promotion:
+def _promote_run(config: Config, run: RunFile, force: bool) -> Promotion:
     summary = as_calibrated_now(run, config).summary()
     header, score = summary.header, summary.figures.score
     refused = f"{header.suite}: run {header.id} was not promoted"

@@ -8,19 +8,45 @@ from goldgate.analysis.assessment import assess
 from goldgate.analysis.gate import run_verdict
 from goldgate.config import Config
 from goldgate.errors import InputError
-from goldgate.load.patterns import LoadDispatcher, Mode, Pattern
+from goldgate.load.patterns import LoadScheduler, Mode, Pattern
 from goldgate.load.report import LoadReport
 from goldgate.records.policy import Policy
-from goldgate.runner.execution import engine_for, execute
+from goldgate.runner.blocking import run_blocking
+from goldgate.runner.execution import execute
 from goldgate.runner.plan import Plan
-from goldgate.targets.base import Target
+from goldgate.workflows.run import SILENT, Progress, RunRequest, prepare
 
 _WIDEST_BURST = 1000
 _PACED_IN_FLIGHT = 10
 _DEFAULT_TICK_S = 0.1
 
 
-def pattern_of(
+def run_load(
+    request: RunRequest,
+    config: Config,
+    mode: Mode,
+    in_flight: int | None = None,
+    tick_s: float | None = None,
+    deadline_s: float | None = None,
+    progress: Progress = SILENT,
+) -> LoadReport:
+    (run,) = prepare(replace(request, purpose="load"), config)
+    pattern = _pattern_of(mode, run.plan, in_flight, tick_s, deadline_s)
+    scheduler = LoadScheduler(pattern, run.plan, run.target)
+    timeline = scheduler.timeline
+    recorded = run_blocking(
+        execute(run.plan, scheduler, watcher=lambda *_: progress.status(lambda: str(timeline.now)))
+    )
+    # The baseline was measured at leisure, so a load run answers to its threshold alone.
+    min_coverage = request.overrides.get("min_coverage")
+    policy = Policy(min_coverage=1.0 if mode == "batch" or min_coverage is None else min_coverage)
+    verdict = run_verdict([assess(recorded.summary, None, policy, datetime.now(UTC).date())])
+    return LoadReport(
+        verdict, {run.plan.header.id: recorded.file}, pattern, timeline.moments, timeline.peak_in_flight
+    )
+
+
+def _pattern_of(
     mode: Mode, plan: Plan, in_flight: int | None, tick_s: float | None, deadline_s: float | None
 ) -> Pattern:
     if mode in ("burst", "batch"):
@@ -37,22 +63,3 @@ def pattern_of(
     if (period_s := tick_s or deadline_s) is None:
         raise InputError("The deadline mode needs --deadline SECONDS.")
     return Pattern(mode, 1, period_s, deadline_s or period_s)
-
-
-def dispatcher_for(pattern: Pattern, plan: Plan, target: Target, config: Config) -> LoadDispatcher:
-    # A retry, a replay or a rate limit would hide the very behaviour being measured.
-    settings = replace(plan.settings, concurrency=pattern.max_in_flight, retries=0, cache=False, rate=None)
-    return LoadDispatcher(pattern, engine_for(replace(plan, settings=settings), target, config), plan.header)
-
-
-async def run_load(
-    pattern: Pattern, plan: Plan, dispatcher: LoadDispatcher, config: Config, min_coverage: float | None
-) -> LoadReport:
-    recorded = await execute(plan, dispatcher, config)
-    # The baseline was measured at leisure, so a load run answers to its threshold alone.
-    policy = Policy(min_coverage=1.0 if pattern.mode == "batch" or min_coverage is None else min_coverage)
-    verdict = run_verdict([assess(recorded.summary, None, policy, datetime.now(UTC).date())])
-    timeline = dispatcher.timeline
-    return LoadReport(
-        verdict, {plan.header.id: recorded.file}, pattern, timeline.moments, timeline.peak_in_flight
-    )

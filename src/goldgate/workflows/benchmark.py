@@ -1,8 +1,7 @@
 """Runs suites over every configured model, and saves each result as an evidence file."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import msgspec
 from msgspec import Struct
@@ -10,7 +9,7 @@ from msgspec.structs import replace
 
 from goldgate.analysis.assessment import assess
 from goldgate.analysis.gate import run_verdict
-from goldgate.config import CONFIG_NAME, Config
+from goldgate.config import Config
 from goldgate.errors import InputError, did_you_mean
 from goldgate.leaderboard.evidence_files import (
     board_folder,
@@ -26,15 +25,14 @@ from goldgate.phrasing import quote
 from goldgate.records.hub import MAX_NAME
 from goldgate.records.policy import Policy
 from goldgate.reports.report import Report
-from goldgate.runner.engine import throttle_for
-from goldgate.runner.execution import RecordedRun, Watcher, engine_for, execute
-from goldgate.runner.plan import make_plan
+from goldgate.runner.execution import RecordedRun
+from goldgate.runner.throttle import throttle_for
 from goldgate.store.revision import current_revision
 from goldgate.suites.loader import load_suites
 from goldgate.suites.suite import Suite
-from goldgate.targets.base import Target
 from goldgate.targets.credentials import MissingKeyError
-from goldgate.targets.registry import build_target
+from goldgate.targets.spec import TargetSpec
+from goldgate.workflows.run import SILENT, Progress, RunRequest, prepare, record
 
 _PUBLIC_SETTINGS = ("params", "system_hash", "prompt_hash", "tools_hash", "json_schema_hash")
 """Addresses and the names of headers stay out of files that may be published."""
@@ -43,8 +41,7 @@ _PUBLIC_SETTINGS = ("params", "system_hash", "prompt_hash", "tools_hash", "json_
 class Contender(Struct, frozen=True):
     name: str
     model: str
-    arguments: tuple[str, ...]
-    target: Target | None
+    target: TargetSpec
     not_run: str | None = None
 
 
@@ -84,13 +81,11 @@ async def run_benchmark(
     suites: Sequence[Suite],
     contenders: Sequence[Contender],
     config: Config,
-    overrides: dict[str, Any],
-    announce: Callable[[str], None],
-    watcher: Watcher | None = None,
+    progress: Progress = SILENT,
 ) -> list[Measured]:
     """Models take turns, so that they do not slow each other. One budget covers them all."""
-    given = {key: overrides[key] for key in ("max_cost", "rate") if overrides.get(key) is not None}
-    throttle, revision = throttle_for(replace(config.file.run, **given)), current_revision(config.root)
+    # Taken once, since saving evidence changes the checkout.
+    throttle, revision = throttle_for(config.file.run), current_revision(config.root)
     # A damaged file is found before anything is spent.
     for suite in suites:
         for contender in contenders:
@@ -103,19 +98,16 @@ async def run_benchmark(
             submission = Submission(
                 model=contender.model, name=contender.name, suite_hash=suite.hash, not_run=contender.not_run
             )
-            if target := contender.target:
-                announce(f"Running {suite.name} on {contender.name}")
-                plan = make_plan(
-                    suite,
-                    target.info,
-                    config,
+            if contender.not_run is None:
+                progress.note(f"Running {suite.name} on {contender.name}")
+                request = RunRequest(
+                    suites=[suite],
+                    target=contender.target,
+                    overrides={"cache": False},
                     revision=revision,
-                    target_arguments=contender.arguments,
                     purpose="benchmark",
-                    cache=False,
-                    **overrides,
                 )
-                run = await execute(plan, engine_for(plan, target, config, throttle), config, watcher=watcher)
+                (run,) = await record(prepare(request, config), progress, throttle)
                 submission = _with_results(submission, run)
             measured.append(_saved(suite, submission, folder, config))
     return measured
@@ -123,20 +115,20 @@ async def run_benchmark(
 
 def _contender(name: str, config: Config) -> Contender:
     if name in config.file.targets:
-        table, flag, place = config.file.targets[name], "--target", f"{CONFIG_NAME} [targets.{name}]"
+        spec = TargetSpec(name=name)
     elif ":" in name:
-        table, flag, place = {"model": name}, "--model", name
+        spec = TargetSpec(table={"model": name}, place=name)
     else:
         hint = did_you_mean(name, config.file.targets) or " Name a target, or write PROVIDER:NAME."
         raise InputError(f"No target is named {quote(name)}.{hint}")
-    model = str(table.get("model", name))
+    model = str(spec.resolved(config).table.get("model", name))
     if not name.strip() or max(len(name), len(model)) > MAX_NAME:
         raise InputError(f"{quote(name)}: a board takes names of 1 to {MAX_NAME} characters.")
     try:
-        return Contender(name, model, (flag, name), build_target(table, config, place))
+        return Contender(name, model, replace(spec, instance=spec.build(config)))
     except MissingKeyError as error:
-        why = str(error).replace(place, "it", 1).removesuffix(" Set it and run again.")
-        return Contender(name, model, (flag, name), None, why[-MAX_NAME:])
+        why = str(error).replace(spec.resolved(config).place, "it", 1).removesuffix(" Set it and run again.")
+        return Contender(name, model, spec, why[-MAX_NAME:])
 
 
 def _with_results(submission: Submission, run: RecordedRun) -> Submission:

@@ -1,4 +1,4 @@
-"""The work of `goldgate calibrate`: measures stored runs or a table, and saves calibrations."""
+"""Measures judges against people, in stored runs or a table, and saves calibrations."""
 
 from collections import defaultdict
 from collections.abc import Sequence

@@ -1,31 +1,50 @@
-"""Gathers from disk what the gate needs."""
+"""Judges the recorded runs of one revision, here or in a hub. Calls no target."""
 
-from collections.abc import Iterable
 from datetime import UTC, datetime
 
-from goldgate.analysis.assessment import Assessment, assess
+from goldgate.analysis.assessment import assess
 from goldgate.analysis.gate import GateQuestion, gate_verdict, runs_for_gate
-from goldgate.analysis.tally import Summary
 from goldgate.analysis.verdict import Verdict
 from goldgate.config import Config
 from goldgate.errors import InputError
-from goldgate.records.hashes import content_hash
+from goldgate.reports.report import Report
+from goldgate.store.assessing import as_calibrated_now, current_suite_hashes
 from goldgate.store.baselines import baseline_names, read_baseline
-from goldgate.store.judged_runs import as_calibrated_now, has_outdated_rubric
 from goldgate.store.revision import resolve_revision, spellings
 from goldgate.store.run_file import RunFile
-from goldgate.store.runs import project_runs
+from goldgate.store.runs import list_runs, project_runs
 
 
-def assess_locally(summary: Summary, config: Config) -> Assessment:
-    """Against the project's baseline and policy as they are today."""
-    return assess(
-        summary, read_baseline(config, summary.header.suite), config.policy, datetime.now(UTC).date()
-    )
+def gate(
+    config: Config,
+    *,
+    project: str | None = None,
+    revision: str | None = None,
+    strict: bool = False,
+    hub: str | None = None,
+    tolerance: float | None = None,
+    min_coverage: float | None = None,
+) -> Report:
+    """An empty `hub` means the configured one."""
+    if hub is None:
+        config = config.overridden(tolerance=tolerance, min_coverage=min_coverage)
+        verdict, runs = _local_gate(config, project, revision, strict)
+    elif (tolerance, min_coverage) != (None, None):
+        raise InputError(
+            "A hub applies the policy that was pushed to it, so --hub cannot go with --tolerance or "
+            "--min-coverage. Set them under [policy] in goldgate.toml, and run `goldgate push`."
+        )
+    else:
+        from goldgate.client.gate import hub_gate
+        from goldgate.client.hub import hub_url
+
+        # The verdict is the hub's. Local copies of its runs only add the cases' reasons to the report.
+        verdict, runs = hub_gate(hub_url(hub, config), config, project, revision, strict), list_runs(config)
+    return Report(verdict, {run.header.id: run for run in runs})
 
 
-def local_gate(
-    config: Config, project: str | None = None, revision: str | None = None, strict: bool = False
+def _local_gate(
+    config: Config, project: str | None, revision: str | None, strict: bool
 ) -> tuple[Verdict, list[RunFile]]:
     """The verdict, and the runs that it rests on."""
     runs = {run.header.id: run for run in project_runs(config, project)}
@@ -49,24 +68,3 @@ def local_gate(
     )
     assessed = [assess(run.summary(), baselines.get(run.header.suite), policy, now.date()) for run in chosen]
     return gate_verdict(assessed, question), chosen
-
-
-def current_suite_hashes(config: Config, runs: Iterable[RunFile]) -> dict[str, str | None]:
-    """For the suites of `runs`: the hash of the configured file, or else of the file that was run."""
-    hashes = {}
-    for run in runs:
-        configured = config.suite(run.header.suite)
-        if source := configured.path if configured else run.header.suite_source:
-            hashes[run.header.suite] = _hash_of(config.source(source), run, config)
-    return hashes
-
-
-def _hash_of(source: str, run: RunFile, config: Config) -> str | None:
-    from goldgate.suites.loader import load_suite
-
-    try:
-        suite = load_suite(source)
-        is_outdated = suite.has_slow_checks and has_outdated_rubric(run, suite, config)
-        return content_hash([suite.hash, "another rubric"]) if is_outdated else suite.hash
-    except InputError:
-        return None

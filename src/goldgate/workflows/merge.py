@@ -3,28 +3,51 @@
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from itertools import chain
+from pathlib import Path
 
 from msgspec.structs import replace
 
 from goldgate.analysis.exact import exact
+from goldgate.analysis.gate import unusable_verdict
 from goldgate.config import Config
-from goldgate.errors import InputError
-from goldgate.records.runs import RunFooter, RunHeader, Selection, Shard
+from goldgate.errors import InconclusiveError, InputError
+from goldgate.phrasing import listed
+from goldgate.records.runs import RUN_SCHEMA, RunFooter, RunHeader, Selection, Shard
+from goldgate.reports.report import Report
 from goldgate.runner.resuming import differences
-from goldgate.store.run_file import RunFile
+from goldgate.store.run_file import RunFile, is_run_file
 from goldgate.store.run_writer import save_run
-from goldgate.store.runs import new_run_id
+from goldgate.store.runs import find_run, new_run_id, project_runs
+from goldgate.workflows.run import judge_stored
 
 
-def shard_of(run: RunFile) -> Shard | None:
+def merge(config: Config, references: Sequence[str] = (), project: str | None = None) -> Report:
+    """`references` are runs or folders of them. With a shard missing, nothing is recorded."""
+    runs = [] if references else list(filter(_shard_of, project_runs(config, project)))
+    for reference in references:
+        if Path(reference).is_dir():
+            found = map(RunFile.open, filter(is_run_file, Path(reference).rglob("*.jsonl")))
+            runs += filter(_shard_of, found)
+        else:
+            runs.append(find_run(config, reference))
+    if not runs:
+        raise InconclusiveError("There are no shards to merge. Record them with `goldgate run --shard I/N`.")
+    suites = _shards_by_suite(runs, skip_unlike=not references)
+    if gaps := {suite: gap for suite, shards in suites.items() if (gap := _missing_shards(shards))}:
+        causes = {suite: f"{suite} is missing shard {listed(gap)}" for suite, gap in gaps.items()}
+        return Report(unusable_verdict(causes), {})
+    return judge_stored([_joined(shards, config) for shards in suites.values()], config)
+
+
+def _shard_of(run: RunFile) -> Shard | None:
     return run.header.selection.shard if run.header.selection else None
 
 
-def shards_by_suite(runs: Iterable[RunFile], *, skip_unlike: bool) -> dict[str, list[RunFile]]:
+def _shards_by_suite(runs: Iterable[RunFile], *, skip_unlike: bool) -> dict[str, list[RunFile]]:
     """For each suite, the newest run of each shard that belongs with the suite's newest shard."""
     chosen: dict[str, dict[int, RunFile]] = {}
     for run in sorted(runs, key=lambda run: run.header.recency, reverse=True):
-        if (shard := shard_of(run)) is None:
+        if (shard := _shard_of(run)) is None:
             raise InputError(f"{run.path}: is not a shard. Merge runs that were made with --shard I/N.")
         shards = chosen.setdefault(run.header.suite, {})
         newest = next(iter(shards.values()), run)
@@ -37,17 +60,18 @@ def shards_by_suite(runs: Iterable[RunFile], *, skip_unlike: bool) -> dict[str, 
     return {suite: list(shards.values()) for suite, shards in sorted(chosen.items())}
 
 
-def missing_shards(shards: Sequence[RunFile]) -> list[str]:
-    present = [shard for run in shards if (shard := shard_of(run))]
+def _missing_shards(shards: Sequence[RunFile]) -> list[str]:
+    present = [shard for run in shards if (shard := _shard_of(run))]
     count = present[0].count
     return [f"{number}/{count}" for number in range(1, count + 1) if Shard(number, count) not in present]
 
 
-def merge(shards: Sequence[RunFile], config: Config) -> RunFile:
+def _joined(shards: Sequence[RunFile], config: Config) -> RunFile:
     """The merged run is as old as its oldest shard, and unfinished if any shard is."""
     headers, now = [run.header for run in shards], datetime.now(UTC)
     header = replace(
         _unsharded(headers[0]),
+        schema=RUN_SCHEMA,
         id=new_run_id(now),
         started_at=now,
         answered_at=min(header.evidence_time for header in headers),
@@ -68,6 +92,6 @@ def _unsharded(header: RunHeader) -> RunHeader:
 
 
 def _unlike(run: RunFile, other: RunFile) -> str:
-    counts = {shard.count for one in (run, other) if (shard := shard_of(one))}
+    counts = {shard.count for one in (run, other) if (shard := _shard_of(one))}
     found = differences(_unsharded(run.header), _unsharded(other.header))
     return ", ".join(found + ["number of shards"] * (len(counts) > 1))

@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from goldgate.config import Config, RunSettings
+from goldgate.config import Config
 from goldgate.decoding import decode
 from goldgate.errors import InputError, LoadError, Problem
 from goldgate.reading.rows import name_of, read_rows
 from goldgate.records.results import Errored, Result
 from goldgate.redaction import redact_json
-from goldgate.runner.evaluate import evaluate
+from goldgate.runner.execution import evaluate
 from goldgate.suites.loader import suite_from_rows
 from goldgate.targets.answers import to_json
 from goldgate.targets.base import Target
@@ -42,10 +42,10 @@ def read_inputs(source: str, data: bytes) -> list[Row]:
     return [{"id": f"case-{number:0{width}}"} | row for number, row in enumerate(rows, 1)]
 
 
-def record(name: str, inputs: list[Row], target: Target, config: Config, settings: RunSettings) -> Recording:
+def record(name: str, inputs: list[Row], target: Target, config: Config) -> Recording:
     """An answer is golden only if it is one, and the same on every repeat."""
     suite = suite_from_rows(name, [row | {"kind": "equals", "expected": ""} for row in inputs])
-    results = evaluate(suite, target, config, settings)
+    results = evaluate(suite, target, config)
     recording = Recording([], {})
     for row, (case_id, group) in zip(inputs, groupby(results, key=lambda result: result.id), strict=True):
         repeats = list(group)

@@ -1,12 +1,8 @@
-"""The work of `goldgate shadow`."""
-
-from typing import Any
+"""Replays golden cases against a candidate build, and diffs its outputs against the baseline build's."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from goldgate.cli.comparing import recorded, step_of, suite_to_run
-from goldgate.cli.output import tell
-from goldgate.cli.target_options import TargetChoice
 from goldgate.compare.outputs import IgnoredFields
 from goldgate.compare.replay import current_results, draw_sample, sort_outcomes
 from goldgate.compare.report import SideBySideReport, replay_report
@@ -15,38 +11,39 @@ from goldgate.config import Config
 from goldgate.errors import GoldgateError, InconclusiveError, InputError
 from goldgate.phrasing import quote
 from goldgate.records.replays import REPLAY_SCHEMA, Build, Replay
-from goldgate.records.runs import RunHeader, Selection
+from goldgate.records.runs import RunHeader
 from goldgate.reports.facts import revision_text
 from goldgate.store.baselines import read_baseline
 from goldgate.store.replays import write_replay
-from goldgate.store.revision import resolve_revision
 from goldgate.store.run_file import RunFile
 from goldgate.store.runs import find_run, list_runs, run_path
 from goldgate.suites.suite import Suite
+from goldgate.targets.spec import TargetSpec
+from goldgate.workflows.compare import suite_to_run
+from goldgate.workflows.run import SILENT, Progress, RunRequest, prepare, record_blocking
 
 _OTHER_BASELINES = "name a run with --against, or call the baseline build with --baseline-python or the like"
 
 
-class ReplayOrder(Struct, frozen=True, kw_only=True):
-    """What was typed."""
+class ShadowRequest(Struct, frozen=True, kw_only=True):
+    """Fields are named after the flags of `goldgate shadow`."""
 
     source: str
-    choice: TargetChoice
-    live_baseline: TargetChoice
+    candidate: RunRequest
+    live_baseline: TargetSpec
     against: str | None
     sample: int | None
     seed: int
     ignore: tuple[str, ...]
     max_changed: float
-    revision: str | None
-    hub: str | None
-    settings: dict[str, Any]
-    """Keyword arguments for `make_plan`."""
 
 
-def shadow(order: ReplayOrder, config: Config, most: int) -> SideBySideReport:
-    ignored, suite = IgnoredFields(order.ignore), suite_to_run(order.source)
-    runs = _both_runs(order, suite, config)
+def shadow(
+    request: ShadowRequest, config: Config, most: int, progress: Progress = SILENT
+) -> SideBySideReport:
+    config = config.overridden(**request.candidate.overrides)
+    ignored, suite = IgnoredFields(request.ignore), suite_to_run(request.source)
+    runs = _both_runs(request, suite, config, progress)
     new = current_results(runs[1].results())
     baseline = Column("baseline", runs[0].header, current_results(runs[0].results(), only=new))
     candidate = Column("candidate", runs[1].header, new)
@@ -56,37 +53,37 @@ def shadow(order: ReplayOrder, config: Config, most: int) -> SideBySideReport:
         project=candidate.header.project,
         suite=suite.name,
         suite_size=suite.size,
-        seed=order.seed,
+        seed=request.seed,
         replayed_at=candidate.header.started_at,
         candidate=_build(candidate.header),
         baseline=_build(baseline.header),
-        live=order.live_baseline.given,
+        live=request.live_baseline.given,
         ignore=ignored.paths,
-        max_changed=order.max_changed,
+        max_changed=request.max_changed,
         min_coverage=config.policy.min_coverage_of(suite.name),
         counts=outcomes.counts,
     )
     write_replay(config, replay)
-    if order.hub is not None:
-        _send(replay, order.hub, config)
+    if request.candidate.hub is not None:
+        _send(replay, request.candidate.hub, config, progress)
     return replay_report(replay, outcomes, baseline, candidate, ignored, most)
 
 
-def _both_runs(order: ReplayOrder, suite: Suite, config: Config) -> list[RunFile]:
+def _both_runs(request: ShadowRequest, suite: Suite, config: Config, progress: Progress) -> list[RunFile]:
     """The baseline's and the candidate's. Every fault in the input is found before a target is called."""
-    stored = [] if order.live_baseline.given else [_stored_baseline(order.against, suite, config)]
-    selection = None
-    if order.sample and order.sample < suite.size:
-        selection = Selection(draw_sample((case.id for case in suite), order.sample, order.seed))
+    stored = [] if request.live_baseline.given else [_stored_baseline(request.against, suite, config)]
+    ids: tuple[str, ...] = ()
+    if request.sample and request.sample < suite.size:
+        ids = draw_sample((case.id for case in suite), request.sample, request.seed)
     # An answer from the cache would say nothing about the build as it is now.
-    settings = order.settings | {"purpose": "shadow", "selection": selection, "repeats": 1, "cache": False}
-    steps = [] if stored else [step_of(suite, order.live_baseline, config, revision=None, **settings)]
-    choice, revision = (
-        order.choice.for_suite(config, suite.name),
-        resolve_revision(config.root, order.revision),
-    )
-    steps.append(step_of(suite, choice, config, revision=revision, **settings))
-    return stored + recorded(steps, config, order.hub)
+    config = config.overridden(repeats=1, cache=False)
+    candidate = replace(request.candidate, suites=[suite], ids=ids, purpose="shadow")
+    runs = prepare(candidate, config)
+    if not stored:
+        (live,) = prepare(replace(candidate, target=request.live_baseline), config)
+        unknown = replace(live.plan.header, revision=None)  # The checkout is the candidate's.
+        runs.insert(0, replace(live, plan=replace(live.plan, header=unknown)))
+    return stored + [run.file for run in record_blocking(runs, progress)]
 
 
 def _stored_baseline(against: str | None, suite: Suite, config: Config) -> RunFile:
@@ -123,10 +120,10 @@ def _build(header: RunHeader) -> Build:
     return Build(run_id=header.id, target=header.target.name, revision=header.revision)
 
 
-def _send(replay: Replay, hub: str, config: Config) -> None:
+def _send(replay: Replay, hub: str, config: Config, progress: Progress) -> None:
     from goldgate.client.hub import HubClient, hub_url
 
     try:
         HubClient(hub_url(hub, config)).put_replay(replay)
     except GoldgateError as error:
-        tell(f"goldgate: warning: {error} The replay is kept here; `goldgate push` sends it.")
+        progress.note(f"goldgate: warning: {error} The replay is kept here; `goldgate push` sends it.")

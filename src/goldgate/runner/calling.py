@@ -1,0 +1,114 @@
+"""Takes one job through the target and the grader."""
+
+from collections.abc import Iterable
+
+from goldgate.checks.base import Resources
+from goldgate.checks.scoring import all_checks, as_checks, grade
+from goldgate.config import Config
+from goldgate.records.cases import Case
+from goldgate.records.responses import Request, Response
+from goldgate.records.results import Attempt, Error, Exchange, Result
+from goldgate.runner.cache import Cache
+from goldgate.runner.conversation import converse
+from goldgate.runner.results import NOT_RUN, Job, error_result, result_of
+from goldgate.runner.throttle import throttle_for
+from goldgate.targets.base import Target, TargetError
+from goldgate.targets.retries import Throttle, call_with_retries
+
+
+class CaseRunner:
+    def __init__(
+        self,
+        target: Target,
+        config: Config,
+        *,
+        seed: int | None = None,
+        run_id: str = "",
+        throttle: Throttle | None = None,
+    ) -> None:
+        """A `throttle` is given where several runners share one rate and budget."""
+        self.stopped: str | None = None
+        """Why no more calls are made."""
+        self.target = target
+        self.settings = config.file.run
+        self.throttle = throttle or throttle_for(self.settings)
+        self.resources = Resources(config)
+        self._seed = seed
+        self._run_id = run_id
+        self._cache = Cache(config, target) if self.settings.cache else None
+
+    async def open(self, slow_cases: Iterable[Case] = ()) -> None:
+        """The slow checks are prepared first, so that one which could never run costs no call."""
+        await prepare_checks(slow_cases, self.resources)
+        await self.target.open(self.settings.concurrency, self.settings.timeout)
+        self.resources.cleanup.push_async_callback(self.target.close)
+
+    async def close(self) -> None:
+        await self.resources.cleanup.aclose()
+
+    async def run(self, job: Job) -> Result:
+        if self.stopped:
+            return error_result(job, NOT_RUN)
+        case, exchange = job.case, Exchange([])
+        request = Request(case, case.input, job.repeat, (), 0, self._seed, self._run_id)
+        try:
+            if case.turns or case.tool_results is not None:
+                await converse(request, self._ask, exchange)
+            else:
+                exchange.replies.append(await self._ask(request, exchange))
+        except TargetError as failure:
+            if failure.stops_run:
+                self._stop(failure.error)
+            exchange.replies.extend(filter(None, [failure.response]))
+            return error_result(job, failure.error, exchange)
+        graded = await grade(case, exchange, self.resources)
+        for outcome in graded.checks:
+            if outcome.judge:
+                self._account_for_judge(outcome.judge.attempts)
+        return result_of(job, graded, exchange)
+
+    async def _ask(self, request: Request, exchange: Exchange) -> Response:
+        cache, settings = self._cache, self.settings
+        place = cache.place_of(request) if cache else None
+        if cache and place and (replay := cache.read(place)):
+            exchange.attempts.append(Attempt(cached=True, turn=request.turn))
+            return replay
+        try:
+            response = await call_with_retries(
+                self.target, request, settings.timeout, settings.retries, exchange.attempts, self.throttle
+            )
+        except TargetError as failure:
+            if failure.error.category != "blocked" or not _checks_for_refusal(request):
+                raise
+            return Response(refused=True, finish_reason="blocked")
+        if cache and place:
+            cache.write(place, response)
+        return response
+
+    def _account_for_judge(self, attempts: Iterable[Attempt]) -> None:
+        for attempt in attempts:
+            if self.throttle:
+                self.throttle.charge(attempt)
+            if attempt.error and attempt.error.category in ("billing", "authentication"):
+                self._stop(Error(attempt.error.category, f"the judge: {attempt.error.message}"))
+
+    def _stop(self, error: Error) -> None:
+        if self.stopped is None:
+            self.stopped = (
+                error.message if error.category == "not_run" else f"{error.category}: {error.message}"
+            )
+
+
+async def prepare_checks(cases: Iterable[Case], resources: Resources) -> None:
+    for case in cases:
+        for check in all_checks(case):
+            if check.is_slow():
+                await check.prepare(resources)
+
+
+def _checks_for_refusal(request: Request) -> bool:
+    case = request.case
+    checks = [*as_checks(case.turns[request.turn].checks)] if case.turns else []
+    if request.turn >= len(case.turns) - 1:
+        checks += as_checks(case.checks)
+    return any(check.reads_refusals() for check in checks)

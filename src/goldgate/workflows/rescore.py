@@ -1,0 +1,134 @@
+"""Applies today's checks to a run's stored answers, without calling its target."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from goldgate.analysis.tally import Tally
+from goldgate.checks.base import Resources
+from goldgate.checks.scoring import grade
+from goldgate.config import Config
+from goldgate.errors import InputError
+from goldgate.phrasing import counted, listed, points
+from goldgate.records.results import Error, Errored, Result, answer_hash
+from goldgate.records.runs import RunHeader
+from goldgate.reports.report import Report
+from goldgate.runner.blocking import run_blocking
+from goldgate.runner.calling import prepare_checks
+from goldgate.runner.execution import execute
+from goldgate.runner.plan import Plan, make_plan
+from goldgate.runner.results import Job, error_result, prompt_hash, result_of
+from goldgate.runner.scheduler import Scheduler, Sink, run_concurrently
+from goldgate.store.run_file import RunFile
+from goldgate.store.runs import find_run
+from goldgate.suites.loader import load_suite
+from goldgate.workflows.run import SILENT, Progress, judge, names_a_suite
+
+
+def rescore(
+    config: Config,
+    reference: str | None = None,
+    source: str | None = None,
+    threshold: float | None = None,
+    case_threshold: float | None = None,
+    progress: Progress = SILENT,
+) -> Report:
+    """The new run keeps the revision and the age of the answers, since the product was not asked again."""
+    if reference and names_a_suite(reference) and not Path(reference).is_dir():
+        source, reference = reference, Path(reference.removeprefix("builtin:")).stem
+    stored = find_run(config, reference)
+    old = stored.header
+    config = config.overridden(
+        threshold=old.threshold, case_threshold=old.case_threshold, repeats=old.repeats
+    )
+    plan = make_plan(
+        load_suite(source or _source_of(old, config)),
+        old.target,
+        config.overridden(threshold=threshold, case_threshold=case_threshold),
+        revision=old.revision,
+        project=old.project,
+        target_arguments=old.target_arguments,
+        selection=old.selection,
+        purpose=old.purpose,
+    )
+    header = replace(
+        plan.header, rescored_from=old.id, answered_at=old.evidence_time, auto_repeats=old.auto_repeats
+    )
+    plan = replace(plan, header=header)
+    rescorer = Rescorer(stored, plan)
+    run = run_blocking(execute(plan, rescorer, rescorer.schedule))
+    moves = [
+        f"{i} {points(was, 'error')} -> {points(now, 'error')}" for i, (was, now) in rescorer.moved.items()
+    ]
+    moved = counted(len(moves), "case") + (f": {listed(moves)}" if moves else "")
+    progress.note(f"Rescored the answers of run {old.id}. The checks alone moved {moved}.")
+    return judge([run], config)
+
+
+def _source_of(header: RunHeader, config: Config) -> str:
+    configured = config.suite(header.suite)
+    if path := configured.path if configured else header.suite_source:
+        return config.source(path)
+    raise InputError(f"The run of {header.suite} was not made from a file. Name one with --suite.")
+
+
+class Rescorer(Scheduler):
+    """Takes its answers from a stored run."""
+
+    def __init__(self, stored: RunFile, plan: Plan) -> None:
+        self._plan = plan
+        self._resources = Resources(plan.config)
+        self._stored = {case[0].id: {result.repeat: result for result in case} for case in stored.cases()}
+        self.moved: dict[str, tuple[float | None, float | None]] = {}
+        """The score before and after, for each case that the checks alone have moved."""
+
+    def schedule(self, plan: Plan, _: Tally) -> Iterator[Iterator[Job]]:
+        """Each case has the calls that it had."""
+
+        def jobs() -> Iterator[Job]:
+            for index, case in plan.cases():
+                had = self._stored.get(case.id, {})
+                for repeat in sorted({*range(plan.header.repeats), *had}):
+                    yield Job(case, index, repeat, follow_up=repeat in had and had[repeat].follow_up)
+
+        yield jobs()
+
+    async def open(self) -> None:
+        await prepare_checks(self._plan.suite if self._plan.suite.has_slow_checks else (), self._resources)
+
+    async def close(self) -> None:
+        await self._resources.cleanup.aclose()
+
+    async def run(self, jobs: Iterator[Job], sink: Sink) -> None:
+        await run_concurrently(jobs, self._result_of, sink, self._plan.settings.concurrency)
+
+    async def _result_of(self, job: Job) -> Result:
+        def missing(why: str) -> Result:
+            return error_result(job, Error("missing", why))
+
+        old = self._stored.get(job.case.id, {}).get(job.repeat)
+        if old is None:
+            return missing("the stored run has no answer to this case")
+        if old.prompt_hash != prompt_hash(job.case):
+            return missing("the stored answer is to another input; run the case again")
+        exchange = old.exchange
+        if isinstance(old, Errored) and old.error.category != "check":
+            return error_result(job, old.error, exchange)
+        if not exchange.replies:
+            return missing("the stored result holds no answer")
+        if _lost_a_secret(old):
+            # Without the secret, the answer would pass the very check that caught the leak.
+            return missing("a secret was taken out of the stored answer; run the case again")
+        new = result_of(job, await grade(job.case, exchange, self._resources), exchange)
+        if (before := getattr(old, "score", None)) != (after := getattr(new, "score", None)):
+            self.moved.setdefault(job.case.id, (before, after))
+        return new
+
+
+def _lost_a_secret(result: Result) -> bool:
+    """The last reply's hash tells our mark from one that the target wrote itself. Earlier turns have none."""
+    last = result.response
+    changed = last is not None and answer_hash(last) != result.response_hash
+    return b"[redacted " in msgspec.json.encode([result.turns, last if changed else None])

@@ -1,0 +1,238 @@
+"""Runs suites against a target, records each run and judges them."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from goldgate.analysis.gate import run_verdict
+from goldgate.analysis.tally import Tally
+from goldgate.config import Config, Overrides
+from goldgate.errors import InconclusiveError, InputError
+from goldgate.records.runs import Purpose, RunHeader, Selection
+from goldgate.reports.report import Report
+from goldgate.runner.blocking import run_blocking
+from goldgate.runner.execution import RecordedRun, execute
+from goldgate.runner.plan import Plan, make_plan, parse_shard, select
+from goldgate.runner.resuming import refuse_changed_answers, runs_to_resume
+from goldgate.runner.scheduler import LocalScheduler, Scheduler, Sink
+from goldgate.runner.throttle import throttle_for
+from goldgate.store.assessing import assess_locally
+from goldgate.store.baselines import read_baseline
+from goldgate.store.revision import resolve_revision
+from goldgate.store.run_file import RunFile, is_run_file
+from goldgate.store.runs import find_run, run_path
+from goldgate.suites.loader import load_suites
+from goldgate.suites.suite import Suite
+from goldgate.targets.base import Target
+from goldgate.targets.retries import Throttle
+from goldgate.targets.spec import TargetSpec
+
+
+class RunRequest(Struct, frozen=True, kw_only=True):
+    """Fields are named after the flags of `goldgate run`."""
+
+    sources: Sequence[str] = ()
+    """Files, folders or `builtin:NAME`. With neither these nor `suites`, the configured ones."""
+    suites: Sequence[Suite] = ()
+    """Loaded already."""
+    target: TargetSpec = TargetSpec()
+    overrides: Overrides = {}
+    ids: Sequence[str] = ()
+    tags: Sequence[str] = ()
+    failed_in: str | None = None
+    flipped_in: str | None = None
+    shard: str | None = None
+    resume: str | None = None
+    """A run, or "latest" for each suite's latest like run."""
+    project: str | None = None
+    revision: str | None = None
+    purpose: Purpose = "release"
+    hub: str | None = None
+    """Empty for the configured one."""
+    dask: str | None = None
+
+
+class PreparedRun(Struct, frozen=True):
+    """One suite's part of a request, with every fault in its input already found."""
+
+    request: RunRequest
+    plan: Plan
+    target: Target
+    resumed: RunFile | None = None
+
+
+class Progress:
+    """Is told how a workflow is getting on. This one shows nothing."""
+
+    def note(self, message: str) -> None:
+        pass
+
+    def watch(self, tally: Tally) -> AbstractContextManager[Sink | None]:
+        """Entered for each run, with the results that it already holds. May give a sink for new ones."""
+        return nullcontext()
+
+    def status(self, text: Callable[[], str]) -> AbstractContextManager[None]:
+        """Entered inside the event loop, to keep `text()` in view."""
+        return nullcontext()
+
+
+SILENT = Progress()
+
+
+def run_suites(request: RunRequest, config: Config, progress: Progress = SILENT) -> Report:
+    runs = prepare(request, config)
+    return judge(record_blocking(runs, progress), runs[0].plan.config)
+
+
+def prepare(request: RunRequest, config: Config) -> list[PreparedRun]:
+    """Calls no target."""
+    request, only = _completed_from_run(request, config) if request.resume else (request, None)
+    config, ids = config.overridden(**request.overrides), [*request.ids]
+    for reference, flipped in ((request.failed_in, False), (request.flipped_in, True)):
+        ids += _ids_from_run(config, reference, flipped) if reference else ()
+    loaded = request.suites or load_suites(config.sources(request.sources))
+    suites, selection = select(loaded, ids, request.tags, parse_shard(request.shard))
+    revision = resolve_revision(config.root, request.revision)
+    targets: dict[str | None, Target] = {}
+    runs = []
+    for suite in suites:
+        if request.purpose == "release":
+            read_baseline(config, suite.name)  # Refuses a damaged one.
+        spec = request.target.for_suite(config, suite.name)
+        if spec.name not in targets:
+            targets[spec.name] = spec.build(config)
+        plan = make_plan(
+            suite,
+            targets[spec.name].info,
+            config,
+            revision=revision,
+            project=request.project,
+            target_arguments=spec.arguments,
+            selection=selection,
+            purpose=request.purpose,
+        )
+        runs.append(PreparedRun(replace(request, target=spec), plan, targets[spec.name]))
+    if not request.resume:
+        return runs
+    earlier = runs_to_resume([run.plan.header for run in runs], config, only)
+    return [_resumed(run, file) if file else run for run, file in zip(runs, earlier, strict=True)]
+
+
+async def record(
+    runs: Sequence[PreparedRun], progress: Progress = SILENT, throttle: Throttle | None = None
+) -> list[RecordedRun]:
+    """One after another, so that none slows another's latency. One budget and one rate cover them all."""
+    request, config = runs[0].request, runs[0].plan.config
+    throttle, upload = throttle or throttle_for(config.file.run), _uploader(request.hub, config)
+
+    @contextmanager
+    def watcher(file: RunFile, tally: Tally) -> Iterator[Sink | None]:
+        with upload(file), progress.watch(tally) as sink:
+            yield sink
+
+    recorded = []
+    for run in runs:
+        if request.resume:
+            what = f"resuming run {run.plan.header.id}" if run.resumed else "no run to resume; starting one"
+            progress.note(f"{run.plan.header.suite}: {what}")
+        recorded.append(
+            await execute(run.plan, _scheduler(run, throttle), resumed=run.resumed, watcher=watcher)
+        )
+    return recorded
+
+
+def record_blocking(runs: Sequence[PreparedRun], progress: Progress = SILENT) -> list[RecordedRun]:
+    """Turns Ctrl-C into an InconclusiveError that says how to go on."""
+    try:
+        return run_blocking(record(runs, progress))
+    except KeyboardInterrupt:
+        files = (RunFile(run_path(run.plan.config, run.plan.header.id), run.plan.header) for run in runs)
+        begun = [file for file in files if file.header.purpose == "release" and file.path.exists()]
+        kept = ""
+        if begun:
+            cut_short = next((file for file in begun if not file.is_finished()), begun[-1])
+            kept = f" Its finished results are in run {cut_short.header.id}; add --resume to go on."
+        raise InconclusiveError(f"The run was interrupted.{kept}") from None
+
+
+def judge(runs: Sequence[RecordedRun], config: Config) -> Report:
+    verdict = run_verdict([assess_locally(run.summary, config) for run in runs])
+    return Report(verdict, {run.file.header.id: run.file for run in runs})
+
+
+def judge_stored(files: Sequence[RunFile], config: Config) -> Report:
+    return judge([RecordedRun(file, file.summary()) for file in files], config)
+
+
+def names_a_suite(reference: str) -> bool:
+    """For an argument that may name either a suite's file or a run."""
+    return reference.startswith("builtin:") or (os.path.exists(reference) and not is_run_file(reference))
+
+
+def _ids_from_run(config: Config, reference: str, flipped: bool) -> tuple[str, ...]:
+    run = assess_locally(find_run(config, reference).summary(), config)
+    ids = (run.comparison.broken if run.comparison else ()) if flipped else run.failing + run.errored
+    if not ids:
+        raise InconclusiveError(f"No case {'flipped' if flipped else 'failed'} in run {run.header.id}.")
+    return ids
+
+
+def _completed_from_run(request: RunRequest, config: Config) -> tuple[RunRequest, RunFile | None]:
+    """Repeating the first request finds its runs. Naming only a run, or nothing, takes the rest from it."""
+    reference = request.resume or "latest"
+    # The flag's value is optional, so in `--resume support.jsonl` it has swallowed the suite.
+    if names_a_suite(reference):
+        request, reference = replace(request, sources=(reference, *request.sources)), "latest"
+    if reference == "latest" and (request.sources or request.suites or config.file.suites):
+        return request, None
+    run = find_run(config, reference)
+    return _as_recorded(request, run.header, config), run
+
+
+def _as_recorded(request: RunRequest, header: RunHeader, config: Config) -> RunRequest:
+    if not (request.sources or request.suites or header.suite_source):
+        raise InputError(
+            f"Run {header.id} was not made from a suite file, so it cannot be resumed from here."
+        )
+    recorded = {name: getattr(header, name) for name in ("repeats", "threshold", "case_threshold")}
+    selection = header.selection or Selection()
+    shard = selection.shard and f"{selection.shard.number}/{selection.shard.count}"
+    return replace(
+        request,
+        sources=request.sources or (config.source(str(header.suite_source)),),
+        target=request.target if request.target.given else TargetSpec.from_stored(header.target_arguments),
+        overrides=recorded | {name: value for name, value in request.overrides.items() if value is not None},
+        ids=request.ids or selection.ids,
+        tags=request.tags or selection.tags,
+        shard=request.shard or shard,
+        project=request.project or header.project,
+    )
+
+
+def _resumed(run: PreparedRun, file: RunFile) -> PreparedRun:
+    plan = replace(run.plan, header=file.header)
+    refuse_changed_answers(plan, file, run.target)
+    return replace(run, plan=plan, resumed=file)
+
+
+def _uploader(hub: str | None, config: Config) -> Callable[[RunFile], AbstractContextManager[object]]:
+    if hub is None:
+        return nullcontext
+    from goldgate.client.hub import hub_url
+    from goldgate.client.push import follow_run
+
+    url = hub_url(hub, config)
+    return lambda file: follow_run(url, config, file)
+
+
+def _scheduler(run: PreparedRun, throttle: Throttle | None) -> Scheduler:
+    if run.request.dask is None:
+        return LocalScheduler(run.plan, run.target, throttle)
+    try:
+        from goldgate.runner.cluster.coordinator import ClusterScheduler
+    except ModuleNotFoundError as error:
+        raise InputError('--dask needs the dask extra. In a clone: pip install ".[dask]"') from error
+    return ClusterScheduler(run.request.dask, run.plan, run.request.target, throttle)
