@@ -5,6 +5,7 @@ import json
 import shutil
 
 from tests.released.doors import FIXTURES, HERE, Goldgate
+from tests.released.matching import field_paths
 from tests.support.fake_provider import Raw, fake_provider
 
 API = "/api/v1/projects/shop"
@@ -48,6 +49,14 @@ WORKING = {
     "import openai-evals other/samples.jsonl --grading includes -o imported": 0,
     "import junit other/junit.xml": 1,
     "publish site": 0,
+    "evidence": None,
+    "arena sync --board text --base-url {server}": 0,
+    "labels import other/sheet.csv --by second-synthetic-labeller --source model": 0,
+    "init --python bot:answer": 0,
+    "token list --database hub.db": 0,
+    "hub backup copy.gz --database hub.db": 0,
+    "hub project shop --public --database hub.db": 0,
+    "hub prune --keep-days 30 --dry-run --database hub.db": 0,
 }
 
 HUB_READS = [
@@ -76,6 +85,14 @@ def open_shop(folder, checkout=None):
     return Goldgate(folder, checkout)
 
 
+def work(shop, words, ids, server):
+    """The fields that one of WORKING prints."""
+    old_database(shop.folder)
+    return field_paths(
+        shop.json(words.format(**ids, server=server.root), code=WORKING[words], env=server.env)
+    )
+
+
 def old_database(folder):
     path = folder / "hub.db"
     path.write_bytes(gzip.decompress((FIXTURES / "hub/hub.db.gz").read_bytes()))
@@ -89,6 +106,8 @@ def _model(call):
         row |= {"rating": 1500.5, "rating_lower": 1495.0, "rating_upper": 1506.0, "variance": 7.5}
         rows = [{"row_idx": 0, "row": row, "truncated_cells": []}]
         return Raw({"features": [], "rows": rows, "num_rows_total": 1, "partial": False})
+    if "messages" not in call.body:
+        return Raw("", 404)
     if call.model != "judge-1":
         return "Paris"
     verdict = "no" if "Stop asking" in call.prompt else "yes"

@@ -8,7 +8,7 @@ import jsonschema_rs
 import pytest
 
 from tests.released.doors import FIXTURES, Goldgate, fixture
-from tests.released.matching import PROSE, differences
+from tests.released.matching import PROSE, differences, field_paths
 from tests.released.scenario import API, old_database, open_shop
 from tests.support.postgres import postgres_server
 
@@ -120,6 +120,7 @@ def test_todays_client_finds_nothing_to_push_again(upgraded, shop):
     pushed = shop.json(f"push --hub {upgraded.base_url}", env={"GOLDGATE_TOKEN": IDS["token"]})
     assert {key: count for key, count in pushed.items() if key.startswith("new_") and count} == {}
     assert (pushed["runs"], pushed["problems"]) == (12, [])
+    assert set(fixture("work.json")["push"]) <= field_paths(pushed)
 
 
 def test_the_released_client_fills_an_empty_hub_and_is_gated(tmp_path):

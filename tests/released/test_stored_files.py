@@ -6,7 +6,7 @@ import pytest
 
 from tests.released.doors import fixture
 from tests.released.matching import PROSE, differences, field_paths
-from tests.released.scenario import ASK_MODEL, MODEL_PORT, READING, WORKING, models
+from tests.released.scenario import ASK_MODEL, MODEL_PORT, READING, WORKING, models, work
 
 IDS = fixture("ids.json")
 
@@ -28,8 +28,8 @@ def test_a_command_reads_the_values_and_hashes_that_it_read_then(shop, words):
 @pytest.mark.parametrize("words", WORKING)
 def test_a_command_prints_the_fields_that_it_printed_then(shop, words):
     with models() as server:
-        now = shop.json(words.format(**IDS), code=WORKING[words], env=server.env)
-    assert set(fixture("work.json")[words]) - field_paths(now) == set()
+        now = work(shop, words, IDS, server)
+    assert set(fixture("work.json")[words]) - now == set()
 
 
 def test_an_unfinished_run_is_resumed_without_asking_again(shop):

@@ -5,6 +5,7 @@ from copy import deepcopy
 import pytest
 
 from tests.released.doors import Goldgate, fixture
+from tests.released.scenario import models
 from tests.released.surface import SCHEMAS, breaks, fields, routes
 
 
@@ -70,3 +71,43 @@ def test_a_break_deep_in_a_schema_is_seen():
     assert f"{route} > 400 > detail is gone" in found
     assert f"{route} > body > transitions > * > kind lost: may be 'paused'" in found
     assert f"{route} > body > transitions > * > revision is now required" in found
+
+
+UNTYPED_TABLES = """
+[targets.cmd]
+cmd = ["echo", '{"answer": "Paris"}']
+output = "record"
+[targets.recorded]
+answers = "answers.jsonl"
+[judges.default]
+model = "openai:judge-1"
+base_url = "URL"
+api_key_env = "OPENAI_API_KEY"
+params = { temperature = 0 }
+timeout = 30
+retries = 0
+[judges.typed]
+model = "jev:jev-latest"
+base_url = "URL"
+api_key_env = "OPENAI_API_KEY"
+timeout = 30
+retries = 0
+[hub]
+url = "URL"
+"""
+
+
+def test_the_keys_that_the_configurations_schema_leaves_open_remain(shop):
+    (shop.folder / "answers.jsonl").write_text('{"id": "fr", "answer": "Paris"}')
+    case = '{"id": "fr", "input": "q", "kind": "judge", "expected": "Polite.", "judge": "typed"}'
+    (shop.folder / "typed.jsonl").write_text(case)
+    with models() as server:
+        shop.env = server.env
+        (shop.folder / "goldgate.toml").write_text(UNTYPED_TABLES.replace("URL", server.root))
+        for target in ("cmd", "recorded"):
+            assert shop.json(f"run capitals.csv --id fr --target {target}")["suites"][0]["score"] == 1
+        # An unknown key would end each of these with exit code 3, before any call.
+        for words in ("run tone.jsonl --id p0 --target cmd", "run typed.jsonl --target cmd", "push"):
+            server.calls.clear()
+            shop.run(words, code=None)
+            assert server.calls, words

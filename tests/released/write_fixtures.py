@@ -29,6 +29,7 @@ from tests.released.scenario import (
     models,
     old_database,
     open_shop,
+    work,
 )
 from tests.released.surface import without_prose
 from tests.support.fake_provider import Raw, fake_provider
@@ -164,15 +165,17 @@ def fill_hub(shop):
 
 
 def write_answers(scratch, checkout, ids, server):
-    for name, commands, kept in (("read", READING, dict), ("work", WORKING, field_paths)):
-        answers = {}
-        for number, (words, code) in enumerate(commands.items()):
-            shop = open_shop(scratch / f"{name}{number}", checkout)
-            answer = shop.json(words.format(**ids), code=code, env=server.env)
-            answers[words] = answer if kept is dict else sorted(kept(answer))
-        save(f"{name}.json", answers)
+    def new_shop():
+        return open_shop(Path(tempfile.mkdtemp(dir=scratch)), checkout)
+
+    read = {words: new_shop().json(words.format(**ids), code=code) for words, code in READING.items()}
+    save("read.json", read)
+    printed = {words: sorted(work(new_shop(), words, ids, server)) for words in WORKING}
+    shop = new_shop()
     with shop.hub(old_database(shop.folder), ids["token"]) as http:
         replies = {path: http.get(path.format(**ids)).raise_for_status().json() for path in HUB_READS}
+        pushed = shop.json(f"push --hub {http.base_url}", env={"GOLDGATE_TOKEN": ids["token"]})
+    save("work.json", printed | {"push": sorted(field_paths(pushed))})
     save("hub/replies.json", replies)
     shop.run("import promptfoo other/promptfooconfig.yaml -o promptfoo")
     for path in (shop.folder / "promptfoo").rglob("*.*"):
