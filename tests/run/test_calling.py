@@ -223,6 +223,11 @@ def test_broken_unicode_in_an_exception_costs_only_its_case(run):
         (True, "AttributeError"),
         (goldgate.Finding(0, "it has no expectation()"), "NotImplementedError"),
         (goldgate.Finding(2, "too much"), "gave the score 2.0"),
+        (goldgate.Finding(1, 42), "its Finding needs text"),
+        (goldgate.Finding(1, None), "its Finding needs text"),
+        (goldgate.Finding(1, "fine", passed="no"), "its Finding needs text"),
+        (goldgate.Finding(1, "fine", advisory="no"), "its Finding needs text"),
+        (goldgate.Finding(1, "fine", judge="me"), "ValidationError"),
     ],
 )
 def test_a_faulty_plugin_check_is_an_error_of_its_case(run, monkeypatch, slow, returned, said):
@@ -236,3 +241,25 @@ def test_a_faulty_plugin_check_is_an_error_of_its_case(run, monkeypatch, slow, r
     monkeypatch.setattr("goldgate.suites.checks.check_class", lambda kind: Faulty)
     [case] = run([{"id": "a", "input": "q", "checks": [{"kind": "faulty"}]}], Scripted("yes")).cases
     assert case.reason.startswith(f"check: faulty: {said}")
+
+
+@pytest.mark.parametrize(
+    "faulty",
+    [
+        lambda: "yes",
+        lambda: Response("yes", cost_usd="free"),
+        lambda: Response("yes", usage={"input_tokens": "many"}),
+        lambda: Response(object()),
+        lambda: TargetError("overloaded", "no such category"),
+        lambda: TargetError("schema", "bad", response=Response(steps="two")),
+    ],
+)
+def test_a_faulty_plugin_target_is_an_error_of_its_case_and_the_run_stays_readable(run, project, faulty):
+    class Faulty(Scripted):
+        async def answer(self, request):
+            if isinstance(made := faulty(), Exception):
+                raise made
+            return made
+
+    assert categories(run(yes_cases(1), Faulty())) == ["target"]
+    assert goldgate.gate(root=project.root, revision="r").coverage == 0

@@ -1,4 +1,4 @@
-"""The work of `goldgate benchmark`, apart from its flags so that --help need not load the runner."""
+"""What `goldgate benchmark` writes and prints, apart from its flags so that --help need not load the hub."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import redirect_stdout

@@ -3,15 +3,22 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-import msgspec
-
 from goldgate.analysis.tally import Summary
 from goldgate.phrasing import one_line, percent, points, printable, quote
-from goldgate.records.responses import Response, as_text
-from goldgate.records.results import Attempt, Errored, Result
+from goldgate.records.responses import as_text
+from goldgate.records.results import Attempt, Errored, Result, transcript_of
 from goldgate.records.runs import RunHeader
+from goldgate.records.transcripts import Step
 from goldgate.reports.case_view import case_view
 from goldgate.reports.facts import revision_text
+
+_CONTENT_LABELS = {
+    "system": "system",
+    "user": "input",
+    "assistant": "answer",
+    "tool": "tool result",
+    "retrieval": "search",
+}
 
 
 def run_state(summary: Summary) -> str:
@@ -64,12 +71,13 @@ def case_lines(header: RunHeader, results: Sequence[Result]) -> Iterator[str]:
     """Everything stored about one case, uncut."""
     case = case_view(header, results)
     yield f"{one_line(case.id)}: {case.status}, score {points(case.score, 'error')}, weight {case.weight:g}"
-    yield from _block("input", results[0].input)
     for result in results:
-        if header.repeats > 1:
-            yield f"repeat {result.repeat + 1}"
-        for response in (*result.turns, *filter(None, [result.response])):
-            yield from _response_lines(response)
+        if len(results) > 1 or header.repeats > 1:
+            yield f"repeat {result.repeat + 1}" + (", a follow-up" if result.follow_up else "")
+        for step in transcript_of(result):
+            yield from _step_lines(step)
+        if result.response and result.response.finish_reason:
+            yield from _block("finish reason", result.response.finish_reason)
         if isinstance(result, Errored):
             yield from _block(f"error ({result.error.category})", result.error.message)
         for check in result.checks:
@@ -80,12 +88,17 @@ def case_lines(header: RunHeader, results: Sequence[Result]) -> Iterator[str]:
         )
 
 
-def _response_lines(response: Response) -> Iterator[str]:
-    for name, value in msgspec.structs.asdict(response).items():
-        if name == "answer" or (
-            value and name in ("reasoning", "tool_calls", "passages", "model", "finish_reason")
-        ):
-            yield from _block(name.replace("_", " "), value)
+def _step_lines(step: Step) -> Iterator[str]:
+    if step.kind == "tool":
+        yield from _block("tool call", f"{step.name} {as_text(step.arguments)}".rstrip())
+    elif step.name:
+        yield from _block("model", step.name)
+    if step.reasoning:
+        yield from _block("reasoning", step.reasoning)
+    if step.content is not None:
+        yield from _block(_CONTENT_LABELS[step.kind], step.content)
+    for passage in step.passages:
+        yield from _block(f"passage {passage.id or ''}".rstrip(), passage.text)
 
 
 def _block(label: str, value: Any) -> Iterator[str]:

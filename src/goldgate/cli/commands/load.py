@@ -9,7 +9,7 @@ from goldgate.cli.target_options import target_options
 from goldgate.config import load_config, take_overrides
 
 if TYPE_CHECKING:
-    from goldgate.load.patterns import Mode
+    from goldgate.runner.load import Mode
 
 
 @click.command("load")

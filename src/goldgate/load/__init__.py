@@ -1,1 +1,0 @@
-"""`goldgate load`: a suite under time pressure."""
