@@ -1,11 +1,21 @@
 """Runs on real worker processes."""
 
+import asyncio
 import os
 import signal
 import socket
 
 import pytest
+from msgspec.structs import replace
 
+from goldgate.config import Config
+from goldgate.records.runs import TargetInfo
+from goldgate.runner.execution import execute
+from goldgate.runner.plan import make_plan
+from goldgate.runner.results import Job
+from goldgate.runner.scheduler import fixed_repeats
+from goldgate.suites.loader import load_suite
+from goldgate.targets.spec import TargetSpec
 from tests.support import needs
 from tests.support.suites import echo_cases, run_files, statuses, stored_lines, wait_until
 
@@ -56,6 +66,43 @@ def calls(project):
     return [line.split() for line in (project.root / "calls").read_text().splitlines()]
 
 
+def test_a_scheduler_that_is_not_there_is_inconclusive(project, command):
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        assert project.run(*command[:-1], f"tcp://127.0.0.1:{unused.getsockname()[1]}").code == 2
+
+
+def test_killing_a_worker_loses_and_duplicates_no_result(project, command):
+    hold, holder = project.write("hold", ""), project.root / "holder"
+    with project.start(*command, "--max-cost", "100") as process:
+        wait_until(lambda: holder.exists() and holder.read_text())
+        os.kill(int(holder.read_text()), signal.SIGKILL)
+        hold.unlink()
+        process.communicate(timeout=120)
+    *results, footer = stored_lines(project)[1:]
+    assert sorted(result["id"] for result in results if result["type"] == "scored") == sorted(NAMES)
+    assert (len(results), footer["cost_is_lower_bound"], process.returncode) == (60, True, 1)
+
+
+def test_a_schedule_sees_one_round_before_the_workers_get_the_next(project, cluster):
+    from goldgate.runner.cluster.coordinator import ClusterScheduler
+
+    def failures_again(plan, tally):
+        yield from fixed_repeats(plan, tally)
+        failed = [(index, case) for index, case in plan.cases() if not tally.calls_of(case.id)[0].score]
+        yield (Job(case, index, 1, follow_up=True) for index, case in failed)
+
+    project.write("bot.py", BOT)
+    suite = load_suite(str(project.write("s.jsonl", echo_cases(*NAMES[:10]))))
+    plan = make_plan(suite, TargetInfo("python", "bot:answer"), Config(project.root), revision="r")
+    plan = replace(plan, header=replace(plan.header, auto_repeats=True))
+    scheduler = ClusterScheduler(
+        cluster.scheduler_address, plan, TargetSpec(table={"python": "bot:answer"}), None
+    )
+    results = list(asyncio.run(execute(plan, scheduler, failures_again)).file.results())
+    assert (len(results), results[-1].id, results[-1].follow_up) == (11, "c7", True)
+
+
 def test_the_report_is_that_of_a_local_run_and_concurrency_holds_across_workers(project, command):
     spread = project.run(*command, "--concurrency", "3")
     spans = [(float(start), float(end)) for _, start, end in calls(project)]
@@ -74,21 +121,3 @@ def test_a_target_that_cannot_start_on_a_worker_is_bad_input(project, command):
     project.write("bot.py", "import absent")
     finished = project.run(*command)
     assert (finished.code, "absent" in finished.err, run_files(project)) == (3, True, [])
-
-
-def test_a_scheduler_that_is_not_there_is_inconclusive(project, command):
-    with socket.socket() as unused:
-        unused.bind(("127.0.0.1", 0))
-        assert project.run(*command[:-1], f"tcp://127.0.0.1:{unused.getsockname()[1]}").code == 2
-
-
-def test_killing_a_worker_loses_and_duplicates_no_result(project, command):
-    hold, holder = project.write("hold", ""), project.root / "holder"
-    with project.start(*command, "--max-cost", "100") as process:
-        wait_until(lambda: holder.exists() and holder.read_text())
-        os.kill(int(holder.read_text()), signal.SIGKILL)
-        hold.unlink()
-        process.communicate(timeout=120)
-    *results, footer = stored_lines(project)[1:]
-    assert sorted(result["id"] for result in results if result["type"] == "scored") == sorted(NAMES)
-    assert (len(results), footer["cost_is_lower_bound"], process.returncode) == (60, True, 1)
