@@ -86,6 +86,7 @@ def test_a_run_in_progress_is_short_only_once_abandoned(hub, shop):
     review_alerts(Hub(hub.database), shop.project, later(minutes=61))
     assert alerts(shop) == [("short_coverage", "open")]
     assert shop.ok("GET", "alerts")[0]["text"].endswith("2 planned).")
+    assert shop.ok("GET", "evidence")["projects"][0]["suites"][0]["cause"].endswith("2 planned).")
     assert shop.ok("GET", "gate")["cause"].endswith("2 planned); finish it with --resume.")
 
 

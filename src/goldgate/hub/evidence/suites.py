@@ -33,7 +33,7 @@ def suite_evidence(
     quotes: bool,
 ) -> SuiteEvidence:
     baseline, assessment = context.baselines.get(verdict.name), verdict.assessment
-    cause = "; ".join(cause.text for cause in verdict.causes) + "."
+    cause = "; ".join(cause.finding or cause.text for cause in verdict.causes) + "."
     standing: dict[str, Any] = {
         "name": verdict.name,
         "gating": verdict.gating,
