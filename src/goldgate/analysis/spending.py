@@ -40,16 +40,6 @@ def latency_of(attempts: Sequence[Attempt]) -> float | None:
     return None if not times or None in times else round(sum(filter(None, times)), 3)
 
 
-def cost_of(attempts: Sequence[Attempt]) -> float | None:
-    """None if any call that may have cost something has no price."""
-    total = 0.0
-    for attempt in attempts:
-        if attempt.cost_usd is None and may_have_cost(attempt):
-            return None
-        total += attempt.cost_usd or 0.0
-    return total if attempts else None
-
-
 class Ledger:
     def __init__(self) -> None:
         self._calls = self._failed = self._replays = self._unpriced = 0

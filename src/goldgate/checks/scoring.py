@@ -4,16 +4,16 @@ from collections.abc import Sequence
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from goldgate.analysis.cases import case_score
 from goldgate.analysis.exact import exact
-from goldgate.analysis.spending import cost_of, latency_of
+from goldgate.analysis.spending import latency_of, may_have_cost
 from goldgate.checks.base import Check, CheckError, Context, Finding, Resources
 from goldgate.phrasing import shorten
 from goldgate.records.cases import Case, CheckSpec
 from goldgate.records.responses import STEP_LIMIT, Response
-from goldgate.records.results import Attempt, CheckOutcome, Error, Exchange, JudgeRecord
+from goldgate.records.results import CheckOutcome, Error, Exchange, JudgeRecord
 
 EMPTY_ANSWER = "the answer is empty"
 _TRUTHS = (None, False, True)
@@ -104,45 +104,65 @@ def _parts(case: Case, exchange: Exchange) -> list[_Part]:
     parts: list[_Part] = []
     for number, turn in enumerate(case.turns):
         own = [attempt for attempt in attempts if attempt.turn == number]
-        so_far = tuple(step for step in steps if step.turn <= number)
-        context = Context(case, turn.input, *_measured(own), replies[number].steps, (), so_far)
-        parts.append((as_checks(turn.checks), replies[number], context, number))
-    last = replies[-1]
-    whole = Context(case, case.input, *_measured(attempts), last.steps, tuple(replies[:-1]), tuple(steps))
-    parts.append((as_checks(case.checks), last, whole, None))
+        so_far = Exchange([replies[number]], own, [step for step in steps if step.turn <= number])
+        parts.append((as_checks(turn.checks), replies[number], _context(case, turn.input, so_far), number))
+    parts.append((as_checks(case.checks), replies[-1], _context(case, case.input, exchange), None))
     return parts
 
 
-def _measured(attempts: Sequence[Attempt]) -> tuple[float | None, float | None, bool]:
-    return latency_of(attempts), cost_of(attempts), True in [attempt.cached for attempt in attempts]
+def _context(case: Case, given: object, exchange: Exchange) -> Context:
+    *earlier, last = exchange.replies
+    cost_usd, cached = 0.0 if exchange.attempts else None, False
+    for attempt in exchange.attempts:
+        cached |= attempt.cached
+        if attempt.cost_usd is not None and cost_usd is not None:
+            cost_usd += attempt.cost_usd
+        elif may_have_cost(attempt):
+            cost_usd = None
+    latency_ms, transcript = latency_of(exchange.attempts), tuple(exchange.transcript)
+    return Context(case, given, latency_ms, cost_usd, cached, last.steps, tuple(earlier), transcript)
 
 
 def _outcome(check: Check, finding: Finding, turn: int | None) -> CheckOutcome:
-    score = float(finding.score)
+    score, reason, passed = finding.score, finding.observed, finding.passed
+    advisory, judge = finding.advisory, finding.judge
+    if (
+        type(reason) is not str
+        or type(score) is not float
+        or passed is not None
+        or advisory
+        or judge is not None
+    ):
+        score, reason, passed, advisory, judge = astuple(_well_formed(finding))
     if not 0.0 <= score <= 1.0:
         raise CheckError(f"gave the score {score}, which is not between 0 and 1")
-    if (
-        not isinstance(finding.observed, str)
-        or finding.passed not in _TRUTHS
-        or finding.advisory not in _TRUTHS
-    ):
-        raise CheckError("its Finding needs text as `observed`, and True or False as `passed` and `advisory`")
-    passed = score == 1.0 if finding.passed is None else bool(finding.passed)
+    required = check.required
     if check.negate:
-        score, passed = _negated(score, finding.passed)
-    judge = None if finding.judge is None else replace(_well_formed(finding.judge), negated=check.negate)
-    reason = str(finding.observed)
+        score, passed = _negated(score, passed)
+        judge = judge and replace(judge, negated=True)
+    else:
+        passed = score == 1.0 if passed is None else passed
+        required = required or check.always_required
     if not passed:
         reason = f"expected the answer {'not ' if check.negate else ''}{check.expectation()}; {reason}"
-    required = check.required or (check.always_required and not check.negate)
     return CheckOutcome(
-        check.kind, score, passed, reason, turn, bool(finding.advisory), judge, check.weight, required
+        check.kind, score, passed, reason, turn, advisory is True, judge, check.weight, required
     )
 
 
-def _well_formed(judge: JudgeRecord) -> JudgeRecord:
+def _well_formed(finding: Finding) -> Finding:
     """A record checks its types only when it is read, and by then the run file would be damaged."""
-    return msgspec.convert(msgspec.to_builtins(judge), JudgeRecord)
+    passed, advisory = finding.passed, finding.advisory
+    if not isinstance(finding.observed, str) or passed not in _TRUTHS or advisory not in _TRUTHS:
+        raise CheckError("its Finding needs text as `observed`, and True or False as `passed` and `advisory`")
+    judge = (
+        msgspec.convert(msgspec.to_builtins(finding.judge), JudgeRecord)
+        if finding.judge is not None
+        else None
+    )
+    # NumPy's numbers and truths become Python's.
+    passed = None if passed is None else bool(passed)
+    return Finding(float(finding.score), str(finding.observed), passed, bool(advisory), judge)
 
 
 def _negated(score: float, passed: bool | None) -> tuple[float, bool]:

@@ -7,9 +7,14 @@ import msgspec
 
 canonical_json = msgspec.json.Encoder(order="deterministic").encode
 
+# Copying is quicker than passing the size again.
+_new_hash = blake2b(digest_size=8).copy
+
 
 def bytes_hash(data: bytes) -> str:
-    return blake2b(data, digest_size=8).hexdigest()
+    hashing = _new_hash()
+    hashing.update(data)
+    return hashing.hexdigest()
 
 
 def content_hash(value: Any) -> str:

@@ -85,7 +85,7 @@ class CheckOutcome(Struct, frozen=True, omit_defaults=True, gc=False):
     """Its failure makes the case score 0."""
 
 
-class _Result(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="type", gc=False):
+class _Result(Struct, frozen=True, omit_defaults=True, tag_field="type", gc=False):
     """Carries what totals need to know of its case, so that a run can be judged without its suite."""
 
     id: str

@@ -21,6 +21,10 @@ _QUERY_PAIR = re.compile(r"(?<=[?&])(?P<name>[^=&#]+)=(?P<value>[^&#]*)")
 class MissingKeyError(InputError):
     """A target needs an environment variable that is not set."""
 
+    def __init__(self, message: str, variable: str) -> None:
+        super().__init__(message)
+        self.variable = variable
+
 
 def is_set(variable: str) -> bool:
     return bool(os.environ.get(variable, "").strip())
@@ -30,7 +34,7 @@ def read_key(variable: str, needed_for: str) -> str:
     try:
         value = read_secret(variable, needed_for)
     except InputError as error:
-        raise MissingKeyError(str(error)) from None
+        raise MissingKeyError(str(error), variable) from None
     if not value.isprintable():
         raise InputError(f"{variable} holds a line break or another control character. Set it again.")
     _hide(value, variable)

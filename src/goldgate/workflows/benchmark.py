@@ -127,8 +127,7 @@ def _contender(name: str, config: Config) -> Contender:
     try:
         return Contender(name, model, replace(spec, instance=spec.build(config)))
     except MissingKeyError as error:
-        why = str(error).replace(spec.resolved(config).place, "it", 1).removesuffix(" Set it and run again.")
-        return Contender(name, model, spec, why[-MAX_NAME:])
+        return Contender(name, model, spec, f"it needs the environment variable {error.variable}."[:MAX_NAME])
 
 
 def _with_results(submission: Submission, run: RecordedRun) -> Submission:

@@ -152,7 +152,8 @@ def _base_url(provider: Provider, given: str | None, place: str) -> URL:
         url = URL(provider.default_url)
     else:
         raise MissingKeyError(
-            f"{place} needs a base URL, or the environment variable {provider.url_variable}."
+            f"{place} needs a base URL, or the environment variable {provider.url_variable}.",
+            str(provider.url_variable),
         )
     return url.with_path(_versioned(url.path.rstrip("/"), provider)).with_query(url.query)
 
