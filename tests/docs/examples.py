@@ -67,6 +67,7 @@ def _environment(home, proxy):
     """Nothing of the caller's but PATH, so no example meets a key or a hub."""
     return {
         "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]]),
+        "PYTHONPATH": str(ROOT / "src"),
         "HOME": str(home),
         "LANG": "C.UTF-8",
         "NO_PROXY": "127.0.0.1,localhost",

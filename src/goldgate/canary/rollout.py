@@ -119,7 +119,7 @@ class Observation(Struct, frozen=True, kw_only=True):
     """Why the evidence does not yet allow a promotion."""
 
 
-class Progress(Struct, frozen=True):
+class RolloutProgress(Struct, frozen=True):
     transitions: list[Transition]
 
     @property
@@ -178,9 +178,9 @@ class CanaryFolder:
     def save_observation(self, observation: Observation) -> None:
         write_atomically(self.path / "observation.json", [msgspec.json.encode(observation)])
 
-    def progress(self, rollout: Rollout) -> Progress:
+    def progress(self, rollout: Rollout) -> RolloutProgress:
         every = (entry.transition for entry in read_transitions(self.config))
-        return Progress([transition for transition in every if transition.rollout == rollout.id])
+        return RolloutProgress([transition for transition in every if transition.rollout == rollout.id])
 
     def record(
         self,

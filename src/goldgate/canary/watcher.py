@@ -8,7 +8,14 @@ from typing import TYPE_CHECKING
 
 from goldgate.canary.breaches import breach_of, shortfall_of
 from goldgate.canary.nginx import serves
-from goldgate.canary.rollout import ENDED, OBSERVATION_SCHEMA, CanaryFolder, Observation, Progress, Rollout
+from goldgate.canary.rollout import (
+    ENDED,
+    OBSERVATION_SCHEMA,
+    CanaryFolder,
+    Observation,
+    Rollout,
+    RolloutProgress,
+)
 from goldgate.canary.settings import CanarySettings
 from goldgate.canary.status import transition_line
 from goldgate.canary.traffic import SideStats, Traffic
@@ -127,7 +134,7 @@ class Watcher:
         """Counted from the last beat read back from the log, so a blind watcher renews nothing."""
         return int(self._traffic.last_beat + self._settings.lease_seconds)
 
-    def _note_lapse(self, progress: Progress, seen: Observation) -> None:
+    def _note_lapse(self, progress: RolloutProgress, seen: Observation) -> None:
         ended = self._routes.leased_until()
         if progress.state == "running" and ended <= time.time():
             at = max(datetime.fromtimestamp(ended, UTC), progress.transitions[-1].at)

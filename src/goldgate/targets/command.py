@@ -27,7 +27,7 @@ _STDERR_KEPT_BYTES = 64 * 1024
 _STDERR_SHOWN_CHARACTERS = 2000
 
 
-class _Table(Settings, frozen=True):
+class CommandSettings(Settings, frozen=True):
     cmd: str | list[str]
     output: Literal["text", "record"] = "text"
     """A record is one JSON object in the form of a recorded answer, which can carry tool calls and cost."""
@@ -50,7 +50,7 @@ class _Invocation(Child):
 
 
 class CommandTarget(Target):
-    def __init__(self, table: _Table, folder: Path) -> None:
+    def __init__(self, table: CommandSettings, folder: Path) -> None:
         self._table = table
         self._folder = folder
         self._command = _runnable(table.cmd, folder)
@@ -58,7 +58,7 @@ class CommandTarget(Target):
 
     @classmethod
     def from_table(cls, table: dict[str, Any], config: Config, place: str) -> Self:
-        return cls(read_table(table, _Table, place), config.root)
+        return cls(read_table(table, CommandSettings, place), config.root)
 
     async def open(self, concurrency: int, timeout_s: float) -> None:
         self._watchdog = Watchdog()

@@ -15,7 +15,7 @@ from goldgate.targets.function.messages import WorkerReply
 from goldgate.targets.function_input import function_input
 
 
-class _Table(Settings, frozen=True):
+class FunctionSettings(Settings, frozen=True):
     python: str
 
 
@@ -31,7 +31,7 @@ class FunctionTarget(Target):
 
     @classmethod
     def from_table(cls, table: dict[str, Any], config: Config, place: str) -> Self:
-        return cls(read_table(table, _Table, place).python, config.root)
+        return cls(read_table(table, FunctionSettings, place).python, config.root)
 
     async def open(self, concurrency: int, timeout_s: float) -> None:
         self._limits = concurrency, timeout_s
