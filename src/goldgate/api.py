@@ -129,8 +129,8 @@ async def run_async(
         suites=() if is_file or suite is None else [suite_from_rows(name, cast(Rows, suite))],
         target=_spec_of(target, config),
         overrides=take_overrides(settings),
-        ids=_several(settings.pop("ids", ())),
-        tags=_several(settings.pop("tags", ())),
+        ids=_several("ids", settings.pop("ids", None)),
+        tags=_several("tags", settings.pop("tags", None)),
         resume=resume if isinstance(resume, str) else "latest" if resume else None,
         **settings,
     )
@@ -180,8 +180,8 @@ def gate(
 
 
 def _check_names(settings: Mapping[str, Any]) -> None:
-    """They are stored in the run's header, and a suite's name becomes that of its baseline's file."""
-    for key in ("name", "project", "revision"):
+    """A suite's name becomes that of its baseline's file."""
+    for key in ("name", "project", "revision", "failed_in", "flipped_in", "shard", "hub", "dask"):
         if not isinstance(settings.get(key), str | None):
             raise InputError(f"{key} must be text, not {settings[key]!r}.")
     name = settings.get("name", "suite")
@@ -193,8 +193,13 @@ def _config_at(root: StrPath | None) -> Config:
     return load_config(None if root is None else Path(root))
 
 
-def _several(names: Sequence[str]) -> Sequence[str]:
-    return [names] if isinstance(names, str) else names
+def _several(key: str, given: Any) -> Sequence[str]:
+    if given is None:
+        return ()
+    names = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    if not all(isinstance(name, str) for name in names):
+        raise InputError(f"{key} must be text or a list of texts, not {given!r}.")
+    return names
 
 
 def _spec_of(target: TargetLike | None, config: Config) -> TargetSpec:

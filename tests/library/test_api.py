@@ -124,3 +124,17 @@ def test_a_key_that_was_set_after_an_earlier_run_is_hidden_too(project, monkeypa
     goldgate.run(echo_cases("a"), lambda _: "it is late-key-0000-1111")
     stored = "".join(path.read_text() for path in run_files(project))
     assert ("[redacted LATE_API_KEY]" in stored, "late-key" in stored) == (True, False)
+
+
+def test_none_is_no_filter(tmp_path):
+    cases = [{"id": "a", "input": "Hi", "expected": "Hi"}]
+    assert goldgate.run(cases, lambda text: text, ids=None, tags=None, root=tmp_path)
+
+
+@pytest.mark.parametrize(
+    "options", [{"ids": [1]}, {"tags": 1}, {"shard": 1}, {"hub": True}, {"failed_in": 3}, {"flipped_in": 3}]
+)
+def test_an_option_that_is_not_text_is_named(tmp_path, options):
+    cases = [{"id": "1", "input": "Hi", "expected": "Hi"}]
+    with pytest.raises(goldgate.InputError, match=f"{next(iter(options))} must be text"):
+        goldgate.run(cases, lambda text: text, root=tmp_path, **options)
