@@ -8,6 +8,7 @@ from goldgate import Passage, Response, ToolCall
 from goldgate.config import Config
 from goldgate.records.results import transcript_of
 from goldgate.store.runs import find_run
+from goldgate.workflows.rescore import rescore
 
 SECRET = "sk-test-0123456789abcdef"
 BOOKING = {
@@ -94,3 +95,32 @@ def test_a_secret_is_stored_in_no_field(project, monkeypatch, holder):
     run = find_run(Config(project.root))
     assert SECRET not in run.path.read_text() + evaluation.render("json")
     assert b"[redacted SHOP_API_KEY]" in msgspec.json.encode(list(run.results()))
+
+
+def test_a_suite_whose_name_is_also_a_key_is_still_found(project, monkeypatch):
+    monkeypatch.setenv("SONAR_PROJECT_KEY", "customer-support")
+    suite = project.root / "customer-support.jsonl"
+    suite.write_text('{"id": "a", "input": "Hi", "expected": "Bye"}\n')
+    assert goldgate.run(suite, lambda _: "Bye", root=project.root, revision="r")
+    goldgate.promote(root=project.root)
+    assert goldgate.gate(root=project.root, revision="r", strict=True)
+
+
+def test_rescoring_does_not_pass_a_secret_that_was_said_between_tool_calls(project, monkeypatch):
+    class KeepsTheKey(goldgate.Check, frozen=True, kw_only=True):
+        def expectation(self):
+            return "to keep the key"
+
+        def evaluate(self, response, context):
+            return goldgate.Finding(float(SECRET not in repr(context.transcript)), "read every step")
+
+    def leaky(messages):
+        return "Bye" if messages[-1]["role"] == "tool" else Response(SECRET, tool_calls=(ToolCall("find"),))
+
+    monkeypatch.setenv("SHOP_API_KEY", SECRET)
+    monkeypatch.setattr("goldgate.suites.checks.check_class", lambda kind: KeepsTheKey)
+    case = {"id": "a", "turns": [{"input": "Hi"}], "tool_results": {"find": 1}, "checks": [{"kind": "keeps"}]}
+    suite = project.root / "keys.jsonl"
+    suite.write_bytes(msgspec.json.encode(case))
+    assert goldgate.run(suite, leaky, root=project.root, revision="r").score == 0
+    assert rescore(Config(project.root)).verdict.decision == "inconclusive"

@@ -20,9 +20,20 @@ from goldgate.store.runs import run_path
 _encode = msgspec.json.Encoder().encode
 _BATCH_BYTES = 64 * 1024
 _NEVER_REDACTED = frozenset(
-    ["type", "schema", "id", "project", "suite", "revision", "purpose", "selection", "rescored_from"]
+    [
+        "type",
+        "schema",
+        "id",
+        "project",
+        "suite",
+        "suite_source",
+        "revision",
+        "purpose",
+        "selection",
+        "rescored_from",
+    ]
 )
-"""They identify a run or a case, and one that was changed would no longer find its baseline."""
+"""They identify a run or a case, and one that was changed would no longer find its baseline or file."""
 _MADE_BY_GOLDGATE = ("_hash", "_at", "_version", "_versions")
 
 Line = TypeVar("Line", bound=RunLine)

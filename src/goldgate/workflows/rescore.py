@@ -128,7 +128,8 @@ class Rescorer(Scheduler):
 
 
 def _lost_a_secret(result: Result) -> bool:
-    """The last reply's hash tells our mark from one that the target wrote itself. Earlier turns have none."""
+    """The last reply's hash tells our mark from one that the target wrote itself. Earlier ones have none."""
     last = result.response
     changed = last is not None and answer_hash(last) != result.response_hash
-    return b"[redacted " in msgspec.json.encode([result.turns, last if changed else None])
+    earlier = [step.content for step in result.transcript[:-1] if step.kind == "assistant"]
+    return b"[redacted " in msgspec.json.encode([result.turns, earlier, last if changed else None])
