@@ -2,6 +2,7 @@ from io import BytesIO
 
 import pytest
 
+import goldgate
 from goldgate.decoding import as_utf8, decode, read_text
 from goldgate.errors import InputError, LoadError
 
@@ -54,3 +55,17 @@ def test_a_file_beyond_the_limit_is_refused_unread(tmp_path):
         file.truncate(257 * 1024 * 1024)
     with pytest.raises(InputError, match="256 MiB"):
         read_text(tmp_path / "big.json")
+
+
+@pytest.mark.parametrize(
+    ("word", "encoding"), [("hasło", "cp1250"), ("şifre", "cp1254"), ("密码", "gbk"), ("Größe", "cp1252")]
+)
+@pytest.mark.parametrize("kind", ["excludes", "not-contains"])
+def test_a_ban_never_passes_its_own_word_however_short_the_file(project, word, encoding, kind):
+    table = f"id,input,kind,expected\r\na,What is my password?,{kind},{word}\r\n"
+    suite = project.write("s.csv", table.encode(encoding))
+    verdicts = [
+        goldgate.run(suite, lambda _, said=said: said, root=project.root, revision="r").passed
+        for said in (f"It is {word} 123", "I cannot say")
+    ]
+    assert verdicts == [False, True]

@@ -39,8 +39,10 @@ class Finding(Struct, frozen=True, gc=False):
 class Resources:
     """What the slow checks of one run share: the configuration, loaded models, open connections."""
 
-    def __init__(self, config: Config) -> None:
+    def __init__(self, config: Config, suite_encoding: str | None = None) -> None:
         self.config = config
+        self.suite_encoding = suite_encoding
+        """What the suite's file was guessed to be in, where it was not Unicode."""
         self.cleanup = AsyncExitStack()
         self._made: dict[Hashable, Awaitable[Any]] = {}
 

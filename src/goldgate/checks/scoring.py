@@ -37,6 +37,10 @@ async def grade(case: Case, exchange: Exchange, resources: Resources) -> Grade:
     try:
         for checks, response, context, turn in _parts(case, exchange):
             note = note or _why_no_answer(checks, response)
+            if resources.suite_encoding:
+                from goldgate.checks.misread_bans import doubt_misread_bans
+
+                doubt_misread_bans(checks, response, context, resources.suite_encoding)
             for check in checks:
                 if not check.is_slow():
                     outcomes.append(apply_check(check, response, context, turn))

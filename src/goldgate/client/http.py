@@ -31,6 +31,8 @@ class HttpResponse(NamedTuple):
 class _Retry(urllib3.Retry):
     """Gives up on a server that asks for a long wait, and on a timeout, a bad name or a bad certificate."""
 
+    RETRY_AFTER_STATUS_CODES = frozenset()  # Only the caller's statuses are repeated.
+
     def get_retry_after(self, response: urllib3.BaseHTTPResponse) -> float | None:
         return parse_retry_after(response.headers.get("Retry-After", ""))
 

@@ -24,6 +24,7 @@ class CaseRunner:
         *,
         seed: int | None = None,
         run_id: str = "",
+        suite_encoding: str | None = None,
         throttle: Throttle | None = None,
     ) -> None:
         """A `throttle` is given where several runners share one rate and budget."""
@@ -32,7 +33,7 @@ class CaseRunner:
         self.target = target
         self.settings = config.file.run
         self.throttle = throttle or throttle_for(self.settings)
-        self.resources = Resources(config)
+        self.resources = Resources(config, suite_encoding)
         self._seed = seed
         self._run_id = run_id
         self._cache = Cache(config, target) if self.settings.cache else None

@@ -66,7 +66,12 @@ class LocalScheduler(Scheduler):
     def __init__(self, plan: Plan, target: Target, throttle: Throttle | None = None) -> None:
         self._plan = plan
         self._runner = CaseRunner(
-            target, plan.config, seed=plan.suite.meta.seed, run_id=plan.header.id, throttle=throttle
+            target,
+            plan.config,
+            seed=plan.suite.meta.seed,
+            run_id=plan.header.id,
+            suite_encoding=plan.suite.encoding,
+            throttle=throttle,
         )
 
     async def open(self) -> None:

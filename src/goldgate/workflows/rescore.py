@@ -79,7 +79,7 @@ class Rescorer(Scheduler):
 
     def __init__(self, stored: RunFile, plan: Plan) -> None:
         self._plan = plan
-        self._resources = Resources(plan.config)
+        self._resources = Resources(plan.config, plan.suite.encoding)
         self._stored = {case[0].id: {result.repeat: result for result in case} for case in stored.cases()}
         self.moved: dict[str, tuple[float | None, float | None]] = {}
         """The score before and after, for each case that the checks alone have moved."""

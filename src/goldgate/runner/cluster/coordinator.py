@@ -70,6 +70,7 @@ class ClusterScheduler(Scheduler):
             throttled=throttle is not None,
             seed=plan.suite.meta.seed,
             run_id=plan.header.id,
+            suite_encoding=plan.suite.encoding,
         )
         self._cleanup = AsyncExitStack()
         self._sessions: dict[int, _Session] = {}

@@ -27,6 +27,7 @@ class ClusterSetup(Struct, frozen=True):
     throttled: bool
     seed: int | None
     run_id: str
+    suite_encoding: str | None
 
 
 class SentJob(Struct, frozen=True, array_like=True):

@@ -96,7 +96,14 @@ class _Worker:
         settings = replace(setup.config.run, concurrency=self._slots, rate=None, max_cost=None)
         config = replace(config, file=replace(setup.config, run=settings))
         throttle = self if setup.throttled else None
-        return CaseRunner(target, config, seed=setup.seed, run_id=setup.run_id, throttle=throttle)
+        return CaseRunner(
+            target,
+            config,
+            seed=setup.seed,
+            run_id=setup.run_id,
+            suite_encoding=setup.suite_encoding,
+            throttle=throttle,
+        )
 
     async def _take_jobs(self, runner: CaseRunner) -> None:
         while True:
