@@ -144,13 +144,16 @@ def promote(
     project: str | None = None,
     root: StrPath | None = None,
     run: str | None = None,
+    keep_answers: bool | None = None,
 ) -> list[Path]:
     """Makes each suite's latest finished run, or the one named, its baseline. Returns the files written.
 
     Raises InconclusiveError, after promoting the others, for a run that is incomplete or scores lower.
     """
     config = _config_at(root)
-    promotions = promoting.promote(config, suites, run=run, force=force, project=project)
+    promotions = promoting.promote(
+        config, suites, run=run, force=force, project=project, keep_answers=keep_answers
+    )
     if refusals := [promotion.message for promotion in promotions if promotion.path is None]:
         raise InconclusiveError("\n".join(refusals))
     return [config.root / promotion.path for promotion in promotions if promotion.path]

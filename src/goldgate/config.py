@@ -43,6 +43,8 @@ class PolicySettings(Settings, frozen=True):
     min_coverage: Share = 1.0
     max_age_hours: Positive = 26.0
     min_kappa: Share = 0.6
+    keep_answers: bool | None = None
+    """None keeps those of the baselines that have them already."""
 
 
 class SuiteSettings(Settings, frozen=True):

@@ -1,6 +1,10 @@
-"""baselines/<suite>.json: kept in git, one case a line so that a pull request shows what moved."""
+"""baselines/<suite>.json: kept in git, one case a line so that a pull request shows what moved.
+
+Beside it, <suite>.answers.jsonl may keep the promoted run itself.
+"""
 
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 import msgspec
@@ -8,8 +12,11 @@ import msgspec
 from goldgate.config import Config
 from goldgate.decoding import read_text
 from goldgate.errors import InputError
-from goldgate.records.runs import BASELINE_SCHEMAS, Baseline
+from goldgate.records.runs import BASELINE_SCHEMAS, Baseline, RunFooter
 from goldgate.store.atomic import write_atomically
+from goldgate.store.run_file import RunFile
+from goldgate.store.run_writer import encode_line
+from goldgate.store.runs import run_path
 from goldgate.versioned import decode_versioned
 
 
@@ -42,6 +49,33 @@ def write_baseline(config: Config, baseline: Baseline) -> Path:
     path = baseline_path(config, baseline.suite)
     write_atomically(path, _lines(baseline))
     return path
+
+
+def answers_path(config: Config, suite: str) -> Path:
+    return config.root / "baselines" / f"{suite}.answers.jsonl"
+
+
+def write_answers(config: Config, run: RunFile, footer: RunFooter) -> Path:
+    """As a run file, in the suite's order and without the results that a resume replaced."""
+    path = answers_path(config, run.header.suite)
+    entries = chain([run.header], chain.from_iterable(run.cases()), [footer])
+    write_atomically(path, (encode_line(entry) + b"\n" for entry in entries))
+    return path
+
+
+def kept_answers(config: Config, baseline: Baseline) -> RunFile | None:
+    """The baseline's run as `promote --keep-answers` kept it. Answers left from another run do not count."""
+    path = answers_path(config, baseline.suite)
+    if not path.is_file():
+        return None
+    run = RunFile.open(path)
+    return run if run.header.id == baseline.run_id else None
+
+
+def baseline_run(config: Config, baseline: Baseline) -> RunFile | None:
+    """The run that was promoted: where it was recorded, or else its kept answers."""
+    path = run_path(config, baseline.run_id)
+    return RunFile.open(path) if path.is_file() else kept_answers(config, baseline)
 
 
 def _lines(baseline: Baseline) -> Iterator[bytes]:

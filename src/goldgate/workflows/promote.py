@@ -13,7 +13,7 @@ from goldgate.config import Config
 from goldgate.errors import InconclusiveError, InputError, did_you_mean
 from goldgate.phrasing import points
 from goldgate.store.assessing import as_calibrated_now
-from goldgate.store.baselines import read_baseline, write_baseline
+from goldgate.store.baselines import answers_path, read_baseline, write_answers, write_baseline
 from goldgate.store.run_file import RunFile
 from goldgate.store.runs import find_run, project_runs
 
@@ -44,11 +44,13 @@ def promote(
     run: str | None = None,
     force: bool = False,
     project: str | None = None,
+    keep_answers: bool | None = None,
 ) -> list[Promotion]:
     if run and suites:
         raise InputError("Give suite names or --run, not both.")
     runs = [find_run(config, run)] if run else _latest_runs(config, suites, project)
-    return [_promote_run(config, one, force) for one in runs]
+    keep = config.file.policy.keep_answers if keep_answers is None else keep_answers
+    return [_promote_run(config, one, force, keep) for one in runs]
 
 
 def _latest_runs(config: Config, suites: Sequence[str], project: str | None) -> list[RunFile]:
@@ -71,7 +73,7 @@ def _latest_runs(config: Config, suites: Sequence[str], project: str | None) -> 
     ]
 
 
-def _promote_run(config: Config, run: RunFile, force: bool) -> Promotion:
+def _promote_run(config: Config, run: RunFile, force: bool, keep_answers: bool | None) -> Promotion:
     summary = as_calibrated_now(run, config).summary()
     header, score = summary.header, summary.figures.score
     refused = f"{header.suite}: run {header.id} was not promoted"
@@ -81,7 +83,13 @@ def _promote_run(config: Config, run: RunFile, force: bool) -> Promotion:
         )
     if not force and (lower := why_weaker(summary, read_baseline(config, header.suite))):
         return Promotion(header.suite, header.id, score, "fail", f"{refused}: {lower.explained(_REMEDIES)}.")
+    answers = answers_path(config, header.suite)
+    if summary.footer and (answers.exists() if keep_answers is None else keep_answers):
+        write_answers(config, run, summary.footer)
+    else:
+        answers.unlink(missing_ok=True)
     written = write_baseline(config, baseline_of(summary, datetime.now(UTC).replace(microsecond=0)))
     path = written.relative_to(config.root).as_posix()
-    message = f"{header.suite}: run {header.id} is the baseline at {points(score)}; commit {path}."
+    files = f"{path} and {answers.name} beside it" if answers.exists() else path
+    message = f"{header.suite}: run {header.id} is the baseline at {points(score)}; commit {files}."
     return Promotion(header.suite, header.id, score, "pass", message, path)
