@@ -168,6 +168,8 @@ def gate(
     hub: str | None = None,
     tolerance: float | None = None,
     min_coverage: float | None = None,
+    max_broken: int | None = None,
+    min_pass_rate: float | None = None,
 ) -> Evaluation:
     """Judges the recorded runs of one revision. Calls no target."""
     report = gating.gate(
@@ -178,6 +180,8 @@ def gate(
         hub=hub,
         tolerance=tolerance,
         min_coverage=min_coverage,
+        max_broken=max_broken,
+        min_pass_rate=min_pass_rate,
     )
     return Evaluation(report)
 

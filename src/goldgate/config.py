@@ -5,13 +5,24 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any, TypedDict, TypeVar, Unpack, cast
+from typing import Annotated, Any, TypedDict, TypeVar, Unpack, cast, get_args
 
 from msgspec import Meta, Struct, field
 from msgspec.structs import asdict, replace
 
 from goldgate.errors import InputError, did_you_mean
-from goldgate.records.policy import Override, Points, Policy, Posture, Quarantine, Share, SuitePolicy
+from goldgate.records.policy import (
+    Allowance,
+    Increase,
+    Limit,
+    Override,
+    Points,
+    Policy,
+    Posture,
+    Quarantine,
+    Share,
+    SuitePolicy,
+)
 from goldgate.validation import read_table as read_table
 
 CONFIG_NAME = "goldgate.toml"
@@ -43,6 +54,13 @@ class PolicySettings(Settings, frozen=True):
     min_coverage: Share = 1.0
     max_age_hours: Positive = 26.0
     min_kappa: Share = 0.6
+    max_broken: Allowance | None = None
+    min_pass_rate: Share | None = None
+    max_latency_increase: Increase | None = None
+    max_token_increase: Increase | None = None
+    max_cost_increase: Increase | None = None
+    tags: dict[str, Share] = field(default_factory=dict)
+    categories: dict[str, Share] = field(default_factory=dict)
     keep_answers: bool | None = None
     """None keeps those of the baselines that have them already."""
 
@@ -56,6 +74,11 @@ class SuiteSettings(Settings, frozen=True):
     min_coverage: Share | None = None
     repeats: Count | None = None
     gating: bool | None = None
+    max_broken: Allowance | None = None
+    min_pass_rate: Share | None = None
+    max_latency_increase: Increase | None = None
+    max_token_increase: Increase | None = None
+    max_cost_increase: Increase | None = None
 
     @property
     def name(self) -> str:
@@ -89,6 +112,8 @@ class Overrides(TypedDict, total=False):
     case_threshold: float | None
     tolerance: float | None
     min_coverage: float | None
+    max_broken: int | None
+    min_pass_rate: float | None
     repeats: int | None
     concurrency: int | None
     timeout: float | None
@@ -183,6 +208,9 @@ class Config(Struct, frozen=True, dict=True):
             suites={suite.name: self._suite_policy(suite) for suite in file.suites},
             quarantines=file.quarantine,
             overrides=file.override,
+            tags=file.policy.tags,
+            categories=file.policy.categories,
+            **_limits(file.policy),
         )
 
     @cached_property
@@ -192,7 +220,13 @@ class Config(Struct, frozen=True, dict=True):
     def _suite_policy(self, suite: SuiteSettings) -> SuitePolicy:
         target = self.target_name(suite.name)
         is_model = target is not None and "model" in self.file.targets[target]
-        return SuitePolicy(suite.gating, suite.tolerance, suite.min_coverage, target, is_model)
+        return SuitePolicy(
+            suite.gating, suite.tolerance, suite.min_coverage, target, is_model, **_limits(suite)
+        )
+
+
+def _limits(table: PolicySettings | SuiteSettings) -> dict[str, Any]:
+    return {key: getattr(table, key) for key in get_args(Limit)}
 
 
 def load_config(start: Path | None = None) -> Config:

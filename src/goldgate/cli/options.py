@@ -40,6 +40,15 @@ tolerance = click.option(
 min_coverage = click.option(
     "--min-coverage", type=SHARE, metavar="0..1", help="The share of cases that must be scored [1]."
 )
+max_broken = click.option(
+    "--max-broken",
+    type=click.IntRange(0, 10**9),
+    metavar="N",
+    help="How many cases that scored 1 in the baseline may break.",
+)
+min_pass_rate = click.option(
+    "--min-pass-rate", type=SHARE, metavar="0..1", help="The share of results that must pass."
+)
 repeats = click.option("--repeats", type=COUNT, metavar="N", help="Run each case this many times [1].")
 concurrency = click.option(
     "--concurrency", type=click.IntRange(1, 4096), metavar="N", help="Calls at once [8]."

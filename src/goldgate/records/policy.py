@@ -9,6 +9,14 @@ Posture = Literal["gating", "advisory"]
 Share = Annotated[float, Meta(ge=0, le=1)]
 Points = Annotated[float, Meta(ge=0, le=100)]
 Reason = Annotated[str, Meta(pattern=r"\S")]
+Allowance = Annotated[int, Meta(ge=0, le=10**9)]
+Increase = Annotated[float, Meta(ge=0, le=1e6)]
+"""On the baseline's figure: 0.25 allows a rise of 25%."""
+
+Limit = Literal[
+    "max_broken", "min_pass_rate", "max_latency_increase", "max_token_increase", "max_cost_increase"
+]
+"""Unset unless the project or a suite sets it."""
 
 
 class Quarantine(Struct, frozen=True, forbid_unknown_fields=True):
@@ -39,9 +47,16 @@ class SuitePolicy(Struct, frozen=True, omit_defaults=True):
     target: str | None = None
     """The name of the suite's configured target."""
     target_is_model: bool = False
+    max_broken: Allowance | None = None
+    min_pass_rate: Share | None = None
+    max_latency_increase: Increase | None = None
+    max_token_increase: Increase | None = None
+    max_cost_increase: Increase | None = None
 
 
 class Policy(Struct, frozen=True, omit_defaults=True):
+    """A new field needs a default that asks for nothing: a hub compares its policy with older clients'."""
+
     posture: Posture = "gating"
     tolerance: Points = 1.0
     min_coverage: Share = 1.0
@@ -50,6 +65,18 @@ class Policy(Struct, frozen=True, omit_defaults=True):
     suites: dict[str, SuitePolicy] = field(default_factory=dict)
     quarantines: tuple[Quarantine, ...] = ()
     overrides: tuple[Override, ...] = ()
+    max_broken: Allowance | None = None
+    min_pass_rate: Share | None = None
+    max_latency_increase: Increase | None = None
+    max_token_increase: Increase | None = None
+    max_cost_increase: Increase | None = None
+    tags: dict[str, Share] = field(default_factory=dict)
+    categories: dict[str, Share] = field(default_factory=dict)
+    """The least score of the cases with a tag or in a category, in each suite that has some."""
+
+    def limit_of(self, suite: str, key: Limit) -> float | None:
+        own: float | None = getattr(self.suites.get(suite, SuitePolicy()), key)
+        return getattr(self, key) if own is None else own
 
     def tolerance_of(self, suite: str) -> float:
         own = self.suites.get(suite, SuitePolicy()).tolerance

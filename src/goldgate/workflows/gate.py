@@ -1,11 +1,12 @@
 """Judges the recorded runs of one revision, here or in a hub. Calls no target."""
 
 from datetime import UTC, datetime
+from typing import Unpack
 
 from goldgate.analysis.assessment import assess
 from goldgate.analysis.gate import GateQuestion, gate_verdict, runs_for_gate
 from goldgate.analysis.verdict import Verdict
-from goldgate.config import Config
+from goldgate.config import Config, Overrides
 from goldgate.errors import InputError
 from goldgate.reports.report import Report
 from goldgate.store.assessing import as_calibrated_now, current_suite_hashes
@@ -22,17 +23,16 @@ def gate(
     revision: str | None = None,
     strict: bool = False,
     hub: str | None = None,
-    tolerance: float | None = None,
-    min_coverage: float | None = None,
+    **overrides: Unpack[Overrides],
 ) -> Report:
     """An empty `hub` means the configured one."""
     if hub is None:
-        config = config.overridden(tolerance=tolerance, min_coverage=min_coverage)
+        config = config.overridden(**overrides)
         verdict, runs = _local_gate(config, project, revision, strict)
-    elif (tolerance, min_coverage) != (None, None):
+    elif flags := [f"--{key.replace('_', '-')}" for key, value in overrides.items() if value is not None]:
         raise InputError(
-            "A hub applies the policy that was pushed to it, so --hub cannot go with --tolerance or "
-            "--min-coverage. Set them under [policy] in goldgate.toml, and run `goldgate push`."
+            f"A hub applies the policy that was pushed to it, so --hub cannot go with {' or '.join(flags)}. "
+            "Set that under [policy] in goldgate.toml, and run `goldgate push`."
         )
     else:
         from goldgate.client.gate import hub_gate

@@ -16,6 +16,8 @@ from goldgate.config import load_config
 )
 @options.tolerance
 @options.min_coverage
+@options.max_broken
+@options.min_pass_rate
 @options.hub
 @report_options
 def command(output_format: str, report_files: tuple[Path, ...], **typed: Any) -> int:

@@ -16,6 +16,8 @@ from goldgate.config import load_config, take_overrides
 @options.case_threshold
 @options.tolerance
 @options.min_coverage
+@options.max_broken
+@options.min_pass_rate
 @options.repeats
 @options.concurrency
 @options.timeout
