@@ -128,6 +128,14 @@ def test_a_feature_that_the_server_refuses_is_asked_for_once(judged, parameter):
     assert [parameter in call.body for call in calls] == [True, False, False, False]
 
 
+@pytest.mark.parametrize("status", [400, 200])
+@pytest.mark.parametrize("raw", ['{"error": {"message": "logprobs are not supported"}}', "No logprobs"])
+def test_a_refusal_that_openrouter_passes_on_is_understood(judged, status, raw):
+    refusal = failure(status, "Provider returned error", code=400, metadata={"raw": raw})
+    judgement, _ = judged(lambda call: refusal if "logprobs" in call.body else verdict("yes"))
+    assert judgement.answers["polite"].self_reported
+
+
 @pytest.mark.parametrize(
     "reply",
     [

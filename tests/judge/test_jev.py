@@ -97,3 +97,8 @@ def test_the_vendors_own_address_needs_a_key(tmp_path, monkeypatch):
     monkeypatch.delenv("TYPESAFE_BASE_URL", raising=False)
     with pytest.raises(InputError, match="TYPESAFE_API_KEY"):
         build_judge("jev:jev-latest", Config(tmp_path))
+
+
+def test_an_alias_is_answered_by_whichever_version_is_current(judged):
+    judgement, _ = judged(Raw(REPLY), model="jev:jev-preview")
+    assert judgement.answers["polite"] == Answer(0.98, served_as="jev-1")

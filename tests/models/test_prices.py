@@ -61,3 +61,13 @@ def test_openrouter_states_its_own_bill(serve):
 def test_a_faulty_price_is_refused_before_any_call(price):
     with pytest.raises(InputError, match=r'\[prices."m"\]'):
         target_of({"model": "vllm:m"}, prices={"m": price})
+
+
+@pytest.mark.parametrize(
+    ("is_byok", "fee", "upstream", "cost"),
+    [(True, 0, 10, 10), (True, 0.5, 10, 10.5), (False, 10, 10, 10), (True, 0, None, None), (False, 0, 0, 0)],
+)
+def test_with_the_users_own_key_openrouters_bill_includes_the_providers(serve, is_byok, fee, upstream, cost):
+    body = reply_body("openai", Answer("x"), "a/b")
+    body["usage"] |= {"is_byok": is_byok, "cost": fee, "cost_details": {"upstream_inference_cost": upstream}}
+    assert ask({"model": "openrouter:a/b", "base_url": serve(Raw(body)).url}).cost_usd == cost

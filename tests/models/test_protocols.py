@@ -1,3 +1,6 @@
+import json
+import re
+
 import pytest
 
 from goldgate.records.cases import Image, Tool
@@ -294,3 +297,23 @@ def test_an_unfinished_reply_is_an_error_that_keeps_its_usage(serve, protocol, e
     failure = error_from({"model": f"{protocol}:m"})
     assert (failure.error.category, failure.response.refused) == (category, category == "blocked")
     assert failure.response.usage.input_tokens == 10
+
+
+@pytest.mark.parametrize("reason", ["LANGUAGE", "ESCALATION", "TOO_MANY_TOOL_CALLS", "invented_next_year"])
+@pytest.mark.parametrize("protocol", [name for name in PROTOCOLS if name != "openai-responses"])
+def test_an_ending_that_is_not_known_to_be_normal_is_an_error(serve, protocol, reason):
+    body = json.dumps(reply_body(protocol, Answer("Partly"), "m"))
+    serve(Raw(json.loads(re.sub('"(stop|STOP|end_turn)"', f'"{reason}"', body))))
+    error = error_from({"model": f"{protocol}:m"}).error
+    assert (error.category, reason in error.message) == ("schema", True)
+
+
+def test_openrouters_stop_does_not_hide_the_providers_own_ending(serve):
+    serve(chat_reply({"content": "Partly"}, finish_reason="stop", native_finish_reason="RECITATION"))
+    assert error_from({"model": "openai:m"}).error.category == "blocked"
+
+
+def test_reasoning_that_only_the_total_counts_is_output(serve):
+    usage = {"prompt_tokens": 10, "completion_tokens": 5, "total_tokens": 115}
+    serve(Raw(reply_body("openai", Answer("x"), "m") | {"usage": usage}))
+    assert ask({"model": "openai:m"}).usage.output_tokens == 105

@@ -118,3 +118,18 @@ def test_the_fake_providers_replies_are_valid(protocol, answer):
     for event in reply_events(protocol, answer, "m"):
         if isinstance(event, dict):
             adapter(event_type).validate_python(event)
+
+
+def test_a_schema_reaches_anthropic_as_its_sdk_would_send_it(serve):
+    from anthropic import transform_schema
+
+    line = {"type": "object", "properties": {"minimum": {"type": "integer", "minimum": 1, "maximum": 9}}}
+    properties = {
+        "lines": {"type": "array", "items": {"$ref": "#/$defs/Line"}, "minItems": 2, "description": "Lines"},
+        "due": {"oneOf": [{"type": "string", "format": "date"}, {"type": "string", "format": "week"}]},
+        "more": {"type": ["object", "null"], "additionalProperties": True},
+    }
+    schema = {"type": "object", "properties": properties, "required": ["lines"], "$defs": {"Line": line}}
+    server = serve()
+    ask({"model": "anthropic:m", "json_schema": schema})
+    assert server.calls[0].body["output_config"]["format"]["schema"] == transform_schema(schema) != schema

@@ -35,9 +35,12 @@ _LOGPROBS = {"logprobs": True, "top_logprobs": 5}
 _OPTIONAL_FEATURES = {
     "logprobs": re.compile(r"logprob", re.IGNORECASE),
     "schema": re.compile(
-        r"response_?format|json[_ ]?(schema|mode)|output_config|text\.format", re.IGNORECASE
+        r"response_?format|json[_ ]?(schema|mode)|output_?config|text\.?format|structured.output",
+        re.IGNORECASE,
     ),
 }
+_REJECTION = re.compile(r"HTTP 4|an error inside HTTP")
+"""Only the server's own errors count, since other messages may quote a reply that holds those words."""
 _EVEN_ODDS = 0.5
 _LEAST_CONFIDENCE = 0.51
 """A stated verdict outweighs a stated confidence that contradicts it."""
@@ -152,7 +155,7 @@ class ChatJudge(RemoteJudge):
         self.model = plain.info.name + (f"+{content_hash(self._params)[:8]}" if self._params else "")
         self._requested = plain.protocol.model
         self._features = set(_OPTIONAL_FEATURES)
-        if plain.provider.name == "anthropic" or self._params.get("logprobs") is False:
+        if not plain.protocol.has_logprobs or self._params.get("logprobs") is False:
             self._features.remove("logprobs")
         self._targets: dict[tuple[tuple[str, ...], frozenset[str]], ModelTarget] = {}
         self._opening = asyncio.Lock()
@@ -220,7 +223,9 @@ class ChatJudge(RemoteJudge):
 
 def _is_refusal_of(feature: str, failure: TargetError) -> bool:
     error = failure.error
-    is_rejection = error.category in ("schema", "authentication") and error.message.startswith("HTTP 4")
+    is_rejection = (
+        error.category in ("schema", "authentication") and _REJECTION.match(error.message) is not None
+    )
     return is_rejection and _OPTIONAL_FEATURES[feature].search(error.message) is not None
 
 

@@ -86,10 +86,16 @@ class _SystemOne(RemoteTarget):
         usage = envelope.usage
         cost_usd = self._price.cost_usd(usage) if self._price and usage and usage.input_tokens else None
         response = Response(envelope.answers, usage=usage, cost_usd=cost_usd, model=envelope.model)
-        if not (self.name.endswith("-latest") or is_same_model(self.name, envelope.model)):
+        if not _may_answer_for(self.name, envelope.model):
             message = f"asked for the model {quote(self.name)}, but {quote(envelope.model)} answered"
             raise TargetError("schema", message, stops_run=True, response=response)
         return response
+
+
+def _may_answer_for(requested: str, served: str) -> bool:
+    """A name that ends in no version, such as jev-latest or jev-preview, stands for the current one."""
+    is_alias = not requested[-1].isdigit()
+    return is_alias or served.startswith(f"{requested}.") or is_same_model(requested, served)
 
 
 class JevJudge(RemoteJudge):

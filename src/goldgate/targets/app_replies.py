@@ -15,6 +15,7 @@ from goldgate.targets.base import TargetError
 from goldgate.targets.http import ServerReply, is_done_marker, parse_json
 from goldgate.targets.http_errors import body_error
 from goldgate.targets.sse import Event, EventParser
+from goldgate.targets.stream_pieces import join_chat_calls
 
 TEXT_PARTS = ("answer", "reasoning")
 LIST_PARTS = ("tool_calls", "passages")
@@ -174,10 +175,16 @@ def _parsed_or_text(data: str) -> Any:
 
 def _joined(name: str, values: list[Any]) -> Any:
     if name in LIST_PARTS:
-        return [item for value in values for item in (value if isinstance(value, list) else [value])]
+        items = [item for value in values for item in (value if isinstance(value, list) else [value])]
+        return join_chat_calls(items) if name == "tool_calls" and all(map(_is_chat_call, items)) else items
     if name in TEXT_PARTS and len(values) != 1:
         return "".join(map(as_text, values))
     return values[-1] if values else None
+
+
+def _is_chat_call(item: Any) -> bool:
+    """An app that relays its model's stream sends each call in pieces."""
+    return isinstance(item, dict) and isinstance(item.get("function"), dict)
 
 
 def _fields(value: Any, path: str = "", depth: int = 4) -> Iterator[str]:

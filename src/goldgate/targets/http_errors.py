@@ -51,6 +51,7 @@ _STATUSES: dict[int, ErrorCategory] = {
     407: "authentication",
     408: "timeout",
     409: "transport",
+    424: "transport",  # Bedrock's ModelErrorException
     429: "rate_limit",
     504: "timeout",
 }
@@ -66,9 +67,11 @@ _TOO_LONG = re.compile(
 )
 _BAD_SETTING = re.compile(
     r"(unsupported|unknown|unrecognized)[ _](parameter|value|request argument|name|field|model)"
-    r"|extra inputs are not permitted|model_not_found|not a valid model|invalid model|deploymentnotfound",
+    r"|extra inputs are not permitted|model_not_found|not a valid model|invalid model|deploymentnotfound"
+    r"|model identifier is invalid|on-demand throughput isn.t supported",
     re.IGNORECASE,
 )
+_MESSAGE_KEYS = ("error", "message", "Message", "detail")
 _NO_IMAGES = re.compile(r"image input|image_url|multimodal|support (images|vision)", re.IGNORECASE)
 
 
@@ -153,8 +156,17 @@ def _error_part(body: Any) -> Any:
 def _message(error: Any) -> str:
     if not isinstance(error, dict):
         return as_text(error)
-    texts = [error[key] for key in ("error", "message", "detail") if isinstance(error.get(key), str)]
-    return ": ".join(filter(None, texts)) or as_text(error)
+    texts = [error[key] for key in _MESSAGE_KEYS if isinstance(error.get(key), str)]
+    return ": ".join(filter(None, (*texts, _upstream_message(error)))) or as_text(error)
+
+
+def _upstream_message(error: dict[str, Any]) -> str:
+    """OpenRouter says only "Provider returned error", and passes on the provider's body as text."""
+    raw = error["metadata"].get("raw") if isinstance(error.get("metadata"), dict) else None
+    try:
+        return _message(_error_part(parse_json(raw) if isinstance(raw, str) else raw))
+    except ValueError:
+        return as_text(raw)
 
 
 def _values_of(error: Any, keys: Collection[str], depth: int = 3) -> Iterator[str]:

@@ -1,12 +1,15 @@
 """Anthropic Messages."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from goldgate.records.cases import Image
 from goldgate.records.responses import Message, Response, Usage, as_text
-from goldgate.targets.base import TargetError
+from goldgate.targets.endings import read_ending
 from goldgate.targets.providers import protocol
 from goldgate.targets.providers.protocol import Json, Prompt, WireProtocol
+from goldgate.targets.providers.schemas import narrowed_schema
+from goldgate.targets.stream_pieces import join_pieces
 
 _VERSION = "2026-10-21"
 _LAST_VERSION_WITH_SAMPLING = "2023-06-01"
@@ -14,22 +17,17 @@ _SAMPLING_PARAMS = {"temperature", "top_p", "top_k"}
 _DEFAULT_MAX_TOKENS = 4096
 """The protocol demands a limit, and every model accepts this one."""
 
-_FINISH_REASONS = {
-    "end_turn": "stop",
-    "stop_sequence": "stop",
-    "tool_use": "tool_calls",
-    "max_tokens": "length",
-}
-
 
 class AnthropicMessages(WireProtocol):
+    has_logprobs = False
+
     def wire_params(self, params: Json, json_schema: Json | None) -> Json:
         params.setdefault("max_tokens", _DEFAULT_MAX_TOKENS)
         if "stop" in params:
             stop = params.pop("stop")
             params["stop_sequences"] = [stop] if isinstance(stop, str) else stop
         if json_schema is not None:
-            schema_format = {"type": "json_schema", "schema": json_schema}
+            schema_format = {"type": "json_schema", "schema": narrowed_schema(json_schema)}
             params["output_config"] = {**params.get("output_config", {}), "format": schema_format}
         return params | {"stream": True} if self.stream else params
 
@@ -43,17 +41,7 @@ class AnthropicMessages(WireProtocol):
         return {"anthropic-version": version, **super().headers(key), **({"x-api-key": key} if key else {})}
 
     def request_body(self, prompt: Prompt) -> Json:
-        messages: list[Json] = []
-        previous_role = None
-        for message, images in prompt.with_images():
-            content = _content(message, images)
-            if message.role == previous_role == "tool":
-                messages[-1]["content"] += content
-            else:
-                messages.append(
-                    {"role": "assistant" if message.role == "assistant" else "user", "content": content}
-                )
-            previous_role = message.role
+        messages = [{"role": role, "content": _plainest(blocks)} for role, blocks in prompt.turns(_blocks)]
         body = {"model": self.model, "messages": messages, **self.params}
         if prompt.system:
             body["system"] = prompt.system
@@ -83,23 +71,20 @@ class AnthropicMessages(WireProtocol):
         stop_reason = protocol.text_or_none(reply.get("stop_reason"))
         if stop_reason == "refusal":
             raise protocol.blocked((reply.get("stop_details") or {}).get("category") or stop_reason, text)
-        if stop_reason == "schema_enforcement_failed":
-            raise TargetError("schema", "the provider could not make the answer follow the JSON schema")
-        if stop_reason in ("pause_turn", "model_context_window_exceeded"):
-            raise TargetError("truncated", f"the answer stopped before its end ({stop_reason})")
         calls = tuple(
             protocol.tool_call(block["name"], block.get("input"), block.get("id"))
             for block in blocks
             if block["type"] == "tool_use"
         )
-        is_signed = any(block["type"] in ("thinking", "redacted_thinking") for block in blocks)
+        # Signed reasoning, and the work of the provider's own tools, must go back as they came.
+        must_go_back = any(block["type"] not in ("text", "tool_use") for block in blocks)
         return Response(
             text,
             reasoning="\n\n".join(block["thinking"] for block in blocks if block["type"] == "thinking")
             or None,
             tool_calls=calls,
-            finish_reason=_FINISH_REASONS.get(stop_reason or "", stop_reason),
-            extras=protocol.extras_of(anthropic_content=calls and is_signed and blocks),
+            finish_reason=read_ending(stop_reason, text, bool(calls)),
+            extras=protocol.extras_of(anthropic_content=calls and must_go_back and blocks),
         )
 
     def carries_token(self, event: Json) -> bool:
@@ -118,33 +103,38 @@ class AnthropicMessages(WireProtocol):
 
     def join_events(self, events: list[Json]) -> Json | None:
         reply = self.envelope(events)
-        blocks: dict[int, Json] = {}
+        pieces = []
         for event in events:
             match event.get("type"):
                 case "content_block_start":
-                    blocks[event["index"]] = event["content_block"]
+                    pieces.append(event["content_block"] | {"index": event.get("index")})
                 case "content_block_delta":
-                    _extend_block(blocks[event["index"]], event["delta"])
-        for block in blocks.values():
-            if arguments := block.pop("partial_json", None):
+                    pieces.append(_piece(event["delta"]) | {"index": event.get("index")})
+        blocks = join_pieces(pieces)
+        for block in blocks:
+            del block["index"]
+            if arguments := block.pop("arguments", None):
                 block["input"] = protocol.tool_call(block["name"], arguments, None).arguments
-        return reply | {"content": list(blocks.values())} if reply.get("stop_reason") else None
+        return reply | {"content": blocks} if reply.get("stop_reason") else None
 
 
-def _extend_block(block: Json, delta: Json) -> None:
-    for field in delta.keys() & {"text", "thinking", "signature", "partial_json"}:
-        block[field] = block.get(field, "") + delta[field]
+def _piece(delta: Json) -> Json:
+    if "partial_json" in delta:
+        return {"arguments": delta["partial_json"]}
+    return {field: delta[field] for field in ("text", "thinking", "signature") if field in delta}
 
 
-def _content(message: Message, images: Sequence[Image]) -> str | list[Json]:
+def _plainest(blocks: list[Json]) -> Any:
+    return blocks[0]["text"] if len(blocks) == 1 and blocks[0]["type"] == "text" else blocks
+
+
+def _blocks(message: Message, images: Sequence[Image]) -> list[Json]:
     text = as_text(message.content)
     if message.role == "tool":
         call_id = protocol.call_id(protocol.answered_call(message))
         return [{"type": "tool_result", "tool_use_id": call_id, "content": text}]
     if signed_blocks := protocol.kept(message, "anthropic_content"):
-        return list(signed_blocks)
-    if not (images or message.tool_calls):
-        return text
+        return [block for block in signed_blocks if block["type"] != "text" or block["text"].strip()]
     blocks: list[Json] = [
         {
             "type": "image",
@@ -152,7 +142,7 @@ def _content(message: Message, images: Sequence[Image]) -> str | list[Json]:
         }
         for image in images
     ]
-    if text.strip():
+    if text.strip() or not (images or message.tool_calls):
         blocks.append({"type": "text", "text": text})
     return blocks + [
         {"type": "tool_use", "id": protocol.call_id(call), "name": call.name, "input": call.arguments}

@@ -1,11 +1,12 @@
 """Gemini generateContent."""
 
-import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from goldgate.records.cases import Image
 from goldgate.records.responses import Message, Response, ToolCall, Usage, as_text
 from goldgate.targets.base import TargetError
+from goldgate.targets.endings import read_ending
 from goldgate.targets.providers import protocol
 from goldgate.targets.providers.protocol import Json, ModelPage, Prompt, WireProtocol
 
@@ -18,8 +19,6 @@ _OUTSIDE_GENERATION_CONFIG = {
     "tools",
 }
 _RENAMED = {"max_tokens": "maxOutputTokens", "stop": "stopSequences", "top_logprobs": "logprobs"}
-_BLOCKED = re.compile(r"(IMAGE_)?(SAFETY|RECITATION|BLOCKLIST|PROHIBITED_CONTENT|SPII)")
-_TRUNCATED = ("MAX_TOKENS", "CONTINUATION")
 
 
 class Gemini(WireProtocol):
@@ -30,7 +29,7 @@ class Gemini(WireProtocol):
             params["responseLogprobs"] = params.pop("logprobs")
         if isinstance(params.get("stop"), str):
             params["stop"] = [params["stop"]]
-        renamed = {_RENAMED.get(name) or _camel_case(name): value for name, value in params.items()}
+        renamed = {_RENAMED.get(name) or protocol.camel_case(name): value for name, value in params.items()}
         config = dict(renamed.pop("generationConfig", {}))
         config |= {name: value for name, value in renamed.items() if name not in _OUTSIDE_GENERATION_CONFIG}
         if json_schema is not None:
@@ -47,21 +46,15 @@ class Gemini(WireProtocol):
         return {"x-goog-api-key": key} if key else {}
 
     def request_body(self, prompt: Prompt) -> Json:
-        contents: list[Json] = []
-        previous_role = None
-        calls_have_ids = False
-        for message, images in prompt.with_images():
-            parts = _parts(message, images)
-            if message.role == "assistant":
-                calls_have_ids = any("id" in part.get("functionCall", ()) for part in parts)
-            elif message.role == "tool" and not calls_have_ids:
-                # Signed parts go back as they came, so an id that was made up here would match no call.
-                parts[0]["functionResponse"].pop("id", None)
-            if message.role == previous_role == "tool":
-                contents[-1]["parts"] += parts
-            else:
-                contents.append({"role": "model" if message.role == "assistant" else "user", "parts": parts})
-            previous_role = message.role
+        contents = [
+            {"role": "model" if role == "assistant" else role, "parts": parts}
+            for role, parts in prompt.turns(_parts)
+        ]
+        for asked, answered in pairwise(contents):
+            # Signed parts go back as they came, so an id that was made up here would match no call.
+            if not any("id" in part.get("functionCall", ()) for part in _parts_of({"content": asked})):
+                for part in _parts_of({"content": answered}):
+                    part.get("functionResponse", {}).pop("id", None)
         body = {"contents": contents, **self.params}
         if prompt.system:
             body["systemInstruction"] = {"parts": [{"text": prompt.system}]}
@@ -116,8 +109,8 @@ class Gemini(WireProtocol):
     def join_events(self, events: list[Json]) -> Json | None:
         reply = self.envelope(events)
         candidates = [event["candidates"][0] for event in events if event.get("candidates")]
-        ending = next((candidate for candidate in candidates if candidate.get("finishReason")), None)
-        if ending is None:
+        ending = protocol.worst_ending(candidates, "finishReason")
+        if not ending:
             return reply if (reply.get("promptFeedback") or {}).get("blockReason") else None
         logprobs = {
             field: [entry for c in candidates for entry in (c.get("logprobsResult") or {}).get(field, ())]
@@ -132,25 +125,14 @@ class Gemini(WireProtocol):
         return ModelPage(names, {"pageToken": token} if token else None)
 
 
-def _camel_case(name: str) -> str:
-    return re.sub(r"_(\w)", lambda found: found[1].upper(), name)
-
-
 def _parts_of(candidate: Json) -> list[Json]:
     return (candidate.get("content") or {}).get("parts") or []
 
 
-def _finish_reason(reason: str | None, text: str, calls: Sequence[ToolCall]) -> str:
-    if reason in _TRUNCATED:
-        return "length"
-    if reason and _BLOCKED.fullmatch(reason):
-        raise protocol.blocked(reason, text)
-    is_broken = reason == "OTHER" or (reason or "").startswith("MALFORMED")
-    if reason != "STOP" and (is_broken or not (text or calls)):
-        raise TargetError(
-            "schema", f"the provider gave no usable answer (finish reason {reason or 'absent'})"
-        )
-    return "tool_calls" if calls else (reason or "stop").lower()
+def _finish_reason(reason: str | None, text: str, calls: Sequence[ToolCall]) -> str | None:
+    if not (reason or text or calls):
+        raise TargetError("schema", "the provider gave no usable answer, and no finish reason")
+    return read_ending(reason or "STOP", text, bool(calls))
 
 
 def _logprobs(result: Json) -> list[Json]:

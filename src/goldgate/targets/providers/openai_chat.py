@@ -5,12 +5,16 @@ from typing import Any
 
 from goldgate.records.cases import Image
 from goldgate.records.responses import Message, Response, ToolCall, Usage, as_text
-from goldgate.targets.base import TargetError
+from goldgate.targets.endings import read_ending, refuse_if_unfinished
 from goldgate.targets.http_errors import body_error
 from goldgate.targets.providers import protocol
 from goldgate.targets.providers.protocol import Json, Prompt, WireProtocol
+from goldgate.targets.providers.schemas import openai_schema_format
+from goldgate.targets.stream_pieces import join_chat_calls, join_pieces
 
 _TEXT_FIELDS = ("content", "refusal", "reasoning", "reasoning_content")
+# OpenRouter, DeepSeek, vLLM and Gemini need a tool's result to come with what led to its call.
+_SENT_BACK = ("reasoning_details", "reasoning_content", "reasoning", "extra_content")
 
 
 class OpenAIChat(WireProtocol):
@@ -18,7 +22,7 @@ class OpenAIChat(WireProtocol):
         if "max_completion_tokens" in params:
             self.token_limit = "max_completion_tokens"
         if json_schema is not None:
-            schema_format = protocol.openai_schema_format(json_schema)
+            schema_format = openai_schema_format(json_schema)
             params["response_format"] = {"type": "json_schema", "json_schema": schema_format}
         if self.stream:
             return {"stream": True, "stream_options": {"include_usage": True}, **params}
@@ -43,31 +47,33 @@ class OpenAIChat(WireProtocol):
         finish_reason = protocol.text_or_none(choice.get("finish_reason"))
         if choice.get("error"):
             raise body_error(choice)
-        if finish_reason in ("error", "abort", "insufficient_system_resource"):
-            message = f'the server gave up on the answer (finish reason "{finish_reason}")'
-            raise TargetError("transport", message, retryable=True)
-        if finish_reason == "content_filter":
-            raise protocol.blocked(finish_reason)
-        message = choice["message"]
+        message = choice.get("message") or {}
         text, thoughts = _read_content(message.get("content"))
         refusal = protocol.text_or_none(message.get("refusal"))
+        wire_calls = _calls_of(message)
         calls = tuple(
             protocol.tool_call(call["function"]["name"], call["function"].get("arguments"), call.get("id"))
-            for call in message.get("tool_calls") or ()
+            for call in wire_calls
         )
-        if not (calls or finish_reason or message.keys() & _TEXT_FIELDS):
+        ending = read_ending(finish_reason, text, bool(calls))
+        if "message" not in choice or not (calls or finish_reason or message.keys() & _TEXT_FIELDS):
             raise KeyError("content")
+        if ending != "length" and (native := protocol.text_or_none(choice.get("native_finish_reason"))):
+            # OpenRouter reports an ending that it has no word for as "stop".
+            refuse_if_unfinished(Response(text), native)
+        call_extras = [call.get("extra_content") for call in wire_calls]
         reasoning = message.get("reasoning") or message.get("reasoning_content") or thoughts
         return Response(
             refusal or text,
             reasoning=protocol.text_or_none(reasoning),
             tool_calls=calls,
-            finish_reason="length" if finish_reason in ("model_length", "max_tokens") else finish_reason,
+            finish_reason=ending,
             fingerprint=protocol.text_or_none(reply.get("system_fingerprint")),
             refused=refusal is not None,
             extras=protocol.extras_of(
                 logprobs=protocol.openai_logprobs((choice.get("logprobs") or {}).get("content") or ()),
-                chat_reasoning=calls and _reasoning_to_send_back(message),
+                chat_reasoning=calls and {name: message[name] for name in _SENT_BACK if message.get(name)},
+                chat_call_extras=any(call_extras) and call_extras,
             ),
         )
 
@@ -76,20 +82,14 @@ class OpenAIChat(WireProtocol):
         return any(delta.get(field) for delta in deltas for field in (*_TEXT_FIELDS, "tool_calls"))
 
     def join_events(self, events: list[Json]) -> Json | None:
-        choices = [
-            choice for event in events for choice in event.get("choices") or () if not choice.get("index")
-        ]
-        ending: Json = next((choice for choice in choices if choice.get("finish_reason")), {})
+        choices = [choice for event in events for choice in event.get("choices") or ()]
+        # With one answer asked for, an index can only be a server's count of its pieces.
+        if self.params.get("n", 1) != 1:
+            choices = [choice for choice in choices if not choice.get("index")]
+        ending = protocol.worst_ending(choices, "finish_reason")
         if not (ending or (choices and events[-1] is protocol.DONE)):
             return None
-        deltas = [choice.get("delta") or {} for choice in choices]
-        message: Json = {field: "".join(delta.get(field) or "" for delta in deltas) for field in _TEXT_FIELDS}
-        message["tool_calls"] = _join_calls(
-            [part for delta in deltas for part in delta.get("tool_calls") or ()]
-        )
-        message["reasoning_details"] = [
-            part for delta in deltas for part in delta.get("reasoning_details") or ()
-        ]
+        message = _join_deltas([choice.get("delta") or {} for choice in choices])
         logprobs = [
             entry for choice in choices for entry in (choice.get("logprobs") or {}).get("content") or ()
         ]
@@ -118,6 +118,8 @@ def _message(message: Message, images: Sequence[Image]) -> Json:
         }
     if message.tool_calls:
         calls = [_call(call) for call in message.tool_calls]
+        for call, extra in zip(calls, protocol.kept(message, "chat_call_extras") or (), strict=False):
+            call |= {"extra_content": extra} if extra else {}
         reasoning = protocol.kept(message, "chat_reasoning") or {}
         return {"role": "assistant", "content": text or None, "tool_calls": calls, **reasoning}
     if images:
@@ -143,18 +145,25 @@ def _read_content(content: Any) -> tuple[str, str]:
     return text, thoughts
 
 
-def _reasoning_to_send_back(message: Json) -> Json:
-    """OpenRouter and DeepSeek refuse a tool result that comes without the reasoning behind its call."""
-    return {
-        field: message[field] for field in ("reasoning_details", "reasoning_content") if message.get(field)
+def _calls_of(message: Json) -> list[Json]:
+    """`function_call` is the older form, which some servers still send."""
+    older = message.get("function_call")
+    return message.get("tool_calls") or ([{"function": older}] if older else [])
+
+
+def _join_deltas(deltas: list[Json]) -> Json:
+    message: Json = {
+        field: "".join(delta.get(field) or "" for delta in deltas)
+        for field in _TEXT_FIELDS
+        if field != "content"
     }
-
-
-def _join_calls(parts: list[Json]) -> list[Json]:
-    calls: dict[Any, Json] = {}
-    for part in parts:
-        empty_call = {"id": part.get("id"), "function": {"name": "", "arguments": ""}}
-        function = calls.setdefault(part.get("index", part.get("id")), empty_call)["function"]
-        function["name"] = (part.get("function") or {}).get("name") or function["name"]
-        function["arguments"] += (part.get("function") or {}).get("arguments") or ""
-    return list(calls.values())
+    contents = [_read_content(delta.get("content")) for delta in deltas]
+    return message | {
+        "content": [
+            {"type": "thinking", "thinking": "".join(thoughts for _, thoughts in contents)},
+            {"type": "text", "text": "".join(text for text, _ in contents)},
+        ],
+        "tool_calls": join_chat_calls(piece for delta in deltas for piece in _calls_of(delta)),
+        "reasoning_details": join_pieces(p for delta in deltas for p in delta.get("reasoning_details") or ()),
+        "extra_content": next(filter(None, (delta.get("extra_content") for delta in deltas)), None),
+    }

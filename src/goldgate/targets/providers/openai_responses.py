@@ -7,6 +7,7 @@ from goldgate.records.responses import Message, Response, Usage, as_text
 from goldgate.targets.base import TargetError
 from goldgate.targets.providers import protocol
 from goldgate.targets.providers.protocol import Json, Prompt, WireProtocol
+from goldgate.targets.providers.schemas import openai_schema_format
 
 _LAST_EVENTS = ("response.completed", "response.incomplete", "response.failed")
 
@@ -20,7 +21,7 @@ class OpenAIResponses(WireProtocol):
         if params.pop("logprobs", False):
             params["include"] = [*params.get("include", ()), "message.output_text.logprobs"]
         if json_schema is not None:
-            schema_format = {"type": "json_schema", **protocol.openai_schema_format(json_schema)}
+            schema_format = {"type": "json_schema", **openai_schema_format(json_schema)}
             params["text"] = {**params.get("text", {}), "format": schema_format}
         return params | {"stream": True} if self.stream else params
 
@@ -65,6 +66,7 @@ class OpenAIResponses(WireProtocol):
             for item in output
             if item["type"] == "function_call"
         )
+        phase = answers[-1].get("phase") if answers else None
         return Response(
             refusal or "".join(part["text"] for part in texts),
             reasoning="\n\n".join(thoughts) or None,
@@ -73,7 +75,8 @@ class OpenAIResponses(WireProtocol):
             refused=bool(refusal),
             extras=protocol.extras_of(
                 logprobs=protocol.openai_logprobs([e for part in texts for e in part.get("logprobs") or ()]),
-                responses_output=calls and reasoning and output,
+                responses_output=calls and (reasoning or phase) and output,
+                responses_phase=phase,
             ),
         )
 
@@ -102,7 +105,12 @@ class OpenAIResponses(WireProtocol):
         return super().envelope([event["response"] for event in events if "response" in event])
 
     def join_events(self, events: list[Json]) -> Json | None:
-        return next((event["response"] for event in events if event.get("type") in _LAST_EVENTS), None)
+        reply = next((event["response"] for event in events if event.get("type") in _LAST_EVENTS), None)
+        if reply is None or reply.get("output"):
+            return reply
+        # Some servers do not repeat in the last event what they have already streamed.
+        items = [event["item"] for event in events if event.get("type") == "response.output_item.done"]
+        return {**reply, "output": items}
 
 
 def _items(message: Message, images: Sequence[Image]) -> list[Json]:
@@ -121,6 +129,8 @@ def _items(message: Message, images: Sequence[Image]) -> list[Json]:
     said = (
         [{"type": "message", "role": message.role, "content": text}] if text or not message.tool_calls else []
     )
+    if said and (phase := protocol.kept(message, "responses_phase")):
+        said[0]["phase"] = phase
     return said + [
         {
             "type": "function_call",

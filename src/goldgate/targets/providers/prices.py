@@ -65,9 +65,9 @@ class Pricer:
         model = served or self._names[0]
         if price := self._own_price(model):
             return price.cost_usd(usage)
-        billed = reply["usage"].get("cost") if self._provider.name == "openrouter" else None
-        if isinstance(billed, int | float) and math.isfinite(billed) and billed >= 0:
-            return float(billed)
+        is_openrouter = self._provider.name == "openrouter" or self._base_url.host == "openrouter.ai"
+        if is_openrouter and (billed := _openrouter_bill(reply["usage"])) is not None:
+            return billed
         for seller in self._sellers(model):
             if (cost := _public_cost(usage, model, seller)) is not None:
                 return cost
@@ -91,6 +91,17 @@ class Pricer:
         return sellers + [
             {"provider_id": maker} for maker, names in _CLOSED_MODELS.items() if names.match(model)
         ]
+
+
+def _openrouter_bill(usage: dict[str, Any]) -> float | None:
+    """With the user's own key, `cost` is only OpenRouter's fee, and the provider bills too."""
+    amounts = [usage.get("cost")]
+    details = usage.get("cost_details")
+    upstream = details.get("upstream_inference_cost") if isinstance(details, dict) else None
+    if usage.get("is_byok", bool(upstream) and not amounts[0]):
+        amounts = [amounts[0] or 0, upstream or None]
+    known = [n for n in amounts if isinstance(n, int | float) and math.isfinite(n) and n >= 0]
+    return round(math.fsum(known), 12) if known == amounts else None
 
 
 def _public_cost(usage: Usage, model: str, seller: dict[str, Any]) -> float | None:

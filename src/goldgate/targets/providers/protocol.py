@@ -1,15 +1,17 @@
 """The prompt that a request becomes, what each wire protocol must do with it, and the parts they share."""
 
+import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from goldgate.records.cases import Image, Tool
-from goldgate.records.responses import Message, Request, Response, ToolCall, Usage
+from goldgate.records.responses import Message, Request, Response, ToolCall, Usage, as_text
 from goldgate.targets.base import TargetError
+from goldgate.targets.endings import is_normal_ending
 from goldgate.targets.http import parse_json
 from goldgate.targets.templates import case_variables, render
 
@@ -35,6 +37,20 @@ class Prompt(Struct, frozen=True, gc=False):
         for message in self.messages:
             yield message, self.images if message is first else ()
 
+    def turns(
+        self, blocks_of: Callable[[Message, Sequence[Image]], list[Json]]
+    ) -> list[tuple[str, list[Json]]]:
+        """Roles and blocks for the protocols in which user and assistant alternate, and no turn is empty."""
+        turns: list[tuple[str, list[Json]]] = []
+        for message, images in self.with_images():
+            role = "assistant" if message.role == "assistant" else "user"
+            if role == "assistant" and not (message.tool_calls or as_text(message.content).strip()):
+                continue
+            if not turns or turns[-1][0] != role:
+                turns.append((role, []))
+            turns[-1][1].extend(blocks_of(message, images))
+        return turns
+
 
 class ModelPage(NamedTuple):
     names: list[str]
@@ -47,6 +63,7 @@ class WireProtocol(ABC):
     model_field = "model"
     token_limit = "max_tokens"
     """The parameter that caps the reply's length."""
+    has_logprobs = True
 
     def __init__(
         self, model: str, params: Json, json_schema: Json | None = None, stream: bool = False
@@ -103,6 +120,16 @@ def blocked(reason: str, text: str = "") -> TargetError:
     return TargetError("blocked", message, response=Response(text, refused=True))
 
 
+def worst_ending(pieces: list[Json], field: str) -> Json:
+    """Of the streamed pieces that say how the answer ended, the first to report a fault, or else the last."""
+    endings = [piece for piece in pieces if piece.get(field)]
+    return next((end for end in endings if not is_normal_ending(end[field])), endings[-1] if endings else {})
+
+
+def camel_case(name: str) -> str:
+    return re.sub(r"_(\w)", lambda found: found[1].upper(), name)
+
+
 def count(holder: Any, *path: str) -> int | None:
     """The token count at `path`, or None where there is none that makes sense."""
     for key in path:
@@ -115,9 +142,13 @@ def count(holder: Any, *path: str) -> int | None:
 def openai_usage(usage: Any, input_name: str, output_name: str) -> Usage | None:
     if not isinstance(usage, dict):
         return None
+    read, written = count(usage, input_name), count(usage, output_name)
+    if read and written is not None:
+        # xAI and Gemini bill reasoning as output, but count it in the total only.
+        written = max(written, (count(usage, "total_tokens") or 0) - read)
     return Usage(
-        input_tokens=count(usage, input_name),
-        output_tokens=count(usage, output_name),
+        input_tokens=read,
+        output_tokens=written,
         cache_read_tokens=count(usage, f"{input_name}_details", "cached_tokens"),
         cache_write_tokens=count(usage, f"{input_name}_details", "cache_write_tokens"),
         reasoning_tokens=count(usage, f"{output_name}_details", "reasoning_tokens"),
@@ -133,23 +164,6 @@ def openai_logprobs(entries: Sequence[Json]) -> list[Json]:
         }
         for entry in entries
     ]
-
-
-def openai_schema_format(schema: Json) -> Json:
-    return {"name": "answer", "schema": schema, "strict": _is_closed(schema)}
-
-
-def _is_closed(schema: Any) -> bool:
-    """OpenAI's strict mode refuses a schema in which any object has optional or extra properties."""
-    if isinstance(schema, list):
-        return all(map(_is_closed, schema))
-    if not isinstance(schema, dict):
-        return True
-    if schema.get("type") == "object":
-        all_required = set(schema.get("properties", ())) == set(schema.get("required", ()))
-        if not all_required or schema.get("additionalProperties") is not False:
-            return False
-    return all(map(_is_closed, schema.values()))
 
 
 def tool_call(name: Any, arguments: Any, call_id: Any) -> ToolCall:
