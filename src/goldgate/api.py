@@ -16,6 +16,7 @@ from goldgate.reports.case_view import CaseView
 from goldgate.reports.report import Report
 from goldgate.runner.blocking import run_blocking
 from goldgate.suites.loader import suite_from_rows
+from goldgate.targets.answers import is_plain_data
 from goldgate.targets.base import Target
 from goldgate.targets.function.in_process import InProcessTarget
 from goldgate.targets.spec import TargetSpec
@@ -27,12 +28,13 @@ from goldgate.workflows.run import RunRequest, judge, prepare, record
 StrPath = str | PathLike[str]
 Rows = Iterable[Mapping[str, Any]]
 SuiteLike = StrPath | Rows
-TargetLike = Callable[[Any], Any] | str | Mapping[str, Any] | Target
+TargetLike = Callable[..., Any] | str | Mapping[str, Any] | Target
 
 
 class RunOptions(Overrides, total=False):
     """The flags of `goldgate run`, and `name` for a suite given as rows."""
 
+    args: Mapping[str, Any]
     ids: Sequence[str]
     tags: Sequence[str]
     failed_in: str | None
@@ -127,7 +129,7 @@ async def run_async(
     request = RunRequest(
         sources=[fspath(suite)] if isinstance(suite, str | PathLike) else (),
         suites=() if is_file or suite is None else [suite_from_rows(name, cast(Rows, suite))],
-        target=_spec_of(target, config),
+        target=_spec_of(target, config, settings.pop("args", None) or {}),
         overrides=take_overrides(settings),
         ids=_several("ids", settings.pop("ids", None)),
         tags=_several("tags", settings.pop("tags", None)),
@@ -209,15 +211,24 @@ def _several(key: str, given: Any) -> Sequence[str]:
     return names
 
 
-def _spec_of(target: TargetLike | None, config: Config) -> TargetSpec:
+def _spec_of(target: TargetLike | None, config: Config, args: Mapping[str, Any]) -> TargetSpec:
+    if not isinstance(args, Mapping) or (args and isinstance(target, Target)):
+        raise InputError(f"args must be a dict of keyword arguments for a function, not {args!r}.")
+    table = {"args": dict(args)} if args else {}
     if target is None or isinstance(target, Target):
-        return TargetSpec(instance=target)
+        return TargetSpec(instance=target, table=table)
     if isinstance(target, Mapping) and target:
-        return TargetSpec(table=dict(target))
+        return TargetSpec(table={**target, **table})
     if isinstance(target, str) and target:
         is_function = ":" in target and target not in config.file.targets
-        return TargetSpec(table={"python": target}) if is_function else TargetSpec(name=target)
+        return (
+            TargetSpec(table={"python": target, **table})
+            if is_function
+            else TargetSpec(name=target, table=table)
+        )
     if not callable(target):
         raise InputError(f"The target must be a function, a name or a table, not {target!r}.")
-    reference = importable_name(target)
-    return TargetSpec(instance=InProcessTarget(target), table={"python": reference} if reference else {})
+    reference = importable_name(target) if is_plain_data(table) else None
+    return TargetSpec(
+        instance=InProcessTarget(target, args), table={"python": reference, **table} if reference else {}
+    )

@@ -9,8 +9,9 @@ import click
 
 from goldgate.cli import options
 from goldgate.cli.reporting import report_options
-from goldgate.cli.target_options import refuse_model_settings, spec_of
-from goldgate.targets.spec import Flags, TargetSpec, flag_of
+from goldgate.cli.target_options import misplaced_arg, refuse_model_settings, spec_of
+from goldgate.config import Config
+from goldgate.targets.spec import Flags, TargetSpec, flag_of, key_and_value
 
 KINDS = {
     "python": ("MODULE:FUNCTION", "A function to compare."),
@@ -25,6 +26,7 @@ SETTINGS = {
     "base_url": ("URL", "The server of every --model, or one for each in turn."),
     "api_key_env": ("VARIABLE", "The key's variable for every --model, or one for each in turn."),
     "param": ("KEY=VALUE", "A parameter for every model."),
+    "arg": ("KEY=VALUE", "An argument for every function. Several values of a key are each tried."),
     "alias": ("NAME", "Another name that a model may answer under."),
 }
 _CASES_IN_A_FILE = 200
@@ -72,12 +74,17 @@ def live_baseline(flags: Flags) -> TargetSpec:
     return spec_of(flags, "baseline_")
 
 
-def contenders(flags: Flags, configured: Callable[[], TargetSpec]) -> list[TargetSpec]:
-    """One for each target and prompt. Prompts with no target go to the `configured` one."""
+def contenders(flags: Flags, config: Config, suite: str) -> list[TargetSpec]:
+    """One for each target and prompt, or function and arguments. With no target, the suite's own is meant."""
     values = {kind: iter(flags[kind]) for kind in KINDS}
     order: list[str] = click.get_current_context().meta[_TYPED_ORDER]
-    targets = [{kind: [next(values[kind])]} for kind in order] or [{"target": [str(configured().name)]}]
-    takes_settings = [target for target in targets if target.keys() & {"model", "target"}]
+    targets = [{kind: [next(values[kind])]} for kind in order] or [
+        {"target": [str(TargetSpec().for_suite(config, suite).name)]}
+    ]
+    functions = [one for one in targets if "python" in TargetSpec.from_flags(one).resolved(config).table]
+    takes_settings = [one for one in targets if one.keys() & {"model", "target"} and one not in functions]
+    if flags["arg"] and not functions:
+        raise misplaced_arg()
     if not takes_settings:
         refuse_model_settings(flags)
     if list(flags["answers"]).count("-") > 1:
@@ -93,11 +100,20 @@ def contenders(flags: Flags, configured: Callable[[], TargetSpec]) -> list[Targe
     variants = [
         {"system": system, "prompt": prompt, **common} for system, prompt in product(systems, prompts)
     ]
+    matrix = _argument_matrix(flags["arg"])
     return [
         TargetSpec.from_flags({**target, **variant})
         for target in targets
-        for variant in (variants if target in takes_settings else [{}])
+        for variant in (variants if target in takes_settings else matrix if target in functions else [{}])
     ]
+
+
+def _argument_matrix(assignments: Sequence[str]) -> list[dict[str, Sequence[str]]]:
+    """Every way to take one value of each key."""
+    by_key: dict[str, list[str]] = {}
+    for assignment in dict.fromkeys(assignments):
+        by_key.setdefault(key_and_value(assignment, "arg")[0], []).append(assignment)
+    return [{"arg": choice} for choice in product(*by_key.values())]
 
 
 def cases_to_show(limit: int | None, output_format: str, report_files: Sequence[Path]) -> int:

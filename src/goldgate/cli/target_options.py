@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from goldgate.config import CONFIG_NAME
-from goldgate.targets.spec import KINDS, MODEL_SETTINGS, Flags, TargetSpec, flag_of
+from goldgate.targets.spec import KINDS, MODEL_SETTINGS, SETTINGS, Flags, TargetSpec, flag_of
 
 _OPTIONS = (
     click.option("--python", metavar="MODULE:FUNCTION", help="Call a function with each input."),
@@ -15,6 +15,7 @@ _OPTIONS = (
     click.option("--answers", metavar="FILE", help='Use recorded answers; "-" reads them from stdin.'),
     click.option("--model", metavar="PROVIDER:NAME", help="Ask a model, such as openai:gpt-4o."),
     click.option("--target", metavar="NAME", help=f"Use a target from {CONFIG_NAME}."),
+    click.option("--arg", metavar="KEY=VALUE", multiple=True, help="A keyword argument for the function."),
     click.option("--base-url", metavar="URL", help="The model's server."),
     click.option("--api-key-env", metavar="VARIABLE", help="The variable that holds the model's key."),
     click.option("--system", metavar="TEXT", help="The model's system prompt."),
@@ -33,7 +34,7 @@ def target_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
     @wraps(command)
     def with_target(**options: Any) -> Any:
-        typed = {name: options.pop(name) for name in (*KINDS, *MODEL_SETTINGS)}
+        typed = {name: options.pop(name) for name in (*KINDS, *SETTINGS)}
         flags = {name: (value,) if isinstance(value, str) else value or () for name, value in typed.items()}
         return command(target=spec_of(flags), **options)
 
@@ -50,7 +51,14 @@ def spec_of(flags: Flags, prefix: str = "") -> TargetSpec:
         raise click.UsageError(f"{kinds[0]} and {kinds[1]} each name a target. Give only one.")
     if not (flags["model"] or flags["target"]):
         refuse_model_settings(flags, prefix)
+    if flags["arg"] and not (flags["python"] or flags["target"]) and (kinds or prefix):
+        raise misplaced_arg(prefix)
     return TargetSpec.from_flags(flags)
+
+
+def misplaced_arg(prefix: str = "") -> click.UsageError:
+    flag, python, target = (flag_of(prefix + name) for name in ("arg", "python", "target"))
+    return click.UsageError(f"{flag} goes with {python}, or a {target} that is a function.")
 
 
 def refuse_model_settings(flags: Flags, prefix: str = "") -> None:

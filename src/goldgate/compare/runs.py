@@ -10,13 +10,15 @@ from goldgate.analysis.exact import weighted_mean
 from goldgate.analysis.statistics import Spread
 from goldgate.analysis.tally import Summary, Tally
 from goldgate.compare.outputs import output_of
+from goldgate.errors import InputError
 from goldgate.phrasing import shorten
 from goldgate.records.hashes import content_hash
 from goldgate.records.results import Result, Scored
 from goldgate.records.runs import RunFooter, RunHeader
 from goldgate.store.run_file import RunFile
+from goldgate.targets.spec import TargetSpec
 
-_VARYING_FLAGS = ("--target", "--answers", "--base-url", "--system", "--prompt", "--param")
+_VARYING_FLAGS = ("--target", "--answers", "--base-url", "--system", "--prompt", "--param", "--arg")
 LookUp = Callable[[Collection[str]], Mapping[str, Sequence[Result]]]
 """Fetches the current results of the few cases that are shown in full."""
 
@@ -131,5 +133,8 @@ def _exact_score(run: Summary) -> Fraction:
 
 
 def _flags(header: RunHeader) -> list[tuple[str, str]]:
-    words = header.target_arguments
-    return [pair for pair in zip(words[::2], words[1::2], strict=False) if pair[0] in _VARYING_FLAGS]
+    try:
+        flags = TargetSpec.from_stored(header.target_arguments).flags
+    except InputError:  # A hub takes any words from a client.
+        return []
+    return [pair for pair in flags if pair[0] in _VARYING_FLAGS]

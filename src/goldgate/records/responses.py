@@ -17,6 +17,8 @@ class ToolCall(Struct, frozen=True, omit_defaults=True, gc=False):
     arguments: Any = None
     """Parsed JSON, or the raw text where a model's arguments were not JSON."""
     id: str | None = None
+    result: Any = None
+    """What the tool returned, where the target ran it itself."""
 
 
 class Passage(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -94,6 +96,22 @@ class Request(Struct, frozen=True, gc=False):
     seed: int | None = None
     """The suite's seed, for providers that take one."""
     run_id: str = ""
+
+    @property
+    def id(self) -> str:
+        return self.case.id
+
+    @property
+    def vars(self) -> dict[str, Any]:
+        return self.case.vars or {}
+
+    @property
+    def system(self) -> str | None:
+        return self.case.system
+
+    @property
+    def metadata(self) -> Any:
+        return self.case.metadata
 
     @property
     def conversation_id(self) -> str:

@@ -27,9 +27,11 @@ ErrorCategory = Literal[
 ]
 
 
-class Error(Struct, frozen=True, gc=False):
+class Error(Struct, frozen=True, omit_defaults=True, gc=False):
     category: ErrorCategory
     message: str
+    traceback: str | None = None
+    """Of the exception that a function raised."""
 
 
 class Attempt(Struct, frozen=True, omit_defaults=True, gc=False):

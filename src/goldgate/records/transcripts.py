@@ -31,7 +31,7 @@ class Step(Struct, frozen=True, omit_defaults=True, gc=False):
 def steps_of(response: Response, turn: int = 0, latency_ms: float | None = None) -> list[Step]:
     """For a target that ran its own tools, and reports them with the answer that they led to."""
     steps = [Step("retrieval", turn=turn, passages=response.passages)] if response.passages else []
-    steps += [Step("tool", None, turn, call.name, call.arguments) for call in response.tool_calls or ()]
+    steps += [Step("tool", one.result, turn, one.name, one.arguments) for one in response.tool_calls or ()]
     reply = Step(
         "assistant",
         response.answer,

@@ -13,6 +13,7 @@ from goldgate.runner.conversation import converse
 from goldgate.runner.results import NOT_RUN, Job, error_result, result_of
 from goldgate.runner.throttle import throttle_for
 from goldgate.targets.base import Target, TargetError
+from goldgate.targets.pricing import ReportedPrices
 from goldgate.targets.retries import Throttle, call_with_retries
 
 
@@ -34,6 +35,7 @@ class CaseRunner:
         self.settings = config.file.run
         self.throttle = throttle or throttle_for(self.settings)
         self.resources = Resources(config, suite_encoding)
+        self._prices = None if target.info.kind == "model" else ReportedPrices(config)
         self._seed = seed
         self._run_id = run_id
         self._cache = Cache(config, target) if self.settings.cache else None
@@ -76,7 +78,13 @@ class CaseRunner:
             return replay
         try:
             response = await call_with_retries(
-                self.target, request, settings.timeout, settings.retries, exchange.attempts, self.throttle
+                self.target,
+                request,
+                settings.timeout,
+                settings.retries,
+                exchange.attempts,
+                self.throttle,
+                self._prices,
             )
         except TargetError as failure:
             if failure.error.category != "blocked" or not _checks_for_refusal(request):

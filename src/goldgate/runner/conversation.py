@@ -34,9 +34,10 @@ async def converse(
                 _note_reply(exchange, failure.response or Response(None), number, failure.error.message)
                 raise
             replies.append(reply)
-            calls = () if case.tool_results is None else _with_ids(reply.tool_calls or (), len(messages))
+            calls = () if case.tool_results is None else _with_ids(_unanswered(reply), len(messages))
             messages.append(Message("assistant", reply.answer, calls, extras=reply.extras))
-            _note_reply(exchange, replace(reply, tool_calls=None) if calls else reply, number)
+            answered = tuple(call for call in reply.tool_calls or () if call.result is not None)
+            _note_reply(exchange, replace(reply, tool_calls=answered) if calls else reply, number)
             if not calls:
                 exchange.replies.append(_as_one(replies))
                 break
@@ -54,6 +55,11 @@ def _note_reply(exchange: Exchange, reply: Response, turn: int, error: str | Non
     *before, answer = steps_of(reply, turn, latency_ms)
     start_ms = None if latency_ms is None else round(sum(filter(None, earlier)), 3)
     exchange.transcript.extend([*before, replace(answer, start_ms=start_ms, error=error)])
+
+
+def _unanswered(reply: Response) -> list[ToolCall]:
+    """A call that comes with its result was run by the target, and needs no stub."""
+    return [call for call in reply.tool_calls or () if call.result is None]
 
 
 def _with_ids(calls: Sequence[ToolCall], position: int) -> tuple[ToolCall, ...]:

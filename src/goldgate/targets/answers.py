@@ -1,15 +1,25 @@
 """Turns whatever a target returned into a Response that can be stored as JSON."""
 
 import math
+import re
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
 import msgspec
 
 from goldgate.limits import MAX_AMOUNT, MAX_NESTING, MAX_RESPONSE_BYTES, MIB
-from goldgate.records.responses import Passage, Response, ToolCall, Usage
+from goldgate.records.responses import Passage, Response, ToolCall, Usage, as_text
 
 T = TypeVar("T")
+
+_NAME_KEYS = ("name", "tool_name", "toolName", "tool")
+_ID_KEYS = ("call_id", "tool_call_id", "toolCallId", "toolUseId", "id")
+_ARGUMENT_KEYS = ("arguments", "args", "input", "input_parameters", "parameters", "params", "tool_input")
+_RESULT_KEYS = ("result", "output", "tool_output", "observation")
+_ENVELOPE_KEYS = ("function", "function_call", "functionCall", "toolUse")
+_ABOUT_A_CALL = re.compile(
+    r"type|index|status|error|description|reasoning|log|timestamp|duration|latency|.*_(ms|at)"
+)
 
 
 def to_response(value: Any) -> Response:
@@ -50,8 +60,14 @@ def to_json(value: Any, depth: int = 0) -> Any:
     return to_json(_unwrapped(value), depth + 1)
 
 
+def is_plain_data(value: Any) -> bool:
+    if isinstance(value, dict | list | tuple):
+        return all(map(is_plain_data, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, str | int | float | None)
+
+
 def read_tool_calls(calls: Any) -> tuple[ToolCall, ...] | None:
-    """Accepts names, {name, arguments | args | input}, and OpenAI's {function: {...}}."""
+    """Accepts names, and objects with a name, arguments and a result, as the usual SDKs spell them."""
     return None if calls is None else tuple(map(_tool_call, _as_list(calls, "tool_calls")))
 
 
@@ -124,14 +140,31 @@ def _first(entry: dict[str, Any], *keys: str) -> Any:
 def _tool_call(entry: Any) -> ToolCall:
     if isinstance(entry, str):
         return ToolCall(entry)
-    call = entry["function"] if isinstance(entry, dict) and isinstance(entry.get("function"), dict) else entry
-    if not isinstance(call, dict) or not isinstance(call.get("name"), str):
+    call = dict(entry) if isinstance(entry, dict) else {}
+    for key in _ENVELOPE_KEYS:
+        if isinstance(call.get(key), dict):
+            call |= call.pop(key)
+    name, call_id = _first(call, *_NAME_KEYS), _first(call, *_ID_KEYS)
+    if not isinstance(name, str):
         raise ValueError('each tool call needs a name, as in {"name": "search", "arguments": {...}}')
-    arguments = _first(call, "arguments", "args", "input")
-    if isinstance(arguments, str):
-        arguments = _parsed_or_raw(arguments)
-    call_id = _first(entry, "call_id", "id")
-    return ToolCall(call["name"], arguments, None if call_id is None else str(call_id))
+    return ToolCall(
+        name, _arguments(call), None if call_id is None else str(call_id), _first(call, *_RESULT_KEYS)
+    )
+
+
+def _arguments(call: dict[str, Any]) -> Any:
+    given = [call[key] for key in _ARGUMENT_KEYS if call.get(key) is not None]
+    given = [_parsed_or_raw(one) if isinstance(one, str) else one for one in given]
+    if given:
+        return next(filter(None, given), given[0])
+    # They may be under a key that is not known here. As text they are shown, and no ban takes them as safe.
+    known = (*_NAME_KEYS, *_ID_KEYS, *_RESULT_KEYS)
+    unread = {
+        key: value
+        for key, value in call.items()
+        if value not in (None, "", {}, []) and key not in known and not _ABOUT_A_CALL.fullmatch(key)
+    }
+    return as_text(unread) if unread else None
 
 
 def _parsed_or_raw(arguments: str) -> Any:

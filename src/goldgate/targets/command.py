@@ -6,7 +6,9 @@ import shlex
 import shutil
 import subprocess
 import sys
+from itertools import count
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, Literal, Self
 
 import msgspec
@@ -19,7 +21,7 @@ from goldgate.records.runs import TargetInfo
 from goldgate.redaction import redact
 from goldgate.targets.answers import too_large
 from goldgate.targets.base import Target, TargetError
-from goldgate.targets.function_input import function_input
+from goldgate.targets.function_input import case_facts, function_input
 from goldgate.targets.processes import Child, Watchdog
 from goldgate.targets.spawning import spawn
 
@@ -34,8 +36,8 @@ class CommandSettings(Settings, frozen=True):
 
 
 class _Invocation(Child):
-    def __init__(self, command: str | list[str], folder: Path) -> None:
-        super().__init__(spawn(command, folder, keep_stderr=True))
+    def __init__(self, command: str | list[str], folder: Path, env: dict[str, str]) -> None:
+        super().__init__(spawn(command, folder, keep_stderr=True, env=env))
         self.stdout = bytearray()
         self.stderr = bytearray()
 
@@ -62,13 +64,19 @@ class CommandTarget(Target):
 
     async def open(self, concurrency: int, timeout_s: float) -> None:
         self._watchdog = Watchdog()
+        self._case_folder = TemporaryDirectory(prefix="goldgate-", ignore_cleanup_errors=True)
+        self._calls = count()
 
     async def close(self) -> None:
         self._watchdog.close()
+        self._case_folder.cleanup()
 
     async def answer(self, request: Request) -> Response:
         given = function_input(request)
-        child = _Invocation(self._command, self._folder)
+        # A file, since a variable cannot hold vars of any size.
+        case_file = Path(self._case_folder.name, f"{next(self._calls)}.json")
+        case_file.write_bytes(msgspec.json.encode(case_facts(request)))
+        child = _Invocation(self._command, self._folder, {"GOLDGATE_CASE_FILE": str(case_file)})
         with self._watchdog.guarding(child):
             try:
                 await child.attach()
@@ -76,6 +84,7 @@ class CommandTarget(Target):
                 await child.ended.wait()
             finally:
                 await child.stop()
+                case_file.unlink(missing_ok=True)
         if len(child.stdout) > MAX_RESPONSE_BYTES:
             raise TargetError("target", str(too_large()))
         if child.ending:

@@ -16,11 +16,19 @@ def end_tree(leader: int) -> None:
 
         subprocess.run(["taskkill", "/F", "/T", "/PID", str(leader)], capture_output=True)
         return
-    for pid in _descendants(leader):
-        with suppress(OSError):
-            os.kill(pid, signal.SIGKILL)
+    end_descendants(leader)
     with suppress(OSError):
         os.killpg(leader, signal.SIGKILL)
+
+
+def end_descendants(parent: int) -> None:
+    """Leaves `parent` running, except on Windows, which ends a tree only as a whole."""
+    if sys.platform == "win32":
+        end_tree(parent)
+        return
+    for pid in _descendants(parent):
+        with suppress(OSError):
+            os.kill(pid, signal.SIGKILL)
 
 
 def _descendants(pid: int) -> list[int]:

@@ -6,6 +6,7 @@ from typing import Protocol
 from goldgate.records.responses import Request, Response
 from goldgate.records.results import Attempt, Error
 from goldgate.targets.base import Target, TargetError
+from goldgate.targets.pricing import ReportedPrices
 from goldgate.targets.reasoning import split_reasoning
 
 _FIRST_DELAY_S = 0.5
@@ -31,6 +32,7 @@ async def call_with_retries(
     retries: int,
     attempts: list[Attempt],
     throttle: Throttle | None = None,
+    prices: ReportedPrices | None = None,
 ) -> Response:
     """Appends each call to `attempts`, and raises the last TargetError if none answered."""
     failures = 0
@@ -43,6 +45,8 @@ async def call_with_retries(
             response = split_reasoning(response)
         except TargetError as error:
             failure, response, latency_ms = error, error.response, latency_ms or error.latency_ms
+        if prices and response and response.usage:
+            response = await prices.priced(response)
         attempts.append(_attempt(response, latency_ms, failure.error if failure else None, request.turn))
         if throttle:
             throttle.settle(attempts[-1])

@@ -3,7 +3,7 @@
 import os
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 if sys.platform == "win32":
@@ -16,14 +16,16 @@ _WORKER = (sys.executable, "-P", "-u", "-m", "goldgate.targets.function.worker")
 _early_workers: list["Popen[bytes]"] = []
 
 
-def spawn(command: str | Sequence[str], folder: Path | None, keep_stderr: bool) -> "Popen[bytes]":
+def spawn(
+    command: str | Sequence[str], folder: Path | None, keep_stderr: bool, env: Mapping[str, str] | None = None
+) -> "Popen[bytes]":
     """Text runs in the shell."""
     return Popen(
         command,
         shell=isinstance(command, str),
         cwd=folder,
         # Python children would otherwise read and write their pipes in the locale's encoding.
-        env={**os.environ, "PYTHONIOENCODING": "utf-8:backslashreplace"},
+        env={**os.environ, "PYTHONIOENCODING": "utf-8:backslashreplace", **(env or {})},
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE if keep_stderr else None,

@@ -16,6 +16,10 @@ if TYPE_CHECKING:
 
 KINDS = ("python", "cmd", "answers", "model", "target")
 MODEL_SETTINGS = ("base_url", "api_key_env", "system", "prompt", "param", "alias")
+SETTINGS = (*MODEL_SETTINGS, "arg")
+_KEYED = {"param": "params", "arg": "args"}
+"""The flags that take KEY=VALUE, and the table that each fills."""
+_EXAMPLES = {"param": "temperature=0", "arg": "model=gpt-4o"}
 
 Flags = Mapping[str, Sequence[str]]
 """The values given for each target flag, by its name in Python."""
@@ -37,10 +41,11 @@ class TargetSpec(Struct, frozen=True, kw_only=True):
     @classmethod
     def from_flags(cls, flags: Flags) -> Self:
         """Paths in flags start from the working directory."""
-        given = {name: flags[name] for name in (*KINDS, *MODEL_SETTINGS) if flags.get(name)}
+        given = {name: flags[name] for name in (*KINDS, *SETTINGS) if flags.get(name)}
         table: dict[str, Any] = {name: values[-1] for name, values in given.items()}
-        if table.pop("param", None) is not None:
-            table["params"] = dict(map(_parameter, given["param"]))
+        for flag, key in _KEYED.items():
+            if table.pop(flag, None) is not None:
+                table[key] = dict(key_and_value(text, flag) for text in given[flag])
         if table.pop("alias", None) is not None:
             table["aliases"] = list(given["alias"])
         name = table.pop("target", None)
@@ -61,18 +66,24 @@ class TargetSpec(Struct, frozen=True, kw_only=True):
 
     @property
     def arguments(self) -> tuple[str, ...]:
-        """The flags that name this target. Empty where no flags can."""
+        """The words of a command line that name this target. Empty where no flags can."""
+        return tuple(word for pair in self.flags for word in pair)
+
+    @property
+    def flags(self) -> list[tuple[str, str]]:
+        """Each flag with its value."""
         table = {"target": self.name, **self.table} if self.name else dict(self.table)
-        params, aliases = table.pop("params", {}), table.pop("aliases", ())
+        keyed, aliases = {flag: table.pop(key, {}) for flag, key in _KEYED.items()}, table.pop("aliases", ())
         if not all(key in (*KINDS, *MODEL_SETTINGS) and isinstance(text, str) for key, text in table.items()):
-            return ()
-        pairs = [*table.items(), *(("param", _assignment(*item)) for item in params.items())]
+            return []
+        pairs = list(table.items())
+        pairs += [(flag, _assignment(*item)) for flag, values in keyed.items() for item in values.items()]
         pairs += [("alias", alias) for alias in aliases]
-        return tuple(word for key, value in pairs for word in (flag_of(key), value))
+        return [(flag_of(key), value) for key, value in pairs]
 
     def for_suite(self, config: Config, suite: str | None = None) -> Self:
         """This target, or else the one configured for the suite, for the project, or as the only one."""
-        if self.given:
+        if self.name or self.instance or self.table.keys() - {"args"}:
             return self
         if name := config.target_name(suite):
             return replace(self, name=name)
@@ -91,8 +102,11 @@ class TargetSpec(Struct, frozen=True, kw_only=True):
             raise InputError(f'No target is named "{self.name}".{hint}')
         configured = config.file.targets[self.name]
         table = configured | self.table
-        if "params" in self.table:
-            table["params"] = configured.get("params", {}) | self.table["params"]
+        if "args" in self.table and "python" not in configured:
+            raise InputError(f'--arg gives arguments to a Python function, and "{self.name}" is not one.')
+        for key in _KEYED.values():
+            if key in self.table and isinstance(configured.get(key), dict):
+                table[key] = configured[key] | self.table[key]
         return type(self)(table=table, place=f"{CONFIG_NAME} [targets.{self.name}]")
 
     def build(self, config: Config) -> "Target":
@@ -108,10 +122,10 @@ def flag_of(name: str) -> str:
     return f"--{name.replace('_', '-')}"
 
 
-def _parameter(assignment: str) -> tuple[str, Any]:
+def key_and_value(assignment: str, flag: str = "param") -> tuple[str, Any]:
     key, equals, value = assignment.partition("=")
     if not key or not equals:
-        raise InputError(f'--param "{assignment}" must be KEY=VALUE, as in --param temperature=0.')
+        raise InputError(f'--{flag} "{assignment}" must be KEY=VALUE, as in --{flag} {_EXAMPLES[flag]}.')
     try:
         return key, msgspec.json.decode(value)
     except ValueError:
@@ -120,4 +134,4 @@ def _parameter(assignment: str) -> tuple[str, Any]:
 
 def _assignment(key: str, value: Any) -> str:
     bare = f"{key}={value}"
-    return bare if _parameter(bare) == (key, value) else f"{key}={msgspec.json.encode(value).decode()}"
+    return bare if key_and_value(bare) == (key, value) else f"{key}={msgspec.json.encode(value).decode()}"

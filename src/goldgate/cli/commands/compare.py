@@ -15,9 +15,9 @@ from goldgate.cli.contenders import (
 )
 from goldgate.cli.reporting import deliver, reserve_stdout
 from goldgate.config import load_config, take_overrides
-from goldgate.targets.spec import TargetSpec, flag_of
+from goldgate.targets.spec import flag_of
 
-_USAGE = "Give two or more runs, or one suite with two or more targets or prompts."
+_USAGE = "Give two or more runs, or one suite with two or more targets, prompts or values of an --arg."
 
 
 @click.command("compare", cls=KeepsTargetOrder)
@@ -40,6 +40,7 @@ def command(
     goldgate compare RUN RUN...                    ids or run files
     goldgate compare SUITE --target A --target B   any targets, of any kinds
     goldgate compare SUITE --model M --system ONE --system TWO
+    goldgate compare SUITE --python app:answer --arg model=A --arg model=B
 
     Each is held against the first. Exits 0 with a ranking, and 2 where suite versions or coverage are unlike.
     Runs made here never reach the gate.
@@ -65,7 +66,7 @@ def command(
         runs = [find_run(config, reference) for reference in references]
     else:
         suite = suite_to_run(references[0])
-        targets = contenders(flags, lambda: TargetSpec().for_suite(config, suite.name))
+        targets = contenders(flags, config, suite.name)
         if not 2 <= len(targets) <= MAX_RUNS:
             raise click.UsageError(_USAGE if len(targets) < 2 else f"Compare at most {MAX_RUNS} at once.")
         overrides = take_overrides(typed)

@@ -1,8 +1,7 @@
 """goldgate's end of one worker process."""
 
 import asyncio
-import os
-from pathlib import Path
+from contextlib import suppress
 from typing import Any, Literal, NamedTuple, Self
 
 import msgspec
@@ -17,6 +16,7 @@ _decode = msgspec.json.Decoder(WorkerReply).decode_lines
 _CALLS_A_WRITE = 64
 _SILENCE_GRACE_S = 0.5
 _SHORTEST_IMPORT_LIMIT_S = 300.0
+_EXIT_LIMIT_S = 10.0
 
 LossCause = Literal["not started", "crashed", "stuck"]
 
@@ -34,6 +34,7 @@ class Connection(Child):
     def __init__(self, concurrency: int, timeout_s: float) -> None:
         super().__init__(new_worker())
         self.usable = True
+        self.takes_request = False
         self._concurrency = concurrency
         self._timeout_s = timeout_s
         self._greeting: asyncio.Future[WorkerReply | None] = self._loop.create_future()
@@ -46,25 +47,37 @@ class Connection(Child):
         self._cause: LossCause = "crashed"
 
     @classmethod
-    async def to(cls, reference: str, folder: Path, concurrency: int, timeout_s: float) -> Self:
+    async def to(cls, setup: WorkerSetup) -> Self:
         """Raises InputError if the function cannot be imported."""
-        connection = cls(concurrency, timeout_s)
-        limit_s = max(timeout_s, _SHORTEST_IMPORT_LIMIT_S)
+        connection, reference = cls(setup.concurrency, setup.timeout_s), setup.reference
+        limit_s = max(setup.timeout_s, _SHORTEST_IMPORT_LIMIT_S)
         try:
             await connection.attach()
-            connection.write(_encode([WorkerSetup(reference, os.fsencode(folder), concurrency, timeout_s)]))
+            connection.write(_encode([setup]))
             await asyncio.wait([connection._greeting], timeout=limit_s)
             if not connection._greeting.done():
                 raise InputError(f"{reference}: the import did not finish within {limit_s:g} s.")
             if (greeting := connection._greeting.result()) is None:
                 raise InputError(f"{reference}: Python {connection.ending or 'exited'} while importing it.")
-            if greeting.event == "unloadable":
-                raise InputError(greeting.message)
+            if greeting.crash:
+                raise InputError(greeting.crash.message)
         except BaseException:
             await connection.stop()
             raise
+        connection.takes_request = greeting.takes_request
         connection._listen()
         return connection
+
+    async def dismiss(self) -> None:
+        """An idle worker exits as any Python program does, so that `atexit` sends what it had batched."""
+        try:
+            if self.usable and not self._waiting:
+                self.usable = False
+                self.write(_encode([None]))
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self.ended.wait(), _EXIT_LIMIT_S)
+        finally:
+            await self.stop()
 
     def call(self, argument: Any) -> "asyncio.Future[WorkerReply | Lost]":
         reply: asyncio.Future[WorkerReply | Lost] = self._loop.create_future()

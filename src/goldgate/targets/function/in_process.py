@@ -3,27 +3,30 @@
 import asyncio
 import contextvars
 import threading
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from copy import deepcopy
 from queue import SimpleQueue
 from typing import Any
 
-from goldgate.phrasing import shorten
 from goldgate.records.responses import Request, Response
 from goldgate.records.runs import TargetInfo
+from goldgate.targets.answers import is_plain_data, to_json
 from goldgate.targets.base import Target, TargetError
-from goldgate.targets.function.calling import Function, call_async, call_sync, is_async
-from goldgate.targets.function_input import function_input
-from goldgate.user_code import describe, name_of_function
+from goldgate.targets.function.binding import bind
+from goldgate.targets.function.calling import call_async, call_sync
+from goldgate.targets.function.crashes import crash_of, target_error
+from goldgate.targets.function_input import argument_for
+from goldgate.user_code import name_of_function
 
 _Work = tuple[contextvars.Context, Any, "Future[Response]"]
 
 
 class InProcessTarget(Target):
-    def __init__(self, function: Function) -> None:
-        self.info = TargetInfo("python", name_of_function(function))
-        self._function = function
-        self._is_async = is_async(function)
+    def __init__(self, function: Callable[..., Any], args: Mapping[str, Any] | None = None) -> None:
+        name = name_of_function(function)
+        self.info = TargetInfo("python", name, {"args": _recordable(args)} if args else {})
+        self._function, self._is_async, self._takes_request = bind(function, args or {}, name)
 
     async def open(self, concurrency: int, timeout_s: float) -> None:
         self._work: SimpleQueue[_Work | None] = SimpleQueue()
@@ -34,7 +37,7 @@ class InProcessTarget(Target):
 
     async def answer(self, request: Request) -> Response:
         # A function that edits its input must not change the case for the checks or the next repeat.
-        argument = deepcopy(function_input(request))
+        argument = deepcopy(argument_for(request, self._takes_request))
         if not self._is_async:
             return await asyncio.wrap_future(self._submit(argument))
         await asyncio.sleep(0)  # Lets finished results reach the disk before a function that blocks.
@@ -68,4 +71,12 @@ class InProcessTarget(Target):
 
 
 def _crash(error: BaseException) -> TargetError:
-    return TargetError("target", shorten(describe(error), 2000))
+    return target_error(crash_of(error))
+
+
+def _recordable(args: Mapping[str, Any]) -> dict[str, Any]:
+    """An object, such as a client, is recorded by its type: its fields may hold keys."""
+    return {
+        key: to_json(value) if is_plain_data(value) else f"<{type(value).__name__}>"
+        for key, value in args.items()
+    }

@@ -1,10 +1,11 @@
-"""The JSON lines between goldgate and a worker: its set-up, then calls as `[number, input]`."""
+"""The JSON lines between goldgate and a worker: its set-up, calls as `[number, argument]`, then `null`."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec import Struct
 
 from goldgate.records.responses import Response
+from goldgate.targets.function.crashes import Crash
 
 Event = Literal["ready", "unloadable", "alive", "answered", "raised", "timeout", "stalled", "retired"]
 """
@@ -19,6 +20,7 @@ class WorkerSetup(Struct, frozen=True):
     folder: bytes
     concurrency: int
     timeout_s: float
+    args: dict[str, Any] = {}
 
 
 class WorkerReply(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
@@ -26,4 +28,6 @@ class WorkerReply(Struct, frozen=True, array_like=True, omit_defaults=True, gc=F
     number: int = -1
     latency_ms: float | None = None
     response: Response | None = None
-    message: str = ""
+    crash: Crash | None = None
+    """Of a call that raised, or an import that failed."""
+    takes_request: bool = False

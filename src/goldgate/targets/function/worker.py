@@ -1,5 +1,6 @@
 """The process that runs a user's function."""
 
+import atexit
 import os
 import sys
 import threading
@@ -13,15 +14,20 @@ import msgspec
 
 from goldgate.errors import InputError
 from goldgate.records.responses import Response
-from goldgate.targets.function.calling import Function, call_async, call_sync, is_async
+from goldgate.targets.answers import to_json
+from goldgate.targets.function.binding import bind
+from goldgate.targets.function.calling import Function, call_async, call_sync
+from goldgate.targets.function.crashes import Crash, crash_of
 from goldgate.targets.function.messages import Event, WorkerReply, WorkerSetup
-from goldgate.targets.process_tree import end_tree
-from goldgate.user_code import describe, load_function
+from goldgate.targets.process_tree import end_descendants, end_tree
+from goldgate.user_code import load_function
 
-Call = tuple[int, Any]
+Call = tuple[int, Any] | None
+"""None says that no more will come."""
 
 _TICK_S = 0.02
 _BREATH_S = 0.001
+_THREADS_GRACE_S = 1.0
 _encode = msgspec.json.Encoder().encode
 
 
@@ -40,9 +46,9 @@ class Timekeeper:
         self._replies.write(_encode(reply) + b"\n")
         self._replies.flush()
 
-    def ready(self) -> None:
+    def ready(self, takes_request: bool) -> None:
         self._last_tick = perf_counter()
-        self.send(WorkerReply("ready"))
+        self.send(WorkerReply("ready", takes_request=takes_request))
 
     def begin(self, number: int) -> bool:
         with self._lock:
@@ -52,15 +58,16 @@ class Timekeeper:
 
     def finish(self, number: int, outcome: Response | BaseException) -> None:
         now = perf_counter()
+        told = outcome if isinstance(outcome, Response) else crash_of(outcome)
         with self._lock:
             if number not in self._started:
                 return
             if now - self._started[number] > self._timeout_s:
                 self._expire(number, now)
-            elif isinstance(outcome, Response):
-                self._report("answered", number, now, outcome)
+            elif isinstance(told, Response):
+                self._report("answered", number, now, told)
             else:
-                self._report("raised", number, now, None, _valid_text(describe(outcome)))
+                self._report("raised", number, now, None, told)
 
     def tick(self) -> None:
         with self._lock:
@@ -81,10 +88,15 @@ class Timekeeper:
         self._report("stalled" if self._last_stall > self._started[number] else "timeout", number, now)
 
     def _report(
-        self, event: Event, number: int, now: float, response: Response | None = None, message: str = ""
+        self,
+        event: Event,
+        number: int,
+        now: float,
+        response: Response | None = None,
+        crash: Crash | None = None,
     ) -> None:
         self.send(
-            WorkerReply(event, number, round((now - self._started.pop(number)) * 1000, 3), response, message)
+            WorkerReply(event, number, round((now - self._started.pop(number)) * 1000, 3), response, crash)
         )
 
 
@@ -95,7 +107,10 @@ def serve_sync(function: Function, calls: "SimpleQueue[Call]", keeper: Timekeepe
         while True:
             # Calls must begin in the order sent: that is how goldgate knows which ones a crash hit.
             with taking:
-                number, argument = calls.get()
+                if (call := calls.get()) is None:
+                    calls.put(None)
+                    return
+                number, argument = call
                 if not keeper.begin(number):
                     continue
             try:
@@ -121,8 +136,8 @@ def serve_async(function: Function, calls: "SimpleQueue[Call]", keeper: Timekeep
 
     async def lane(waiting: "asyncio.Queue[Call]") -> None:
         nonlocal breath_at
-        while True:
-            number, argument = await waiting.get()
+        while call := await waiting.get():
+            number, argument = call
             if keeper.begin(number):
                 try:
                     keeper.finish(number, await call_async(function, argument))
@@ -132,6 +147,13 @@ def serve_async(function: Function, calls: "SimpleQueue[Call]", keeper: Timekeep
             if perf_counter() > breath_at:
                 await asyncio.sleep(0)
                 breath_at = perf_counter() + _BREATH_S
+        waiting.put_nowait(None)
+
+    async def tick() -> None:
+        # Ticks come from the loop, so that a blocked loop shows as silence.
+        while True:
+            await asyncio.sleep(_TICK_S)
+            keeper.tick()
 
     async def serve() -> None:
         loop, waiting = asyncio.get_running_loop(), asyncio.Queue[Call]()
@@ -141,13 +163,11 @@ def serve_async(function: Function, calls: "SimpleQueue[Call]", keeper: Timekeep
                 waiting.put_nowait(call)
 
         _in_background(lambda: _forward(calls, lambda batch: loop.call_soon_threadsafe(put, batch)))
+        ticking = loop.create_task(tick())
         async with asyncio.TaskGroup() as lanes:
             for _ in range(concurrency):
                 lanes.create_task(lane(waiting))
-            # Ticks come from the loop, so that a blocked loop shows as silence.
-            while True:
-                await asyncio.sleep(_TICK_S)
-                keeper.tick()
+        ticking.cancel()
 
     asyncio.run(serve())
 
@@ -163,9 +183,22 @@ def _read_calls(requests: BinaryIO, calls: "SimpleQueue[Call]") -> None:
     decode = msgspec.json.Decoder(Call).decode
     try:
         for line in requests:
-            calls.put(decode(line))
+            calls.put(call := decode(line))
+            if call is None:
+                _in_background(_exit_despite_threads)
+                # Unbuffered, since Python cannot exit while a thread waits inside a buffered file.
+                os.read(requests.fileno(), 1)
+                break
     finally:
-        # goldgate is done, or was killed. Either way, nothing started here may outlive it.
+        # goldgate was interrupted or killed, and nothing started here may outlive it.
+        end_tree(os.getpid())
+
+
+def _exit_despite_threads() -> None:
+    """Python runs `atexit` only once every thread that is no daemon has ended, which may be never."""
+    sleep(_THREADS_GRACE_S)
+    if any(not thread.daemon for thread in threading.enumerate() if thread is not threading.main_thread()):
+        atexit._run_exitfuncs()
         end_tree(os.getpid())
 
 
@@ -181,10 +214,6 @@ def _in_background(task: Callable[[], None]) -> None:
     threading.Thread(target=task, daemon=True).start()
 
 
-def _valid_text(text: str) -> str:
-    return text.encode(errors="replace").decode()
-
-
 def main() -> None:
     requests, replies = _private_pipes()
     if not (first_line := requests.readline()):
@@ -194,13 +223,14 @@ def main() -> None:
     sys.argv[:] = [job.reference]
     keeper, calls = Timekeeper(replies, job.timeout_s), SimpleQueue[Call]()
     _in_background(lambda: _read_calls(requests, calls))
+    atexit.register(end_descendants, os.getpid())  # Registered first, so it runs after the function's own.
     try:
-        function = load_function(job.reference, Path.cwd())
+        function = bind(load_function(job.reference, Path.cwd()), job.args, job.reference)
     except InputError as error:
-        keeper.send(WorkerReply("unloadable", message=_valid_text(str(error))))
+        keeper.send(WorkerReply("unloadable", crash=Crash(message=to_json(str(error)))))
         os._exit(0)
-    keeper.ready()
-    (serve_async if is_async(function) else serve_sync)(function, calls, keeper, job.concurrency)
+    keeper.ready(function.takes_request)
+    (serve_async if function.is_async else serve_sync)(function.call, calls, keeper, job.concurrency)
 
 
 if __name__ == "__main__":
