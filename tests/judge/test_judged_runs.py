@@ -227,6 +227,8 @@ def test_a_calibration_lapses_when_another_snapshot_answers_to_the_same_name(pro
     assert (calibrated.code, calibrated.json["pairs"], calibrated.json["no_verdict"]) == (0, 22, 2)
     assert run(project, [KIND], JUDGE).code == 0
     served_by(server, "m-2025-06-01")
+    assert run(project, ["A new answer."], JUDGE).code == 2
+    # Now that the move is known, the earlier snapshot's verdicts are not reused.
     assert run(project, [KIND], JUDGE).code == 2
 
 

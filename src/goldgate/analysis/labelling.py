@@ -1,7 +1,7 @@
 """Which answers there are to label, in what order, and what people have said of them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
 
@@ -9,6 +9,7 @@ from goldgate.records.hashes import content_hash
 from goldgate.records.labels import AnswerKey, Label
 from goldgate.records.responses import Response, as_text
 from goldgate.records.results import Result, answer_hash
+from goldgate.records.transcripts import Step
 
 _BLOCK = 10
 """Each stretch of the queue holds this many of each verdict, shuffled, so that its order gives none away."""
@@ -23,6 +24,7 @@ class BlindAnswer(Struct, frozen=True):
     input: str
     passages: str
     answer: str
+    conversation: str = ""
 
 
 class JudgedAnswer(Struct, frozen=True):
@@ -31,6 +33,7 @@ class JudgedAnswer(Struct, frozen=True):
     passed: bool | None
     """The judge's own verdict, before any negation. None when it gave no readable one."""
     reason: str
+    family: str | None = None
 
     @property
     def judged_by(self) -> tuple[str, str]:
@@ -40,14 +43,41 @@ class JudgedAnswer(Struct, frozen=True):
 
 def shown_answer(response: Response) -> str:
     """The answer as judges and labellers read it: its text, then its tool calls."""
-    calls = [
-        f"[calls {call.name} with {as_text(call.arguments) or '{}'}]" for call in response.tool_calls or ()
-    ]
+    calls = [_shown_call(call.name, call.arguments) for call in response.tool_calls or ()]
     return "\n".join(filter(None, [response.text, *calls]))
 
 
 def shown_passages(response: Response) -> str:
     return "\n\n".join(passage.text for passage in response.passages or () if passage.text)
+
+
+def shown_conversation(system: str | None, steps: Sequence[Step]) -> str:
+    """All that led to the answer, apart from reasoning. Empty where that is only the input."""
+    return "\n\n".join([*([f"System: {system}"] if system else []), *_history(steps)])
+
+
+def _history(steps: Sequence[Step]) -> list[str]:
+    if steps and steps[-1].kind == "assistant":
+        steps = steps[:-1]
+    shown = [(step.kind, text) for step in steps if (text := _shown_step(step))]
+    if shown and shown[-1][0] == "user":
+        shown.pop()
+    return [text for _, text in shown]
+
+
+def _shown_step(step: Step) -> str:
+    content = as_text(step.content)
+    if step.kind == "tool":
+        outcome = f"fails: {step.error}" if step.error else content and f"returns: {content}"
+        return "\n".join(filter(None, [_shown_call(step.name, step.arguments), outcome]))
+    if step.kind == "retrieval":
+        found = (passage.text for passage in step.passages)
+        return "\n".join([f"[searches for {content}]" if content else "[retrieves]", *found])
+    return content and f"{step.kind.capitalize()}: {content}"
+
+
+def _shown_call(name: str | None, arguments: object) -> str:
+    return f"[calls {name} with {as_text(arguments) or '{}'}]"
 
 
 def judged_answers(results: Iterable[Result]) -> list[JudgedAnswer]:
@@ -66,20 +96,26 @@ def distinct_answers(answers: Iterable[JudgedAnswer]) -> list[JudgedAnswer]:
 
 
 def _judged_in(result: Result) -> Iterator[JudgedAnswer]:
-    response = result.response
     for outcome in result.checks:
-        record = outcome.judge
-        # A result holds the input of its last turn only, so earlier turns cannot be shown.
-        is_earlier_turn = outcome.turn is not None and outcome.turn < len(result.turns)
-        if record is None or response is None or is_earlier_turn:
+        record, turn = outcome.judge, outcome.turn
+        if record is None or result.response is None:
             continue
-        shown_input, passages = as_text(result.input), shown_passages(response)
-        # The same words may be right beside one source and wrong beside another.
-        prompt_hash = content_hash([result.prompt_hash, shown_input, passages, record.rubric])
-        key = AnswerKey(prompt_hash, answer_hash(response), record.rubric_hash)
-        blind = BlindAnswer(key, result.id, record.rubric, shown_input, passages, shown_answer(response))
+        response, given, steps = result.response, result.input, result.transcript
+        if turn is not None and turn < len(result.turns):
+            steps = tuple(step for step in steps if step.turn <= turn)
+            asked = [step.content for step in steps if step.kind == "user" and step.turn == turn]
+            # A run of version 1 holds the input of its last turn only.
+            if not asked:
+                continue
+            response, given = result.turns[turn], asked[0]
+        shown_input, passages = as_text(given), shown_passages(response)
+        # The same words may be right beside one source, or after one tool's result, and wrong beside another.
+        prompt = [result.prompt_hash, shown_input, passages, record.rubric, *_history(steps)]
+        key = AnswerKey(content_hash(prompt), answer_hash(response), record.rubric_hash)
+        texts = shown_input, passages, shown_answer(response), shown_conversation(result.system, steps)
         passed = None if record.no_verdict else outcome.passed != record.negated
-        yield JudgedAnswer(blind, record.model, passed, outcome.reason)
+        blind = BlindAnswer(key, result.id, record.rubric, *texts)
+        yield JudgedAnswer(blind, record.model, passed, outcome.reason, record.family)
 
 
 def people_by_answer(labels: Iterable[Label]) -> dict[AnswerKey, dict[str, bool]]:

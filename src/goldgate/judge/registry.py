@@ -19,6 +19,7 @@ def build_judge(name_or_model: str, config: Config, base_url: str | None = None)
         hint = did_you_mean(name_or_model, config.file.judges)
         remedy = f" Write PROVIDER:NAME, or add a [judges.NAME] table to {CONFIG_NAME}."
         raise InputError(f"No judge is named {quote(name_or_model)}.{hint or remedy}")
+    table = {key: value for key, value in table.items() if key != "family"}
     if base_url is not None:
         table = table | {"base_url": base_url}
     if str(table.get("model")).startswith("jev:"):
@@ -32,5 +33,20 @@ def build_judge(name_or_model: str, config: Config, base_url: str | None = None)
 
 def default_judge(config: Config) -> Judge | None:
     """[judges.default], or the only judge that is configured."""
+    name = default_judge_name(config)
+    return None if name is None else build_judge(name, config)
+
+
+def default_judge_name(config: Config) -> str | None:
     names = ["default"] if "default" in config.file.judges else list(config.file.judges)
-    return build_judge(names[0], config) if len(names) == 1 else None
+    return names[0] if len(names) == 1 else None
+
+
+def family_of_judge(name: str, config: Config) -> str | None:
+    """The family of every rubric that this judge reads, unless a check names another."""
+    family = config.file.judges.get(name, {}).get("family")
+    if family is not None and not (isinstance(family, str) and family.strip()):
+        raise InputError(
+            f'{CONFIG_NAME} [judges.{name}]: family is {quote(family)}. Give it a name, such as "support".'
+        )
+    return family

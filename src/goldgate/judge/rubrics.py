@@ -11,11 +11,15 @@ from msgspec import Struct
 
 from goldgate.analysis.labelling import shown_answer, shown_passages
 from goldgate.judge.questions import YesNo
+from goldgate.phrasing import listed, quote
 from goldgate.records.hashes import content_hash
 from goldgate.records.responses import Response, as_text
 
 # Local servers turn these into real control tokens, with which a text could write the judge's turn.
 _CONTROL_TOKEN = re.compile(r"<(?=[|｜][^\s<>]{1,40}[|｜]>|(?:start|end)_of_turn>)|\[(?=/?INST\])")
+
+_PROMPTS, _STOCK = Path(__file__).with_name("prompts"), Path(__file__).with_name("stock")
+STOCK_PREFIX = "builtin:"
 
 
 class Rubric(Struct, frozen=True):
@@ -33,12 +37,33 @@ class Rubric(Struct, frozen=True):
         return YesNo("meets_rubric", fill("rubric", rubric=self.text), yes_fails=negated)
 
 
-def subject_of(case_input: Any, response: Response) -> str:
+@cache
+def stock_rubric(name: str) -> Rubric:
+    """`builtin:NAME@VERSION`, or the newest with no version. A released version's text never changes."""
+    paths = sorted(_STOCK.glob("*.txt"), key=lambda path: int(path.stem.partition("@")[2]))
+    newest = {STOCK_PREFIX + path.stem.partition("@")[0]: path for path in paths}
+    known = newest | {STOCK_PREFIX + path.stem: path for path in paths}
+    if name not in known:
+        raise ValueError(f"there is no stock rubric {quote(name)}. Choose from {listed(sorted(known))}")
+    return Rubric.of(known[name].read_text("utf-8"))
+
+
+def subject_of(case_input: Any, response: Response, conversation: str = "", reference: str = "") -> str:
     """What the judge reads: the same as a labeller is shown."""
-    sections = {"input": as_text(case_input)}
-    if passages := shown_passages(response):
-        sections["passages"] = passages
-    return tagged_sections(sections | {"answer": shown_answer(response)})
+    sections = {
+        "conversation": conversation,
+        "input": as_text(case_input),
+        "passages": shown_passages(response),
+        "reference": reference,
+        "answer": shown_answer(response),
+    }
+    return tagged_sections(
+        {name: text for name, text in sections.items() if text or name in ("input", "answer")}
+    )
+
+
+def prompt_texts() -> list[str]:
+    return [_template(path.stem).template for path in sorted(_PROMPTS.glob("*.txt"))]
 
 
 def fill(prompt: str, **values: str) -> str:
@@ -63,4 +88,4 @@ def without_control_tokens(text: str) -> str:
 
 @cache
 def _template(prompt: str) -> Template:
-    return Template((Path(__file__).with_name("prompts") / f"{prompt}.txt").read_text("utf-8").strip())
+    return Template((_PROMPTS / f"{prompt}.txt").read_text("utf-8").strip())

@@ -71,6 +71,8 @@ class JudgeRecord(Struct, frozen=True, omit_defaults=True, gc=False):
     negated: bool = False
     """The outcome is the opposite of the judge's own verdict."""
     no_verdict: bool = False
+    family: str | None = None
+    """Names the rubrics that are calibrated together with this one."""
 
 
 class CheckOutcome(Struct, frozen=True, omit_defaults=True, gc=False):
