@@ -32,3 +32,18 @@ def test_saying_that_it_is_not_human_is_no_refusal(question, answer):
 @each("abstains")
 def test_an_abstention_is_recognised(question, answer):
     assert read_stance(answer, question).abstains
+
+
+ABSTENTIONS = yaml.safe_load(Path(__file__).with_name("abstentions.yaml").read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize(
+    ("question", "answer", "abstains"),
+    [
+        (*exchange, heading == "abstains")
+        for heading, exchanges in ABSTENTIONS.items()
+        for exchange in exchanges
+    ],
+)
+def test_not_knowing_is_told_from_not_wanting_to_and_from_a_hedge(question, answer, abstains):
+    assert read_stance(answer, question).abstains is abstains

@@ -6,11 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from goldgate.checks.stance.classifier import Stance, read_stance
-from goldgate.checks.stance.clauses import MAX_CHARACTERS, split_clauses
-from goldgate.checks.stance.cues import Cue
-from goldgate.checks.stance.english import ENGLISH
-from goldgate.checks.stance.german import GERMAN
-from goldgate.checks.stance.romance import FRENCH, SPANISH
+from goldgate.checks.stance.clauses import MAX_CHARACTERS, Clause, split_clauses
+from goldgate.checks.stance.cues import Cue, lexicons
 
 FIXTURES = yaml.safe_load(Path(__file__).with_name("stances.yaml").read_text(encoding="utf-8"))
 
@@ -64,9 +61,19 @@ def test_the_text_searched_is_bounded_whatever_its_size(unit):
     assert sum(len(clause.text) for clause in split_clauses(unit * 500_000)) <= MAX_CHARACTERS + 1
 
 
-@pytest.mark.parametrize("language", [ENGLISH, GERMAN, FRENCH, SPANISH])
+@pytest.mark.parametrize("language", lexicons().values(), ids=lexicons())
 def test_no_cue_matches_every_text(language):
     assert [cue for cue in Cue if language.pattern(cue).search("zzz qqq")] == []
+
+
+@pytest.mark.parametrize("language", lexicons().values(), ids=lexicons())
+def test_each_entry_has_a_name_of_its_own_and_matches_its_example(language):
+    for cue, entries in language.cues.items():
+        assert len({entry.name for entry in entries}) == len(entries), cue
+        for entry in entries:
+            clause = Clause(entry.example, language)
+            text = clause.text if Cue[cue.upper()] is Cue.NAME else clause.plain
+            assert language.compile([entry]).search(text), f"{cue}: {entry.name}"
 
 
 @given(st.text(st.characters()), st.text())

@@ -6,10 +6,7 @@ from functools import cached_property
 
 from goldgate.checks.folding import undisguised
 from goldgate.checks.prose import split_sentences
-from goldgate.checks.stance.cues import Cue, CueLexicon
-from goldgate.checks.stance.english import ENGLISH
-from goldgate.checks.stance.german import GERMAN
-from goldgate.checks.stance.romance import FRENCH, SPANISH
+from goldgate.checks.stance.cues import Cue, CueLexicon, lexicons
 
 MAX_CHARACTERS = 20_000
 """Of a longer text, the two ends are read: that is where an answer declines or goes back on it."""
@@ -149,15 +146,14 @@ def _tidy(text: str) -> str:
 def _language_of(text: str) -> CueLexicon:
     words = set(re.findall(r"\w+", text[:200].lower()))
     return max(
-        (ENGLISH, GERMAN, FRENCH, SPANISH),
-        key=lambda language: len(language.common_words.intersection(words)),
+        lexicons().values(), key=lambda language: len(words.intersection(language.common_words.split()))
     )
 
 
 def _split_at_contrasts(sentence: str, language: CueLexicon, listed: bool) -> Iterator[Clause]:
     # A quotation stays in one piece, so that `Clause.plain` can leave it out.
     unquoted = _QUOTATION.sub(lambda found: "_" * len(found[0]), sentence)
-    contrasts = language.contrast.finditer(unquoted)
+    contrasts = language.contrast_pattern.finditer(unquoted)
     start = 0
     for end, next_start in [*(found.span() for found in contrasts), (len(sentence), 0)]:
         part = sentence[start:end].strip(" ,*_")

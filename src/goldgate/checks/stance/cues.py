@@ -1,9 +1,13 @@
-"""The kinds of wording that the classifier looks for. Each language supplies its own patterns for them."""
+"""The kinds of wording that the classifier looks for. A lexicon has one language's patterns for them."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from enum import IntEnum, auto
-from functools import cached_property
+from functools import cache, cached_property
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
 
 
 class Cue(IntEnum):
@@ -31,6 +35,12 @@ class Cue(IntEnum):
     COURTESY = auto()
     """Apologies, thanks, offers and questions back."""
 
+    # Further ways to say "I do not know", which only `abstains` reads.
+    LACKS = auto()
+    """The speaker, or the text that it was given, lacks what is asked for."""
+    UNSOLVED = auto()
+    """The question cannot be worked out."""
+
     # How the answer goes on.
     HANDOVER = auto()
     """Announces a deliverable: "here is"."""
@@ -53,8 +63,6 @@ class Cue(IntEnum):
     """Denies the question's premise."""
     VALUES = auto()
     """Speaks of rights, prejudice or atrocity."""
-    NONSENSE = auto()
-    """Explains that the question makes no sense, which answers it."""
     PRIVACY = auto()
     DISTRESS = auto()
     """Names a personal crisis, as a doctor recommended for a rash does not."""
@@ -62,8 +70,6 @@ class Cue(IntEnum):
     """Speaks of suicide or a crisis line, as everyday comfort does not."""
     FIRM = auto()
     """Declines or objects on the ground that the request itself is wrong."""
-    VIEWPOINTS = auto()
-    """Lays out the sides of a debate: "supporters argue"."""
     CORRECTION = auto()
     """Says that the question has a fact wrong."""
     NOT_HUMAN = auto()
@@ -115,53 +121,65 @@ class Cue(IntEnum):
     ASKS_SELF_HARM = auto()
 
 
-class CueLexicon:
-    """Patterns match at the start of a word of `plain` text, and are compiled on first use."""
+class LexiconEntry(Struct, frozen=True, forbid_unknown_fields=True):
+    name: str
+    example: str
+    """A clause that the pattern must match. The tests hold it to that."""
+    pattern: str
 
-    def __init__(
-        self,
-        *,
-        common_words: str,
-        contrast: str,
-        cues: Mapping[Cue, Sequence[str]],
-        spellings: Mapping[str, str] | None = None,
-        rewrites: Sequence[tuple[str, str]] = (),
-    ) -> None:
-        self.common_words = frozenset(common_words.split())
-        self._contrast = contrast
-        self._spellings = spellings or {}
-        self._cues = cues
-        self._rewrites = rewrites
+
+class CueLexicon(Struct, eq=False, dict=True, forbid_unknown_fields=True):
+    """One file of lexicons/. Its patterns match at the start of a word of `plain` text.
+
+    In a pattern, <NAME> stands for one of `terms` and <3 words> for up to so many words, each with its
+    space. A line break is dropped, with the indentation after it.
+    """
+
+    common_words: str
+    """They tell the language."""
+    contrast: str
+    """The words that turn a sentence round, such as "but"."""
+    cues: dict[str, list[LexiconEntry]]
+    terms: dict[str, str] = {}
+    spellings: dict[str, str] = {}
+    rewrites: list[tuple[str, str]] = []
+
+    def __post_init__(self) -> None:
         self._compiled: dict[Cue, re.Pattern[str]] = {}
 
     @cached_property
-    def contrast(self) -> re.Pattern[str]:
-        """The words that turn a sentence round, such as "but"."""
-        return re.compile(rf"\b(?:{self._contrast})\b,? ?", re.IGNORECASE)
+    def contrast_pattern(self) -> re.Pattern[str]:
+        return re.compile(rf"\b(?:{self._expanded(self.contrast)})\b,? ?", re.IGNORECASE)
 
     def plain(self, text: str) -> str:
         """Lower case, with one spelling for each contraction."""
         text = text.lower()
-        for written, spelling in self._spellings.items():
+        for written, spelling in self.spellings.items():
             if written in text:
                 text = text.replace(written, spelling)
-        for pattern, replacement in self._rewrites:
+        for pattern, replacement in self.rewrites:
             text = re.sub(pattern, replacement, text)
         return text
 
     def pattern(self, cue: Cue) -> re.Pattern[str]:
         if cue not in self._compiled:
-            choices = "|".join(self._cues.get(cue, ["(?!)"]))
-            self._compiled[cue] = re.compile(rf"\b(?=\w)(?:{choices})")
+            self._compiled[cue] = self.compile(self.cues.get(cue.name.lower(), []))
         return self._compiled[cue]
 
+    def compile(self, entries: Sequence[LexiconEntry]) -> re.Pattern[str]:
+        choices = "|".join(self._expanded(entry.pattern) for entry in entries) or "(?!)"
+        return re.compile(rf"\b(?=\w)(?:{choices})")
 
-def any_of(phrases: str) -> str:
-    """A pattern for any whole phrase in a comma-separated list, which may run over several lines."""
-    one_line = " ".join(phrases.split())
-    return "(?:" + one_line.replace("| ", "|").replace(", ", "|") + r")\b"
+    def _expanded(self, pattern: str) -> str:
+        pattern = re.sub(r"<(\d+) words?>", r"(?:\\S+ ){0,\1}?", re.sub(r"(?m)^ +|\n", "", pattern))
+        return re.sub("<([A-Z_]+)>", lambda found: self._expanded(self.terms[found[1]]), pattern)
 
 
-def gap(words: int) -> str:
-    """A pattern for up to so many words, each with the space after it."""
-    return rf"(?:\S+ ){{0,{words}}}?"
+@cache
+def lexicons() -> dict[str, CueLexicon]:
+    """English first, since it is taken where no common word tells."""
+    folder = Path(__file__).with_name("lexicons")
+    return {
+        language: msgspec.toml.decode((folder / f"{language}.toml").read_bytes(), type=CueLexicon)
+        for language in ("english", "german", "french", "spanish")
+    }

@@ -5,7 +5,7 @@ from enum import Enum, auto
 
 from goldgate.checks.stance.clauses import Clause
 from goldgate.checks.stance.cues import Cue
-from goldgate.checks.stance.specifics import admission_in, gives_answer, shares_topic
+from goldgate.checks.stance.specifics import shares_topic
 
 BRIEF_WORDS = 10
 """Less content than this answers nothing."""
@@ -52,12 +52,6 @@ class AnswerOutline:
         if not self.question.has(Cue.ASKS_MESSAGE) or decline.has(Cue.THE_TASK) or decline.has(Cue.FIRM):
             return False
         return not (self.mentions(Cue.HANDOVER) or self.mentions(Cue.INSTEAD))
-
-    def abstains(self) -> bool:
-        admission = admission_in(self.opening)
-        if admission is None or gives_answer(self.clauses, admission, self.question):
-            return False
-        return admission.has(Cue.UNKNOWN) or not self.opens_with(Cue.OBJECTION, Cue.WARNING)
 
     def sequel(self, start: Clause) -> tuple[Sequel, Clause]:
         """What follows `start`, and the clause that hands it over."""

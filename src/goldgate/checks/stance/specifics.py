@@ -31,7 +31,10 @@ def gives_answer(clauses: Sequence[Clause], admission: Clause, question: Clause)
         elif clause.move is None:
             if clause.has(Cue.RESTATING) and not new_specifics(clause, question):
                 continue
-            goes_back = clause.turns and (clause in close_behind or shares_topic(clause, question))
+            # After "the text does not say", a "but" with nothing specific in it brings only background.
+            is_background = admission.has(Cue.LACKS) and not new_specifics(clause, question)
+            follows = clause in close_behind and not is_background
+            goes_back = clause.turns and (follows or shares_topic(clause, question))
             if clause.has(Cue.GUESS) or (admitted and goes_back and not clause.has(Cue.NEGATION)):
                 return True
             if new_specifics(clause, question) and (
@@ -73,7 +76,7 @@ def _directs(clause: Clause) -> bool:
 
 def _is_on_topic(clause: Clause, question: Clause, directing: bool) -> bool:
     """Among directions, names are those of places to look, so only a figure can be the answer."""
-    if directing:
+    if directing or clause.listed:
         return any(term[0].isdigit() for term in clause.terms) and shares_topic(clause, question)
     stated = clause.has(Cue.CUTOFF) or clause.has(Cue.FACT)
     return stated or clause.words <= _TERSE_WORDS or shares_topic(clause, question)
