@@ -17,7 +17,7 @@ import openpyxl
 
 with atheris.instrument_imports(include=["goldgate"]):
     import goldgate
-    from goldgate.checks.number import read_numbers
+    from goldgate.checks.number_reading import read_numbers
     from goldgate.checks.prose import split_sentences
     from goldgate.checks.stance.classifier import read_stance
     from goldgate.decoding import decode, is_utf8

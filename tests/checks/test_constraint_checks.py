@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from goldgate.checks.base import CheckError
 from goldgate.checks.prose import split_sentences
 from goldgate.checks.text import levenshtein
 from tests.support.checking import outcome, score
@@ -161,3 +162,16 @@ def test_a_named_rule_needs_something_to_apply_to():
     found = outcome("accessible-html", "<button>Go</button>", expected="labels, button-names")
     assert found.score == 0.5
     assert "found no form control" in found.reason
+
+
+@pytest.mark.parametrize("mark", ["・", "● ", "✅ ", "①", "1、", "（1）", "(1) ", "１．"])
+def test_bullets_of_other_scripts_count(mark):
+    assert score("bullet-count", f"果物:\n{mark}りんご\n{mark}みかん", expected=2) == 1
+
+
+@pytest.mark.parametrize("kind", ["word-count", "sentence-count"])
+def test_a_limit_on_thai_is_decided_only_where_any_count_would_agree(kind):
+    thai = "วันนี้อากาศดีมากและฉันอยากไปเดินเล่นที่สวนสาธารณะ"
+    assert (score(kind, thai, max=200), score(kind, thai, min=200)) == (1, 0)
+    with pytest.raises(CheckError, match="Thai"):
+        score(kind, thai, max=3)

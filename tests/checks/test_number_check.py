@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from goldgate.checks.number import final_number, read_numbers
+from goldgate.checks.number_reading import final_number, read_numbers
 from tests.support.checking import outcome, score
 
 
@@ -17,13 +17,11 @@ from tests.support.checking import outcome, score
         ("It fell to −5 °C", "-5"),
         ("It fell to –5", "-5"),
         ("It is minus 5", "-5"),
-        ("12 minus 5", "5"),
         ("x=-2", "-2"),
         ("x = - 2", "-2"),
         ("10-15 days", "15"),
         ("10–15 days", "15"),
         ("10%-15%", "15"),
-        ("20 - 3", "3"),
         ("Items:\n- 5", "5"),
         ("on 2024-03-15", "15"),
         ("a loss of -$1,250.50", "-1250.5"),
@@ -62,10 +60,88 @@ from tests.support.checking import outcome, score
         ("42 cases of COVID-19 [1].", "42"),
         ("AB-123", "123"),
         ("答案是-４２。", "-42"),
+        ("-US$20", "-20"),
+        ("a loss of $(1,577) million", "-1577000000"),
+        ("$1.2M", "1200000"),
+        ("€3.5 bn", "3500000000"),
+        ("50k users", "50000"),
+        ("5m of rope", "5"),
+        ("300 K", "300"),
+        ("$5 to go", "5"),
+        ("**2** million", "2000000"),
+        ("3万", "30000"),
+        ("1億2千万円", "120000000"),
+        ("3万5000", "35000"),
+        ("5千米", "5"),
+        ("１，２００", "1200"),
+        ("١٬٢٥٠٫٥", "1250.5"),
+        ("४२", "42"),
+        (r"\frac34", "3/4"),
+        (r"\boxed{2\text{ million}}", "2000000"),
+        ("It opened in 1889 [1, 2].", "1889"),
+        ("There are 7 【3†source】", "7"),
+        ("There are 7; see https://example.com/docs/12", "7"),
+        ("Of 9 crates, the total is [64]", "64"),
+        ("It was $1,577 million in fiscal 2018.", "1577000000"),
+        ("It was 24.26 as of December 31, 2019 (see page 60 of the 10-K).", "24.26"),
+        ("The ratio is 0.96, rounded to 2 decimal places.", "0.96"),
+        ("She makes 18 (9 * 2).", "18"),
+        ("The margin is 30%. This is calculated from sales of 200 and costs of 140.", "30"),
+        ("So \\boxed{7}. We needed 3 steps.", "7"),
+        ("The final answer is 5. Wait, it is 6.", "6"),
+        ("It was $1,577, up from $1,373 a year before.", "1577"),
+        ("It costs $5/hour", "5"),
+        ("It opened in 1962.", "1962"),
+        ("From 20 crates we get a total of 2000", "2000"),
     ],
 )
 def test_the_final_number_is_read_as_people_write_it(text, value):
     assert final_number(text).value == Fraction(value)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "20 - 3",
+        "12 minus 5",
+        r"x is 3, so \boxed{3\sqrt{2}}",
+        r"$2\pi$",
+        r"\frac{\pi}{2}",
+        "We have 19. The total is 12 + 7 =",
+        "First 3. Then 5 *",
+    ],
+)
+def test_part_of_an_expression_is_never_the_result(text):
+    assert final_number(text) is None
+    assert "part of an expression" in outcome("number", text, expected=3).reason
+
+
+@pytest.mark.parametrize("expected", [1577, "1,577", "$1.577 billion"])
+def test_scale_says_what_expected_is_counted_in(expected):
+    right = ["1,577", "$1.577 billion", "$1,577M in 2018 for 3M", "$1,577,000,000"]
+    wrong = ["$1,577 billion", "1.577", "$1,577 thousand", "$1,578 million"]
+    scores = [score("number", answer, expected=expected, scale="million") for answer in right + wrong]
+    assert scores == [1] * len(right) + [0] * len(wrong)
+
+
+@pytest.mark.parametrize("expected", [0.15, "15%"])
+def test_percent_reads_a_percentage_as_a_share(expected):
+    answers = ["15%", "0.15", "It rose 15 percent, to $230", "15", "0.15%"]
+    assert [score("number", answer, expected=expected, percent=True) for answer in answers] == [1, 1, 1, 0, 0]
+
+
+def test_a_year_is_the_result_only_where_one_is_expected():
+    answer = "Of 9 towers, the first opened in 1962."
+    assert [score("number", answer, expected=expected) for expected in (1962, 9, 1963)] == [1, 1, 0]
+
+
+def test_a_suffix_counts_in_expected_too():
+    assert [score("number", answer, expected="$1.2M") for answer in ("1,200,000", "1.2")] == [1, 0]
+
+
+def test_an_unknown_scale_is_refused():
+    with pytest.raises(ValueError, match="scale must be"):
+        score("number", "1", expected=1, scale="zillion")
 
 
 def test_the_reason_shows_what_was_read():
@@ -139,4 +215,4 @@ def test_a_list_is_read_in_order(numbers):
 def test_the_final_number_of_any_text_is_one_of_its_numbers(text, decimal_comma):
     last = final_number(text, decimal_comma=decimal_comma)
     values = [reading.value for reading in read_numbers(text, decimal_comma=decimal_comma)]
-    assert last.value in values if last else not values
+    assert last is None or last.value in values

@@ -3,14 +3,23 @@
 import re
 from typing import ClassVar
 
-from goldgate.checks.base import Check, Context, Finding
+from goldgate.checks.base import Check, CheckError, Context, Finding
 from goldgate.checks.folding import searchable
 from goldgate.checks.patterns import compile_pattern, find_all
 from goldgate.checks.prose import split_sentences, without_code_blocks
 from goldgate.phrasing import counted, quote
 from goldgate.records.responses import Response
 
-_LIST_ITEM = re.compile(r"^([ \t]*+)(?:[-*+•◦▪–]|\d{1,3}[.)])[ \t]++(?![-*_ \t]*+\r?$)", re.MULTILINE)
+# Typed marks need a space after them. Bullet glyphs, and the numbering of Chinese and Japanese, do not.
+_GLYPHS = "•‣⁃∙・･·①-⑳■-◿★☆✅-➿"
+_LIST_ITEM = re.compile(
+    rf"^([ \t\u3000]*+)(?:(?:[-*+–—→]|\(?\d{{1,3}}[.)])[ \t]|[{_GLYPHS}]"
+    r"|[(（]?\d{1,3}(?:[、）]|[．.](?=[\u3040-\u9fff])))"
+    r"(?![-*_・ \t]*+\r?$)",
+    re.MULTILINE,
+)
+_UNDIVIDED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]+")
+"""Thai, Lao, Burmese and Khmer, whose words only a dictionary could tell apart."""
 # Chinese and Japanese put no spaces between words, so each character counts, as in word processors.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 _TOKEN = re.compile(rf"[{_UNSPACED}]|[^\s—{_UNSPACED}]+")
@@ -54,6 +63,8 @@ class _LengthCheck(CountCheck, frozen=True, kw_only=True):
     expected: int | str | None = None
     """An exact count, or a range such as "3-5"."""
 
+    version = 2
+
     def bounds(self) -> tuple[int, int | None]:
         if self.expected in (None, ""):
             return super().bounds()
@@ -66,20 +77,31 @@ class _LengthCheck(CountCheck, frozen=True, kw_only=True):
             raise ValueError(f'expected must be a count or a range such as "3-5", not {quote(self.expected)}')
         return int(found[1]), int(found[2] or found[1])
 
+    def finding_in(self, text: str, least: int) -> Finding:
+        """In a script that marks no boundaries, there may be more than were counted: up to one a letter."""
+        most = least + sum(map(len, _UNDIVIDED.findall(text)))
+        low, high = self.bounds()
+        if least < low <= most or (high is not None and least <= high < most):
+            raise CheckError(
+                f"cannot count {self.noun}s in Thai, Lao, Burmese or Khmer. Limit the length with a regex"
+            )
+        return self.finding(least)
+
 
 class WordCount(_LengthCheck, frozen=True, kw_only=True):
     noun = "word"
 
     def evaluate(self, response: Response, context: Context) -> Finding:
-        tokens = _TOKEN.findall(_LIST_ITEM.sub("", searchable(response.answer)))
-        return self.finding(sum(any(map(str.isalnum, token)) for token in tokens))
+        text = _LIST_ITEM.sub("", searchable(response.answer))
+        return self.finding_in(text, sum(any(map(str.isalnum, token)) for token in _TOKEN.findall(text)))
 
 
 class SentenceCount(_LengthCheck, frozen=True, kw_only=True):
     noun = "sentence"
 
     def evaluate(self, response: Response, context: Context) -> Finding:
-        return self.finding(len(split_sentences(without_code_blocks(searchable(response.answer)))))
+        text = without_code_blocks(searchable(response.answer))
+        return self.finding_in(text, len(split_sentences(text)))
 
 
 class BulletCount(_LengthCheck, frozen=True, kw_only=True):

@@ -5,7 +5,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 from goldgate.checks.grounding.vocabulary import GERMAN, MONTHS, Vocabulary
-from goldgate.checks.number import read_numbers
+from goldgate.checks.number_reading import read_numbers
 
 
 def _counting(words: str, start: int, step: int = 1) -> dict[str, int]:
