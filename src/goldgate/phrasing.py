@@ -74,6 +74,12 @@ def _hundredths(share: float) -> Decimal:
     return Decimal(str(share)).scaleb(2)
 
 
+def duration(ms: float) -> str:
+    if ms >= 10_000:
+        return f"{ms / 1000:,.1f} s"
+    return f"{ms:,.0f} ms" if ms >= 10 else f"{ms:.{1 if ms >= 1 else 2}f} ms"
+
+
 def dollars(amount: float) -> str:
     """To the cent, or to three figures where that would show too little."""
     if amount >= 1 or amount <= 0:

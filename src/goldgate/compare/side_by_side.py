@@ -13,10 +13,11 @@ from goldgate.compare.text_diff import condensed, text_diff
 from goldgate.json_paths import MISSING
 from goldgate.phrasing import shorten
 from goldgate.records.responses import as_text
-from goldgate.records.results import Errored, Result, Scored
+from goldgate.records.results import Errored, Result, Scored, final_response, has_steps, transcript_of
 from goldgate.records.runs import RunHeader
 from goldgate.reports.case_view import case_view
 from goldgate.reports.document import AnswerCell, CaseSides, FieldEdit, Piece
+from goldgate.reports.trajectories import parting
 
 LABELS = ascii_uppercase
 _LONGEST_TEXT = 4_000
@@ -38,9 +39,25 @@ def side_by_side(case_id: str, columns: Sequence[Column], ignored: IgnoredFields
     cells: list[AnswerCell] = []
     for column, results, result, output in zip(columns, found, shown, outputs, strict=True):
         cell = _cell(column, results, result)
-        cells.append(_with_diff(cell, outputs[0], output) if cells and outputs[0] and output else cell)
-    asked = next((result.input for result in reversed(shown) if result), None)
-    return CaseSides(case_id, _shown(asked), tuple(cells))
+        if cells and outputs[0] and output:
+            cell = _with_diff(cell, outputs[0], output)
+        # A replay that ignores fields must not show them again as a change of course.
+        if cells and shown[0] and result and (not (ignored and ignored.paths) or _calls_differ(cell)):
+            cell = msgspec.structs.replace(cell, parting=parting(shown[0], result))
+        cells.append(cell)
+    return CaseSides(case_id, _asked([result for result in reversed(shown) if result]), tuple(cells))
+
+
+def _calls_differ(cell: AnswerCell) -> bool:
+    return any(edit.path.startswith("tool_calls[") for edit in cell.edits)
+
+
+def _asked(results: Sequence[Result]) -> str:
+    """Every question of a conversation, from the run that got furthest."""
+    asked = ([step for step in result.transcript if step.kind == "user"] for result in results)
+    if len(steps := max(asked, key=len, default=[])) > 1:
+        return _shown("\n".join(f"turn {step.turn + 1}: {as_text(step.content)}" for step in steps))
+    return _shown(steps[0].content if steps else results[0].input if results else None)
 
 
 def _compared_output(result: Result | None, ignored: IgnoredFields | None) -> Output | None:
@@ -51,7 +68,7 @@ def _compared_output(result: Result | None, ignored: IgnoredFields | None) -> Ou
 def _cell(column: Column, results: Sequence[Result], shown: Result | None) -> AnswerCell:
     if shown is None:
         return AnswerCell(label=column.label, status="missing", reason="the run has no result for this case")
-    view, response, ledger = case_view(column.header, results), shown.response, Ledger()
+    view, response, ledger = case_view(column.header, results), final_response(shown), Ledger()
     ledger.add(shown.attempts)
     spending = ledger.spending()
     answered = response is not None and not (isinstance(shown, Errored) and response.is_empty)
@@ -64,6 +81,8 @@ def _cell(column: Column, results: Sequence[Result], shown: Result | None) -> An
         tool_calls=_shown(view.tool_calls) if view.tool_calls else None,
         latency_ms=shown.latency_ms,
         cost_usd=None if spending.unpriced_calls else spending.cost_usd,
+        transcript=transcript_of(shown) if has_steps(shown) else (),
+        checks=shown.checks if has_steps(shown) else (),
     )
 
 

@@ -145,11 +145,29 @@ def transcript_of(result: Result) -> tuple[Step, ...]:
     steps = [Step("system", result.system)] if result.system else []
     if result.transcript:
         return (*steps, *result.transcript)
-    last = len(result.turns)
-    for turn, reply in enumerate(result.turns):
+    final = final_response(result)
+    earlier = result.turns if final or not result.response else (*result.turns, result.response)
+    for turn, reply in enumerate(earlier):
         steps += steps_of(reply, turn)
+    last = len(earlier)
+    if result.response and not final:  # `input` is the last turn's, which may not be the one that failed.
+        return (*steps, Step("user", None, last))
     steps.append(Step("user", result.input, last))
-    return (*steps, *(steps_of(result.response, last, result.latency_ms) if result.response else ()))
+    return (*steps, *(steps_of(final, last, result.latency_ms) if final else ()))
+
+
+def final_response(result: Result) -> Response | None:
+    """None where a conversation broke off: `response` is then the reply to an earlier turn."""
+    if isinstance(result, Errored):
+        trail = result.transcript or result.attempts
+        if trail and trail[-1].turn > len(result.turns):
+            return None
+    return result.response
+
+
+def has_steps(result: Result) -> bool:
+    """Whether there is more to a case than one question and its answer."""
+    return bool(result.transcript or result.turns or (result.response and result.response.tool_calls))
 
 
 def answer_hash(response: Response) -> str:

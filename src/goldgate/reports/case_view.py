@@ -9,8 +9,17 @@ from msgspec.structs import replace
 
 from goldgate.analysis.assessment import Assessment
 from goldgate.analysis.cases import Status, pass_mark, score_and_status
-from goldgate.records.responses import Response, ToolCall
-from goldgate.records.results import CheckOutcome, Error, Errored, Result, Scored
+from goldgate.records.responses import Passage, Response, ToolCall
+from goldgate.records.results import (
+    CheckOutcome,
+    Error,
+    Errored,
+    Result,
+    Scored,
+    final_response,
+    has_steps,
+    transcript_of,
+)
 from goldgate.records.runs import RunHeader
 
 
@@ -21,6 +30,18 @@ class CheckView(Struct, frozen=True, omit_defaults=True, gc=False):
     reason: str
     turn: int | None = None
     advisory: bool = False
+
+
+class StepView(Struct, frozen=True, omit_defaults=True, gc=False):
+    """A step without what differs between equal runs: times, usage, cost, reasoning and the model's name."""
+
+    kind: str
+    content: Any = None
+    turn: int = 0
+    name: str | None = None
+    arguments: Any = None
+    passages: tuple[Passage, ...] = ()
+    error: str | None = None
 
 
 class CaseView(Struct, frozen=True, gc=False):
@@ -38,6 +59,14 @@ class CaseView(Struct, frozen=True, gc=False):
     repeats: "list[CaseView] | UnsetType" = UNSET
     replies: list[Response] | UnsetType = UNSET
     """Each turn's reply, where `response` and `tool_calls` would not be enough to score the case again."""
+    transcript: list[StepView] | UnsetType = UNSET
+    """For a case with turns, tools or a trace."""
+
+    @property
+    def shown_status(self) -> Status:
+        """For people. A case is not passing while one of its repeats ended in an error."""
+        has_error = any(repeat.error for repeat in self.repeats or ())
+        return "error" if has_error and self.status == "passed" else self.status
 
 
 def cases_by_heading(run: Assessment) -> dict[str, Sequence[str]]:
@@ -74,7 +103,7 @@ def _result_view(header: RunHeader, result: Result, shown: Callable[[float], flo
         status = "passed" if result.score >= pass_mark(header, result) else "failed"
     else:
         score, error, status = None, result.error, "error"
-    response, weight = result.response, result.weight
+    response, weight = final_response(result) if error else result.response, result.weight
     calls = response and response.tool_calls
     return CaseView(
         result.id,
@@ -89,6 +118,7 @@ def _result_view(header: RunHeader, result: Result, shown: Callable[[float], flo
         [ToolCall(call.name, call.arguments) for call in calls] if calls else UNSET,
         UNSET,
         _replies(result),
+        _transcript(result) if has_steps(result) else UNSET,
     )
 
 
@@ -96,6 +126,21 @@ def _result_view(header: RunHeader, result: Result, shown: Callable[[float], flo
 def _rounded(score: float) -> float:
     """Rounding takes longer than a look-up, and a run has few distinct scores."""
     return round(score, 6)
+
+
+def _transcript(result: Result) -> list[StepView]:
+    return [
+        StepView(
+            s.kind,
+            s.content,
+            s.turn,
+            None if s.kind == "assistant" else s.name,
+            s.arguments,
+            s.passages,
+            s.error,
+        )
+        for s in transcript_of(result)
+    ]
 
 
 def _replies(result: Result) -> list[Response] | UnsetType:

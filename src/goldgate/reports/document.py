@@ -8,8 +8,10 @@ from msgspec import Struct
 
 from goldgate.analysis.verdict import Caveat, Decision
 from goldgate.errors import ExitCode, InputError
-from goldgate.records.results import Result
+from goldgate.records.results import CheckOutcome, Result
+from goldgate.records.transcripts import Step
 from goldgate.reports.case_view import CaseView
+from goldgate.reports.trajectories import Parting
 
 Fact = tuple[str, str]
 
@@ -71,6 +73,18 @@ class AnswerCell(Struct, frozen=True, kw_only=True):
     """Against the first cell, where both answers are text and differ."""
     edits: tuple[FieldEdit, ...] = ()
     edits_left_out: int = 0
+    parting: Parting | None = None
+    """From the first cell's tool calls and retrievals."""
+    transcript: tuple[Step, ...] = ()
+    checks: tuple[CheckOutcome, ...] = ()
+    """Both are given for a case with turns, tools or a trace."""
+
+    @property
+    def shown_edits(self) -> list[FieldEdit]:
+        """Once a call is skipped or added, every later one reads as edited. `parting` tells it better."""
+        changes = [step.change for step in self.parting.steps] if self.parting else []
+        shifted = changes.count("added") != changes.count("removed")
+        return [edit for edit in self.edits if not (shifted and edit.path.startswith("tool_calls["))]
 
 
 class CaseSides(Struct, frozen=True):

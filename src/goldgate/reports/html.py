@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from goldgate.phrasing import dollars, points, printable, shorten
 from goldgate.records.responses import as_text
 from goldgate.reports.document import Document, Section
+from goldgate.reports.transcript_view import transcript_views, view_of
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -33,5 +34,6 @@ def environment() -> "Environment":
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
     made.filters.update(points=points, dollars=dollars, text=lambda value: shorten(as_text(value), 20_000))
+    made.globals.update(transcript_views=transcript_views, view_of=view_of)
     made.tests["block"] = lambda block, name: type(block).__name__ == name
     return made

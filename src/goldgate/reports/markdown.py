@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from goldgate.phrasing import one_line, points, shorten
+from goldgate.phrasing import counted, one_line, points, shorten
 from goldgate.reports.document import (
     Block,
     CaseGroup,
@@ -16,9 +16,11 @@ from goldgate.reports.document import (
     Table,
 )
 from goldgate.reports.terminal import plot_lines, sides_lines
+from goldgate.reports.transcript_view import transcript_lines, transcript_views
 
 _MOST_ROWS = 30
 _LONGEST_GROUP = 10_000
+_MOST_TRANSCRIPTS, _LONGEST_TRANSCRIPT = 3, 1_500
 # Markup, and what GitHub would turn into a link, a mention or a formula.
 _ACTIVE = re.compile(r"[\\`*\[\]|~$&<!]|(?<!-)>|(?<![^\W_])_|_(?![^\W_])|[@#](?=\w)|:(?=//|\w+:)|(?<=www)\.")
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
@@ -52,6 +54,7 @@ def _block(block: Block) -> Iterator[str]:
             yield f"\n**{title}** ({total:,}{part})\n"
             cells = [(shorten(c.id, 80), points(c.score, "error"), shorten(c.reason, 400)) for c, _ in cases]
             yield _table([("Case", "Score", "Reason"), *cells])
+            yield from _transcripts(block)
         case CaseGroup() if block.cases:
             shown: list[str] = []
             for case in block.cases:
@@ -62,6 +65,18 @@ def _block(block: Block) -> Iterator[str]:
                 yield f"\nThe first {len(shown)} are shown.\n"
         case CostPlot():
             yield _code_block("\n".join(plot_lines(block)))
+
+
+def _transcripts(block: CaseList) -> Iterator[str]:
+    """Folded, for the first few cases that have turns or tools, each from its weakest repeat."""
+    texts = []
+    for case, results in [pair for pair in block.cases if pair[0].transcript][:_MOST_TRANSCRIPTS]:
+        (view,) = transcript_views([min(results, key=lambda result: getattr(result, "score", -1))])
+        lines = [one_line(shorten(case.id, 80)), *(f"  {line}" for line in transcript_lines(view, 200))]
+        texts.append(shorten("\n".join(lines), _LONGEST_TRANSCRIPT))
+    if texts:
+        body = _code_block("\n\n".join(texts))
+        yield f"\n<details><summary>{counted(len(texts), 'transcript')}</summary>\n{body}\n</details>\n"
 
 
 def _escaped(text: str) -> str:

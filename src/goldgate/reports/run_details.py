@@ -4,21 +4,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from goldgate.analysis.tally import Summary
-from goldgate.phrasing import one_line, percent, points, printable, quote
+from goldgate.phrasing import one_line, percent, points, quote
 from goldgate.records.responses import as_text
-from goldgate.records.results import Attempt, Errored, Result, transcript_of
+from goldgate.records.results import Attempt, Result
 from goldgate.records.runs import RunHeader
-from goldgate.records.transcripts import Step
 from goldgate.reports.case_view import case_view
 from goldgate.reports.facts import revision_text
+from goldgate.reports.table import columns
+from goldgate.reports.transcript_view import TimelineBar, transcript_lines, transcript_views
 
-_CONTENT_LABELS = {
-    "system": "system",
-    "user": "input",
-    "assistant": "answer",
-    "tool": "tool result",
-    "retrieval": "search",
-}
+_BAR_WIDTH = 30
 
 
 def run_state(summary: Summary) -> str:
@@ -62,49 +57,32 @@ def case_row(header: RunHeader, results: Sequence[Result]) -> tuple[str, ...]:
     case = case_view(header, results)
     times = [result.latency_ms for result in results if result.latency_ms is not None]
     latency = f"{max(times):,.1f} ms" if times else "untimed"
-    is_clean = case.status == "passed" and not any(isinstance(result, Errored) for result in results)
-    detail = quote(case.response, 80) if is_clean else case.reason
-    return case.id, case.status, "" if case.score is None else points(case.score), latency, detail
+    detail = quote(case.response, 80) if case.shown_status == "passed" else case.reason
+    return case.id, case.shown_status, "" if case.score is None else points(case.score), latency, detail
 
 
 def case_lines(header: RunHeader, results: Sequence[Result]) -> Iterator[str]:
     """Everything stored about one case, uncut."""
     case = case_view(header, results)
-    yield f"{one_line(case.id)}: {case.status}, score {points(case.score, 'error')}, weight {case.weight:g}"
-    for result in results:
-        if len(results) > 1 or header.repeats > 1:
-            yield f"repeat {result.repeat + 1}" + (", a follow-up" if result.follow_up else "")
-        for step in transcript_of(result):
-            yield from _step_lines(step)
-        if result.response and result.response.finish_reason:
-            yield from _block("finish reason", result.response.finish_reason)
-        if isinstance(result, Errored):
-            yield from _block(f"error ({result.error.category})", result.error.message)
-        for check in result.checks:
-            word = ("passed" if check.passed else "FAILED") + (", advisory" if check.advisory else "")
-            yield f"  check {check.kind}: {word}, {points(check.score)}: {one_line(check.reason)}"
-        yield from (
-            f"  attempt {n}: {_attempt_text(attempt)}" for n, attempt in enumerate(result.attempts, 1)
-        )
+    score = points(case.score, "error")
+    yield f"{one_line(case.id)}: {case.shown_status}, score {score}, weight {case.weight:g}"
+    for view in transcript_views(results):
+        yield from [view.title] if view.title else []
+        yield from (f"  {line}" for line in transcript_lines(view))
+        yield from ["  timeline"] if view.timeline else []
+        yield from columns([(bar.label, _bar(bar), bar.figures) for bar in view.timeline], indent="    ")
+        for result in view.results:
+            which = f"repeat {result.repeat + 1}, " * (len(view.results) > 1)
+            if result.response and result.response.finish_reason:
+                yield f"  {which}finish reason: {one_line(result.response.finish_reason)}"
+            for number, attempt in enumerate(result.attempts, 1):
+                yield f"  {which}attempt {number}: {_attempt_text(attempt)}"
 
 
-def _step_lines(step: Step) -> Iterator[str]:
-    if step.kind == "tool":
-        yield from _block("tool call", f"{step.name} {as_text(step.arguments)}".rstrip())
-    elif step.name:
-        yield from _block("model", step.name)
-    if step.reasoning:
-        yield from _block("reasoning", step.reasoning)
-    if step.content is not None:
-        yield from _block(_CONTENT_LABELS[step.kind], step.content)
-    for passage in step.passages:
-        yield from _block(f"passage {passage.id or ''}".rstrip(), passage.text)
-
-
-def _block(label: str, value: Any) -> Iterator[str]:
-    first, *rest = printable(as_text(value)).split("\n")
-    yield f"  {label}: {first}"
-    yield from (f"    | {line}" for line in rest)
+def _bar(bar: TimelineBar) -> str:
+    length = max(1, round(bar.width * _BAR_WIDTH / 100))
+    start = min(round(bar.left * _BAR_WIDTH / 100), _BAR_WIDTH - length)
+    return ("." * start + "#" * length).ljust(_BAR_WIDTH, ".")
 
 
 def _attempt_text(attempt: Attempt) -> str:

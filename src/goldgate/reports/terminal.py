@@ -86,7 +86,7 @@ def sides_lines(case: CaseSides, colour: bool = False) -> Iterator[str]:
     yield f"{one_line(shorten(case.id, 80))}  {one_line(shorten(case.input, 120))}"
     heads = columns([(cell.label, _standing(cell), "|") for cell in case.cells], indent="  ")
     for head, cell in zip(heads, case.cells, strict=True):
-        first, *rest = _cell_lines(cell, colour)
+        first, *rest = _cell_lines(cell, case.cells[0].label, colour)
         yield f"{head} {first}"
         yield from (f"{'|':>{len(head)}} {line}" for line in rest)
 
@@ -95,13 +95,15 @@ def _standing(cell: AnswerCell) -> str:
     return cell.status if cell.score is None else f"{points(cell.score):>6}"
 
 
-def _cell_lines(cell: AnswerCell, colour: bool) -> Iterator[str]:
+def _cell_lines(cell: AnswerCell, against: str, colour: bool) -> Iterator[str]:
+    if cell.parting:
+        yield f"parts from {one_line(against)} at {cell.parting.summary}"
     if cell.text_diff:
         yield _marked(cell.text_diff, colour)
-    elif cell.answer is not None and not cell.edits:
+    elif cell.answer is not None and not cell.shown_edits:
         shown = " ".join(filter(None, (cell.answer, cell.tool_calls)))
         yield one_line(shorten(" ".join(shown.split()), 200)) or "(no text)"
-    yield from (f"{_place(edit)}: {_marked(edit.pieces, colour)}" for edit in cell.edits)
+    yield from (f"{_place(edit)}: {_marked(edit.pieces, colour)}" for edit in cell.shown_edits)
     if cell.edits_left_out:
         yield f"and {cell.edits_left_out:,} more fields"
     if cell.status != "passed" or cell.answer is None:

@@ -14,7 +14,7 @@ from goldgate.hub.db.tables import results
 from goldgate.hub.judges.enforcing import enforcer
 from goldgate.hub.runs.stored import StoredRun, case_key, decode_result
 from goldgate.records.responses import as_text
-from goldgate.records.results import Result, Scored
+from goldgate.records.results import Result, Scored, transcript_of
 from goldgate.reports.case_view import cases_by_heading
 
 Shown = Literal["all", "worse", "failing", "errors", "flaky", "quarantined", "passing"]
@@ -85,8 +85,9 @@ def _texts(result: Result) -> Iterator[str]:
     yield (
         (result.note or "")
         if isinstance(result, Scored)
-        else f"{result.error.category}: {result.error.message}"
+        else f"{result.error.category}: {result.error.message}\n{result.error.traceback or ''}"
     )
     yield from (outcome.reason for outcome in result.checks)
-    if result.response:
-        yield from (result.response.text, as_text(result.response.tool_calls))
+    for step in transcript_of(result):
+        yield from map(as_text, (step.content, step.name, step.arguments, step.reasoning, step.error))
+        yield from (text for passage in step.passages for text in (passage.text, passage.id or ""))

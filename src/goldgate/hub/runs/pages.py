@@ -18,18 +18,19 @@ from goldgate.hub.web.paging import PAGE_SIZE, PageQuery, paged
 from goldgate.hub.web.parameters import ProjectName, RunId
 from goldgate.hub.web.responses import Download, Page, csv_download, page
 from goldgate.hub.web.routing import RouteGroup
-from goldgate.records.results import Result
+from goldgate.records.results import Result, transcript_of
 from goldgate.records.runs import RunHeader
 from goldgate.reports.case_view import case_view
 from goldgate.reports.facts import facts, group_tables
 from goldgate.reports.spreadsheet import csv_lines
+from goldgate.reports.transcript_view import transcript_text
 
 pages = RouteGroup("/projects")
 
 
 _COLUMNS = (
     *("id", "repeat", "status", "score", "weight", "category", "tags"),
-    *("input", "answer", "tool_calls", "reason", "latency_ms"),
+    *("input", "answer", "tool_calls", "reason", "latency_ms", "transcript"),
 )
 
 
@@ -124,7 +125,9 @@ def show_case(hub: Hub, visitor: Visitor, project: ProjectName, query: CaseQuery
 
 def _row(header: RunHeader, result: Result) -> Sequence[Any]:
     case = case_view(header, [result], rounded=True)
+    asked = [None, *(step.content for step in transcript_of(result) if step.kind == "user")]
     return (
         *(case.id, result.repeat, case.status, case.score, case.weight, result.category, result.tags or None),
-        *(result.input, case.response, case.tool_calls or None, case.reason, result.latency_ms),
+        *(asked[-1], case.response, case.tool_calls or None, case.reason, result.latency_ms),
+        transcript_text(result),
     )

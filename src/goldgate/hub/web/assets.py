@@ -26,9 +26,10 @@ def assets() -> dict[str, Asset]:
     found = sorted(files("goldgate.hub.web").joinpath("static").iterdir(), key=lambda file: file.name)
     texts = {file.name: file.read_text("utf-8") for file in found if file.is_file()}
     reports = files("goldgate.reports").joinpath("templates")
-    base, comparison = (reports.joinpath(name).read_text("utf-8") for name in ("base.css", "comparison.css"))
+    shared = ("base.css", "comparison.css", "transcript.css")
+    base, *parts = (reports.joinpath(name).read_text("utf-8") for name in shared)
     sheets = [texts.pop(name) for name in list(texts) if name.endswith(".css")]
-    texts["site.css"] = "".join([base, *sheets, comparison])
+    texts["site.css"] = "".join([base, *sheets, *parts])
     return {
         name: Asset(text, _media_type(name), f"/static/{name}?v={bytes_hash(text.encode())}")
         for name, text in texts.items()

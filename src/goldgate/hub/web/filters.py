@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup, escape
 
 from goldgate import phrasing
-from goldgate.phrasing import counted, dollars, percent, points, printable, shorten
+from goldgate.phrasing import counted, dollars, duration, percent, points, printable, shorten
 from goldgate.records.responses import as_text
 from goldgate.reports.facts import revision_text
 
@@ -19,12 +19,6 @@ _MARKDOWN = MarkdownIt("commonmark", {"html": False}).disable("image")
 
 def moment(when: datetime) -> str:
     return f"{when.astimezone(UTC):%Y-%m-%d %H:%M}"
-
-
-def duration(ms: float) -> str:
-    if ms >= 10_000:
-        return f"{ms / 1000:,.1f} s"
-    return f"{ms:,.0f} ms" if ms >= 10 else f"{ms:.{1 if ms >= 1 else 2}f} ms"
 
 
 def signed(delta: float) -> str:

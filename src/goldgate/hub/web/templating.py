@@ -4,7 +4,7 @@ from functools import cache
 from typing import Any
 from urllib.parse import urlencode
 
-from jinja2 import Environment, PackageLoader
+from jinja2 import ChoiceLoader, Environment, PackageLoader
 
 from goldgate.client.hub import project_path
 from goldgate.hub.web.assets import assets
@@ -29,7 +29,8 @@ def project_url(project: str, *parts: str, **query: Any) -> str:
 
 @cache
 def _environment() -> Environment:
-    made = report_environment().overlay(loader=PackageLoader("goldgate.hub.web"), auto_reload=False)
+    loader = ChoiceLoader([PackageLoader("goldgate.hub.web"), PackageLoader("goldgate.reports")])
+    made = report_environment().overlay(loader=loader, auto_reload=False)
     made.filters.update(FILTERS)
     made.globals.update(
         assets=assets(), project_url=project_url, score_chart=score_chart, version=__version__
