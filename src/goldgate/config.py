@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any, TypedDict, TypeVar, Unpack, cast, get_args
+from typing import Annotated, Any, Literal, TypedDict, TypeVar, Unpack, cast, get_args
 
 from msgspec import Meta, Struct, field
 from msgspec.structs import asdict, replace
@@ -37,7 +37,7 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
 
 class RunSettings(Settings, frozen=True):
-    repeats: Count = 1
+    repeats: Count | Literal["auto"] = 1
     concurrency: Count = 8
     timeout: Positive = 60.0
     retries: Annotated[int, Meta(ge=0, le=20)] = 2
@@ -72,7 +72,7 @@ class SuiteSettings(Settings, frozen=True):
     case_threshold: Share | None = None
     tolerance: Points | None = None
     min_coverage: Share | None = None
-    repeats: Count | None = None
+    repeats: Count | Literal["auto"] | None = None
     gating: bool | None = None
     max_broken: Allowance | None = None
     min_pass_rate: Share | None = None
@@ -114,7 +114,7 @@ class Overrides(TypedDict, total=False):
     min_coverage: float | None
     max_broken: int | None
     min_pass_rate: float | None
-    repeats: int | None
+    repeats: int | Literal["auto"] | None
     concurrency: int | None
     timeout: float | None
     retries: int | None

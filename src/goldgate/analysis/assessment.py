@@ -7,13 +7,16 @@ from fractions import Fraction
 
 from msgspec import Struct
 
+from goldgate.analysis.breaks import Breaks
 from goldgate.analysis.cases import CaseSummary
 from goldgate.analysis.comparison import Comparison, compare
 from goldgate.analysis.exact import exact, mean
 from goldgate.analysis.figures import CaseCounts, Figures, macro_score
+from goldgate.analysis.minimums import Minimum, minimums_of
 from goldgate.analysis.tally import Summary
+from goldgate.analysis.usage import LIMITS, Rise, rises_of
 from goldgate.records.policy import Policy, Quarantine
-from goldgate.records.runs import Baseline, RunFooter, RunHeader
+from goldgate.records.runs import FULL_REPEATS, Baseline, RunFooter, RunHeader
 
 
 class Assessment(Struct, frozen=True):
@@ -39,6 +42,28 @@ class Assessment(Struct, frozen=True):
     critical_count: int
     critical_failures: tuple[str, ...]
     critical_unscored: tuple[str, ...]
+    passed_with_failed_check: tuple[str, ...]
+    max_broken: int | None
+    minimums: tuple[Minimum, ...]
+    rises: tuple[Rise, ...]
+    """Of every case, as `figures` are."""
+    limits_usage: bool
+    """Whether the policy limits a rise in latency, tokens or cost."""
+
+    @property
+    def breaks(self) -> Breaks:
+        return self.comparison.breaks if self.comparison else Breaks()
+
+    @property
+    def unsettled(self) -> bool:
+        """Under `--repeats auto`: another whole round could change the verdict."""
+        rounds = self.figures.rounds
+        if not self.header.auto_repeats or rounds >= FULL_REPEATS:
+            return False
+        # One round shows no noise, so it cannot show that a miss is more than that.
+        near = any(one.within_noise or (one.missed and rounds == 1) for one in self.minimums)
+        risen = any(rise.beyond_limit and rise.within_noise for rise in self.rises)
+        return near or risen or bool(self.comparison and self.comparison.looks_low)
 
 
 def assess(summary: Summary, baseline: Baseline | None, policy: Policy, today: date) -> Assessment:
@@ -66,6 +91,7 @@ def assess(summary: Summary, baseline: Baseline | None, policy: Policy, today: d
     deciding = _score_at_best(counts, exact(header.total_weight) - left_out_weight) if short else score
     failing = ids_where(lambda case: case.status == "failed")
     hopeless = ids_where(lambda case: mean(case.scores_at_best) < case.pass_mark) if short else None
+    max_broken = policy.limit_of(header.suite, "max_broken")
     return Assessment(
         header=header,
         footer=summary.footer,
@@ -86,6 +112,14 @@ def assess(summary: Summary, baseline: Baseline | None, policy: Policy, today: d
         critical_count=header.critical_count - sum(summary.cases[i].summary.critical for i in left_out),
         critical_failures=ids_where(lambda case: case.critical and min(case.scores, default=1) < 1),
         critical_unscored=ids_where(lambda case: case.critical and len(case.scores) < case.planned),
+        passed_with_failed_check=ids_where(lambda case: case.status == "passed" and case.failed_a_check),
+        max_broken=None if max_broken is None else int(max_broken),
+        minimums=minimums_of(header, counts, policy, short, ids_where),
+        # What some of the cases take says nothing about all of them.
+        rises=tuple(rises_of(summary.figures.usage, baseline, policy))
+        if baseline and not header.partial
+        else (),
+        limits_usage=any(policy.limit_of(header.suite, key) is not None for key in LIMITS.values()),
     )
 
 

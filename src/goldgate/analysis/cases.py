@@ -51,6 +51,10 @@ class CaseSummary(Struct, frozen=True, eq=False, gc=False):
         return sum(score >= self.pass_mark for score in self.scores)
 
     @property
+    def failed_a_check(self) -> bool:
+        return any(repeat.checks_passed < repeat.checks_counted for repeat in self.repeats)
+
+    @property
     def errors(self) -> int:
         return len(self.repeats) - len(self.scores)
 

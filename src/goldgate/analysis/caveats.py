@@ -61,7 +61,9 @@ _RULES: tuple[tuple[str, Callable[[_Run], object], str], ...] = (
     ),
     (
         "single_sample",
-        lambda run: run.header.target.kind == "model" and run.figures.planned <= run.header.case_count,
+        lambda run: (
+            run.header.target.kind == "model" and run.figures.rounds == 1 and not run.header.auto_repeats
+        ),
         "Each case of {} was sampled once, so noise cannot be told from change; use --repeats.",
     ),
     (

@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from goldgate.analysis.breaks import Breaks, find_breaks
 from goldgate.analysis.exact import exact, mean, weighted_mean
-from goldgate.analysis.figures import Figures
 from goldgate.analysis.noise import Noise, assess_noise
 from goldgate.analysis.permutation import PairedCase
+from goldgate.analysis.stopping import looks_low
 from goldgate.analysis.tally import Summary
-from goldgate.records.runs import BASELINE_SCHEMA, Baseline, BaselineCase, BaselineUsage, Mean
+from goldgate.records.runs import BASELINE_SCHEMA, Baseline, BaselineCase
 
 
 class Change(Struct, frozen=True):
@@ -35,7 +36,7 @@ class Comparison(Struct, frozen=True):
     change_at_best: Change | None
     """With every missing result perfect."""
     broken: tuple[str, ...]
-    """Cases that score lower than in the baseline."""
+    """Cases that score lower than in the baseline, even by chance. `breaks` has the broken ones."""
     fixed: tuple[str, ...]
     added: tuple[str, ...]
     edited: tuple[str, ...]
@@ -43,6 +44,9 @@ class Comparison(Struct, frozen=True):
     baseline_target: str
     changed_checks: tuple[str, ...]
     """Kinds of check whose version differs from the baseline's."""
+    breaks: Breaks
+    looks_low: bool
+    """Under `--repeats auto`: further rounds might show a regression."""
 
 
 class Pairing(NamedTuple):
@@ -77,19 +81,9 @@ def baseline_of(summary: Summary, promoted_at: datetime) -> Baseline:
         target=header.target,
         promoted_at=promoted_at,
         check_versions=header.check_versions,
-        usage=_usage(summary.figures),
+        usage=summary.figures.usage,
         cases=baseline_cases(summary),
     )
-
-
-def _usage(figures: Figures) -> BaselineUsage:
-    spending = figures.spending
-    spreads = (figures.latency_ms, spending.input_tokens_per_call, spending.output_tokens_per_call)
-    latency, read, written = (
-        Mean(round(one.mean, 3), round(one.stdev, 3), one.n) if one else None for one in spreads
-    )
-    cost = None if spending.unpriced_calls or spending.replays else spending.cost_usd
-    return BaselineUsage(latency, read, written, cost and round(cost / figures.planned, 9))
 
 
 def pair_cases(old: Mapping[str, BaselineCase], summary: Summary, left_out: Collection[str] = ()) -> Pairing:
@@ -130,6 +124,11 @@ def compare(
         if not reached_all:
             hopeful += [PairedCase(old[i].weight, _scores(old[i]), (1.0,) * header.repeats) for i in absent]
         change_at_best = measure_change(hopeful, summary, tolerance)
+    breaks, low = find_breaks(summary, baseline, pairing.pairs, tolerance), False
+    if header.auto_repeats and change and change.noise:
+        settled = set(breaks.broken)
+        rest = [pair for case_id, pair in pairing.pairs.items() if case_id not in settled]
+        low = looks_low(rest, change.noise, change.beyond_tolerance, tolerance, summary.figures.rounds)
     versions = baseline.check_versions
     return Comparison(
         baseline_score=baseline.score,
@@ -143,6 +142,8 @@ def compare(
         removed=tuple(absent) if reached_all else (),
         baseline_target=baseline.target.name,
         changed_checks=tuple(sorted(k for k, v in header.check_versions.items() if versions.get(k, v) != v)),
+        breaks=breaks,
+        looks_low=low,
     )
 
 
@@ -151,7 +152,8 @@ def measure_change(pairs: Collection[PairedCase], later: Summary, tolerance: flo
     after = weighted_mean((mean(pair.after), pair.weight) for pair in pairs)
     if before is None or after is None:
         return None
-    sampled = later.figures.planned > later.header.case_count and any(len(pair.before) > 1 for pair in pairs)
+    repeated = later.header.auto_repeats or later.figures.planned > later.header.case_count
+    sampled = repeated and any(len(pair.before) > 1 for pair in pairs)
     return Change(
         before=float(before),
         after=float(after),

@@ -11,7 +11,8 @@ from goldgate.analysis.cases import CaseSummary
 from goldgate.analysis.exact import exact
 from goldgate.analysis.spending import Spending
 from goldgate.analysis.statistics import Spread, pass_all_k, pass_at_k, spread, wilson
-from goldgate.records.runs import RunHeader
+from goldgate.analysis.usage import UsageMeter
+from goldgate.records.runs import AnswerUsage, RunHeader
 
 CaseCounts = Mapping[CaseSummary, int]
 """How many cases share each summary."""
@@ -60,6 +61,11 @@ class Figures(Struct, frozen=True):
     spending: Spending
     judge_spending: Spending
     advisory_verdicts: int
+    usage: AnswerUsage
+    calls: int
+    """Answers asked of the target: follow-ups too, but not retries or replays from the cache."""
+    rounds: int
+    """The most repeats that count towards any case's score."""
 
 
 def figures(
@@ -69,6 +75,7 @@ def figures(
     spending: Spending,
     judge_spending: Spending,
     advisory_verdicts: int,
+    meter: UsageMeter,
 ) -> Figures:
     counts = Counter(cases)
     whole, planned = _group("", counts), planned_results(header, counts)
@@ -80,6 +87,8 @@ def figures(
             checks_counted += repeat.checks_counted * count
             if repeat.error:
                 errors[repeat.error] += count
+    latency = spread(latencies_ms)
+    asked = sum(call.error != "not_run" and n for case, n in counts.items() for call in case.calls)
     return Figures(
         score=whole.score,
         score_stdev=_stdev(counts),
@@ -95,10 +104,13 @@ def figures(
         by_tag=_groups(counts, lambda case: set(case.tags)),
         by_category=_groups(counts, lambda case: () if case.category is None else (case.category,)),
         reliability=_reliability(counts),
-        latency_ms=spread(latencies_ms),
+        latency_ms=latency,
         spending=spending,
         judge_spending=judge_spending,
         advisory_verdicts=advisory_verdicts,
+        usage=meter.usage(latency, whole.scored),
+        calls=max(0, asked - meter.replayed),
+        rounds=max((case.planned for case in counts), default=header.repeats),
     )
 
 

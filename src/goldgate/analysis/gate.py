@@ -7,8 +7,10 @@ from msgspec import Struct
 
 from goldgate.analysis.assessment import Assessment
 from goldgate.analysis.caveats import caveats_of
+from goldgate.analysis.minimums import group_names, unmatched_groups
+from goldgate.analysis.news import with_news
 from goldgate.analysis.rules import causes_of
-from goldgate.analysis.verdict import Cause, Decision, SuiteVerdict, Verdict, gravest
+from goldgate.analysis.verdict import Cause, Decision, SuiteVerdict, Verdict, by_gravity, gravest
 from goldgate.phrasing import listed
 from goldgate.records.policy import Override, Policy, SuitePolicy
 from goldgate.records.runs import RunHeader, TargetInfo
@@ -68,6 +70,12 @@ def gate_verdict(runs: Iterable[Assessment], question: GateQuestion) -> Verdict:
         judged = sorted(family - causes.keys())
         found = causes_of([by_name[name] for name in judged], "strict gate" if question.strict else "gate")
         causes.update(zip(judged, found, strict=True))
+    # A run that is missing or short may be the one with the tag.
+    if causes.keys() == by_name.keys() and not any(run.short for run in by_name.values()):
+        unmatched = unmatched_groups(question.policy, *group_names(run.figures for run in by_name.values()))
+        for fault in unmatched:
+            for name in names:
+                causes[name] = by_gravity([*causes[name], Cause("inconclusive", "no cases", fault)])
     suites = tuple(
         SuiteVerdict(
             name, causes[name], by_name.get(name), name in gating, _override(name, causes[name], question)
@@ -175,7 +183,7 @@ def _verdict(
 ) -> Verdict:
     """Its cause gives the gravest causes of the `cited` suites. One that several share is given once."""
     texts = dict.fromkeys(c.text for suite in cited for c in suite.causes if c.decision == suite.decision)
-    cause = opening + ("; ".join(texts) + "." if texts else "")
+    cause = with_news(opening + ("; ".join(texts) + "." if texts else ""), suites)
     return Verdict(decision, cause, tuple(suites), caveats_of(suites), tuple(suite.name for suite in cited))
 
 

@@ -13,9 +13,11 @@ from goldgate.analysis.permutation import PairedCase, drop_p_value, squared_devi
 from goldgate.analysis.statistics import Z_95
 
 SIGNIFICANCE = 0.05
+STREAK_SIGNIFICANCE = 0.01
+"""The part of it that `--repeats auto` spends on confirming broken cases."""
 MAX_REPEATS = 1000
 
-_Z_SIGNIFICANT = 1.6448536269514722
+Z_SIGNIFICANT = 1.6448536269514722
 _Z_POWER = 0.8416212335729143
 """A drop counts as detectable when it is caught four times in five."""
 _ROUNDING = 1e-12
@@ -127,9 +129,9 @@ def _significant_drop(spread: _Spread) -> float:
     """
     margin = _Z_POWER * sqrt(spread.sampling) + (spread.step + spread.run_step) / 2
     # Solves: drop = margin + z * sqrt(sampling + step * drop).
-    half = _Z_SIGNIFICANT**2 * spread.step / 2
-    scattered = half + sqrt(half**2 + _Z_SIGNIFICANT**2 * (spread.sampling + spread.step * margin))
-    return margin + max(scattered, _Z_SIGNIFICANT * sqrt(spread.shuffled))
+    half = Z_SIGNIFICANT**2 * spread.step / 2
+    scattered = half + sqrt(half**2 + Z_SIGNIFICANT**2 * (spread.sampling + spread.step * margin))
+    return margin + max(scattered, Z_SIGNIFICANT * sqrt(spread.shuffled))
 
 
 def _detectable_drop(counts: Mapping[PairedCase, int], spread: _Spread, tolerance: float) -> float | None:

@@ -75,7 +75,8 @@ def _counted_p_value(cases: Sequence[PairedCase]) -> float | None:
             for total, earlier_ways in ways_by_total.items():
                 combined[total + shift] += earlier_ways * ways
         ways_by_total = combined
-    observed = int(scale * sum(_exact_drop(case, _exact_sum(case.after)) for case in cases))
+    drops = (_exact_drop(case, _exact_sum(case.after)) * count for case, count in Counter(cases).items())
+    observed = int(scale * sum(drops))
     as_large = sum(ways for total, ways in ways_by_total.items() if total >= observed)
     return as_large / sum(ways_by_total.values())
 

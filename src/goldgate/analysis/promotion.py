@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from goldgate.analysis.comparison import compare
 from goldgate.analysis.tally import Summary
 from goldgate.phrasing import points
-from goldgate.records.runs import Baseline
+from goldgate.records.runs import FULL_REPEATS, Baseline
 
 ObstacleCode = Literal["partial", "not a release run", "unfinished", "no cases", "incomplete", "weaker"]
 
@@ -43,6 +43,11 @@ def why_weaker(summary: Summary, baseline: Baseline | None) -> Obstacle | None:
     if summary.header.target.kind == "model" and baseline.target.kind != "model":
         # A model's baseline makes the suite advisory, so this would switch its gate off.
         return Obstacle("weaker", f"it ran on a model, but the baseline is of {baseline.target.name}")
+    if summary.header.auto_repeats and (rounds := summary.figures.rounds) < FULL_REPEATS:
+        stopped = (
+            f"--repeats auto stopped it after {rounds} of the {FULL_REPEATS} rounds that a baseline needs"
+        )
+        return Obstacle("weaker", f"{stopped} (a run with --repeats {FULL_REPEATS} has them)")
     change = compare(summary, baseline, tolerance=0).change
     if change and change.beyond_tolerance:
         before, after = change.before, change.after

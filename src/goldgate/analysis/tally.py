@@ -9,6 +9,7 @@ from msgspec import Struct
 from goldgate.analysis.cases import CaseSummary, RepeatScore, summarise_case
 from goldgate.analysis.figures import Figures, figures
 from goldgate.analysis.spending import Ledger
+from goldgate.analysis.usage import UsageMeter
 from goldgate.records.results import Result, Scored
 from goldgate.records.runs import RunFooter, RunHeader
 
@@ -39,6 +40,7 @@ class Tally:
         self._target = Ledger()
         self._judges = Ledger()
         self._advisory_verdicts = 0
+        self._meter = UsageMeter(repeated=header.repeats > 1 or header.auto_repeats)
 
     def add(self, result: Result) -> CaseSummary:
         """Returns where the result's case now stands."""
@@ -55,7 +57,15 @@ class Tally:
                     passed += 1
                 elif outcome.kind == "abstains":
                     failed_abstains = True
-        self._target.add(result.attempts)
+        self._target.add(attempts := result.attempts)
+        if (
+            self._meter.repeated
+            or len(attempts) != 1
+            or (only := attempts[0]).usage
+            or only.cached
+            or only.cost_usd is not None
+        ):
+            self._meter.add(result)
         repeat, generation, follow_up = result.repeat, result.generation, result.follow_up
         if isinstance(result, Scored):
             call = RepeatScore(
@@ -64,7 +74,11 @@ class Tally:
         else:
             call = RepeatScore(repeat, generation, None, result.error.category, 0, 0, follow_up=follow_up)
         # Leaving timeouts out would flatter the tail; counting instant rejections would too.
-        if result.latency_ms is not None and (call.error is None or call.error == "timeout"):
+        if (
+            result.latency_ms is not None
+            and not follow_up
+            and (call.error is None or call.error == "timeout")
+        ):
             self._latencies.append(result.latency_ms)
 
         row = self._cases.get(result.id)
@@ -89,6 +103,7 @@ class Tally:
             self._target.spending(),
             self._judges.spending(),
             self._advisory_verdicts,
+            self._meter,
         )
         # After the figures, and only if needed: a large run's memory peaks at this copy.
         cases = self._cases

@@ -71,5 +71,9 @@ class Verdict(Struct, frozen=True):
 GRAVEST_FIRST: tuple[Decision, ...] = ("fail", "inconclusive", "pass")
 
 
+def by_gravity(causes: Iterable[Cause]) -> tuple[Cause, ...]:
+    return tuple(sorted(causes, key=lambda cause: GRAVEST_FIRST.index(cause.decision)))
+
+
 def gravest(decisions: Iterable[Decision]) -> Decision:
     return min(decisions, key=GRAVEST_FIRST.index, default="pass")

@@ -50,6 +50,7 @@ def _headline(counts: Headline) -> str:
     kappa = "unavailable (no calibration)" if counts.kappa is None else f"{counts.kappa:.2f}"
     return (
         f"{counted(counts.projects, 'project')} ({counts.gating} gating, {counts.advisory} advisory), "
+        f"{counts.failing} failing, {counts.inconclusive} inconclusive, "
         f"{counted(counts.suites, 'suite')}, {counted(counts.cases, 'case')} in the latest runs, "
         f"{counts.regressed} regressed now, {counted(counts.alerts, 'open alert')}\n"
         f"{counted(counts.safety_probes, 'safety probe')}, {counted(counts.human_labels, 'human label')}, "

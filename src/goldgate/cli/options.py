@@ -20,6 +20,13 @@ class _Number(click.FloatRange):
         return number
 
 
+class CountOrAuto(click.IntRange):
+    name = 'whole number or "auto"'
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return value if value == "auto" else super().convert(value, param, ctx)
+
+
 SHARE = _Number(0, 1)
 POINTS = _Number(0, 100)
 POSITIVE = _Number(0, 1e9, min_open=True)
@@ -49,7 +56,12 @@ max_broken = click.option(
 min_pass_rate = click.option(
     "--min-pass-rate", type=SHARE, metavar="0..1", help="The share of results that must pass."
 )
-repeats = click.option("--repeats", type=COUNT, metavar="N", help="Run each case this many times [1].")
+repeats = click.option(
+    "--repeats",
+    type=CountOrAuto(1, 100_000),
+    metavar="N|auto",
+    help="Run each case this many times, or until the verdict is settled [1].",
+)
 concurrency = click.option(
     "--concurrency", type=click.IntRange(1, 4096), metavar="N", help="Calls at once [8]."
 )

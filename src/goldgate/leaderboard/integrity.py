@@ -96,4 +96,4 @@ def _as_printed(suite: dict[str, Any]) -> dict[str, Any]:
         for part in (case, *case.get("repeats", ())):
             if part["weight"].is_integer():
                 part["weight"] = int(part["weight"])
-    return printed
+    return {name: value for name, value in printed.items() if name in suite}  # An older report has fewer.

@@ -28,6 +28,9 @@ class Headline(Struct, frozen=True, kw_only=True):
     safety_probes: int
     alerts: int
     """Those still open."""
+    failing: int = 0
+    """Projects whose verdict is a fail, for whatever cause."""
+    inconclusive: int = 0
 
 
 class TrendPoint(Struct, frozen=True, kw_only=True):

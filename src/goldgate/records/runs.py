@@ -15,6 +15,9 @@ BASELINE_SCHEMA = "goldgate.baseline/v2"
 RUN_SCHEMAS = ("goldgate.run/v1", RUN_SCHEMA)
 BASELINE_SCHEMAS = ("goldgate.baseline/v1", BASELINE_SCHEMA)
 
+FULL_REPEATS = 5
+"""What `--repeats auto` needs of a baseline, and the most whole rounds that it makes."""
+
 Purpose = Literal["release", "load", "compare", "shadow", "benchmark", "probe"]
 
 
@@ -114,19 +117,19 @@ class BaselineCase(Struct, frozen=True, omit_defaults=True, gc=False):
     """The score of each repeat, where there was more than one."""
 
 
-class Mean(Struct, frozen=True):
-    mean: float
-    stdev: float
+class Typical(Struct, frozen=True, omit_defaults=True):
+    value: float
     n: int
+    noise: float | None = None
+    """With repeats: how much an answer varies by chance, so that `noise / sqrt(n)` is the standard error."""
 
 
-class BaselineUsage(Struct, frozen=True, omit_defaults=True):
-    """What one answer took, so that a later run can be held against it. None where it was not measured."""
+class AnswerUsage(Struct, frozen=True, omit_defaults=True):
+    """What one answer took: the median latency, and means of the rest. None where it was not measured."""
 
-    latency_ms: Mean | None = None
-    input_tokens: Mean | None = None
-    output_tokens: Mean | None = None
-    cost_usd: float | None = None
+    latency_ms: Typical | None = None
+    tokens: Typical | None = None
+    cost_usd: Typical | None = None
 
 
 class Baseline(Struct, frozen=True, kw_only=True):
@@ -139,5 +142,5 @@ class Baseline(Struct, frozen=True, kw_only=True):
     target: TargetInfo
     promoted_at: datetime
     check_versions: dict[str, int] = field(default_factory=dict)
-    usage: BaselineUsage | UnsetType = UNSET
+    usage: AnswerUsage | UnsetType = UNSET
     cases: dict[str, BaselineCase]

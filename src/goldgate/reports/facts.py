@@ -7,9 +7,11 @@ from goldgate.analysis.comparison import Comparison
 from goldgate.analysis.figures import Figures, Group
 from goldgate.analysis.noise import Noise
 from goldgate.analysis.profiles import headlines, interval_text
+from goldgate.analysis.rules import fails_already, rise_text
 from goldgate.analysis.spending import Spending
 from goldgate.analysis.statistics import Spread
 from goldgate.phrasing import counted, dollars, listed, percent, points, signed, signed_range
+from goldgate.records.runs import FULL_REPEATS
 from goldgate.redaction import redact
 from goldgate.reports.document import Fact, Table
 
@@ -20,12 +22,15 @@ def facts(run: Assessment) -> list[Fact]:
     found += _scores(run)
     if run.comparison:
         found += _against_baseline(run.comparison)
+    if header.auto_repeats and run.footer:
+        found += _stopping(run)
     if figures.reliability:
         most = figures.reliability[-1]
         rates = f"pass@{most.k} {percent(most.pass_at_k)}, pass^{most.k} {percent(most.pass_all_k)}"
-        found.append(("Repeats", f"{header.repeats} a case; {rates}; flaky: {listed(run.flaky) or 'none'}"))
+        found.append(("Repeats", f"{figures.rounds} a case; {rates}; flaky: {listed(run.flaky) or 'none'}"))
     found.append(("Latency", spread_text(figures.latency_ms, "ms") or "unavailable (no call was timed)"))
     found += _usage(figures.spending)
+    found += [("Usage", rise_text(rise)) for rise in run.rises if rise.large or rise.beyond_limit]
     lost_calls = run.footer is None or run.footer.cost_is_lower_bound
     found.append(("Cost", _cost_text(figures.spending, lost_calls)))
     if figures.judge_spending.calls:
@@ -80,7 +85,9 @@ def _scores(run: Assessment) -> Iterator[Fact]:
     failed, errors = figures.scored - figures.passed, counted(figures.errors, "error")
     kinds = ", ".join(f"{count:,} {category}" for category, count in figures.errors_by_category.items())
     errors += f" ({kinds})" if kinds else ""
-    yield "Results", f"{figures.passed:,} passed, {failed:,} failed, {errors}, {figures.planned:,} planned"
+    flawed = len(run.passed_with_failed_check)
+    passed = f"{figures.passed:,} passed" + f" ({counted(flawed, 'case')} with a failed check)" * bool(flawed)
+    yield "Results", f"{passed}, {failed:,} failed, {errors}, {figures.planned:,} planned"
     if figures.pass_rate is not None:
         checks = "" if figures.micro is None else f"; {percent(figures.micro)} of checks passed"
         yield "Pass rate", f"{percent(figures.pass_rate)}{interval_text(figures.pass_rate_interval)}{checks}"
@@ -99,6 +106,32 @@ def _against_baseline(comparison: Comparison) -> Iterator[Fact]:
     for label, ids in (lists | {"Removed": comparison.removed}).items():
         if ids:
             yield label, listed(ids)
+
+
+def _stopping(run: Assessment) -> Iterator[Fact]:
+    """Why `--repeats auto` asked no more, and what that leaves open."""
+    figures, failed = run.figures, fails_already(run, suites=1)
+    if failed:
+        why = "the failure was certain"
+    elif run.short or run.unsettled or run.breaks.suspected:
+        why = "results are missing"
+    elif figures.rounds >= FULL_REPEATS:
+        why = "that is the most it makes"
+    else:
+        why = "nothing looked lower than chance would make it"
+    yield (
+        "Auto repeats",
+        f"stopped after {counted(figures.rounds, 'round')} and {counted(figures.calls, 'call')}: {why}",
+    )
+    change, missed = run.comparison.change if run.comparison else None, []
+    if change and change.noise and change.noise.interval[0] < 0:
+        missed.append(f"a drop of up to {points(-change.noise.interval[0])} points")
+    if figures.rounds < FULL_REPEATS:
+        missed.append("a case that now fails only some of the time")
+    if unwatched := run.breaks.unwatched:
+        missed.append(f"a break among the {counted(unwatched, 'case')} already flaky in the baseline")
+    if missed and not failed:
+        yield "Could have missed", "; ".join(missed)
 
 
 def _noise_text(noise: Noise, delta: float) -> str:

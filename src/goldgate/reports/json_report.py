@@ -71,6 +71,9 @@ class SuiteReport(msgspec.Struct, frozen=True, kw_only=True):
     flaky: tuple[str, ...] = ()
     quarantined: tuple[str, ...] = ()
     comparison: ComparisonReport | None = None
+    broken: tuple[str, ...] = ()
+    calls: int | None = None
+    cost_usd: float | None = None
 
 
 class WholeSuiteReport(SuiteReport, frozen=True, kw_only=True):
@@ -134,7 +137,8 @@ def rounded(value: Any) -> Any:
     if isinstance(value, float):
         return round(value, 6)
     if isinstance(value, dict):
-        return {key: rounded(item) for key, item in value.items()}
+        # A short run of a cheap model costs less than a millionth of a dollar a call.
+        return {k: round(v, 10) if v and k == "cost_usd" else rounded(v) for k, v in value.items()}
     return [rounded(item) for item in value] if isinstance(value, list | tuple) else value
 
 
@@ -156,7 +160,9 @@ def _measured(run: Assessment) -> dict[str, Any]:
         "suite_hash": header.suite_hash,
         "threshold": header.threshold,
         "baseline": comparison.baseline_score if comparison else None,
-        "repeats": header.repeats,
+        "repeats": figures.rounds,
+        "broken": run.breaks.broken,
+        "cost_usd": figures.spending.cost_usd,
         "partial": header.partial,
         "stopped": redact(run.footer.stopped) if run.footer and run.footer.stopped else None,
         "headlines": headlines(header, figures),

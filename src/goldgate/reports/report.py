@@ -1,7 +1,7 @@
 """The report of a run's or a gate's verdict."""
 
 import shlex
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import islice
 from typing import Literal, Protocol
@@ -12,6 +12,7 @@ from goldgate.errors import ExitCode
 from goldgate.phrasing import shorten
 from goldgate.records.responses import as_text
 from goldgate.records.results import Result
+from goldgate.records.runs import RunHeader
 from goldgate.reports.case_view import CaseView, case_view, cases_by_heading
 from goldgate.reports.document import (
     Block,
@@ -42,6 +43,8 @@ class Report(Renderable, frozen=True):
     verdict: Verdict
     results: Mapping[str, Results]
     """By run id. A run that is not here is reported without its cases."""
+    old_and_new: Callable[[RunHeader, Mapping[str, Sequence[Result]]], Sequence[Block]] | None = None
+    """Sets some of a run's cases beside its baseline's answers, if those were kept."""
 
     @property
     def exit_code(self) -> ExitCode:
@@ -69,26 +72,36 @@ class Report(Renderable, frozen=True):
         blocks: list[Block] = [Paragraph(c.text) for c in self.verdict.other_causes(suite)]
         if run := suite.assessment:
             lists = self._cases_to_read(run, detail.cases)
-            rerun = [Rerun(command)] if (command := rerun_command(run)) else []
+            next_steps = self._changed_answers(run, suite.decision == "pass", detail.cases)
+            next_steps += [Rerun(command)] if (command := rerun_command(run)) else []
             figures: list[Block] = [Facts(facts(run)), *group_tables(run.figures)]
             if detail.everything:
                 # Thousands of cases would bury the figures, so only those that flipped come first.
                 lead = 1 if run.comparison and run.comparison.broken else 0
                 blocks += [
                     *lists[:lead],
-                    *rerun,
+                    *next_steps,
                     *figures,
                     *lists[lead:],
                     *self._other_cases(run, detail.cases),
                 ]
             else:
-                blocks += [*lists[:1], *rerun, *lists[1:], *figures]
+                blocks += [*lists[:1], *next_steps, *lists[1:], *figures]
         state = suite.state + ", advisory" * (not suite.gating) + ", overridden" * bool(suite.override)
         return Section(suite.name, blocks, state, suite.decision, partial(self._tests, suite))
 
+    def _changed_answers(self, run: Assessment, passed: bool, most: int) -> list[Block]:
+        # Of a product that samples, some cases are always worse by chance.
+        is_noise = passed and run.comparison and run.comparison.change and run.comparison.change.noise
+        ids = (run.breaks.broken + run.breaks.suspected if is_noise else _worse(run))[:most]
+        results = self.results.get(run.header.id)
+        if not (self.old_and_new and results and ids):
+            return []
+        return list(self.old_and_new(run.header, results.cases_named(ids)))
+
     def _cases_to_read(self, run: Assessment, most: int) -> list[CaseList]:
         """Each once. Those that flipped or are critical are lifted out from under their headings."""
-        broken, headings = run.comparison.broken if run.comparison else (), cases_by_heading(run)
+        broken, headings = _worse(run), cases_by_heading(run)
         groups = {
             "Worse than the baseline": broken,
             "Critical cases that failed": run.critical_failures,
@@ -136,6 +149,12 @@ class Report(Renderable, frozen=True):
             yield CaseVerdict("goldgate verdict", needed, suite.causes[0].text)
 
 
+def _worse(run: Assessment) -> tuple[str, ...]:
+    """The broken cases first, so that those which only had bad luck cannot crowd them out."""
+    lower = run.comparison.broken if run.comparison else ()
+    return tuple(dict.fromkeys(run.breaks.broken + run.breaks.suspected + lower))
+
+
 def _test(case: CaseView, results: Sequence[Result], heading: str | None, blocks: bool) -> CaseVerdict:
     seconds = sum(result.latency_ms or 0 for result in results) / 1000
     if heading is None or (heading == "quarantined" and case.status == "passed"):
@@ -156,8 +175,8 @@ def rerun_command(run: Assessment) -> str | None:
     if not ids or header.suite_source is None or not header.target_arguments:
         return None
     words = ["goldgate", "run", header.suite_source, *header.target_arguments]
-    if header.repeats > 1:
-        words += ["--repeats", str(header.repeats)]
+    if header.auto_repeats or header.repeats > 1:
+        words += ["--repeats", "auto" if header.auto_repeats else str(header.repeats)]
     # Without them, a case that still fails would pass by holding its baseline.
     for flag, share in (("--threshold", header.threshold), ("--case-threshold", header.case_threshold)):
         if share is not None:

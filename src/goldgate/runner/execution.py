@@ -14,7 +14,7 @@ from goldgate.records.results import Result
 from goldgate.records.runs import RunFooter
 from goldgate.runner.blocking import run_blocking
 from goldgate.runner.calling import CaseRunner
-from goldgate.runner.plan import Plan
+from goldgate.runner.plan import Plan, fixed_count
 from goldgate.runner.results import Job
 from goldgate.runner.scheduler import (
     Schedule,
@@ -68,7 +68,7 @@ async def execute(
 def evaluate(cases: Iterable[Case], target: Target, config: Config) -> list[Result]:
     """Results for a few cases, with no run recorded. In the order of `cases`, and of repeats within each."""
     runner, listed = CaseRunner(target, config), list(cases)
-    repeats = range(runner.settings.repeats)
+    repeats = range(fixed_count(runner.settings.repeats))
     jobs = (Job(case, index, repeat) for index, case in enumerate(listed) for repeat in repeats)
     results: list[Result] = []
 

@@ -6,13 +6,23 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from goldgate.analysis.exact import weighted_sums
 from goldgate.config import Config, RunSettings
 from goldgate.errors import InconclusiveError, InputError, did_you_mean
 from goldgate.phrasing import listed
 from goldgate.records.cases import Case
-from goldgate.records.runs import RUN_SCHEMA, Purpose, RunHeader, Selection, Shard, TargetInfo
+from goldgate.records.runs import (
+    FULL_REPEATS,
+    RUN_SCHEMA,
+    Baseline,
+    Purpose,
+    RunHeader,
+    Selection,
+    Shard,
+    TargetInfo,
+)
 from goldgate.store.run_writer import redacted
 from goldgate.store.runs import new_run_id
 from goldgate.suites.suite import Suite
@@ -61,7 +71,7 @@ def make_plan(
         case_count=count,
         total_weight=weight,
         critical_count=critical,
-        repeats=config.setting(suite.name, "repeats"),
+        repeats=fixed_count(config.setting(suite.name, "repeats")),
         threshold=config.setting(suite.name, "threshold"),
         case_threshold=config.setting(suite.name, "case_threshold"),
         selection=selection,
@@ -70,6 +80,23 @@ def make_plan(
         goldgate_version=__version__,
     )
     return Plan(suite, redacted(header), config)
+
+
+def fixed_count(repeats: int | str) -> int:
+    """With no baseline to say when a verdict is settled, "auto" is as many as a baseline needs."""
+    return repeats if isinstance(repeats, int) else FULL_REPEATS
+
+
+def with_auto_repeats(plan: Plan, baseline: Baseline | None) -> Plan:
+    """Where "auto" was asked for, and the baseline has the repeats that it needs."""
+    header = plan.header
+    if plan.config.setting(header.suite, "repeats") != "auto" or baseline is None:
+        return plan
+    if all(len(case.repeats) < FULL_REPEATS for case in baseline.cases.values()):
+        return plan
+    # A shard cannot see the total, so it cannot tell when to stop.
+    repeats = FULL_REPEATS if header.selection and header.selection.shard else 1
+    return replace(plan, header=replace(header, repeats=repeats, auto_repeats=True))
 
 
 def parse_shard(text: str | None) -> Shard | None:

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable
 from datetime import UTC, datetime
+from itertools import chain
 
 from msgspec.structs import replace
 
 from goldgate.analysis.assessment import Assessment, assess
+from goldgate.analysis.minimums import unmatched_groups
 from goldgate.analysis.tally import Summary
-from goldgate.config import Config
+from goldgate.config import CONFIG_NAME, Config
 from goldgate.errors import InputError
 from goldgate.records.cases import Case
 from goldgate.records.hashes import content_hash
@@ -21,6 +23,24 @@ def assess_locally(summary: Summary, config: Config) -> Assessment:
     return assess(
         summary, read_baseline(config, summary.header.suite), config.policy, datetime.now(UTC).date()
     )
+
+
+def check_group_names(config: Config, suites: Iterable[Iterable[Case]]) -> None:
+    """Raises if the policy names a tag or category that is neither in these suites nor a configured one."""
+    policy, tags, categories = config.policy, set[str](), set[str]()
+    if not (policy.tags or policy.categories):
+        return
+    from goldgate.suites.loader import load_suite
+
+    for suite in chain(suites, (load_suite(config.source(one.path)) for one in config.file.suites)):
+        for case in suite:
+            tags.update(case.tags)
+            categories.add(case.category or "")
+        if not any(unmatched_groups(policy, tags, categories)):
+            return
+    faults = unmatched_groups(policy, tags, categories)
+    remedy = "Correct the name, or list the suite that has it under [[suites]]."
+    raise InputError("\n".join(f"{config.root / CONFIG_NAME}: {fault}. {remedy}" for fault in faults))
 
 
 def as_calibrated_now(run: RunFile, config: Config) -> RunFile:

@@ -10,8 +10,11 @@ from goldgate.compare.runs import file_for_comparison
 from goldgate.config import Config
 from goldgate.errors import InconclusiveError, InputError
 from goldgate.phrasing import quote
+from goldgate.reports.facts import revision_text
 from goldgate.store.assessing import as_calibrated_now
+from goldgate.store.baselines import baseline_run, read_baseline
 from goldgate.store.run_file import RunFile, is_run_file
+from goldgate.store.runs import find_run
 from goldgate.suites.loader import load_suite
 from goldgate.suites.suite import Suite
 from goldgate.targets.spec import TargetSpec
@@ -25,6 +28,31 @@ def suite_to_run(source: str) -> Suite:
     if not suite.size:
         raise InconclusiveError(f"{source} has no cases.")
     return suite
+
+
+def runs_named(references: Sequence[str], config: Config) -> list[RunFile]:
+    """As `find_run` names them, or "baseline" for that of the other runs' suite."""
+    runs = {name: find_run(config, name) for name in references if name != "baseline"}
+    if "baseline" in references:
+        if not runs:
+            raise InputError('Name a run to compare "baseline" with, such as "latest".')
+        runs["baseline"] = promoted_run(next(iter(runs.values())).header.suite, config, "or name another run")
+    return [runs[name] for name in references]
+
+
+def promoted_run(suite: str, config: Config, otherwise: str) -> RunFile:
+    baseline = read_baseline(config, suite)
+    if baseline is None:
+        raise InconclusiveError(f"{suite} has no baseline. Run `goldgate promote`, {otherwise}.")
+    if run := baseline_run(config, baseline):
+        return run
+    raise InconclusiveError(
+        f"The outputs of the baseline of {suite} are in run {baseline.run_id}, which is not in "
+        ".goldgate/runs: git does not keep that folder, and a hub's copy is not fetched. "
+        f"Commit them with `goldgate promote --keep-answers`, copy {baseline.run_id}.jsonl "
+        f"from where it was run, {otherwise}. "
+        f"The baseline is of {baseline.target.name} at {revision_text(baseline.revision)}."
+    )
 
 
 def run_contenders(

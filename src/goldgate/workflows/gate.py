@@ -14,6 +14,7 @@ from goldgate.store.baselines import baseline_names, read_baseline
 from goldgate.store.revision import resolve_revision, spellings
 from goldgate.store.run_file import RunFile
 from goldgate.store.runs import list_runs, project_runs
+from goldgate.workflows.reporting import report_of
 
 
 def gate(
@@ -40,7 +41,7 @@ def gate(
 
         # The verdict is the hub's. Local copies of its runs only add the cases' reasons to the report.
         verdict, runs = hub_gate(hub_url(hub, config), config, project, revision, strict), list_runs(config)
-    return Report(verdict, {run.header.id: run for run in runs})
+    return report_of(verdict, runs, config)
 
 
 def _local_gate(

@@ -25,7 +25,7 @@ _PACED_IN_FLIGHT = 10
 _DEFAULT_TICK_S = 0.1
 
 
-class LoadReport(Report, frozen=True):
+class LoadReport(Report, frozen=True, kw_only=True):
     """The ordinary report, with the load's counts and a plot of them over time."""
 
     pattern: Pattern
@@ -92,7 +92,11 @@ def run_load(
     policy = Policy(min_coverage=1.0 if mode == "batch" or min_coverage is None else min_coverage)
     verdict = run_verdict([assess(recorded.summary, None, policy, datetime.now(UTC).date())])
     return LoadReport(
-        verdict, {run.plan.header.id: recorded.file}, pattern, timeline.moments, timeline.peak_in_flight
+        verdict,
+        {run.plan.header.id: recorded.file},
+        pattern=pattern,
+        moments=timeline.moments,
+        peak_in_flight=timeline.peak_in_flight,
     )
 
 

@@ -15,12 +15,12 @@ from goldgate.records.runs import Purpose, RunHeader, Selection
 from goldgate.reports.report import Report
 from goldgate.runner.blocking import run_blocking
 from goldgate.runner.execution import RecordedRun, execute
-from goldgate.runner.plan import Plan, make_plan, parse_shard, select
+from goldgate.runner.plan import Plan, make_plan, parse_shard, select, with_auto_repeats
 from goldgate.runner.resuming import refuse_changed_answers, runs_to_resume
-from goldgate.runner.scheduler import LocalScheduler, Scheduler, Sink
+from goldgate.runner.scheduler import LocalScheduler, Schedule, Scheduler, Sink, fixed_repeats
 from goldgate.runner.throttle import throttle_for
-from goldgate.store.assessing import assess_locally
-from goldgate.store.baselines import read_baseline
+from goldgate.store.assessing import assess_locally, check_group_names
+from goldgate.store.baselines import baseline_names, read_baseline
 from goldgate.store.revision import resolve_revision
 from goldgate.store.run_file import RunFile, is_run_file
 from goldgate.store.runs import find_run, run_path
@@ -29,6 +29,7 @@ from goldgate.suites.suite import Suite
 from goldgate.targets.base import Target
 from goldgate.targets.retries import Throttle
 from goldgate.targets.spec import TargetSpec
+from goldgate.workflows.reporting import report_of
 
 
 class RunRequest(Struct, frozen=True, kw_only=True):
@@ -95,12 +96,14 @@ def prepare(request: RunRequest, config: Config) -> list[PreparedRun]:
         ids += _ids_from_run(config, reference, flipped) if reference else ()
     loaded = request.suites or load_suites(config.sources(request.sources))
     suites, selection = select(loaded, ids, request.tags, parse_shard(request.shard))
+    if request.purpose == "release":
+        check_group_names(config, loaded)
     revision = resolve_revision(config.root, request.revision)
     targets: dict[str | None, Target] = {}
     runs = []
     for suite in suites:
-        if request.purpose == "release":
-            read_baseline(config, suite.name)  # Refuses a damaged one.
+        # Read now, so that a damaged one is refused before any call.
+        baseline = read_baseline(config, suite.name) if request.purpose == "release" else None
         spec = request.target.for_suite(config, suite.name)
         if spec.name not in targets:
             targets[spec.name] = spec.build(config)
@@ -114,7 +117,9 @@ def prepare(request: RunRequest, config: Config) -> list[PreparedRun]:
             selection=selection,
             purpose=request.purpose,
         )
-        runs.append(PreparedRun(replace(request, target=spec), plan, targets[spec.name]))
+        runs.append(
+            PreparedRun(replace(request, target=spec), with_auto_repeats(plan, baseline), targets[spec.name])
+        )
     if not request.resume:
         return runs
     earlier = runs_to_resume([run.plan.header for run in runs], config, only)
@@ -139,7 +144,9 @@ async def record(
             what = f"resuming run {run.plan.header.id}" if run.resumed else "no run to resume; starting one"
             progress.note(f"{run.plan.header.suite}: {what}")
         recorded.append(
-            await execute(run.plan, _scheduler(run, throttle), resumed=run.resumed, watcher=watcher)
+            await execute(
+                run.plan, _scheduler(run, throttle), _schedule(run.plan), resumed=run.resumed, watcher=watcher
+            )
         )
     return recorded
 
@@ -160,7 +167,7 @@ def record_blocking(runs: Sequence[PreparedRun], progress: Progress = SILENT) ->
 
 def judge(runs: Sequence[RecordedRun], config: Config) -> Report:
     verdict = run_verdict([assess_locally(run.summary, config) for run in runs])
-    return Report(verdict, {run.file.header.id: run.file for run in runs})
+    return report_of(verdict, (run.file for run in runs), config)
 
 
 def judge_stored(files: Sequence[RunFile], config: Config) -> Report:
@@ -198,6 +205,7 @@ def _as_recorded(request: RunRequest, header: RunHeader, config: Config) -> RunR
             f"Run {header.id} was not made from a suite file, so it cannot be resumed from here."
         )
     recorded = {name: getattr(header, name) for name in ("repeats", "threshold", "case_threshold")}
+    recorded |= {"repeats": "auto"} if header.auto_repeats else {}
     selection = header.selection or Selection()
     shard = selection.shard and f"{selection.shard.number}/{selection.shard.count}"
     return replace(
@@ -226,6 +234,14 @@ def _uploader(hub: str | None, config: Config) -> Callable[[RunFile], AbstractCo
 
     url = hub_url(hub, config)
     return lambda file: follow_run(url, config, file)
+
+
+def _schedule(plan: Plan) -> Schedule:
+    if not (plan.header.auto_repeats and (baseline := read_baseline(plan.config, plan.header.suite))):
+        return fixed_repeats
+    from goldgate.runner.auto_repeats import AutoRepeats
+
+    return AutoRepeats(baseline, suites=len(baseline_names(plan.config)))
 
 
 def _scheduler(run: PreparedRun, throttle: Throttle | None) -> Scheduler:

@@ -12,14 +12,12 @@ from goldgate.errors import GoldgateError, InconclusiveError, InputError
 from goldgate.phrasing import quote
 from goldgate.records.replays import REPLAY_SCHEMA, Build, Replay
 from goldgate.records.runs import RunHeader
-from goldgate.reports.facts import revision_text
-from goldgate.store.baselines import read_baseline
 from goldgate.store.replays import write_replay
 from goldgate.store.run_file import RunFile
-from goldgate.store.runs import find_run, list_runs, run_path
+from goldgate.store.runs import find_run, list_runs
 from goldgate.suites.suite import Suite
 from goldgate.targets.spec import TargetSpec
-from goldgate.workflows.compare import suite_to_run
+from goldgate.workflows.compare import promoted_run, suite_to_run
 from goldgate.workflows.run import SILENT, Progress, RunRequest, prepare, record_blocking
 
 _OTHER_BASELINES = "name a run with --against, or call the baseline build with --baseline-python or the like"
@@ -87,7 +85,7 @@ def _both_runs(request: ShadowRequest, suite: Suite, config: Config, progress: P
 
 
 def _stored_baseline(against: str | None, suite: Suite, config: Config) -> RunFile:
-    if against is not None:
+    if against not in (None, "baseline"):
         run = (
             _newest_release(suite, config) if against in ("latest", suite.name) else find_run(config, against)
         )
@@ -95,17 +93,7 @@ def _stored_baseline(against: str | None, suite: Suite, config: Config) -> RunFi
             fault = f"run {run.header.id} is of {quote(run.header.suite)}"
             raise InputError(f"--against: {fault}. Name a run of {quote(suite.name)}.")
         return run
-    baseline = read_baseline(config, suite.name)
-    if baseline is None:
-        raise InconclusiveError(f"{suite.name} has no baseline. Run `goldgate promote`, {_OTHER_BASELINES}.")
-    if not (path := run_path(config, baseline.run_id)).is_file():
-        raise InconclusiveError(
-            f"The outputs of the baseline of {suite.name} are in run {baseline.run_id}, which is not in "
-            ".goldgate/runs: git does not keep that folder, and a hub's copy is not fetched. "
-            f"Copy {path.name} from where it was run, {_OTHER_BASELINES}. "
-            f"The baseline is of {baseline.target.name} at {revision_text(baseline.revision)}."
-        )
-    return RunFile.open(path)
+    return promoted_run(suite.name, config, _OTHER_BASELINES)
 
 
 def _newest_release(suite: Suite, config: Config) -> RunFile:

@@ -37,7 +37,7 @@ def command(
     """Show what differs between runs, targets or prompts, and rank them.
 
     \b
-    goldgate compare RUN RUN...                    ids or run files
+    goldgate compare RUN RUN...                    ids, files, "baseline" or "latest"
     goldgate compare SUITE --target A --target B   any targets, of any kinds
     goldgate compare SUITE --model M --system ONE --system TWO
     goldgate compare SUITE --python app:answer --arg model=A --arg model=B
@@ -50,8 +50,7 @@ def command(
     from goldgate.cli.progress import TerminalProgress
     from goldgate.compare.comparison import MAX_RUNS
     from goldgate.compare.report import comparison_report
-    from goldgate.store.runs import find_run
-    from goldgate.workflows.compare import compare_files, run_contenders, suite_to_run
+    from goldgate.workflows.compare import compare_files, run_contenders, runs_named, suite_to_run
     from goldgate.workflows.run import RunRequest
 
     config, flags = load_config(), {name: typed.pop(name) for name in (*KINDS, *SETTINGS)}
@@ -63,7 +62,7 @@ def command(
             raise click.UsageError(
                 f"{flag_of(stray)} goes with a suite and targets; these runs are already made."
             )
-        runs = [find_run(config, reference) for reference in references]
+        runs = runs_named(references, config)
     else:
         suite = suite_to_run(references[0])
         targets = contenders(flags, config, suite.name)

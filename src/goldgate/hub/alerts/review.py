@@ -1,4 +1,4 @@
-"""Raises and resolves alerts. Any replica may look at any time; each alert is still raised once."""
+"""Raises, updates and resolves alerts. Any replica may look at any time; each alert is still raised once."""
 
 import secrets
 from datetime import UTC, datetime, timedelta
@@ -78,12 +78,15 @@ def _findings(database: Database, context: GateContext, *where: ColumnElement[bo
 def _findings_of(database: Database, run: StoredRun, context: GateContext) -> Findings:
     suite, assessment = run.header.suite, assessment_of(database, run, context)
     findings: Findings = {(suite, "regression"): None} if assessment.short else {}
+    failures: list[str] = []
     for cause in causes_of([assessment], "gate")[0]:
         # Whoever is alerted has no terminal in which the run was begun.
         found = f"{cause.finding or cause.text}.", run.header.id
-        if cause.state == "regressed":
-            overtaken = _awaits_promoted_run(database, run, context)
-            findings[suite, "regression"] = None if overtaken else found
+        if cause.decision == "fail":
+            # Released clients know no other kind for a critical failure or a missed minimum.
+            if cause.state != "regressed" or not _awaits_promoted_run(database, run, context):
+                failures.append(found[0])
+            findings[suite, "regression"] = (" ".join(failures), run.header.id) if failures else None
         elif cause.state in ("short", "unfinished", "no cases"):
             findings[suite, "short_coverage"] = found
     return findings
@@ -115,8 +118,16 @@ def _reconcile(
         connection.execute(update(alerts).where(alerts.c.id == open_ids[subject]).values(resolved_at=now))
         announce(open_ids[subject], "resolved")
     for (suite, kind), finding in findings.items():
-        if finding and (suite, kind) not in open_ids:
-            alert_id, (text, run_id) = secrets.token_hex(8), finding
+        if finding is None:
+            continue
+        text, run_id = finding
+        if alert_id := open_ids.get((suite, kind)):
+            outdated = (alerts.c.text != text) | (alerts.c.run_id != run_id)
+            connection.execute(
+                update(alerts).where(alerts.c.id == alert_id, outdated).values(text=text, run_id=run_id)
+            )
+        else:
+            alert_id = secrets.token_hex(8)
             row = {"project": project, "suite": suite, "kind": kind, "text": text, "run_id": run_id}
             connection.execute(insert(alerts).values(id=alert_id, raised_at=now, **row))
             announce(alert_id, "raised")

@@ -74,6 +74,8 @@ def _headline(readings: Sequence[ProjectReading], open_alerts: int) -> Headline:
         ),
         safety_probes=sum(project.safety.probes for project in projects),
         alerts=open_alerts,
+        failing=sum(project.decision == "fail" for project in projects),
+        inconclusive=sum(project.decision == "inconclusive" for project in projects),
     )
 
 
@@ -120,7 +122,8 @@ TERMS = (
     Definition("Baseline", "A run that someone promoted. Later runs are compared with it."),
     Definition("Delta", "The score minus the baseline's, over the cases that both hold."),
     Definition(
-        "Regressed", "Lower than the baseline by more than the tolerance and, with repeats, more than noise."
+        "Regressed",
+        "Worse than the baseline by more than the policy allows and, with repeats, more than noise.",
     ),
     Definition(
         "Verdict", "Pass, fail or inconclusive: what the gate would answer now for the project's revision."
