@@ -3,6 +3,9 @@ import pytest
 from tests.support.fake_provider import KEY, Answer, Raw, failure
 
 PAGES = {
+    "/foundation-models": {"modelSummaries": [{"modelId": "nova"}]},
+    "/inference-profiles": {"inferenceProfileSummaries": [], "nextToken": "n"},
+    "/inference-profiles?nextToken=n": {"inferenceProfileSummaries": [{"inferenceProfileId": "eu.nova"}]},
     "/v1/models": {"data": [{"id": "b"}], "has_more": True, "last_id": "b"},
     "/v1/models?after_id=b": {"data": [{"id": "a"}], "has_more": False},
     "/v1beta/models": {"models": [{"name": "models/g1"}], "nextPageToken": "t 2"},
@@ -19,6 +22,7 @@ def test_it_lists_every_page_of_each_configured_provider_and_asks_no_model(proje
     finished = project.run("doctor", "--format", "json")
     providers = {provider["name"]: provider for provider in finished.json["providers"]}
     assert (providers["anthropic"]["models"], providers["gemini"]["models"]) == (["a", "b"], ["g1", "g2"])
+    assert providers["bedrock"]["models"] == ["eu.nova", "nova"]
     assert (providers["ollama"]["status"], finished.code) == ("not_configured", 0)
     assert {call.method for call in server.calls} == {"GET"}
 

@@ -3,6 +3,7 @@ import pytest
 from goldgate.errors import InputError
 from goldgate.targets.credentials import MissingKeyError
 from goldgate.targets.providers.presets import is_same_model
+from goldgate.targets.variables import needed_variables
 from tests.support.asking import ask, error_from, outcomes, request_of, target_of
 from tests.support.fake_provider import KEY, Answer
 
@@ -19,6 +20,8 @@ LOCAL = "http://127.0.0.1:9"
         ("models/gemini-2.0-flash", "gemini-2.0-flash-001"),
         ("mistral-large-latest", "mistral-large-2411"),
         ("llama3", "llama3:latest"),
+        ("claude-haiku-4-5@20251001", "claude-haiku-4-5-20251001"),
+        ("claude-3-5-sonnet-v2@20241022", "claude-3-5-sonnet-20241022"),
         ("qwen/qwen3:free", "Qwen/Qwen3"),
     ],
 )
@@ -85,7 +88,7 @@ def test_ollama_takes_its_own_host_variable_and_tagged_names(monkeypatch):
     )
 
 
-@pytest.mark.parametrize("provider", ["ollama", "vllm", "llamacpp", "openrouter", "azure"])
+@pytest.mark.parametrize("provider", ["ollama", "vllm", "llamacpp", "openrouter", "azure", "groq", "xai"])
 def test_openais_key_goes_to_no_other_provider(serve, provider):
     server = serve()
     assert ask({"model": f"{provider}:m", "base_url": server.root}).answer == "hello"
@@ -104,6 +107,9 @@ def test_azure_sends_its_key_in_its_own_header(serve, monkeypatch):
     ("table", "variable"),
     [
         ({"model": "openai:m"}, "OPENAI_API_KEY"),
+        ({"model": "together:m"}, "TOGETHER_API_KEY"),
+        ({"model": "bedrock:m"}, "AWS_REGION"),
+        ({"model": "vertex:m"}, "GOOGLE_CLOUD_PROJECT"),
         ({"model": "gemini:m"}, "GEMINI_API_KEY"),
         ({"model": "azure:d"}, "AZURE_OPENAI_ENDPOINT"),
         ({"model": "vllm:m", "api_key_env": "UNSET_KEY"}, "UNSET_KEY"),
@@ -123,6 +129,9 @@ def test_a_missing_variable_is_named_before_any_call(table, variable):
         ({"model": "antropic:m"}, 'Did you mean "anthropic"'),
         ({"base_url": "localhost:8000"}, "is not a web address"),
         ({"base_url": "http://127.0.0.1:port"}, "is not a web address"),
+        ({"region": "eu"}, "for bedrock and vertex only"),
+        ({"model": "bedrock:m", "region": "US East (Ohio)"}, "is not a region"),
+        ({"model": "openai:m", "cloud_auth": True}, "cloud_auth is for"),
         ({"alias": ["a"]}, 'Did you mean "aliases"'),
         ({"temperature": 0}, "belongs in params"),
         ({"api_key": "sk-typed-0000"}, "keys come from the environment"),
@@ -217,3 +226,37 @@ def test_a_login_in_the_base_url_is_sent_but_not_recorded(serve):
     ask(table)
     assert server.calls[0].headers["Authorization"] == "Basic YW5uOnBhc3MtMDAwMC13b3Jk"
     assert "0000" not in str(target_of(table).info).replace(server.root, "")
+
+
+def test_mistral_gets_only_parameters_that_it_knows(serve):
+    server = serve()
+    ask({"model": "mistral:m", "base_url": server.url, "stream": True}, seed=7)
+    assert server.calls[0].body.keys() == {"model", "messages", "stream", "random_seed"}
+
+
+@pytest.mark.parametrize(
+    ("words", "tokens", "is_cut"),
+    [(9000, 2050, True), (3500, 4096, True), (3500, 4500, False), (5, 3, False)],
+)
+def test_a_prompt_that_ollama_cut_is_an_error(serve, words, tokens, is_cut):
+    target = target_of({"model": "ollama:m", "base_url": serve(Answer("ok", input_tokens=tokens)).url})
+    [outcome] = outcomes(target, request_of("word " * words))
+    assert ("OLLAMA_CONTEXT_LENGTH" in str(outcome)) is is_cut
+
+
+@pytest.mark.parametrize(
+    ("table", "names"),
+    [
+        ({"model": "groq:m"}, "GROQ_API_KEY"),
+        ({"model": "jev:jev-latest"}, "TYPESAFE_API_KEY"),
+        ({"model": "azure:d"}, "AZURE_OPENAI_API_KEY AZURE_OPENAI_ENDPOINT"),
+        ({"model": "azure:d", "api_key_env": "OWN"}, "OWN AZURE_OPENAI_ENDPOINT"),
+        ({"model": "azure:d", "base_url": "${WHERE}", "cloud_auth": True}, "WHERE"),
+        ({"model": "bedrock:m"}, "AWS_BEARER_TOKEN_BEDROCK AWS_REGION"),
+        ({"model": "vertex:claude-x", "region": "eu"}, "GOOGLE_CLOUD_PROJECT"),
+        ({"url": LOCAL, "headers": {"Authorization": "Bearer ${APP_KEY}"}}, "APP_KEY"),
+        ({"python": "bot:answer"}, ""),
+    ],
+)
+def test_a_table_says_which_variables_it_needs(table, names):
+    assert needed_variables(table) == names.split()

@@ -32,7 +32,8 @@ def test_a_reply_gives_text_reasoning_usage_and_the_served_name(serve, model):
         Answer("Größe 返品", "hmm", model="m-2026-01-31", input_tokens=30, cached_tokens=20, output_tokens=7)
     )
     response = ask(model)
-    assert (response.answer, response.reasoning, response.model) == ("Größe 返品", "hmm", "m-2026-01-31")
+    served = None if model["model"] == "bedrock:m" else "m-2026-01-31"
+    assert (response.answer, response.reasoning, response.model) == ("Größe 返品", "hmm", served)
     assert (response.tool_calls, response.finish_reason) == ((), "stop")
     usage = response.usage
     assert (usage.input_tokens, usage.cache_read_tokens, usage.output_tokens) == (30, 20, 7)
@@ -134,6 +135,7 @@ def test_an_invalid_reply_keeps_its_usage(serve, protocol):
         ("openai-responses", "/v1/responses", "Authorization", {"model", "input"}),
         ("anthropic", "/v1/messages", "x-api-key", {"model", "messages", "max_tokens"}),
         ("gemini", "/v1beta/models/m:generateContent", "x-goog-api-key", {"contents"}),
+        ("bedrock", "/model/m/converse", "Authorization", {"messages"}),
     ],
 )
 def test_nothing_is_sent_that_the_user_did_not_set(serve, protocol, path, header, keys):
@@ -151,6 +153,15 @@ def test_nothing_is_sent_that_the_user_did_not_set(serve, protocol, path, header
         ("openai", {"max_completion_tokens": 9, "seed": 0}, {"max_completion_tokens": 9, "seed": 0}),
         ("openai-responses", {"max_tokens": 9, "temperature": 0}, {"max_output_tokens": 9, "temperature": 0}),
         ("anthropic", {"max_tokens": 9, "stop": "x"}, {"max_tokens": 9, "stop_sequences": ["x"]}),
+        (
+            "bedrock",
+            {"max_tokens": 9, "stop": "x", "top_k": 3, "service_tier": {"type": "flex"}},
+            {
+                "inferenceConfig": {"maxTokens": 9, "stopSequences": ["x"]},
+                "additionalModelRequestFields": {"top_k": 3},
+                "serviceTier": {"type": "flex"},
+            },
+        ),
         (
             "gemini",
             {"max_tokens": 9, "top_p": 0.5, "safety_settings": []},
@@ -287,6 +298,9 @@ def test_a_refusal_field_is_an_answer_marked_as_refused(serve):
         ("anthropic", {"stop_reason": "pause_turn"}, "truncated"),
         ("anthropic", {"stop_reason": "model_context_window_exceeded"}, "truncated"),
         ("anthropic", {"stop_reason": "schema_enforcement_failed"}, "schema"),
+        ("bedrock", {"stopReason": "guardrail_intervened"}, "blocked"),
+        ("bedrock", {"stopReason": "malformed_tool_use"}, "schema"),
+        ("bedrock", {"stopReason": "model_context_window_exceeded"}, "truncated"),
         ("gemini", {"candidates": None, "promptFeedback": {"blockReason": "SAFETY"}}, "blocked"),
         ("gemini", {"candidates": [{"finishReason": "RECITATION"}]}, "blocked"),
         ("gemini", {"candidates": [{"finishReason": "MALFORMED_FUNCTION_CALL"}]}, "schema"),

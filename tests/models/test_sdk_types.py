@@ -1,5 +1,6 @@
 """What goldgate sends, and what the fake provider answers, against each vendor's own SDK types."""
 
+import json
 from collections.abc import Iterator
 from functools import cache
 
@@ -9,8 +10,10 @@ from pydantic import TypeAdapter
 from goldgate.records.cases import Image, Tool
 from goldgate.records.responses import Message, ToolCall
 from tests.support.asking import ask
-from tests.support.provider_replies import PROTOCOLS, Answer, reply_body, reply_events
+from tests.support.provider_replies import Answer, aws_frame, reply_body, reply_events
 
+PROTOCOLS = ("openai", "openai-responses", "anthropic", "gemini")
+"""Those whose SDK has Pydantic types."""
 FULL_ANSWER = Answer("Text", "Thoughts", [("poll", {"job": 3})], cached_tokens=4, logprobs={"a": -1.0})
 SCHEMA = {"type": "object", "properties": {"job": {"type": "integer"}}}
 PARAMS = {"max_tokens": 50, "temperature": 0.5, "logprobs": True, "top_logprobs": 3}
@@ -69,7 +72,7 @@ def validate_request(protocol, body, stream):
 
 def full_request(serve, protocol, stream):
     server = serve(FULL_ANSWER)
-    params = {"max_tokens": 50} if protocol == "anthropic" else PARAMS
+    params = {"max_tokens": 50} if protocol in ("anthropic", "bedrock") else PARAMS
     table = {
         "model": f"{protocol}:m",
         "system": "Be brief.",
@@ -133,3 +136,54 @@ def test_a_schema_reaches_anthropic_as_its_sdk_would_send_it(serve):
     server = serve()
     ask({"model": "anthropic:m", "json_schema": schema})
     assert server.calls[0].body["output_config"]["format"]["schema"] == transform_schema(schema) != schema
+
+
+def validate_for_bedrock(shape, value):
+    from botocore.session import Session
+    from botocore.validate import validate_parameters
+
+    validate_parameters(value, Session().get_service_model("bedrock-runtime").shape_for(shape))
+
+
+def test_bedrocks_requests_and_replies_fit_botocores_model(serve):
+    from botocore.exceptions import ParamValidationError
+
+    whole, streamed = (full_request(serve, "bedrock", stream) | {"modelId": "m"} for stream in (False, True))
+    assert whole == streamed
+    validate_for_bedrock("ConverseRequest", whole)
+    validate_for_bedrock("ConverseResponse", reply_body("bedrock", FULL_ANSWER, "m"))
+    with pytest.raises(ParamValidationError):
+        validate_for_bedrock("ConverseRequest", whole | {"inferenceConfig": {"max_tokens": 1}})
+
+
+def test_bedrocks_frames_read_as_botocore_reads_them():
+    from botocore.eventstream import EventStreamBuffer
+
+    from goldgate.targets.aws_events import FrameParser
+
+    events = reply_events("bedrock", FULL_ANSWER, "m")
+    data, theirs, ours = b"".join(map(aws_frame, events)), EventStreamBuffer(), FrameParser()
+    theirs.add_data(data)
+    assert [{frame.headers[":event-type"]: json.loads(frame.payload)} for frame in theirs] == events
+    assert [json.loads(event.data) for byte in data for event in ours.feed(bytes([byte]), 0)] == events
+    for event in events[:-1]:
+        validate_for_bedrock("ConverseStreamOutput", event)
+
+
+@pytest.mark.parametrize("stream", [False, True])
+def test_claude_on_vertex_is_called_as_anthropics_sdk_calls_it(serve, monkeypatch, stream):
+    from anthropic import AnthropicVertex
+
+    server, model = serve(), "claude-haiku-4-5@20251001"
+    monkeypatch.setenv("GOOGLE_OAUTH_ACCESS_TOKEN", "token-0000")
+    table = {"model": f"vertex:{model}", "base_url": server.url, "project": "p", "region": "us-east5"}
+    assert ask(table | {"stream": stream}).answer == "hello"
+    with AnthropicVertex(
+        region="us-east5", project_id="p", access_token="token-0000", base_url=server.url
+    ) as sdk:
+        options = {"stream": True} if stream else {}
+        sdk.messages.create(
+            model=model, max_tokens=4096, messages=[{"role": "user", "content": "hello"}], **options
+        )
+    ours, theirs = ((call.path, call.body, call.headers["Authorization"]) for call in server.calls)
+    assert ours == theirs

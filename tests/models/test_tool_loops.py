@@ -51,7 +51,7 @@ def test_a_messages_phase_goes_back(serve, calls, phase):
     assert next_request(serve(Raw(reply)), {"model": "openai-responses:m"})["input"][1]["phase"] == phase
 
 
-@pytest.mark.parametrize("provider", ["anthropic", "gemini"])
+@pytest.mark.parametrize("provider", ["anthropic", "gemini", "bedrock"])
 def test_an_empty_turn_is_not_replayed(serve, provider):
     body = next_request(serve(Answer(" ")), {"model": f"{provider}:m"})
     [turn] = body.get("messages") or body["contents"]

@@ -1,4 +1,4 @@
-"""A loopback server that answers as OpenAI, Anthropic and Gemini do, or as a test scripts it.
+"""A loopback server that answers as OpenAI, Anthropic, Gemini and Bedrock do, or as a test scripts it.
 
     with fake_provider(lambda call: call.prompt.upper()) as server:
         project.run("run", "suite.jsonl", "--model", "openai:m", "--base-url", server.url)
@@ -17,8 +17,9 @@ from dataclasses import dataclass, field
 from email.message import Message
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
+from urllib.parse import parse_qsl
 
-from tests.support.provider_replies import Answer, protocol_of, reply_body, reply_events
+from tests.support.provider_replies import Answer, aws_frame, protocol_of, reply_body, reply_events
 
 KEY = "fake-key-0000-1111"
 
@@ -29,6 +30,7 @@ class Call:
     path: str
     headers: Message
     body: Any
+    data: bytes = b""
 
     @property
     def model(self):
@@ -56,11 +58,23 @@ class Stream:
     """Text or bytes to send as it is, values to send as JSON events, and floats: seconds to wait."""
     breaks: bool = False
     """Drops the connection in place of a proper end."""
+    content_type: str = "text/event-stream"
+
+
+def aws_stream(events):
+    """Each event is {its type: its payload}."""
+    return Stream(list(map(aws_frame, events)), content_type="application/vnd.amazon.eventstream")
 
 
 def failure(status, message="It failed.", headers=None, **fields):
     """An error as OpenAI words it."""
     return Raw({"error": {"message": message, **fields}}, status, headers or {})
+
+
+def _decoded(data, headers):
+    if headers.get_content_type() == "application/x-www-form-urlencoded" and not data.startswith(b"{"):
+        return dict(parse_qsl(data.decode()))
+    return json.loads(data) if data else None
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -69,7 +83,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         data = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        call = Call(self.command, self.path, self.headers, json.loads(data) if data else None)
+        call = Call(self.command, self.path, self.headers, _decoded(data, self.headers), data)
         self.server.calls.append(call)
         reply = self.server.respond(call)
         if isinstance(reply, str | Answer):
@@ -91,7 +105,7 @@ class _Handler(BaseHTTPRequestHandler):
         self.wfile.write(data)
 
     def _send_stream(self, stream):
-        self._start(200, {"Content-Type": "text/event-stream", "Transfer-Encoding": "chunked"})
+        self._start(200, {"Content-Type": stream.content_type, "Transfer-Encoding": "chunked"})
         for piece in stream.pieces:
             if isinstance(piece, float):
                 time.sleep(piece)
@@ -116,6 +130,8 @@ class _Handler(BaseHTTPRequestHandler):
 
 def _in_protocol(call, answer):
     protocol, model = protocol_of(call.path), answer.model or call.model
+    if call.path.endswith("/converse-stream"):
+        return aws_stream(reply_events(protocol, answer, model))
     if call.body.get("stream") or "alt=sse" in call.path:
         return Stream(reply_events(protocol, answer, model))
     return Raw(reply_body(protocol, answer, model))

@@ -1,7 +1,9 @@
 """One answer in each provider's wire form. test_sdk_types.py holds these to the vendors' types."""
 
 import json
+import struct
 from dataclasses import dataclass, field
+from zlib import crc32
 
 
 @dataclass
@@ -22,6 +24,7 @@ class Answer:
 
 def protocol_of(path):
     endings = {"/chat/completions": "openai", "/responses": "openai-responses", "/messages": "anthropic"}
+    endings |= {"/converse": "bedrock", "/publishers/anthropic/": "anthropic"}
     return next((name for ending, name in endings.items() if ending in path), "gemini")
 
 
@@ -252,10 +255,65 @@ def _gemini_events(body):
     return [*events, body | {"candidates": [candidate | {"content": {"role": "model"}}]}]
 
 
+def _bedrock(answer, model):
+    signed = {"reasoningText": {"text": answer.reasoning, "signature": "c2lnbmVk"}}
+    blocks = [{"reasoningContent": signed}] if answer.reasoning else []
+    blocks += [{"text": answer.text}] if answer.text else []
+    blocks += [
+        {"toolUse": {"toolUseId": f"call_{n}", "name": name, "input": arguments}}
+        for n, (name, arguments) in enumerate(answer.calls)
+    ]
+    return {
+        "output": {"message": {"role": "assistant", "content": blocks}},
+        "stopReason": "max_tokens" if answer.truncated else "tool_use" if answer.calls else "end_turn",
+        "usage": {
+            "inputTokens": answer.input_tokens - answer.cached_tokens,
+            "cacheReadInputTokens": answer.cached_tokens,
+            "outputTokens": answer.output_tokens,
+            "totalTokens": answer.input_tokens + answer.output_tokens,
+        },
+        "metrics": {"latencyMs": 1},
+    }
+
+
+def _bedrock_events(body):
+    events = [{"messageStart": {"role": "assistant"}}]
+    for index, block in enumerate(body["output"]["message"]["content"]):
+        place = {"contentBlockIndex": index}
+        if use := block.get("toolUse"):
+            start = {"toolUse": {"toolUseId": use["toolUseId"], "name": use["name"]}}
+            events.append({"contentBlockStart": place | {"start": start}})
+            deltas = [{"toolUse": {"input": half}} for half in _halves(json.dumps(use["input"]))]
+        elif "text" in block:
+            deltas = [{"text": half} for half in _halves(block["text"])]
+        else:
+            fields = block["reasoningContent"]["reasoningText"].items()
+            deltas = [{"reasoningContent": {name: half}} for name, text in fields for half in _halves(text)]
+        events += [{"contentBlockDelta": place | {"delta": delta}} for delta in deltas]
+        events.append({"contentBlockStop": place})
+    ending = {"messageStop": {"stopReason": body["stopReason"]}}
+    return [*events, ending, {"metadata": {"usage": body["usage"], "metrics": body["metrics"]}}]
+
+
+def aws_frame(event):
+    [(name, payload)] = event.items()
+    kind = "exception" if name.endswith("Exception") else "event"
+    fields = {f":{kind}-type": name, ":content-type": "application/json", ":message-type": kind}
+    headers = b"".join(
+        bytes([len(key)]) + key.encode() + struct.pack(">BH", 7, len(value)) + value.encode()
+        for key, value in fields.items()
+    )
+    data = json.dumps(payload).encode()
+    frame = struct.pack(">II", 16 + len(headers) + len(data), len(headers))
+    frame += crc32(frame).to_bytes(4) + headers + data
+    return frame + crc32(frame).to_bytes(4)
+
+
 _FORMS = {
     "openai": (_chat, _chat_events),
     "openai-responses": (_responses, _responses_events),
     "anthropic": (_anthropic, _anthropic_events),
     "gemini": (_gemini, _gemini_events),
+    "bedrock": (_bedrock, _bedrock_events),
 }
 PROTOCOLS = tuple(_FORMS)

@@ -23,9 +23,9 @@ from goldgate.targets.http_errors import body_error, reply_error
 from goldgate.targets.providers.presets import is_same_model
 from goldgate.targets.providers.prices import Price
 from goldgate.targets.retries import call_with_retries
+from goldgate.targets.variables import JEV_KEY_VARIABLE
 
 _DEFAULT_URL = URL("https://api.typesafe.ai")
-_KEY_VARIABLE = "TYPESAFE_API_KEY"
 _URL_VARIABLE = "TYPESAFE_BASE_URL"
 
 
@@ -62,7 +62,7 @@ class _SystemOne(RemoteTarget):
             raise InputError(f"{place}: name the model, as in jev:jev-latest.")
         base = check_url(settings.base_url or os.environ.get(_URL_VARIABLE) or str(_DEFAULT_URL), place)
         self.address = base.with_path(base.path.rstrip("/").removesuffix("/v1") + "/v1/systemone")
-        variable = settings.api_key_env or _KEY_VARIABLE
+        variable = settings.api_key_env or JEV_KEY_VARIABLE
         needs_key = settings.api_key_env or is_set(variable) or base.host == _DEFAULT_URL.host
         key = {"Authorization": f"Bearer {read_key(variable, place)}"} if needs_key else {}
         self._headers = merge_headers(key, {})

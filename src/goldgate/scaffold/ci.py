@@ -13,8 +13,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from goldgate.config import CONFIG_NAME, Config
 from goldgate.errors import InputError
-from goldgate.targets.providers.presets import PROVIDERS
-from goldgate.targets.templates import environment_names
+from goldgate.targets.variables import needed_variables
 
 _FILES = {
     "github": {
@@ -120,11 +119,6 @@ def _variables(config: Config) -> Iterator[str]:
     listed = config.file.benchmark.get("models", ())
     tables: list[dict[str, Any]] = [*config.file.targets.values(), *config.file.judges.values()]
     for table in [*tables, *({"model": name} for name in listed)]:
-        names = [*environment_names(table), str(table.get("api_key_env", ""))]
-        if provider := PROVIDERS.get(str(table.get("model", "")).partition(":")[0].lower()):
-            names += [provider.key_variables[0]] if "api_key_env" not in table else []
-            names += (
-                [provider.configured_by] if "base_url" not in table and "api_key_env" not in table else []
-            )
+        names = needed_variables(table)
         # GitHub keeps its own prefix for itself.
         yield from (name for name in names if re.fullmatch(r"(?!GITHUB_)[A-Za-z_]\w*", name, re.ASCII))

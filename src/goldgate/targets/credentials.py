@@ -37,13 +37,16 @@ def read_key(variable: str, needed_for: str) -> str:
         raise MissingKeyError(str(error), variable) from None
     if not value.isprintable():
         raise InputError(f"{variable} holds a line break or another control character. Set it again.")
-    _hide(value, variable)
+    hide_secret(value, variable)
     return value
 
 
-def read_environment(template: Any, needed_for: str) -> dict[str, str]:
+def read_environment(template: Any, needed_for: str, secret: bool = True) -> dict[str, str]:
     """The value of each `${NAME}` in `template`."""
-    return {name: read_key(name, needed_for) for name in sorted(environment_names(template))}
+    return {
+        name: os.environ[name] if is_set(name) and not secret else read_key(name, needed_for)
+        for name in sorted(environment_names(template))
+    }
 
 
 def check_headers(headers: Mapping[str, str], place: str) -> None:
@@ -52,7 +55,7 @@ def check_headers(headers: Mapping[str, str], place: str) -> None:
         if not _HEADER_NAME.fullmatch(name) or not value.isprintable():
             raise InputError(f'{place}: the header "{name}" holds a character that HTTP does not allow.')
         if _CREDENTIAL_NAME.search(name) and _is_literal(value):
-            _hide(value, f"{name} header")
+            hide_secret(value, f"{name} header")
 
 
 def recordable_url(url: str) -> str:
@@ -61,13 +64,13 @@ def recordable_url(url: str) -> str:
     def drop_login(login: re.Match[str]) -> str:
         secret = login["password"] or login["user"]
         if _is_literal(secret):
-            _hide(unquote(secret), "URL password")
+            hide_secret(unquote(secret), "URL password")
         return ""
 
     def mask_key(pair: re.Match[str]) -> str:
         if not (_CREDENTIAL_NAME.search(pair["name"]) and _is_literal(pair["value"])):
             return pair[0]
-        _hide(unquote(pair["value"]), f"URL {pair['name']}")
+        hide_secret(unquote(pair["value"]), f"URL {pair['name']}")
         return f"{pair['name']}=[redacted]"
 
     return _QUERY_PAIR.sub(mask_key, _URL_LOGIN.sub(drop_login, url, count=1))
@@ -77,7 +80,7 @@ def _is_literal(value: str) -> bool:
     return "${" not in value and "{{" not in value
 
 
-def _hide(secret: str, name: str) -> None:
+def hide_secret(secret: str, name: str) -> None:
     """Servers echo a key without its "Bearer", and escaped for a URL, a page or JSON."""
     token = re.sub(r"^(Bearer|Basic|Token) +", "", secret, flags=re.IGNORECASE)
     for form in (token, percent_encode(token, safe=""), html.escape(token), token.replace("/", "\\/")):

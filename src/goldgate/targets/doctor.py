@@ -6,6 +6,7 @@ from uuid import uuid4
 
 from msgspec import Struct
 from msgspec.structs import replace
+from yarl import URL
 
 from goldgate.config import Config
 from goldgate.errors import InputError
@@ -19,7 +20,8 @@ from goldgate.targets.credentials import recordable_url
 from goldgate.targets.http import HttpClient, RemoteTarget, parse_json
 from goldgate.targets.http_errors import reply_error
 from goldgate.targets.model import ModelTarget
-from goldgate.targets.providers.presets import PROVIDERS, Endpoint, Provider, find_endpoint, find_provider
+from goldgate.targets.providers.endpoints import Endpoint, EndpointSettings, find_endpoint
+from goldgate.targets.providers.presets import PROVIDERS, Provider, find_provider
 from goldgate.targets.providers.protocol import WireProtocol
 from goldgate.targets.retries import call_with_retries
 from goldgate.targets.spec import TargetSpec
@@ -40,6 +42,8 @@ class ProviderStatus(Struct, frozen=True):
     key_variable: str | None = None
     models: list[str] | None = None
     error: ConnectionFailure | None = None
+    credentials: str | None = None
+    """The cloud's, where they are used in place of a key."""
 
 
 class ConnectionCheck(Struct, frozen=True):
@@ -82,7 +86,9 @@ class Doctor(Struct, frozen=True):
         """The answer alone decides, since a working server need not list its models."""
         table = {"model": model, "base_url": base_url, "api_key_env": key_variable}
         target = ModelTarget.from_table(table, self.config, "--model")
-        status = await _provider_status(target.provider, base_url, key_variable, self.timeout_s)
+        status = await _provider_status(
+            target.provider, base_url, key_variable, self.timeout_s, target.protocol.model
+        )
         check = await _check_connection(target.info.name, target, self.question, self.timeout_s)
         return Diagnosis(ok=check.status == "ok", providers=[status], checks=[check])
 
@@ -105,16 +111,26 @@ class Doctor(Struct, frozen=True):
 
 
 async def _provider_status(
-    provider: Provider, base_url: str | None, key_variable: str | None, timeout_s: float
+    provider: Provider, base_url: str | None, key_variable: str | None, timeout_s: float, model: str = ""
 ) -> ProviderStatus:
     """Many servers list their models to anyone, so a list does not prove that the key works."""
     status = ProviderStatus(provider.name, "ok")
     try:
-        endpoint = find_endpoint(provider, base_url, key_variable, provider.name)
+        endpoint = find_endpoint(
+            provider,
+            "" if provider.name == "azure" else model,
+            EndpointSettings(model, base_url, key_variable),
+            provider.name,
+        )
         shown_url = redact(recordable_url(str(endpoint.base_url)))
-        status = replace(status, base_url=shown_url, key_variable=endpoint.key_variable)
+        status = replace(
+            status,
+            base_url=shown_url,
+            key_variable=endpoint.key_variable,
+            credentials=endpoint.cloud and endpoint.cloud.name,
+        )
         async with asyncio.timeout(timeout_s):
-            return replace(status, models=await _list_models(provider.protocol("", {}), endpoint))
+            return replace(status, models=await _list_models(provider.protocol(model, {}), endpoint))
     except TimeoutError:
         return replace(status, status="failed", error=_failure(timed_out(timeout_s)))
     except (InputError, TargetError) as error:
@@ -142,26 +158,28 @@ async def _check_connection(name: str, target: Target, question: str, timeout_s:
 
 
 async def _list_models(protocol: WireProtocol, endpoint: Endpoint) -> list[str]:
-    client = HttpClient(endpoint.base_url)
-    names: set[str] = set()
-    query: dict[str, str] | None = {}
+    urls = protocol.model_lists(endpoint.url("models"))
+    client = HttpClient(urls[0])
     try:
-        for _ in range(_MAX_PAGES):
-            url = endpoint.url("models").update_query(query)
-            reply = await client.send("GET", url, protocol.headers(endpoint.key))
-            if not reply.ok:
-                raise reply_error(reply)
-            try:
-                page, query = protocol.read_model_page(parse_json(reply.body))
-                names.update(redact(str(name)) for name in page)
-            except (AttributeError, LookupError, TypeError, ValueError):
-                raise TargetError(
-                    "schema", f"the reply is not a list of models: {quote(reply.text)}"
-                ) from None
-            if query is None:
-                return sorted(names)
+        return sorted({name for url in urls for name in await _read_list(client, url, protocol, endpoint)})
     finally:
         await client.close()
+
+
+async def _read_list(client: HttpClient, url: URL, protocol: WireProtocol, endpoint: Endpoint) -> list[str]:
+    names: list[str] = []
+    query: dict[str, str] | None = {}
+    for _ in range(_MAX_PAGES):
+        reply = await endpoint.send(client, "GET", url.update_query(query), endpoint.headers(protocol))
+        if not reply.ok:
+            raise reply_error(reply)
+        try:
+            page, query = protocol.read_model_page(parse_json(reply.body))
+            names += (redact(str(name)) for name in page)
+        except (AttributeError, LookupError, TypeError, ValueError):
+            raise TargetError("schema", f"the reply is not a list of models: {quote(reply.text)}") from None
+        if query is None:
+            return names
     raise TargetError("schema", f"the list of models had not ended after {counted(_MAX_PAGES, 'page')}")
 
 

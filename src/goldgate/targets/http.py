@@ -15,11 +15,16 @@ from goldgate.network import PRIVATE_CA_ADVICE, USER_AGENT, proxy_for, tls_conte
 from goldgate.phrasing import quote
 from goldgate.records.responses import Request, Response
 from goldgate.redaction import redact
+from goldgate.targets import aws_events
 from goldgate.targets.answers import to_json
 from goldgate.targets.base import Target, TargetError, elapsed_ms
 from goldgate.targets.credentials import recordable_url
 from goldgate.targets.sse import Event, EventParser
 
+_STREAM_PARSERS: dict[str, type[EventParser | aws_events.FrameParser]] = {
+    "text/event-stream": EventParser,
+    aws_events.CONTENT_TYPE: aws_events.FrameParser,
+}
 _MAX_REDIRECTS = 5
 # Each event repeats its envelope around a few characters of text.
 _MAX_STREAM_BYTES = 4 * MAX_RESPONSE_BYTES
@@ -129,7 +134,7 @@ class HttpClient:
                     self._has_connected = True
                     if 300 <= response.status < 400:
                         url = _redirect_target(response)
-                    elif response.ok and response.content_type == "text/event-stream":
+                    elif response.ok and response.content_type in _STREAM_PARSERS:
                         await _read_events(response, started, ends_stream, streamed)
                         return ServerReply(response.status, response.headers, events=streamed)
                     else:
@@ -173,7 +178,7 @@ async def _read_events(
     ends_stream: Callable[[Event], bool],
     events: list[Event],
 ) -> None:
-    parser = EventParser()
+    parser = _STREAM_PARSERS[response.content_type]()
     size = 0
     while piece := await response.content.readany():
         size += len(piece)

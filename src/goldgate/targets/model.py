@@ -1,17 +1,16 @@
 """A provider's model as a target, and its table as users write it."""
 
 import asyncio
-import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, Self
 
 import msgspec
 from msgspec import field
 from msgspec.structs import replace
 
-from goldgate.config import Config, Settings, read_table
+from goldgate.config import Config, read_table
 from goldgate.decoding import read_text
 from goldgate.errors import InputError
 from goldgate.phrasing import quote
@@ -31,9 +30,10 @@ from goldgate.targets.http import (
     parse_json,
 )
 from goldgate.targets.http_errors import body_error, reply_error
-from goldgate.targets.providers.presets import Endpoint, Provider, find_endpoint, is_same_model, split_model
+from goldgate.targets.providers.endpoints import EndpointSettings, find_endpoint
+from goldgate.targets.providers.presets import is_same_model, split_model
 from goldgate.targets.providers.prices import Pricer
-from goldgate.targets.providers.protocol import DONE, Json, PromptBuilder, text_or_none
+from goldgate.targets.providers.protocol import DONE, Json, PromptBuilder, camel_case, text_or_none
 from goldgate.targets.sse import Event
 from goldgate.targets.templates import expand_environment, variable_names
 
@@ -49,21 +49,18 @@ _COMMON_PARAMS = {"temperature", "top_p", "seed", "max_tokens", "max_completion_
 # goldgate adds to these, so their type matters before the provider sees them.
 _PARAM_TYPES: dict[str, type] = {
     "text": dict,
-    "output_config": dict,
+    "outputConfig": dict,
     "generationConfig": dict,
-    "generation_config": dict,
+    "inferenceConfig": dict,
+    "additionalModelRequestFields": dict,
+    "toolConfig": dict,
     "tools": list,
     "include": list,
 }
 _MALFORMED = (AttributeError, LookupError, TypeError, ValueError)
 
 
-class ModelSettings(Settings, frozen=True):
-    model: str
-    base_url: str | None = None
-    api_key_env: str | None = None
-    api_version: str | None = None
-    """Azure's dated API, in place of its /openai/v1."""
+class ModelSettings(EndpointSettings, frozen=True):
     system: str | None = None
     system_file: str | None = None
     prompt: str | None = None
@@ -72,7 +69,6 @@ class ModelSettings(Settings, frozen=True):
     aliases: tuple[str, ...] = ()
     tools: tuple[Tool, ...] = ()
     json_schema: dict[str, Any] | None = None
-    headers: dict[str, str] = field(default_factory=dict)
     stream: bool = False
 
     def recorded(self) -> dict[str, Any]:
@@ -119,10 +115,8 @@ def _check_params(params: dict[str, Any], place: str) -> None:
             raise InputError(
                 f'{place}: "{name}" cannot be in params. Use the target\'s {_SET_ELSEWHERE[name]}.'
             )
-        if not isinstance(value, _PARAM_TYPES.get(name, object)):
-            raise InputError(
-                f"{place}: params.{name} must be a {'list' if _PARAM_TYPES[name] is list else 'table'}."
-            )
+        if not isinstance(value, wanted := _PARAM_TYPES.get(camel_case(name), object)):
+            raise InputError(f"{place}: params.{name} must be a {'list' if wanted is list else 'table'}.")
 
 
 def _text_or_file(key: str, text: str | None, file: str | None, config: Config, place: str) -> str | None:
@@ -138,14 +132,14 @@ class ModelTarget(RemoteTarget):
     def __init__(self, settings: ModelSettings, config: Config, place: str) -> None:
         self.provider, model = split_model(settings.model, place)
         name = f"{self.provider.name}:{model}"
-        self.endpoint = _endpoint(self.provider, model, settings, place)
+        self.endpoint = find_endpoint(self.provider, model, settings, place)
         self.protocol = self.provider.protocol(model, settings.params, settings.json_schema, settings.stream)
         self.address = self.endpoint.url(self.protocol.path)
         environment = read_environment(settings.headers, name)
         self._own_headers = {
             key: expand_environment(text, environment) for key, text in settings.headers.items()
         }
-        self.headers = merge_headers(self.protocol.headers(self.endpoint.key), self._own_headers)
+        self.headers = merge_headers(self.endpoint.headers(self.protocol), self._own_headers)
         self._accepted_names = (model, *settings.aliases)
         self._sent_settings = {*settings.params, *self.protocol.params}
         self._prompts = PromptBuilder(settings.system, settings.prompt, settings.tools)
@@ -161,6 +155,10 @@ class ModelTarget(RemoteTarget):
 
     async def open(self, concurrency: int, timeout_s: float) -> None:
         await self._pricer.load()
+        if self.endpoint.cloud:
+            # Signing in takes seconds that no answer should be charged for. The first call reports a failure.
+            with suppress(TargetError, TimeoutError):
+                await asyncio.wait_for(self.endpoint.cloud.credential(), timeout_s)
         await super().open(concurrency, timeout_s)
 
     def cache_key(self, request: Request) -> Any:
@@ -176,10 +174,15 @@ class ModelTarget(RemoteTarget):
         }
 
     async def ask(self, client: HttpClient, request: Request) -> Response:
-        body = msgspec.json.encode(self.protocol.request_body(self._prompts.build(request)))
+        prompt = self._prompts.build(request)
+        body = msgspec.json.encode(self.protocol.request_body(prompt))
         streamed: list[Event] = []
         try:
-            return self._read(await client.send("POST", self.address, self.headers, body, streamed=streamed))
+            response = self._read(
+                await self.endpoint.send(client, "POST", self.address, self.headers, body, streamed)
+            )
+            self.protocol.check_prompt_was_read(prompt, response)
+            return response
         except TargetError as failure:
             if not (failure.response and failure.response.usage) and (spent := self._spent_on(streamed)):
                 failure.response = replace(failure.response or Response(), **spent)
@@ -262,7 +265,9 @@ class ModelTarget(RemoteTarget):
             raise TargetError("schema", message) from None
 
     def _with_advice(self, failure: TargetError, status: int) -> TargetError:
-        if failure.error.category == "authentication":
+        if failure.error.category == "authentication" and self.endpoint.cloud:
+            advice = f"check that your {self.endpoint.cloud.name} may call this model"
+        elif failure.error.category == "authentication":
             variable = self.endpoint.key_variable
             advice = (
                 f"check {variable}" if variable else f"no key was sent; set {self.provider.key_variables[0]}"
@@ -284,17 +289,3 @@ def _decoded(events: list[Event]) -> Iterator[tuple[Json, float]]:
         except ValueError:
             if event is not events[-1] or not event.data.startswith("{"):
                 raise
-
-
-def _endpoint(provider: Provider, model: str, settings: ModelSettings, place: str) -> Endpoint:
-    base_url = settings.base_url
-    if base_url is not None:
-        base_url = expand_environment(base_url, read_environment(base_url, place))
-    signs_in_by_header = any(name.lower().endswith(("authorization", "api-key")) for name in settings.headers)
-    endpoint = find_endpoint(provider, base_url, settings.api_key_env, place, key_optional=signs_in_by_header)
-    if provider.name != "azure":
-        if settings.api_version:
-            raise InputError(f"{place}: api_version is for azure only.")
-        return endpoint
-    version = settings.api_version or os.environ.get("OPENAI_API_VERSION")
-    return endpoint.for_azure_deployment(model, version) if version else endpoint

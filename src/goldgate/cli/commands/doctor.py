@@ -77,7 +77,9 @@ def _providers_text(diagnosis: Diagnosis) -> str:
         if provider.status == "not_configured":
             unset.append((provider.name, f"set {PROVIDERS[provider.name].configured_by}"))
             continue
-        key = f"key from {provider.key_variable}" if provider.key_variable else "no key"
+        key = (
+            f"key from {provider.key_variable}" if provider.key_variable else provider.credentials or "no key"
+        )
         heading = f"{provider.name} at {provider.base_url} ({key})" if provider.base_url else provider.name
         if provider.error:
             lines.append(f"{heading}: no list of models. {provider.error.category}: {provider.error.message}")

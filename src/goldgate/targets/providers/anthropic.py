@@ -12,7 +12,6 @@ from goldgate.targets.providers.schemas import narrowed_schema
 from goldgate.targets.stream_pieces import join_pieces
 
 _VERSION = "2026-10-21"
-_LAST_VERSION_WITH_SAMPLING = "2023-06-01"
 _SAMPLING_PARAMS = {"temperature", "top_p", "top_k"}
 _DEFAULT_MAX_TOKENS = 4096
 """The protocol demands a limit, and every model accepts this one."""
@@ -20,6 +19,7 @@ _DEFAULT_MAX_TOKENS = 4096
 
 class AnthropicMessages(WireProtocol):
     has_logprobs = False
+    last_version_with_sampling = "2023-06-01"
 
     def wire_params(self, params: Json, json_schema: Json | None) -> Json:
         params.setdefault("max_tokens", _DEFAULT_MAX_TOKENS)
@@ -35,10 +35,17 @@ class AnthropicMessages(WireProtocol):
     def path(self) -> str:
         return "messages"
 
+    @property
+    def version(self) -> str:
+        return self.last_version_with_sampling if _SAMPLING_PARAMS & self.params.keys() else _VERSION
+
     def headers(self, key: str | None) -> dict[str, str]:
-        version = _LAST_VERSION_WITH_SAMPLING if _SAMPLING_PARAMS & self.params.keys() else _VERSION
         # The SDK sends Bearer, while older versions and many gateways read only x-api-key.
-        return {"anthropic-version": version, **super().headers(key), **({"x-api-key": key} if key else {})}
+        return {
+            "anthropic-version": self.version,
+            **super().headers(key),
+            **({"x-api-key": key} if key else {}),
+        }
 
     def request_body(self, prompt: Prompt) -> Json:
         messages = [{"role": role, "content": _plainest(blocks)} for role, blocks in prompt.turns(_blocks)]

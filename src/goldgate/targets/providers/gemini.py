@@ -38,9 +38,12 @@ class Gemini(WireProtocol):
         return outside | {"generationConfig": config} if config else outside
 
     @property
+    def resource(self) -> str:
+        return self.model if "/" in self.model else f"models/{self.model}"
+
+    @property
     def path(self) -> str:
-        resource = self.model if "/" in self.model else f"models/{self.model}"
-        return f"{resource}:streamGenerateContent?alt=sse" if self.stream else f"{resource}:generateContent"
+        return f"{self.resource}:{'streamGenerateContent?alt=sse' if self.stream else 'generateContent'}"
 
     def headers(self, key: str | None) -> dict[str, str]:
         return {"x-goog-api-key": key} if key else {}

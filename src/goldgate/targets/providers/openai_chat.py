@@ -1,10 +1,12 @@
 """OpenAI Chat Completions, which most other servers speak too."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
 from goldgate.records.cases import Image
 from goldgate.records.responses import Message, Response, ToolCall, Usage, as_text
+from goldgate.targets.base import TargetError
 from goldgate.targets.endings import read_ending, refuse_if_unfinished
 from goldgate.targets.http_errors import body_error
 from goldgate.targets.providers import protocol
@@ -15,9 +17,14 @@ from goldgate.targets.stream_pieces import join_chat_calls, join_pieces
 _TEXT_FIELDS = ("content", "refusal", "reasoning", "reasoning_content")
 # OpenRouter, DeepSeek, vLLM and Gemini need a tool's result to come with what led to its call.
 _SENT_BACK = ("reasoning_details", "reasoning_content", "reasoning", "extra_content")
+_SMALLEST_CONTEXT = 2048
+# Tokenizers make at least one token of each, give or take a few.
+_AT_LEAST_A_TOKEN = re.compile(r"[\u3040-\u9fff]{1,3}|[^\W_\u3040-\u9fff]{1,16}")
 
 
 class OpenAIChat(WireProtocol):
+    seed_param = "seed"
+
     def wire_params(self, params: Json, json_schema: Json | None) -> Json:
         if "max_completion_tokens" in params:
             self.token_limit = "max_completion_tokens"
@@ -35,7 +42,7 @@ class OpenAIChat(WireProtocol):
     def request_body(self, prompt: Prompt) -> Json:
         body = {"model": self.model, "messages": chat_messages(prompt), **self.params}
         if prompt.seed is not None:
-            body.setdefault("seed", prompt.seed)
+            body.setdefault(self.seed_param, prompt.seed)
         functions = [protocol.described(t) | {"parameters": protocol.parameters_of(t)} for t in prompt.tools]
         return self.add_tools(body, [{"type": "function", "function": function} for function in functions])
 
@@ -101,6 +108,34 @@ class OpenAIChat(WireProtocol):
 class AzureChat(OpenAIChat):
     def headers(self, key: str | None) -> dict[str, str]:
         return {"api-key": key} if key else {}
+
+
+class MistralChat(OpenAIChat):
+    """Mistral refuses any parameter that it does not know, and reports a stream's usage unasked."""
+
+    seed_param = "random_seed"
+    has_logprobs = False
+
+    def wire_params(self, params: Json, json_schema: Json | None) -> Json:
+        renamed = {self.seed_param if name == "seed" else name: value for name, value in params.items()}
+        return {n: v for n, v in super().wire_params(renamed, json_schema).items() if n != "stream_options"}
+
+
+class OllamaChat(OpenAIChat):
+    def check_prompt_was_read(self, prompt: Prompt, response: Response) -> None:
+        """Ollama drops what does not fit its context and answers 200. Only the count of tokens shows it."""
+        read = response.usage and response.usage.input_tokens
+        if not read:
+            return
+        texts = [prompt.system or "", *(as_text(message.content) for message in prompt.messages)]
+        fewest = 0.9 * sum(len(_AT_LEAST_A_TOKEN.findall(text)) for text in texts)
+        is_full = any(size >= _SMALLEST_CONTEXT and size.bit_count() == 1 for size in (read, read + 1))
+        if is_full or fewest > max(read, _SMALLEST_CONTEXT / 2):
+            message = (
+                f"Ollama seems to have cut the prompt to {read:,} tokens to fit its context. "
+                "Start it with a larger OLLAMA_CONTEXT_LENGTH"
+            )
+            raise TargetError("schema", message, response=response)
 
 
 def chat_messages(prompt: Prompt) -> list[Json]:

@@ -1,20 +1,19 @@
 """The providers that `PROVIDER:NAME` can name: each one's address and key, and how models are named."""
 
-import os
 import re
+from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
-from yarl import URL
-
 from goldgate.errors import InputError, did_you_mean
-from goldgate.targets.credentials import MissingKeyError, is_set, read_key
-from goldgate.targets.http import check_url
+from goldgate.targets.credentials import is_set
 from goldgate.targets.providers.anthropic import AnthropicMessages
+from goldgate.targets.providers.bedrock import BedrockConverse
 from goldgate.targets.providers.gemini import Gemini
-from goldgate.targets.providers.openai_chat import AzureChat, OpenAIChat
+from goldgate.targets.providers.openai_chat import AzureChat, MistralChat, OllamaChat, OpenAIChat
 from goldgate.targets.providers.openai_responses import OpenAIResponses
 from goldgate.targets.providers.protocol import WireProtocol
+from goldgate.targets.providers.vertex import vertex_protocol
 
 _MONTH = r"(?:0[1-9]|1[0-2])"
 _DAY = r"(?:0[1-9]|[12]\d|3[01])"
@@ -26,23 +25,33 @@ _REQUEST_ONLY = re.compile(r"(-latest|(?<=\d)-0|:(free|nitro|floor|online))$")
 
 class Provider(NamedTuple):
     name: str
-    protocol: type[WireProtocol]
+    protocol: Callable[..., WireProtocol]
     default_url: str | None
     url_variable: str
     key_variables: tuple[str, ...]
     version_path: str = "/v1"
     self_hosted: bool = False
     """Needs no key, and has no public price."""
+    token_variables: tuple[str, ...] = ()
+    """Hold an access token, which is preferred to a key."""
+    region_variables: tuple[str, ...] = ()
+    project_variables: tuple[str, ...] = ()
+    seller: str | None = None
+    """Its id in genai-prices, for a cloud that is also reached at private addresses."""
 
     @property
     def key_variable(self) -> str | None:
         """The first of the usual variables that is set."""
-        return next(filter(is_set, self.key_variables), None)
+        return next(filter(is_set, (*self.token_variables, *self.key_variables)), None)
+
+    @property
+    def needs_url(self) -> bool:
+        return self.self_hosted or not (self.default_url or self.region_variables)
 
     @property
     def configured_by(self) -> str:
         """The variable that a new user sets first."""
-        return self.url_variable if self.self_hosted or not self.default_url else self.key_variables[0]
+        return self.url_variable if self.needs_url else self.key_variables[0]
 
     @property
     def is_configured(self) -> bool:
@@ -50,6 +59,17 @@ class Provider(NamedTuple):
 
 
 _OPENAI = Provider("openai", OpenAIChat, "https://api.openai.com", "OPENAI_BASE_URL", ("OPENAI_API_KEY",))
+_COMPATIBLE_HOSTS = {
+    "cerebras": "https://api.cerebras.ai/v1",
+    "deepinfra": "https://api.deepinfra.com/v1/openai",
+    "deepseek": "https://api.deepseek.com/v1",
+    "fireworks": "https://api.fireworks.ai/inference/v1",
+    "groq": "https://api.groq.com/openai/v1",
+    "mistral": "https://api.mistral.ai/v1",
+    "moonshot": "https://api.moonshot.ai/v1",
+    "together": "https://api.together.xyz/v1",
+    "xai": "https://api.x.ai/v1",
+}
 _ALL = (
     _OPENAI,
     _OPENAI._replace(name="openai-responses", protocol=OpenAIResponses),
@@ -75,9 +95,48 @@ _ALL = (
         "OPENROUTER_BASE_URL",
         ("OPENROUTER_API_KEY",),
     ),
-    Provider("azure", AzureChat, None, "AZURE_OPENAI_ENDPOINT", ("AZURE_OPENAI_API_KEY",), "/openai/v1"),
     Provider(
-        "ollama", OpenAIChat, "http://127.0.0.1:11434", "OLLAMA_HOST", ("OLLAMA_API_KEY",), self_hosted=True
+        "azure",
+        AzureChat,
+        None,
+        "AZURE_OPENAI_ENDPOINT",
+        ("AZURE_OPENAI_API_KEY",),
+        "/openai/v1",
+        token_variables=("AZURE_OPENAI_AD_TOKEN",),
+    ),
+    Provider(
+        "bedrock",
+        BedrockConverse,
+        None,
+        "AWS_ENDPOINT_URL_BEDROCK_RUNTIME",
+        ("AWS_BEARER_TOKEN_BEDROCK",),
+        region_variables=("AWS_REGION", "AWS_DEFAULT_REGION"),
+        seller="aws",
+    ),
+    Provider(
+        "vertex",
+        vertex_protocol,
+        None,
+        "GOOGLE_VERTEX_BASE_URL",
+        ("VERTEX_API_KEY",),
+        token_variables=("GOOGLE_OAUTH_ACCESS_TOKEN",),
+        region_variables=("GOOGLE_CLOUD_LOCATION", "CLOUD_ML_REGION"),
+        project_variables=("GOOGLE_CLOUD_PROJECT", "ANTHROPIC_VERTEX_PROJECT_ID"),
+        seller="google",
+    ),
+    *(
+        Provider(
+            name,
+            MistralChat if name == "mistral" else OpenAIChat,
+            url,
+            f"{name.upper()}_BASE_URL",
+            (f"{name.upper()}_API_KEY",),
+            "/openai/v1" if name == "groq" else "/v1",
+        )
+        for name, url in _COMPATIBLE_HOSTS.items()
+    ),
+    Provider(
+        "ollama", OllamaChat, "http://127.0.0.1:11434", "OLLAMA_HOST", ("OLLAMA_API_KEY",), self_hosted=True
     ),
     Provider(
         "vllm", OpenAIChat, "http://127.0.0.1:8000", "VLLM_BASE_URL", ("VLLM_API_KEY",), self_hosted=True
@@ -92,23 +151,6 @@ _ALL = (
     ),
 )
 PROVIDERS = {provider.name: provider for provider in _ALL}
-
-_FULL_PATH = re.compile(r"/(chat/completions|responses|messages)$")
-
-
-class Endpoint(NamedTuple):
-    base_url: URL
-    key_variable: str | None
-    key: str | None
-
-    def url(self, path: str) -> URL:
-        relative = URL(path)
-        return (self.base_url / relative.path).with_query({**self.base_url.query, **relative.query})
-
-    def for_azure_deployment(self, deployment: str, api_version: str) -> "Endpoint":
-        root = self.base_url.path.partition("/openai")[0]
-        url = self.base_url.with_path(f"{root}/openai/deployments/{deployment}")
-        return self._replace(base_url=url.with_query({"api-version": api_version}))
 
 
 def find_provider(name: str, place: str) -> Provider:
@@ -128,46 +170,6 @@ def split_model(reference: str, place: str) -> tuple[Provider, str]:
     return find_provider(provider, place), name
 
 
-def find_endpoint(
-    provider: Provider, base_url: str | None, key_variable: str | None, place: str, key_optional: bool = False
-) -> Endpoint:
-    """A key is demanded only at the vendor's own address, or when `key_variable` names one."""
-    url = _base_url(provider, base_url, place)
-    is_vendor = not provider.self_hosted and url.host == URL(provider.default_url or "").host
-    key_variable = key_variable or provider.key_variable
-    if key_variable is None and not key_optional and (is_vendor or (url.host or "").endswith(".azure.com")):
-        key_variable = provider.key_variables[0]
-    return Endpoint(url, key_variable, read_key(key_variable, place) if key_variable else None)
-
-
-def _base_url(provider: Provider, given: str | None, place: str) -> URL:
-    if given is not None:
-        url = check_url(given, place)
-    elif is_set(provider.url_variable):
-        address = os.environ[provider.url_variable].strip()
-        if provider.name == "ollama" and "://" not in address:
-            address = f"http://{address}" if re.search(r":\d+$", address) else f"http://{address}:11434"
-        url = check_url(address, provider.url_variable)
-    elif provider.default_url:
-        url = URL(provider.default_url)
-    else:
-        raise MissingKeyError(
-            f"{place} needs a base URL, or the environment variable {provider.url_variable}.",
-            str(provider.url_variable),
-        )
-    return url.with_path(_versioned(url.path.rstrip("/"), provider)).with_query(url.query)
-
-
-def _versioned(path: str, provider: Provider) -> str:
-    """Adds the version to a path in the form that the vendor's SDK takes, and to a bare host."""
-    if _FULL_PATH.search(path):
-        return _FULL_PATH.sub("", path)
-    sdk_adds_version = provider.protocol in (AnthropicMessages, Gemini)
-    if not path or (sdk_adds_version and not re.search(r"/v\d\w*$", path)):
-        return path + provider.version_path
-    return path
-
-
 @lru_cache(maxsize=256)
 def is_same_model(requested: str, served: str) -> bool:
     """True for the same name or a dated snapshot of it. gpt-4o-mini is not gpt-4o."""
@@ -179,4 +181,6 @@ def is_same_model(requested: str, served: str) -> bool:
 
 
 def _plain(name: str) -> str:
-    return name.strip().lower().removeprefix("models/").removesuffix(":latest")
+    name = name.strip().lower().removeprefix("models/").removesuffix(":latest")
+    # Vertex is asked for claude-3-5-sonnet-v2@20241022, and answers as claude-3-5-sonnet-20241022.
+    return re.sub(r"(-v\d)?@(?=\d{8}$)", "-", re.sub(r"@(default|latest)$", "", name))

@@ -88,6 +88,8 @@ class Pricer:
         if self._provider.self_hosted:
             return []
         sellers = [{"provider_api_url": str(self._base_url)}] if self._base_url.scheme == "https" else []
+        if self._provider.seller:
+            sellers = [{"provider_id": self._provider.seller}]
         return sellers + [
             {"provider_id": maker} for maker, names in _CLOSED_MODELS.items() if names.match(model)
         ]

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
+from yarl import URL
 
 from goldgate.records.cases import Image, Tool
 from goldgate.records.responses import Message, Request, Response, ToolCall, Usage, as_text
@@ -106,7 +107,16 @@ class WireProtocol(ABC):
         """What the events so far say of the reply apart from its content, such as its model and usage."""
         return {key: value for event in events for key, value in event.items() if value}
 
-    def read_model_page(self, reply: Json) -> ModelPage:
+    def check_prompt_was_read(self, prompt: Prompt, response: Response) -> None:
+        """Raises TargetError if the server answered only a part of the prompt."""
+        return
+
+    def model_lists(self, default: URL) -> list[URL]:
+        return [default]
+
+    def read_model_page(self, reply: Any) -> ModelPage:
+        if isinstance(reply, list):  # Together's
+            return ModelPage([model["id"] for model in reply])
         names = [model["id"] for model in reply["data"] or ()]
         return ModelPage(names, {"after_id": reply["last_id"]} if reply.get("has_more") else None)
 
