@@ -212,6 +212,11 @@ def test_entra_is_used_unasked_only_at_azures_own_addresses(url, signs_in):
     assert (target_of({"model": "azure:d", "base_url": url}).endpoint.cloud is not None) is signs_in
 
 
+def test_anyones_server_in_azure_is_not_sent_a_token():
+    with pytest.raises(MissingKeyError, match="AZURE_OPENAI_API_KEY"):
+        target_of({"model": "azure:d", "base_url": "https://a.westus.cloudapp.azure.com"})
+
+
 @pytest.mark.parametrize(
     ("status", "message", "category", "stops"),
     [

@@ -25,6 +25,8 @@ from goldgate.targets.templates import expand_environment
 
 _FULL_PATH = re.compile(r"/(chat/completions|responses|messages)$")
 _AWS_REGION = re.compile(r"(?:^arn:[\w-]+:bedrock:|bedrock-runtime(?:-fips)?\.)([a-z]+(?:-[a-z]+)+-\d+)")
+# Not all of azure.com, under which anyone can run a server that would then be sent the user's token.
+_AZURE_MODEL_DOMAINS = (".openai.azure.com", ".cognitiveservices.azure.com", ".services.ai.azure.com")
 _ONLY_FOR = {"api_version": ("azure",), "region": ("bedrock", "vertex"), "project": ("vertex",)}
 
 
@@ -109,7 +111,9 @@ def find_endpoint(provider: Provider, model: str, settings: EndpointSettings, pl
     is_azure = (url.host or "").endswith(".azure.com")
     is_vendor = is_azure or (not provider.self_hosted and url.host == URL(provider.default_url or "").host)
     cloud = None
-    if is_azure or (settings.cloud_auth and (provider.name == "azure" or (given and not is_vendor))):
+    if _is_at(url, _AZURE_MODEL_DOMAINS) or (
+        settings.cloud_auth and (provider.name == "azure" or is_azure or (given and not is_vendor))
+    ):
         service = "ai" if provider.name == "anthropic" else "cognitiveservices"
         cloud = EntraAuth(f"https://{service}.azure.com/.default")
     elif settings.cloud_auth:
@@ -186,7 +190,7 @@ def _vertex(
     return endpoint._replace(base_url=url.with_path(path).with_query(url.query))
 
 
-def _is_at(given: URL | None, domain: str) -> bool:
+def _is_at(given: URL | None, domain: str | tuple[str, ...]) -> bool:
     return given is None or (given.host or "").endswith(domain)
 
 
