@@ -90,7 +90,7 @@ def test_only_this_rollout_s_proxied_requests_count_and_damage_is_counted(tmp_pa
     ]
     (tmp_path / "access.log").write_text("\n".join(lines) + "\n")
     with closing(Traffic(tmp_path, "a")) as traffic:
-        assert traffic.new_visits() == [(1.0, "green", "error", 2)]
+        assert traffic.new_visits() == [(1.0, "green", "error", 2, None)]
         assert traffic.unreadable_lines == 1
 
 

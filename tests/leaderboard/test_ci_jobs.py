@@ -188,6 +188,38 @@ def test_the_gitlab_job_gates_and_leaves_its_junit_report(repository):
     assert shell(script, repository.root, **env, **job["rules"][1]["variables"]).returncode == 2
 
 
+def test_the_gitlab_job_neither_starts_a_pipeline_nor_needs_a_stage_or_defaults_of_ours(repository):
+    repository.write(".gitlab-ci.yml", "stages: [build]\nunit: {stage: build, script: [make]}\n")
+    repository.run("init", "--ci", "gitlab")
+    included = yaml.safe_load((repository.root / ".gitlab/goldgate.yml").read_text())
+    assert list(included) == ["goldgate"], "a global key would change the other jobs"
+    assert (included["goldgate"]["stage"], included["goldgate"]["inherit"]) == (".pre", {"default": ["tags"]})
+
+
+@pytest.mark.parametrize("system", ["github", "gitlab"])
+def test_each_product_of_a_monorepo_gets_its_own_jobs_once(repository, system):
+    def init(folder):
+        (repository.root / folder).mkdir(parents=True, exist_ok=True)
+        done = repository.run("init", "--ci", system, "--format", "json", cwd=repository.root / folder)
+        return [name for name in done.json["written"] if "/.git" in f"/{name}" and "goldgate" in name]
+
+    folders = ["apps/chat", "apps/search", "apps-search", "."]
+    assert [len(init(folder)) for folder in folders] == [3 if system == "github" else 1] * 4
+    assert init("apps/search") == init("apps/chat") == []
+    if system == "gitlab":
+        files = (repository.root / ".gitlab").iterdir()
+        assert len({job for path in files for job in yaml.safe_load(path.read_text())}) == 4
+        return
+    flows = [
+        yaml.safe_load(p.read_text()) for p in repository.root.glob(".github/workflows/*-pull-request.yml")
+    ]
+    marks = {flow["jobs"]["comment"]["steps"][-1]["env"]["MARK"] for flow in flows}
+    assert len({flow["concurrency"]["group"] for flow in flows}) == 4
+    assert len({flow["jobs"]["gate"]["name"] for flow in flows}) == 4
+    assert [sum(other.startswith(mark) for other in marks) for mark in marks] == [1] * 4
+    assert actionlint(repository.root).returncode == 0
+
+
 @pytest.mark.parametrize(("source", "code"), [("", 3), ("goldgate", 3), ("./vendor/goldgate.whl", 0)])
 def test_the_install_step_never_installs_by_name(repository, source, code):
     repository.run("init", "--ci", "github")

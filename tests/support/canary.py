@@ -20,7 +20,7 @@ from goldgate.store.transitions import read_transitions
 
 
 class App(ThreadingHTTPServer):
-    """`behaviour` is a status, "slow", "hang" or "break off"."""
+    """`behaviour` is a status, "slow", "hang" or "break off". A WebSocket gets one late byte."""
 
     request_queue_size = 128
 
@@ -44,6 +44,11 @@ class _Handler(BaseHTTPRequestHandler):
         app = self.server
         app.paths.append(self.path)
         self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        if self.headers.get("Upgrade"):
+            self.wfile.write(b"HTTP/1.1 101 Switching\r\nUpgrade: websocket\r\nConnection: upgrade\r\n\r\n")
+            app.closing.wait(1.5)
+            self.wfile.write(b"!")
+            return
         behaviour = app.behaviour
         app.closing.wait({"slow": 0.4, "hang": 600}.get(behaviour, 0))
         body = json.dumps({"answer": app.name}).encode()
@@ -123,10 +128,10 @@ class Site:
     def connect(self, timeout=60):
         return HTTPConnection("127.0.0.1", self.port, timeout=timeout)
 
-    def visit(self, cookie=None, connection=None, timeout=60):
+    def visit(self, cookie=None, connection=None, timeout=60, headers=None):
         used = connection or self.connect(timeout)
         try:
-            used.request("GET", "/", headers={"Cookie": cookie} if cookie else {})
+            used.request("GET", "/", headers=({"Cookie": cookie} if cookie else {}) | (headers or {}))
             reply = used.getresponse()
             body = reply.read()
         finally:

@@ -1,17 +1,19 @@
 """When green must be taken back, and when too little is known to go on."""
 
+from collections.abc import Callable
 from fractions import Fraction
 
 from goldgate.analysis.statistics import wilson
 from goldgate.canary.settings import CanarySettings
-from goldgate.canary.traffic import SideStats, TailLatency
+from goldgate.canary.traffic import Sample, SideStats, TailLatency
 from goldgate.phrasing import counted, percent
 from goldgate.records.canary import Cohort
 
 _SLOWDOWN_FLOOR_MS = 250
 """Twice as slow means nothing between 2 ms and 4 ms."""
-_UNSERVED_MARGIN = 0.1
+_MIX_MARGIN = 0.1
 _MOST_LOST = 0.5
+_NEARLY_ALL = 0.9
 
 
 def breach_of(blue: SideStats, green: SideStats, settings: CanarySettings) -> str | None:
@@ -21,7 +23,7 @@ def breach_of(blue: SideStats, green: SideStats, settings: CanarySettings) -> st
         if sample.requests >= settings.min_requests and (
             breach := _errors(sample, scope, settings)
             or _latency(sample, usual, scope, settings)
-            or _unserved(sample, reference, scope, settings)
+            or _status_mix(sample, reference, scope, settings)
         ):
             return breach
     scope = "recent requests, those still unanswered included"
@@ -48,6 +50,20 @@ def shortfall_of(
     return None
 
 
+def one_client_warning(blue: SideStats, green: SideStats, settings: CanarySettings) -> str | None:
+    """A server that keeps cookies is one visitor, so its side gets all of its users or none."""
+    for name, sample in (("green", green.step()), ("blue", blue.step())):
+        enough = sample.requests >= max(settings.min_requests, 10)
+        if enough and _above(sample.from_busiest_client, sample.requests, _NEARLY_ALL):
+            remedy = (
+                f"See that callers send {settings.cohort_header}, with a value for each user."
+                if settings.cohort_header
+                else "If it is a server, name its users with --cohort-header."
+            )
+            return f"Nearly all of {name}'s traffic is one client, so the sides may not be alike. {remedy}"
+    return None
+
+
 def _errors(green: Cohort, scope: str, settings: CanarySettings) -> str | None:
     if not _above(green.errors, green.requests, settings.max_error_rate):
         return None
@@ -70,19 +86,29 @@ def _latency(
     return None
 
 
-def _unserved(green: Cohort, blue: Cohort, scope: str, settings: CanarySettings) -> str | None:
-    """Every site has some 4xx and some impatient visitors. Only far more than blue's is green's fault."""
-    on_green, on_blue = _unserved_count(green), _unserved_count(blue)
-    found = f"On green, {on_green:,} of {green.requests:,} {scope} got a 4xx or were abandoned unanswered"
-    if settings.share(0) == 1:
-        # Blue never gets a visitor, so there is nothing to compare with.
-        return f"{found}." if _above(on_green, green.requests, _MOST_LOST) else None
-    green_range, blue_range = wilson(on_green, green.requests), wilson(on_blue, blue.requests)
-    if not green_range or not blue_range or blue.requests < settings.min_requests:
-        return None
-    if green_range[0] - blue_range[1] <= _UNSERVED_MARGIN:
-        return None
-    return f"{found}, against {on_blue:,} of {blue.requests:,} on blue."
+def _status_mix(green: Sample, blue: Sample, scope: str, settings: CanarySettings) -> str | None:
+    """Every site has redirects, 4xx and impatient visitors. Only far more than blue's is green's fault."""
+    classes: dict[str, Callable[[Sample], int]] = {
+        "got a 4xx or were abandoned unanswered": _unserved_count,
+        "were redirected": lambda side: side.redirects,
+        "got a redirect, a 4xx or no answer": lambda side: side.redirects + _unserved_count(side),
+    }
+    for ending, count in classes.items():
+        on_green, on_blue = count(green), count(blue)
+        found = f"On green, {on_green:,} of {green.requests:,} {scope} {ending}"
+        green_range, blue_range = wilson(on_green, green.requests), wilson(on_blue, blue.requests)
+        if settings.share(0) == 1:
+            # Blue never gets a visitor, so there is nothing to compare with.
+            if _above(on_green, green.requests, _MOST_LOST):
+                return f"{found}."
+        elif (
+            green_range
+            and blue_range
+            and blue.requests >= settings.min_requests
+            and green_range[0] - blue_range[1] > _MIX_MARGIN
+        ):
+            return f"{found}, against {on_blue:,} of {blue.requests:,} on blue."
+    return None
 
 
 def _unserved_count(cohort: Cohort) -> int:

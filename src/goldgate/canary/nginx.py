@@ -19,7 +19,7 @@ _TIMEOUT_SECONDS = 20
 
 
 def configuration(rollout: Rollout) -> str:
-    """Holds only parsed addresses, numbers and the rollout's id: not even a path is the user's."""
+    """Holds only parsed addresses, numbers, a checked header name and the rollout's id."""
     from jinja2 import StrictUndefined, Template
 
     settings = rollout.settings
@@ -30,6 +30,7 @@ def configuration(rollout: Rollout) -> str:
         added_percents=[f"{later - earlier:.2f}" for earlier, later in pairwise((0, *settings.steps))],
         timeout_ms=round(settings.timeout * 1000),
         beat_path=_BEAT_PATH,
+        cohort_header=(settings.cohort_header or "").lower().replace("-", "_"),
     )
     return text
 
@@ -37,7 +38,7 @@ def configuration(rollout: Rollout) -> str:
 def serves(rollout: Rollout, *, logged: bool = False) -> bool:
     """Whether nginx answers with this rollout's configuration. `logged` leaves a beat in its log."""
     reply = rollout.settings.address("listen").get(f"{_BEAT_PATH}?log={logged:d}", timeout=1)
-    return reply == (200, rollout.id.encode())
+    return reply is not None and (reply.status, reply.body) == (200, rollout.id.encode())
 
 
 class Nginx:

@@ -117,6 +117,7 @@ class Observation(Struct, frozen=True, kw_only=True):
     unreadable_lines: int
     lacking: str | None
     """Why the evidence does not yet allow a promotion."""
+    warning: str | None = None
 
 
 class RolloutProgress(Struct, frozen=True):

@@ -12,7 +12,7 @@ from typing import Annotated, Any, NamedTuple, Self
 from msgspec import Meta
 from msgspec.structs import replace
 
-from goldgate.client.http import send
+from goldgate.client.http import HttpResponse, send
 from goldgate.client.hub import hub_url
 from goldgate.config import CONFIG_NAME, Config, Count, Positive, Settings, read_table
 from goldgate.errors import InputError
@@ -63,8 +63,8 @@ class Address(NamedTuple):
             return False
         return True
 
-    def get(self, path: str, timeout: float) -> tuple[int, bytes] | None:
-        """The status and the start of the body, or None if they have not come within `timeout`."""
+    def get(self, path: str, timeout: float) -> HttpResponse | None:
+        """With the start of the body. None if that has not come within `timeout`."""
         replies = []
 
         def ask() -> None:
@@ -76,7 +76,7 @@ class Address(NamedTuple):
         asking = Thread(target=ask, daemon=True)
         asking.start()
         asking.join(timeout)
-        return (replies[0].status, replies[0].body) if replies else None
+        return replies[0] if replies else None
 
 
 class CanarySettings(Settings, frozen=True, kw_only=True):
@@ -94,6 +94,8 @@ class CanarySettings(Settings, frozen=True, kw_only=True):
     max_p95_ms: Positive | None = None
     timeout: Annotated[float, Meta(ge=0.001, le=86_400)] = 60.0
     lease_seconds: Annotated[int, Meta(ge=2, le=60)] = 5
+    cohort_header: Annotated[str, Meta(pattern=r"^[A-Za-z0-9_-]{1,64}$(?!\n)")] | None = None
+    """Names a visitor, such as a user or a conversation, for callers that are servers."""
     health_path: _UrlPath | None = None
     probe: str | None = None
     probe_target: str | None = None

@@ -29,6 +29,7 @@ class Status(Struct, frozen=True, kw_only=True):
     blue: dict[str, str | float | None]
     green: dict[str, str | float | None]
     unreadable_lines: int
+    warning: str | None
     transitions: list[Transition]
 
 
@@ -55,6 +56,7 @@ def status_of(folder: CanaryFolder, rollout: Rollout) -> Status:
         blue=_side(str(settings.blue), figures.blue if figures else None),
         green=_side(str(settings.green), figures.green if figures else None),
         unreadable_lines=seen.unreadable_lines if seen else 0,
+        warning=seen.warning if seen else None,
         transitions=progress.transitions,
     )
 
@@ -68,6 +70,8 @@ def status_text(status: Status) -> str:
     ]
     if status.waiting_for:
         lines.append(f"Waiting: {status.waiting_for}.")
+    if status.warning:
+        lines.append(status.warning)
     if status.unreadable_lines:
         lines.append(f"{counted(status.unreadable_lines, 'line')} of nginx's log could not be read.")
     heading = ("Side", "Address", "Requests in the step", "Errors", "4xx", "p50", "p95")

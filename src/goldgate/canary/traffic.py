@@ -11,11 +11,12 @@ from goldgate.canary.settings import CanarySettings
 from goldgate.records.canary import Cohort
 
 _MOST_BYTES_AT_ONCE = 4 * 1024 * 1024
-VisitOutcome = Literal["answered", "error", "client_error", "abandoned"]
+VisitOutcome = Literal["answered", "redirected", "error", "client_error", "abandoned"]
 
 _ACCESS = re.compile(
     rb"(?P<rollout>\w+) (?P<at>\d+\.\d+) (?P<side>blue|green|beat) (?P<worker>\d+) (?P<connection>\d+) "
     rb"(?P<status>\d+) (?P<upstream_status>\d+|-) (?P<seconds>\d+\.\d+|-) (?P<request>\w+)"
+    rb"(?: (?P<client>\d+))?"
 )
 _BEGAN = re.compile(rb"(?P<rollout>\w+) (?P<at>\d+\.\d+) (?P<side>blue|green) began (?P<request>\w+)")
 # An answer that breaks off after its header keeps its 200 in the access log. Only the error log tells.
@@ -25,6 +26,7 @@ _BROKE_OFF = re.compile(
 )
 _VISITOR_LEFT = 499
 _SWITCHED_PROTOCOL = 101
+_NOT_MODIFIED = 304
 _STALL_MS = 1_000
 
 
@@ -74,6 +76,7 @@ class Visit(NamedTuple):
     side: str
     outcome: VisitOutcome
     latency_ms: int | None
+    client: bytes | None = None
 
 
 class Traffic:
@@ -138,14 +141,26 @@ def _visit(line: re.Match[bytes], broke_off: bool) -> Visit | None:
         outcome = "error"
     elif status >= 400:
         outcome = "abandoned" if status == _VISITOR_LEFT else "client_error"
+    elif status >= 300 and status != _NOT_MODIFIED:
+        outcome = "redirected"
     timed = seconds != b"-" and status != _SWITCHED_PROTOCOL
     latency_ms = round(float(seconds) * 1000) if timed else None
-    return Visit(float(line["at"]), line["side"].decode(), outcome, latency_ms)
+    return Visit(float(line["at"]), line["side"].decode(), outcome, latency_ms, line["client"])
 
 
 class TailLatency(NamedTuple):
     requests: int
     p95_ms: float | None
+
+
+class Sample(Cohort, frozen=True, kw_only=True):
+    """With what only the watcher needs. A hub refuses a cohort with fields that it does not know."""
+
+    redirects: int = 0
+    from_busiest_client: int = 0
+
+    def cohort(self) -> Cohort:
+        return Cohort(**{name: getattr(self, name) for name in Cohort.__struct_fields__})
 
 
 class _Tally:
@@ -154,14 +169,19 @@ class _Tally:
     def __init__(self) -> None:
         self._outcomes: Counter[VisitOutcome] = Counter()
         self._latencies: Counter[int] = Counter()
+        self._clients: Counter[bytes] = Counter()
 
     def count(self, visit: Visit, times: int = 1) -> None:
         self._outcomes[visit.outcome] += times
         if visit.latency_ms is not None:
             self._latencies[visit.latency_ms] += times
+        if visit.client is not None:
+            self._clients[visit.client] += times
 
-    def cohort(self) -> Cohort:
-        return Cohort(
+    def sample(self) -> Sample:
+        return Sample(
+            redirects=self._outcomes["redirected"],
+            from_busiest_client=max(self._clients.values(), default=0),
             requests=self._outcomes.total(),
             errors=self._outcomes["error"],
             client_errors=self._outcomes["client_error"],
@@ -222,14 +242,14 @@ class SideStats:
     def begin_step(self, now: float) -> None:
         self._step, self._step_began = _Tally(), now
 
-    def step(self) -> Cohort:
-        return self._step.cohort()
+    def step(self) -> Sample:
+        return self._step.sample()
 
-    def window(self) -> Cohort:
-        return self._window.cohort()
+    def window(self) -> Sample:
+        return self._window.sample()
 
-    def latest(self) -> Cohort:
+    def latest(self) -> Sample:
         tally = _Tally()
         for visit in self._latest:
             tally.count(visit)
-        return tally.cohort()
+        return tally.sample()

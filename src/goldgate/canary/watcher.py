@@ -5,8 +5,9 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 from threading import Event, Thread
 from typing import TYPE_CHECKING
+from urllib.parse import urljoin
 
-from goldgate.canary.breaches import breach_of, shortfall_of
+from goldgate.canary.breaches import breach_of, one_client_warning, shortfall_of
 from goldgate.canary.nginx import serves
 from goldgate.canary.rollout import (
     ENDED,
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 
 _TICK_SECONDS = 0.25
 _FAILURES_IN_A_ROW = 3
+_MOST_REDIRECTS = 5
 _HEALTH_PAUSE_SECONDS = 0.5
 _HEALTH_TIMEOUT_SECONDS = 1.0
 
@@ -46,6 +48,7 @@ class Watcher:
         self._blue, self._green = (SideStats(self._settings, self._step_began) for _ in range(2))
         self._health = HealthCheck(self._settings)
         self._crash: str | None = None
+        self._has_warned = False
 
     def watch(self, stopping: Event) -> None:
         """Until the rollout ends or `stopping` is set. However it returns, green's lease is withdrawn."""
@@ -79,6 +82,9 @@ class Watcher:
                 self._traffic.in_flight(name, self._settings.timeout), self._traffic.last_beat
             )
         breach, seen = self._breach(), self._observe()
+        if seen.warning and not self._has_warned:
+            self._has_warned = True
+            self._tell(seen.warning)
         with self._folder.deciding() as alone:
             progress = self._folder.progress(self._rollout)
             if progress.state in ENDED:
@@ -112,11 +118,12 @@ class Watcher:
             step=self._step,
             at=self._traffic.last_beat,
             watched_seconds=self._watched_seconds,
-            blue=self._blue.step(),
-            green=self._green.step(),
+            blue=self._blue.step().cohort(),
+            green=self._green.step().cohort(),
             probe_run=self._probe.run_id if self._probe else None,
             unreadable_lines=self._traffic.unreadable_lines,
             lacking=self._lacking(),
+            warning=one_client_warning(self._blue, self._green, self._settings),
         )
 
     def _lacking(self) -> str | None:
@@ -168,6 +175,7 @@ class Watcher:
             return
         requests = counted(seen.green.requests, "request")
         cause = f"Green kept within its limits over {requests} in {self._watched_seconds:,.0f} s."
+        cause += f" {seen.warning}" if seen.warning else ""
         if self._step + 1 < len(self._settings.steps):
             self._step, self._step_began, self._watched_seconds = self._step + 1, time.time(), 0.0
             began = datetime.fromtimestamp(self._step_began, UTC)
@@ -220,7 +228,16 @@ class HealthCheck:
             return (
                 None if self._green.accepts_connections(_HEALTH_TIMEOUT_SECONDS) else "accepted no connection"
             )
-        reply = self._green.get(self._path, _HEALTH_TIMEOUT_SECONDS)
-        if reply is None:
-            return f"did not answer its health check within {_HEALTH_TIMEOUT_SECONDS:g} s"
-        return None if reply[0] < 400 else f"answered its health check with {reply[0]}"
+        origin, path = f"http://{self._green.reachable}", self._path
+        for _ in range(_MOST_REDIRECTS):
+            reply = self._green.get(path, _HEALTH_TIMEOUT_SECONDS)
+            if reply is None:
+                return f"did not answer its health check within {_HEALTH_TIMEOUT_SECONDS:g} s"
+            if reply.status >= 400:
+                return f"answered its health check with {reply.status}"
+            onward = urljoin(origin + path, reply.headers.get("Location", ""))
+            # One to another address, such as that of the TLS proxy in front, says nothing against green.
+            if reply.status < 300 or not onward.startswith(f"{origin}/"):
+                return None
+            path = onward.removeprefix(origin)
+        return "answered its health check with redirects that never end"

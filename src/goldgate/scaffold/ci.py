@@ -4,7 +4,8 @@ import json
 import os
 import re
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from functools import partial
 from importlib.metadata import PackageNotFoundError, distribution
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -12,16 +13,18 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from goldgate.config import CONFIG_NAME, Config
+from goldgate.decoding import read_text
 from goldgate.errors import InputError
+from goldgate.records.hashes import content_hash
 from goldgate.targets.variables import needed_variables
 
 _FILES = {
     "github": {
-        ".github/workflows/goldgate-pull-request.yml": "github-pull-request",
-        ".github/workflows/goldgate-deploy.yml": "github-deploy",
-        ".github/workflows/goldgate-nightly.yml": "github-nightly",
+        ".github/workflows/{product}-pull-request.yml": "github-pull-request",
+        ".github/workflows/{product}-deploy.yml": "github-deploy",
+        ".github/workflows/{product}-nightly.yml": "github-nightly",
     },
-    "gitlab": {".gitlab/goldgate.yml": "gitlab-job", ".gitlab-ci.yml": "gitlab-include"},
+    "gitlab": {".gitlab/{product}.yml": "gitlab-job", ".gitlab-ci.yml": "gitlab-include"},
 }
 # An address or a path, never a package's name, and nothing that YAML or an expression would act on.
 _SOURCE = re.compile(r"(git\+https://|git\+ssh://|https://|\.?/)[\w.~:/@%+=#-]+", re.ASCII)
@@ -46,7 +49,13 @@ def ci_files(system: str, config: Config, source: str, evidence: str, site: str)
     """By path from the project's root. They go at the repository's top, which may be above it."""
     inside = config.root.relative_to(_repository_top(config.root))
     folder, upward = _plain(inside.as_posix()), "../" * len(inside.parts)
-    context = {"source": source, "folder": folder, "secrets": sorted(set(_variables(config)))}
+    product = _product_name(config.root / upward, next(iter(_FILES[system])), folder)
+    context = {
+        "source": source,
+        "folder": folder,
+        "product": product,
+        "secrets": sorted(set(_variables(config))),
+    }
     if system == "github":
         context |= {
             "evidence": _plain(f"{folder}/{evidence}", evidence),
@@ -66,22 +75,38 @@ def ci_files(system: str, config: Config, source: str, evidence: str, site: str)
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    templates.filters["quoted"] = json.dumps
+    templates.filters["quoted"] = partial(json.dumps, ensure_ascii=False)
     return {
-        upward + path: templates.get_template(f"{name}.yml.in").render(context)
+        upward + path.format(product=product): templates.get_template(f"{name}.yml.in").render(context)
         for path, name in _FILES[system].items()
     }
 
 
-def next_steps(system: str, source: str, kept: list[str]) -> Iterator[str]:
+def next_steps(system: str, source: str, files: Collection[str], kept: list[str]) -> Iterator[str]:
     yield "`goldgate run`, then `goldgate promote`, and commit baselines/."
     if not source:
         yield "set the CI variable GOLDGATE_SOURCE to goldgate's git address; the jobs fail without it."
     if system == "github":
-        yield "call goldgate-deploy.yml from the workflow that deploys; its first lines show how."
+        deploy = next(PurePosixPath(path).name for path in files if path.endswith("-deploy.yml"))
+        yield f"call {deploy} from the workflow that deploys; its first lines show how."
         yield f"name the nightly job's models under [benchmark] in {CONFIG_NAME}, or delete its file."
     elif any(path.endswith(".gitlab-ci.yml") for path in kept):
-        yield "see that .gitlab-ci.yml has `include: [{local: .gitlab/goldgate.yml}]`."
+        yield "see that .gitlab-ci.yml has `include: [{local: .gitlab/goldgate*.yml}]`, and a job of its own."
+
+
+def _product_name(top: Path, first_file: str, folder: str) -> str:
+    """Names the files, jobs and comment. It is "goldgate" unless another product's jobs have that name."""
+    slug = re.sub(r"\W+", "-", folder, flags=re.ASCII).strip("-").lower() or "root"
+    for name in ("goldgate", f"goldgate-{slug}"):
+        path = top / first_file.format(product=name)
+        if not path.is_file() or _folder_of_job(read_text(path)) == folder:
+            return name
+    return f"goldgate-{slug}-{content_hash(folder)[:6]}"
+
+
+def _folder_of_job(text: str) -> str:
+    found = re.search(r"""working-directory: *["']?([^"'\r\n]+)|cd '\./([^'\r\n]+)'""", text)
+    return (found[1] or found[2]) if found else "."
 
 
 def _repository_top(root: Path) -> Path:

@@ -56,6 +56,7 @@ def _percentages(_: click.Context, __: click.Parameter, text: str | None) -> tup
 @click.option("--max-slowdown", type=POSITIVE, metavar="TIMES", help="Limit of green's p95 over blue's [2].")
 @click.option("--max-p95-ms", type=POSITIVE, metavar="MS", help="A fixed limit of green's p95 latency.")
 @click.option("--timeout", type=POSITIVE, metavar="SECONDS", help="The silence that becomes a 504 [60].")
+@click.option("--cohort-header", metavar="NAME", help="A header, such as X-User-Id, that names the visitor.")
 @click.option("--health-path", metavar="PATH", help="Green must keep answering a GET here within 1 s.")
 @click.option(
     "--lease-seconds", type=int, metavar="2..60", help="How long green outlives a dead watcher [5]."
@@ -82,9 +83,9 @@ def start(
     back (exit 1). If it is stopped (exit 2) or killed, every visitor gets blue until it is run again.
     nginx keeps running in each case, until `goldgate canary stop`.
 
-    A visitor is pinned by the cookie goldgate_visitor, and the header X-Goldgate-Side names the side that
-    answered. A step ends once it has lasted --step-seconds and green has had --min-requests in it. After
-    the last step green is promoted, unless --hold is given.
+    A visitor is pinned by --cohort-header or the cookie goldgate_visitor, and the header X-Goldgate-Side
+    names the side that answered. A step ends once it has lasted --step-seconds and green has had
+    --min-requests in it. After the last step green is promoted, unless --hold is given.
 
     The settings can also stand under [canary] in goldgate.toml, as in step_seconds = 60.
     """

@@ -43,7 +43,7 @@ def command(
         jobs = ci_files(ci, config, source, folders.evidence, folders.site)
         jobs_written, jobs_kept = write_new_files(config.root, jobs)
         written, kept = written + jobs_written, kept + jobs_kept
-        steps = list(next_steps(ci, source, kept))
+        steps = list(next_steps(ci, source, jobs, kept))
     if output_format == "json":
         print_json({"schema": "goldgate.init/v1", "written": written, "kept": kept, "next": steps})
         return
