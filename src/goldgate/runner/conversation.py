@@ -4,13 +4,15 @@ from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Any
 
-from msgspec.structs import astuple, replace
+from msgspec.structs import replace
 
 from goldgate.records.cases import Case, Turn
-from goldgate.records.responses import STEP_LIMIT, Message, Request, Response, ToolCall, Usage
+from goldgate.records.responses import STEP_LIMIT, Message, Request, Response, ToolCall
 from goldgate.records.results import Exchange
 from goldgate.records.transcripts import Step, steps_of
+from goldgate.targets.answers import joined_replies
 from goldgate.targets.base import TargetError
+from goldgate.targets.frameworks.objects import LONE_REPLY
 
 DEFAULT_MAX_STEPS = 10
 
@@ -33,20 +35,22 @@ async def converse(
             except TargetError as failure:
                 _note_reply(exchange, failure.response or Response(None), number, failure.error.message)
                 raise
+            if case.tool_results is not None and LONE_REPLY in (reply.extras or ()):
+                reply = replace(reply, tool_calls=())  # The loop is this one, so no call is out of sight.
             replies.append(reply)
             calls = () if case.tool_results is None else _with_ids(_unanswered(reply), len(messages))
             messages.append(Message("assistant", reply.answer, calls, extras=reply.extras))
             answered = tuple(call for call in reply.tool_calls or () if call.result is not None)
             _note_reply(exchange, replace(reply, tool_calls=answered) if calls else reply, number)
             if not calls:
-                exchange.replies.append(_as_one(replies))
+                exchange.replies.append(joined_replies(replies))
                 break
             for call in calls:
                 stub = _stub(case, call, calls_so_far)
                 messages.append(Message("tool", stub, answers_call=call))
                 transcript.append(Step("tool", stub, number, call.name, call.arguments))
         else:
-            exchange.replies.append(replace(_as_one(replies), finish_reason=STEP_LIMIT))
+            exchange.replies.append(replace(joined_replies(replies), finish_reason=STEP_LIMIT))
 
 
 def _note_reply(exchange: Exchange, reply: Response, turn: int, error: str | None = None) -> None:
@@ -73,24 +77,3 @@ def _stub(case: Case, call: ToolCall, calls_so_far: Counter[str]) -> Any:
     if isinstance(stub, dict) and list(stub) == ["sequence"] and isinstance(stub["sequence"], list):
         return (stub["sequence"][: calls_so_far[call.name]] or [None])[-1]
     return stub
-
-
-def _as_one(steps: list[Response]) -> Response:
-    """The last step's answer, with every step's calls, passages and usage."""
-    if len(steps) == 1:
-        return steps[0]
-    counts = zip(*(astuple(step.usage or Usage()) for step in steps), strict=True)
-    costs = [step.cost_usd for step in steps]
-    return replace(
-        steps[-1],
-        reasoning="\n\n".join(step.reasoning for step in steps if step.reasoning) or None,
-        tool_calls=tuple(call for step in steps for call in step.tool_calls or ()),
-        passages=tuple(passage for step in steps for passage in step.passages or ()) or steps[-1].passages,
-        usage=Usage(*map(_total, counts)) if any(step.usage for step in steps) else None,
-        cost_usd=_total(costs),
-        steps=sum(step.steps for step in steps),
-    )
-
-
-def _total(amounts: Sequence[Any]) -> Any:
-    return None if None in amounts else sum(amounts)

@@ -2,10 +2,11 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
 import msgspec
+from msgspec.structs import astuple, replace
 
 from goldgate.limits import MAX_AMOUNT, MAX_NESTING, MAX_RESPONSE_BYTES, MIB
 from goldgate.records.responses import Passage, Response, ToolCall, Usage, as_text
@@ -40,7 +41,7 @@ def to_response(value: Any) -> Response:
         raise ValueError(f"the Response is not valid: {faults}") from error
     _check_amounts(response.cost_usd, response.usage)
     calls, passages = read_tool_calls(value.tool_calls), read_passages(value.passages)
-    return _within_size(msgspec.structs.replace(response, tool_calls=calls, passages=passages))
+    return _within_size(replace(response, tool_calls=calls, passages=passages))
 
 
 def to_json(value: Any, depth: int = 0) -> Any:
@@ -76,6 +77,27 @@ def read_passages(passages: Any) -> tuple[Passage, ...] | None:
     return None if passages is None else tuple(map(_passage, _as_list(passages, "passages")))
 
 
+def joined_replies(steps: Sequence[Response]) -> Response:
+    """The last step's answer, with every step's calls, passages and usage."""
+    if len(steps) == 1:
+        return steps[0]
+    counts = zip(*(astuple(step.usage or Usage()) for step in steps), strict=True)
+    costs = [step.cost_usd for step in steps]
+    return replace(
+        steps[-1],
+        reasoning="\n\n".join(step.reasoning for step in steps if step.reasoning) or None,
+        tool_calls=tuple(call for step in steps for call in step.tool_calls or ()),
+        passages=tuple(passage for step in steps for passage in step.passages or ()) or steps[-1].passages,
+        usage=Usage(*map(_total, counts)) if any(step.usage for step in steps) else None,
+        cost_usd=_total(costs),
+        steps=sum(step.steps for step in steps),
+    )
+
+
+def _total(amounts: Sequence[Any]) -> Any:
+    return None if None in amounts else sum(amounts)
+
+
 def too_large() -> ValueError:
     return ValueError(f"the answer is larger than the limit of {MAX_RESPONSE_BYTES // MIB} MiB")
 
@@ -87,7 +109,7 @@ def _within_size(value: T) -> T:
 
 
 def _check_amounts(cost_usd: float | None, usage: Usage | None) -> None:
-    amounts = (cost_usd, *(msgspec.structs.astuple(usage) if usage else ()))
+    amounts = (cost_usd, *(astuple(usage) if usage else ()))
     if any(amount is not None and not 0 <= amount <= MAX_AMOUNT for amount in amounts):
         raise ValueError("the Response gives a negative or impossibly large cost or token count")
 
@@ -112,8 +134,10 @@ def _unwrapped(value: Any) -> Any:
         return sorted(value, key=repr)
     if isinstance(value, msgspec.Struct):
         return msgspec.structs.asdict(value)
-    if hasattr(value, "__dataclass_fields__"):
-        return {name: getattr(value, name) for name in value.__dataclass_fields__}
+    attributes = [one.name for one in getattr(value, "__attrs_attrs__", ())]
+    if (names := getattr(value, "__dataclass_fields__", attributes or None)) is not None:
+        # Private state may hold the prompt, in which a check would find what the answer lacks.
+        return {name: getattr(value, name) for name in names if not name.startswith("_")}
     if hasattr(value, "model_dump"):
         return value.model_dump()
     if hasattr(value, "tolist"):

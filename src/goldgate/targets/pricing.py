@@ -2,10 +2,12 @@
 
 from typing import TYPE_CHECKING
 
+import msgspec
 from msgspec.structs import replace
 
 from goldgate.config import Config
 from goldgate.records.responses import Response, Usage
+from goldgate.targets.frameworks.objects import MODEL_CALLS
 
 if TYPE_CHECKING:
     from goldgate.targets.providers.prices import Pricer
@@ -19,9 +21,17 @@ class ReportedPrices:
         self._pricers: dict[str, Pricer] = {}
 
     async def priced(self, response: Response) -> Response:
-        if response.cost_usd is not None or not (response.model and response.usage):
+        """An agent's run is priced call by call, since each may have a model and a rate of its own."""
+        extras = dict(response.extras or {})
+        calls = extras.pop(MODEL_CALLS, None) or [(response.model, response.usage)]
+        if response.cost_usd is not None:
             return response
-        return replace(response, cost_usd=await self.cost_usd(response.model, response.usage))
+        total = 0.0
+        for model, usage in msgspec.convert(calls, list[tuple[str | None, Usage | None]]):
+            if not model or (cost := await self.cost_usd(model, usage)) is None:
+                return response
+            total += cost
+        return replace(response, cost_usd=round(total, 12), extras=extras or None)
 
     async def cost_usd(self, model: str, usage: Usage | None) -> float | None:
         if model not in self._pricers:

@@ -12,6 +12,7 @@ import msgspec
 from goldgate.errors import InputError, did_you_mean
 from goldgate.phrasing import listed, quote
 from goldgate.records.responses import Request
+from goldgate.targets.frameworks.results import readers
 from goldgate.targets.function.calling import Function, is_async
 
 
@@ -24,6 +25,7 @@ class BoundFunction(NamedTuple):
 
 def bind(function: Callable[..., Any], args: Mapping[str, Any], name: str) -> BoundFunction:
     """Raises InputError where `args` do not fit the function."""
+    readers()  # Loaded now, so that no call's latency holds their import.
     plain = BoundFunction(partial(function, **args) if args else function, is_async(function))
     if not args and _is_plainly_without_request(function):
         return plain

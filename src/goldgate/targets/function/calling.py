@@ -1,14 +1,16 @@
 """Calls a user's function, whichever way it hands back its answer."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Any
 
 from goldgate.records.responses import Response
 from goldgate.targets.answers import to_response
+from goldgate.targets.frameworks.results import answer_in, awaited_answer_in, needs_event_loop
 
 Function = Callable[[Any], Any]
 
+_FINISHED = (str, Response)
 _ASYNC_FLAGS = 0x80 | 0x200  # inspect's CO_COROUTINE and CO_ASYNC_GENERATOR; importing it costs 10 ms.
 
 
@@ -21,25 +23,17 @@ def is_async(function: Any) -> bool:
 
 def call_sync(function: Function, argument: Any) -> Response:
     value = function(argument)
-    if type(value) is not str:
-        if isinstance(value, Awaitable | AsyncIterator):
-            import asyncio
+    if type(value) in _FINISHED:
+        return to_response(value)
+    if isinstance(value, Awaitable) or needs_event_loop(value):
+        import asyncio
 
-            return asyncio.run(call_async(lambda _: value, None))
-        if isinstance(value, Iterator):
-            value = _joined(list(value))
-    return to_response(value)
+        return asyncio.run(call_async(lambda _: value, argument))
+    return to_response(answer_in(value, argument))
 
 
 async def call_async(function: Function, argument: Any) -> Response:
     value = function(argument)
-    if isinstance(value, Awaitable):
+    while isinstance(value, Awaitable):
         value = await value
-    if isinstance(value, AsyncIterator):
-        value = _joined([piece async for piece in value])
-    return to_response(value)
-
-
-def _joined(pieces: list[Any]) -> Any:
-    """A generator of text is a streamed answer."""
-    return "".join(pieces) if all(isinstance(piece, str) for piece in pieces) else pieces
+    return to_response(value if type(value) in _FINISHED else await awaited_answer_in(value, argument))
