@@ -1,12 +1,20 @@
 """Labels and calibrations in the hub, and the rule that only a calibrated judge counts."""
 
+import html
 from datetime import UTC, datetime, timedelta
 
 import msgspec
 import pytest
 from msgspec.structs import replace
 
-from tests.support.judged_runs import calibration_for, judged_results, labels_for, record_results, send_labels
+from tests.support.judged_runs import (
+    calibration_for,
+    family_results,
+    judged_results,
+    labels_for,
+    record_results,
+    send_labels,
+)
 
 HALF = [True, False] * 10
 RESULTS = judged_results(HALF)
@@ -91,13 +99,73 @@ def test_a_higher_minimum_stops_a_judge_counting(shop):
     assert scores == [0.5, 1]
 
 
-@pytest.mark.parametrize(("labelled", "in_force"), [(20, ("file", True)), (22, ("hub", False))])
-def test_the_calibration_with_more_pairs_is_in_force(shop, labelled, in_force):
-    results = judged_results([True, False] * 11)
-    record_results(shop, "tone", results)
+def in_force(shop):
+    return [(view["origin"], view["counts"]) for view in shop.ok("GET", "calibrations")]
+
+
+@pytest.mark.parametrize("is_released_format", [False, True])
+def test_labels_corrected_in_the_hub_overrule_a_file(shop, is_released_format):
+    record_results(shop, "tone", RESULTS)
+    file = calibration_for(RESULTS)
+    send_files(shop, replace(file, verdicts={}, judge_passed=None) if is_released_format else file)
+    send_labels(shop, labels_for(RESULTS))
+    assert in_force(shop) == [("file", True)]
+    send_labels(shop, labels_for(RESULTS[:6], agree=False))
+    assert in_force(shop) == [("hub", False)]
+    assert "newer labels overturned a kappa of 1.0000" in judge(shop)["judges"][0]["text"]
+
+
+def test_a_file_stands_where_the_hub_has_only_some_of_its_answers(shop):
+    results = judged_results([True, False] * 20)
+    record_results(shop, "tone", results[:22])
+    send_files(shop, replace(calibration_for(results), verdicts={}))
+    send_labels(shop, labels_for(results))
+    assert in_force(shop) == [("file", True)]
+
+
+def test_a_correction_reaches_a_file_whose_runs_the_hub_never_had(shop):
     send_files(shop, calibration_for(RESULTS))
-    send_labels(shop, labels_for(results[:labelled], agree=False))
-    assert [(view["origin"], view["counts"]) for view in shop.ok("GET", "calibrations")] == [in_force]
+    send_labels(shop, labels_for(RESULTS[:6], agree=False) + labels_for(RESULTS[6:]))
+    assert in_force(shop) == [("hub", False)]
+
+
+def test_ties_that_leave_too_few_pairs_stop_the_judge_and_are_named(shop):
+    record_results(shop, "tone", RESULTS, threshold=0.9)
+    send_labels(shop, labels_for(RESULTS))
+    send_labels(shop, labels_for(RESULTS[:3], agree=False, by="second"))
+    (status,) = judge(shop)["judges"]
+    assert (status["counts"], status["kappa"], decision(shop)) == (False, None, "pass")
+    assert "evenly split on 3 answers" in status["text"]
+
+
+def test_a_name_in_other_capitals_is_the_same_person(shop):
+    record_results(shop, "tone", RESULTS)
+    send_labels(shop, labels_for(RESULTS, agree=False, by="Dan"))
+    send_labels(shop, labels_for(RESULTS, by="dan"))
+    assert judge(shop).items() >= {"human_labels": 20, "kappa": 1}.items()
+
+
+def test_a_family_is_calibrated_once_and_shows_its_corrected_rate(shop):
+    results = family_results(HALF * 2)
+    run = record_results(shop, "tone", results)
+    send_labels(shop, labels_for(results[:20]))
+    (status,) = judge(shop)["judges"]
+    assert (status["family"], status["counts"], shop.ok("GET", f"runs/{run['id']}")["score"]) == (
+        "tone",
+        True,
+        0.5,
+    )
+    low, high = status["corrected_interval"]
+    assert low < status["corrected_pass_rate"] == 0.5 < high
+
+
+def test_an_edited_rubric_is_named_as_a_lapse_and_its_words_stay_private(shop):
+    record_results(shop, "tone", RESULTS)
+    send_labels(shop, labels_for(RESULTS))
+    record_results(shop, "tone", judged_results(HALF, rubric_hash="f" * 16, rubric="The answer is warm."))
+    assert "the rubric changed" in judge(shop)["judges"][0]["lapse"] and "warm" not in str(judge(shop))
+    page = html.unescape(shop.get(f"/projects/{shop.project}/judges").text)
+    assert '"polite." became "warm."' in page and ">lapsed<" in page and "badge pass" not in page
 
 
 def test_a_file_is_withdrawn_only_by_pruning(shop):

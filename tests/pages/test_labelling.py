@@ -97,8 +97,9 @@ def test_rare_failures_come_early_in_the_queue(shop):
 def test_a_sheet_goes_out_blind_and_comes_back_as_labels(page, shop, tmp_path):
     record_results(shop, "tone", judged_results([True, False]))
     page.goto(f"/projects/{shop.project}/labelling")
+    page.get_by_label("Your name").fill("tester")
     with page.expect_download() as download:
-        page.get_by_role("link", name="Export a sheet").click()
+        page.get_by_role("button", name="Export a sheet").click()
     text = download.value.path().read_text("utf-8")
     assert REASON not in text
     (tmp_path / "filled.csv").write_text(text.replace("Stop asking.,,", "Stop asking.,FAIL,"), "utf-8")

@@ -3,9 +3,11 @@
 from datetime import UTC, datetime
 
 import msgspec
+from msgspec.structs import replace
 
 from goldgate.analysis.calibration import calibrate
 from goldgate.analysis.labelling import judged_answers
+from goldgate.judge.rubrics import Rubric
 from goldgate.records.labels import LABEL_SCHEMA, Label
 from goldgate.records.responses import Response
 from goldgate.records.results import CheckOutcome, JudgeRecord, Scored
@@ -14,12 +16,14 @@ RUBRIC, RUBRIC_HASH = "The answer is polite.", "0123456789abcdef"
 REASON = "the judge's own reasoning"
 
 
-def judged_results(verdicts, *, model="judge-1", rubric_hash=RUBRIC_HASH, alone=False, suffix=""):
+def judged_results(
+    verdicts, *, model="judge-1", rubric=RUBRIC, rubric_hash=RUBRIC_HASH, alone=False, suffix=""
+):
     """One case for each verdict, as from a sender that claims its judge is calibrated.
 
     Unless the judge is `alone`, each case also passes a plain check. The judge fails the rude answers.
     """
-    record = JudgeRecord(model + suffix, RUBRIC + suffix, rubric_hash, kappa=0.99)
+    record = JudgeRecord(model + suffix, rubric + suffix, rubric_hash, kappa=0.99)
     plain = () if alone else (CheckOutcome("contains", 1.0, True, "found it"),)
     return [
         Scored(
@@ -37,6 +41,18 @@ def judged_results(verdicts, *, model="judge-1", rubric_hash=RUBRIC_HASH, alone=
         )
         for n, passed in enumerate(verdicts)
     ]
+
+
+def family_results(verdicts, wording="", family="tone"):
+    """As `judged_results`, with a rubric for each case."""
+
+    def own(result):
+        plain, judged = result.checks
+        rubric = Rubric.of(f"The answer names order {result.index}{wording}.")
+        record = replace(judged.judge, rubric=rubric.text, rubric_hash=rubric.hash, family=family)
+        return replace(result, checks=(plain, replace(judged, judge=record)))
+
+    return [own(result) for result in judged_results(verdicts)]
 
 
 def record_results(api, suite, results, **settings):

@@ -1,12 +1,15 @@
 """Which answers there are to label, in what order, and what people have said of them."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from itertools import count
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from goldgate.records.calibration import JudgeInUse
 from goldgate.records.hashes import content_hash
-from goldgate.records.labels import AnswerKey, Label
+from goldgate.records.labels import AnswerKey, Label, labeller_id
 from goldgate.records.responses import Response, as_text
 from goldgate.records.results import Result, answer_hash
 from goldgate.records.transcripts import Step
@@ -37,8 +40,12 @@ class JudgedAnswer(Struct, frozen=True):
 
     @property
     def judged_by(self) -> tuple[str, str]:
-        """The model and the rubric's hash: what one calibration belongs to."""
+        """The model and the rubric's hash."""
         return self.model, self.blind.key.rubric_hash
+
+    @property
+    def judge(self) -> JudgeInUse:
+        return JudgeInUse(*self.judged_by, self.blind.rubric, self.family)
 
 
 def shown_answer(response: Response) -> str:
@@ -95,6 +102,13 @@ def distinct_answers(answers: Iterable[JudgedAnswer]) -> list[JudgedAnswer]:
     return list(found.values())
 
 
+def in_families(
+    answers: Iterable[JudgedAnswer], families: Mapping[tuple[str, str], str | None]
+) -> list[JudgedAnswer]:
+    """Puts each answer in the family that its rubric has today, so earlier labels count for it."""
+    return [replace(answer, family=families.get(answer.judged_by)) for answer in answers]
+
+
 def _judged_in(result: Result) -> Iterator[JudgedAnswer]:
     for outcome in result.checks:
         record, turn = outcome.judge, outcome.turn
@@ -121,10 +135,18 @@ def _judged_in(result: Result) -> Iterator[JudgedAnswer]:
 def people_by_answer(labels: Iterable[Label]) -> dict[AnswerKey, dict[str, bool]]:
     """Each person's latest label of each answer. Labels given by models are left out."""
     verdicts: defaultdict[AnswerKey, dict[str, bool]] = defaultdict(dict)
+    spellings: dict[str, str] = {}
     for label in sorted(labels, key=lambda label: label.labelled_at):
         if label.source == "person":
-            verdicts[label.key][label.by] = label.passed
+            verdicts[label.key][spellings.setdefault(labeller_id(label.by), label.by)] = label.passed
     return dict(verdicts)
+
+
+def own_labels(labels: Iterable[Label], by: str, source: str = "person") -> dict[AnswerKey, Label]:
+    """What one labeller last said of each answer."""
+    giver = labeller_id(by), source
+    ordered = sorted(labels, key=lambda label: label.labelled_at)
+    return {label.key: label for label in ordered if (labeller_id(label.by), label.source) == giver}
 
 
 def majority(verdicts: Iterable[bool]) -> bool | None:
@@ -134,26 +156,32 @@ def majority(verdicts: Iterable[bool]) -> bool | None:
 
 
 def labelling_queue(
-    answers: Iterable[JudgedAnswer], labels: Iterable[Label], by: str | None = None
+    answers: Iterable[JudgedAnswer], labels: Iterable[Label], by: str | None = None, source: str = "person"
 ) -> list[BlindAnswer]:
     """The answers that `by` has not labelled, or without `by` that nobody has.
 
-    Within each rubric the judge's passes and failures come equally often while both last, counting
-    those already labelled. Kappa needs both, and failures are usually rare.
+    Within each rubric or family the judge's passes and failures come equally often while both last,
+    counting those already labelled. Kappa needs both, and failures are usually rare. A family's rubrics
+    take turns.
     """
-    done = {key for key, people in people_by_answer(labels).items() if by is None or by in people}
+    done = set(people_by_answer(labels) if by is None else own_labels(labels, by, source))
     distinct: dict[AnswerKey, JudgedAnswer] = {}
     for answer in answers:
         if answer.passed is not None:
             distinct.setdefault(answer.blind.key, answer)
-    taken: Counter[tuple[str, bool | None]] = Counter()
-    blocks: dict[AnswerKey, int] = {}
-    for key in sorted(distinct, key=lambda key: (key not in done, content_hash(key))):
-        stratum = key.rubric_hash, distinct[key].passed
-        blocks[key] = taken[stratum] // _BLOCK
-        taken[stratum] += 1
+    drawn = sorted(distinct, key=lambda key: (key not in done, content_hash(key)))
+    turns = _places(drawn, lambda key: (key.rubric_hash, distinct[key].passed))
+    drawn.sort(key=lambda key: (key not in done, turns[key]))
+    unit = {key: answer.judge.calibrated_as[1] for key, answer in distinct.items()}
+    places = _places(drawn, lambda key: (unit[key], distinct[key].passed))
     # A second hash: the first would put the rarer verdict at the end of each block.
     waiting = sorted(
-        distinct.keys() - done, key=lambda key: (blocks[key], key.rubric_hash, content_hash(str(key)))
+        distinct.keys() - done, key=lambda key: (places[key] // _BLOCK, unit[key], content_hash(str(key)))
     )
     return [distinct[key].blind for key in waiting]
+
+
+def _places(keys: Iterable[AnswerKey], group_of: Callable[[AnswerKey], Hashable]) -> dict[AnswerKey, int]:
+    """How many of its group come before each key."""
+    counters: defaultdict[Hashable, Iterator[int]] = defaultdict(count)
+    return {key: next(counters[group_of(key)]) for key in keys}

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from goldgate.analysis.calibration import meets_minimum
+from goldgate.analysis.calibration import counting_keys
 from goldgate.analysis.gate import runs_for_gate
 from goldgate.analysis.verdict import Verdict
 from goldgate.client.hub import HubClient, HubRefusedError, project_path
@@ -11,7 +11,6 @@ from goldgate.client.upload import hub_lacks_part_of
 from goldgate.config import Config
 from goldgate.errors import InconclusiveError
 from goldgate.judge.calibrations import read_calibrations
-from goldgate.records.calibration import judge_key
 from goldgate.records.hashes import content_hash
 from goldgate.records.hub import Checkout, GateRequest, RunView
 from goldgate.store.assessing import current_suite_hashes
@@ -64,8 +63,7 @@ def _revision_and_runs(
 
 def _checkout(config: Config) -> Checkout:
     hashes = {suite: content_hash(read_baseline(config, suite)) for suite in baseline_names(config)}
-    counting = (found for found in read_calibrations(config) if meets_minimum(found, config.policy.min_kappa))
-    judges = tuple(judge_key(found.model, found.rubric_hash) for found in counting)
+    judges = counting_keys(read_calibrations(config), config.policy.min_kappa)
     return Checkout(policy=config.policy, baseline_hashes=hashes, judges=judges)
 
 

@@ -13,7 +13,7 @@ from goldgate.client.hub import HubClient, HubRefusedError
 from goldgate.client.upload import Destination, RunUpload
 from goldgate.config import CONFIG_NAME, Config, load_config
 from goldgate.errors import GoldgateError, InputError
-from goldgate.judge.calibrations import calibrations_folder, read_calibrations
+from goldgate.judge.calibrations import calibrations_folder, labels_path, read_calibrations, read_labels
 from goldgate.phrasing import points, printable
 from goldgate.records.calibration import CalibrationFiles, LabelBatch
 from goldgate.records.canary import MAX_TRANSITIONS, Transition, TransitionBatch
@@ -22,7 +22,6 @@ from goldgate.records.hub import MAX_BATCH, PolicyUpdate, PromotionView
 from goldgate.records.runs import Baseline
 from goldgate.redaction import redact
 from goldgate.store.baselines import baseline_names, read_baseline
-from goldgate.store.labels import labels_path, read_labels
 from goldgate.store.replays import read_replay, replay_paths
 from goldgate.store.run_file import RunFile
 from goldgate.store.transitions import read_transitions, transitions_path

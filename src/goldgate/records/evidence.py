@@ -94,7 +94,7 @@ class PostureEvidence(Struct, frozen=True, kw_only=True):
 
 
 class JudgeStatus(Struct, frozen=True, kw_only=True):
-    """One judge model with one rubric."""
+    """One judge model with one rubric, or with a family of them."""
 
     model: str
     rubric_hash: str
@@ -102,6 +102,13 @@ class JudgeStatus(Struct, frozen=True, kw_only=True):
     pairs: int
     kappa: float | None
     text: str
+    family: str | None = None
+    lapse: str | None = None
+    """Why a calibration that counted no longer does."""
+    pass_rate: float | None = None
+    """Of the distinct answers that it judged in the latest runs."""
+    corrected_pass_rate: float | None = None
+    corrected_interval: tuple[float, float] | None = None
 
 
 class JudgeEvidence(Struct, frozen=True, kw_only=True):

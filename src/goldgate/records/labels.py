@@ -2,6 +2,7 @@
 
 from datetime import datetime
 from typing import Annotated, Literal, NamedTuple
+from unicodedata import normalize
 
 from msgspec import Meta, Struct
 
@@ -38,3 +39,8 @@ class Label(Struct, frozen=True, kw_only=True, omit_defaults=True):
     @property
     def key(self) -> AnswerKey:
         return AnswerKey(self.prompt_hash, self.answer_hash, self.rubric_hash)
+
+
+def labeller_id(name: str) -> str:
+    """A name typed with other capitals or spaces is the same person's."""
+    return " ".join(normalize("NFKC", name).casefold().split())

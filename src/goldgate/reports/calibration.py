@@ -6,15 +6,25 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from goldgate.analysis.calibration import MIN_PAIRS
+from goldgate.analysis.calibration import LabellingProgress
 from goldgate.phrasing import counted, one_line, percent, quote
-from goldgate.records.calibration import Agreement, Calibration, Confusion, Proportion
+from goldgate.records.calibration import (
+    MIN_PAIRS,
+    Agreement,
+    Calibration,
+    Confusion,
+    CorrectedRate,
+    Proportion,
+)
 from goldgate.reports.json_report import rounded
 from goldgate.reports.table import columns
 
 REPORT_SCHEMA = "goldgate.calibration-report/v1"
 _SHOWN_DISAGREEMENTS = 10
 _WIDEST_MATRIX = 10
+_FEWEST_SUMMED_UP = 3
+_SHOWN_RUBRICS = 10
+_FEWEST_PAIRS_SHOWN = 5
 
 
 class Disagreement(Struct, frozen=True, omit_defaults=True):
@@ -33,10 +43,46 @@ class JudgeReport(Struct, frozen=True):
     disagreements: Sequence[Disagreement]
     file: str | None = None
     """Where its calibration was written."""
+    corrected: CorrectedRate | None = None
+    lapse: str | None = None
+    uncovered_rubrics: int = 0
+    """Those of its family that the labels do not speak for."""
+
+
+def judge_name(model: str, rubric_hash: str, family: str | None) -> str:
+    return f"{model} on the family {quote(family)}" if family else f"{model} on rubric {rubric_hash}"
+
+
+def corrected_text(corrected: CorrectedRate) -> str:
+    low, high = map(percent, corrected.interval)
+    return f"{percent(corrected.rate)} (95% interval {low} to {high})"
+
+
+def pass_rate_text(passed: int, judged: int, corrected: CorrectedRate | None) -> str:
+    text = f"passed {passed:,} of {counted(judged, 'answer')}, {percent(passed / judged)}"
+    return f"{text}; corrected for its errors, {corrected_text(corrected)}" if corrected else text
+
+
+def progress_text(progress: LabellingProgress) -> str:
+    if progress.to_go:
+        return f"{counted(progress.to_go, 'label')} to go"
+    return "enough labels to measure" if progress.measurable else "too few answers to measure"
+
+
+def family_hint(too_small: int) -> str:
+    return (
+        f"{counted(too_small, 'rubric has', 'rubrics have')} fewer than {MIN_PAIRS} answers, too few for a "
+        'kappa. To calibrate rubrics together, add family = "NAME" to their [judges.NAME] table, or "family" '
+        "to their checks, and run again."
+    )
 
 
 def all_calibrated(judges: Sequence[JudgeReport]) -> bool:
-    return all(judge.agreement.status == "calibrated" for judge in judges)
+    return all(_is_calibrated(judge) for judge in judges)
+
+
+def _is_calibrated(judge: JudgeReport) -> bool:
+    return judge.agreement.status == "calibrated" and not (judge.uncovered_rubrics or judge.lapse)
 
 
 def calibration_json(judges: Sequence[JudgeReport], min_kappa: float) -> Any:
@@ -44,9 +90,10 @@ def calibration_json(judges: Sequence[JudgeReport], min_kappa: float) -> Any:
 
     def fields(judge: JudgeReport) -> dict[str, Any]:
         figures = msgspec.to_builtins(judge.agreement)
-        figures.pop("schema", None)
-        found = msgspec.to_builtins(judge.disagreements)
-        return {"name": judge.name, **figures, "disagreements": found, "file": judge.file}
+        for stored_only in ("schema", "verdicts"):
+            figures.pop(stored_only, None)
+        own = msgspec.to_builtins(judge)
+        return {"name": judge.name, **figures} | {name: own[name] for name in own if name != "agreement"}
 
     weakest = min(judges, key=lambda judge: (judge.agreement.kappa is not None, judge.agreement.kappa))
     head = {"schema": REPORT_SCHEMA, "min_kappa": min_kappa}
@@ -54,13 +101,28 @@ def calibration_json(judges: Sequence[JudgeReport], min_kappa: float) -> Any:
 
 
 def calibration_text(judges: Sequence[JudgeReport]) -> str:
-    return "\n\n".join("\n".join(_lines(judge)) for judge in judges)
+    """Rubrics with too few answers would each say the same, so more than a few are summed up."""
+    small = [judge for judge in judges if _is_too_small(judge.agreement) and not judge.lapse]
+    if len(small) < _FEWEST_SUMMED_UP:
+        small = []
+    parts = ["\n".join(_lines(judge)) for judge in judges if judge not in small]
+    return "\n\n".join([*parts, *([f"UNCALIBRATED  {family_hint(len(small))}"] if small else [])])
+
+
+def _is_too_small(found: Agreement) -> bool:
+    return isinstance(found, Calibration) and not found.family and found.pairs + found.unlabelled < MIN_PAIRS
 
 
 def _lines(judge: JudgeReport) -> Iterator[str]:
     agreement = judge.agreement
-    yield f"{agreement.status.upper()}  {one_line(judge.name)}: {agreement.reason}."
-    yield from columns(_figures(agreement), "  ")
+    is_partial = agreement.status == "calibrated" and not _is_calibrated(judge)
+    yield f"{'PARTLY ' * is_partial}{agreement.status.upper()}  {one_line(judge.name)}: {agreement.reason}."
+    yield from columns([*_standing(judge), *_figures(agreement), *_pass_rates(judge)], "  ")
+    if isinstance(agreement, Calibration) and (rows := rubric_rows(agreement)):
+        yield ""
+        yield from columns([("agreed", "kappa", "rubric"), *rows[:_SHOWN_RUBRICS]], "  ")
+        if len(rows) > _SHOWN_RUBRICS:
+            yield f"  and {len(rows) - _SHOWN_RUBRICS:,} more; --format json lists them all"
     if agreement.confusion:
         yield ""
         yield from columns(_matrix(agreement.confusion), "  ")
@@ -75,7 +137,38 @@ def _lines(judge: JudgeReport) -> Iterator[str]:
     if (hidden := len(judge.disagreements) - _SHOWN_DISAGREEMENTS) > 0:
         yield f"    and {hidden:,} more; --format json lists them all"
     if judge.file:
-        yield f"\n  Wrote {judge.file}. Commit it; it applies from the next run."
+        yield f"\n  Wrote {judge.file}. Commit it with labels.jsonl."
+
+
+def rubric_rows(calibration: Calibration) -> list[tuple[str, str, str]]:
+    """A family's rubrics that have a few labels, the least agreed first."""
+    shown = [one for one in calibration.rubrics.values() if one.pairs >= _FEWEST_PAIRS_SHOWN]
+    return [
+        (
+            f"{one.agreed:,} of {one.pairs:,}",
+            _no_kappa(one.pairs) if one.kappa is None else f"{one.kappa:.4f}",
+            quote(one.rubric, 60),
+        )
+        for one in sorted(shown, key=lambda one: one.agreed / one.pairs)
+    ]
+
+
+def _standing(judge: JudgeReport) -> Iterator[tuple[str, str]]:
+    if judge.lapse:
+        yield "lapsed", one_line(judge.lapse)
+    found = judge.agreement
+    if isinstance(found, Calibration) and found.family and found.has_enough_labels:
+        labelled = sum(one.pairs > 0 for one in found.rubrics.values())
+        yield "covers", f"{counted(len(found.rubrics), 'rubric')}, {labelled:,} of them with labels"
+        if judge.uncovered_rubrics:
+            more = counted(judge.uncovered_rubrics, "rubric")
+            yield "not covered", f"{more}, until labels reach more of them; see `goldgate labels review`"
+
+
+def _pass_rates(judge: JudgeReport) -> Iterator[tuple[str, str]]:
+    if judge.corrected and (pool := judge.agreement.judge_passed):
+        yield "judge passed", f"{pool.count:,} of {pool.of:,}, {percent(pool.rate)}"
+        yield "corrected", corrected_text(judge.corrected)
 
 
 def _figures(agreement: Agreement) -> Iterator[tuple[str, str]]:
@@ -90,7 +183,11 @@ def _figures(agreement: Agreement) -> Iterator[tuple[str, str]]:
         yield "agreed", _rate(agreement.agreed)
     if agreement.false_pass:
         yield "false passes", _rate(agreement.false_pass)
-    yield "left out", f"{agreement.no_verdict:,} with no verdict, {agreement.unlabelled:,} with no label"
+    unlabelled, ties = (
+        agreement.unlabelled - agreement.tied,
+        f", {agreement.tied:,} tied" * bool(agreement.tied),
+    )
+    yield "left out", f"{agreement.no_verdict:,} with no verdict, {unlabelled:,} with no label{ties}"
     for pair in agreement.labellers if isinstance(agreement, Calibration) else ():
         kappa = _no_kappa(pair.pairs) if pair.kappa is None else f"{pair.kappa:.4f}"
         yield (

@@ -33,8 +33,9 @@ def command(
 ) -> ExitCode:
     """Measure judges against people's labels.
 
-    Pairs the verdicts in stored runs with the labels from `goldgate labels import`, and writes a file in
-    calibrations/ for each judge and rubric. Exits 0 when all of them are calibrated, and otherwise 2.
+    Pairs the verdicts in stored runs with the labels from `goldgate labels`, and writes a file in
+    calibrations/ for each judge and rubric, or family of rubrics. Exits 0 when all of them are calibrated,
+    and otherwise 2.
     """
     from goldgate.config import load_config
     from goldgate.judge.verdict_tables import read_verdict_table

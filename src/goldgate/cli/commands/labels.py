@@ -6,14 +6,49 @@ from pathlib import Path
 import click
 
 from goldgate.cli.output import format_option, print_json, print_text, tell
-from goldgate.errors import InconclusiveError, InputError
+from goldgate.errors import ExitCode, InputError
 from goldgate.phrasing import counted
 from goldgate.records.labels import LabelSource
+
+_source_option = click.option(
+    "--source",
+    type=click.Choice(["person", "model"]),
+    default="person",
+    show_default=True,
+    help="Labels from a model are kept, but calibrate nothing.",
+)
 
 
 @click.group("labels")
 def command() -> None:
     """Collect people's labels, against which judges are calibrated."""
+
+
+@command.command("review")
+@click.argument("runs", nargs=-1, metavar="[RUN]...")
+@click.option("--by", metavar="NAME", help="Who gives the labels. Asked for if left out.")
+@_source_option
+def review(runs: tuple[str, ...], by: str | None, source: LabelSource) -> None:
+    """Label answers in the terminal, blind to the judge's verdicts, and then calibrate.
+
+    Press p for pass, f for fail, n to add a note, s to skip, b to go back and q to finish. Each label is
+    saved as it is given.
+    """
+    from goldgate.cli.label_review import Review, ask_name
+    from goldgate.config import load_config
+    from goldgate.reports.calibration import calibration_text
+    from goldgate.store.labels import stored_answers
+    from goldgate.workflows.calibrate import calibrate_from_runs
+
+    config = load_config()
+    answers = stored_answers(config, runs)
+    session = Review(config, answers, _name(ask_name() if by is None else by), source)
+    session.run()
+    print_text(f"\nSaved {counted(len(session.given), 'label')} in calibrations/labels.jsonl.")
+    if source == "model":
+        print_text("Labels from a model calibrate nothing.")
+    else:
+        print_text("\n" + calibration_text(calibrate_from_runs(config, runs, config.file.policy.min_kappa)))
 
 
 @command.command("export")
@@ -32,10 +67,11 @@ def export(
 
     from goldgate.analysis.labelling import labelling_queue
     from goldgate.config import load_config
+    from goldgate.judge.calibrations import read_labels
     from goldgate.reports.label_sheet import sheet_lines, sheet_rows
     from goldgate.reports.spreadsheet import BYTE_ORDER_MARK
     from goldgate.store.atomic import write_atomically
-    from goldgate.store.labels import read_labels, stored_answers
+    from goldgate.store.labels import stored_answers
 
     if output and output.exists():
         raise InputError(f"{output}: already exists, and may hold someone's labels. Choose another name.")
@@ -61,35 +97,36 @@ def export(
 @command.command("import")
 @click.argument("file")
 @click.option("--by", metavar="NAME", required=True, help="Who, or which model, gave the labels.")
-@click.option(
-    "--source",
-    type=click.Choice(["person", "model"]),
-    default="person",
-    show_default=True,
-    help="Labels from a model are kept, but calibrate nothing.",
-)
+@_source_option
 @format_option()
-def import_(file: str, by: str, source: LabelSource, output_format: str) -> None:
+def import_(file: str, by: str, source: LabelSource, output_format: str) -> ExitCode:
     """Read a filled-in sheet into calibrations/labels.jsonl."""
-    from datetime import UTC, datetime
-
     from goldgate.config import load_config
-    from goldgate.reports.label_sheet import read_sheet
-    from goldgate.store.labels import add_labels
+    from goldgate.reports.calibration import judge_name
+    from goldgate.workflows.calibrate import import_sheet
 
-    by = by.strip()
-    if not by or not by.isprintable():
-        raise InputError("--by needs the labeller's name.")
-    labels, blank = read_sheet(file, by, source, datetime.now(UTC))
-    if not labels:
-        raise InconclusiveError(f'{file}: has no labels. Write pass or fail in the column "label".')
-    added = add_labels(load_config(), labels)
-    unchanged = len(labels) - added
+    by = _name(by)
+    done = import_sheet(load_config(), file, by, source)
+    sheet, unchanged = done.sheet, len(done.sheet.labels) - done.added
     if output_format == "json":
-        counts = {"imported": added, "unchanged": unchanged, "blank": blank}
+        counts = {"imported": done.added, "unchanged": unchanged, "blank": sheet.blank}
+        counts |= {"outdated": sheet.outdated, "unknown": sheet.unknown}
         print_json({"schema": "goldgate.labels-import/v1", "by": by, "source": source, **counts})
-    else:
+    elif not sheet.is_outdated:
         print_text(
-            f"Imported {counted(added, 'label')} by {by} ({source}); {unchanged:,} unchanged, "
-            f"{blank:,} blank. Next: `goldgate calibrate`."
+            f"Imported {counted(done.added, 'label')} by {by} ({source}); {unchanged:,} unchanged, "
+            f"{sheet.blank:,} blank. Next: `goldgate calibrate`."
         )
+    for warning in sheet.warnings:
+        tell(warning)
+    for found in done.remeasured:
+        name = judge_name(found.model, found.rubric_hash, found.family)
+        tell(f"Measured {name} again. It is {found.status}: {found.reason}.")
+    return ExitCode.INCONCLUSIVE if sheet.is_outdated else ExitCode.PASS
+
+
+def _name(given: str) -> str:
+    name = " ".join(given.split())
+    if not name or not name.isprintable():
+        raise InputError("--by needs the labeller's name.")
+    return name

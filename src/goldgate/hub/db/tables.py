@@ -170,6 +170,7 @@ run_judges = Table(
     Column("model", AnyText, nullable=False),
     Column("rubric_hash", AnyText, nullable=False),
     Column("rubric", AnyText, nullable=False),
+    Column("family", AnyText),
 )
 
 verdicts = Table(

@@ -1,15 +1,21 @@
 """Whether a project's judges count, with the sentences that their figures allow."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+
+from msgspec.structs import replace
 
 from goldgate.analysis.assessment import Assessment
+from goldgate.analysis.calibration import by_calibration, kappa_if_calibrated
+from goldgate.analysis.corrected_rate import corrected_rate
+from goldgate.analysis.lapses import lapse_of
 from goldgate.hub.db.database import Database
 from goldgate.hub.judges.calibrating import calibrations_of
 from goldgate.hub.judges.labels import count_human_labels
-from goldgate.hub.judges.verdicts import judges_of_runs
+from goldgate.hub.judges.verdicts import judges_of_runs, verdict_counts
 from goldgate.phrasing import counted
-from goldgate.records.calibration import CalibrationView
+from goldgate.records.calibration import CalibrationView, JudgeInUse, judge_key
 from goldgate.records.evidence import JudgeEvidence, JudgeStatus
+from goldgate.reports.calibration import pass_rate_text
 
 
 def judge_of(
@@ -17,13 +23,14 @@ def judge_of(
 ) -> JudgeEvidence:
     """Of the judges in the latest runs. Where those ask none, of the judges that have a calibration."""
     held, labels = calibrations_of(database, project), count_human_labels(database, project)
-    used = judges_of_runs(database, project, [run.header.id for run in latest])
-    named = {key: (judge.model, judge.rubric_hash) for key, judge in used.items()} or {
-        key: (view.calibration.model, view.calibration.rubric_hash) for key, view in held.items()
-    }
-    judges = tuple(
-        judge_status(*named[key], held.get(key), min_kappa) for key in sorted(named, key=named.__getitem__)
-    )
+    run_ids = [run.header.id for run in latest]
+    used = judges_of_runs(database, project, run_ids)
+    if used:
+        statuses = statuses_in_use(database, project, used.values(), run_ids, held, min_kappa).values()
+        judges = tuple(status for status, _ in statuses)
+    else:
+        stored = sorted((view.calibration.model, view.calibration.rubric_hash) for view in held.values())
+        judges = tuple(judge_status(*one, held[judge_key(*one)], min_kappa) for one in stored)
     text = _summary(judges, labels)
     if advisory := sum(run.figures.advisory_verdicts for run in latest):
         text += f" In the latest runs, {counted(advisory, 'judge verdict')} counted for nothing."
@@ -38,13 +45,55 @@ def judge_of(
     )
 
 
+def statuses_in_use(
+    database: Database,
+    project: str,
+    in_use: Collection[JudgeInUse],
+    run_ids: Sequence[str],
+    held: dict[str, CalibrationView],
+    min_kappa: float,
+) -> dict[str, tuple[JudgeStatus, list[JudgeInUse]]]:
+    """For each calibration that `in_use` have or need: its status, with the pass rate in these runs."""
+    stored = [view.calibration for view in held.values()]
+    rubrics = {judge.rubric_hash for judge in in_use}
+    counts = {(row.judge, row.passed): row.answers for row in verdict_counts(database, project, run_ids)}
+    statuses = {}
+    for named, members in by_calibration(in_use, stored).items():
+        view = held.get(judge_key(*named))
+        status = judge_status(*named, view, min_kappa)
+        status = replace(status, family=status.family or (members[0].family if view is None else None))
+        advisory = [one for one in members if kappa_if_calibrated(stored, *one[:2], min_kappa) is None]
+        lapse = next(filter(None, (lapse_of(one, stored, min_kappa, rubrics) for one in advisory)), None)
+        sentences = [status.text]
+        if advisory and status.counts:
+            sentences.append(f"It does not count on {len(advisory):,} of {counted(len(members), 'rubric')}.")
+        if lapse:
+            sentences.append(f"Its calibration lapsed: {lapse.cause}.")
+        keys = [judge_key(*one[:2]) for one in members]
+        passed, failed = (sum(counts.get((key, said), 0) for key in keys) for said in (True, False))
+        if judged := passed + failed:
+            corrected = corrected_rate(view.calibration, passed, judged) if view else None
+            sentences.append(f"In the latest runs it {pass_rate_text(passed, judged, corrected)}.")
+            status = replace(
+                status,
+                pass_rate=passed / judged,
+                corrected_pass_rate=corrected.rate if corrected else None,
+                corrected_interval=corrected.interval if corrected else None,
+            )
+        status = replace(
+            status, counts=not advisory, text=" ".join(sentences), lapse=lapse.cause if lapse else None
+        )
+        statuses[judge_key(*named)] = status, members
+    return statuses
+
+
 def judge_status(model: str, rubric_hash: str, view: CalibrationView | None, min_kappa: float) -> JudgeStatus:
     if view is None:
         text = "No answer that it judged has a human label."
         return JudgeStatus(model=model, rubric_hash=rubric_hash, counts=False, pairs=0, kappa=None, text=text)
     found = view.calibration
     if found.kappa is None:
-        why = found.reason if view.origin == "hub" else "its calibration file gives none"
+        why = found.reason if view.origin == "hub" or found.tied else "its calibration file gives none"
         text = f"Kappa is unavailable ({why})."
     else:
         interval = (
@@ -54,6 +103,8 @@ def judge_status(model: str, rubric_hash: str, view: CalibrationView | None, min
         source = "the hub's labels" if view.origin == "hub" else "a calibration file"
         sample = f"{found.pairs:,} pairs, from {source}{interval}"
         text = f"Kappa {found.kappa:.4f} {standing} the minimum of {min_kappa:g} ({sample})."
+    if found.tied and found.kappa is not None:
+        text += f" People are evenly split on {counted(found.tied, 'answer')}, left out."
     if found.no_verdict:
         text += f" It gave no verdict on {counted(found.no_verdict, 'answer')}."
     return JudgeStatus(
@@ -62,6 +113,7 @@ def judge_status(model: str, rubric_hash: str, view: CalibrationView | None, min
         counts=view.counts,
         pairs=found.pairs,
         kappa=found.kappa,
+        family=found.family,
         text=text,
     )
 

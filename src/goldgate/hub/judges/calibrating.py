@@ -1,8 +1,8 @@
 """Keeps each judge's calibrations: the file pushed from git, and the hub's own measure of its labels."""
 
-from sqlalchemy import Executable, delete, select
+from sqlalchemy import Executable, delete
 
-from goldgate.analysis.calibration import MIN_PAIRS, calibrate
+from goldgate.analysis.calibration import calibrate, relabelled
 from goldgate.analysis.labelling import distinct_answers
 from goldgate.hub.access.visitor import Visitor
 from goldgate.hub.changes import changing
@@ -54,7 +54,7 @@ def add_labels(hub: Hub, visitor: Visitor, project: ProjectName, body: LabelBatc
 
 @api.get("/calibrations")
 def list_calibrations(database: Database, project: ProjectName) -> list[CalibrationView]:
-    """List the calibration in force for each judge model and rubric."""
+    """List the calibration in force for each judge model and rubric, or family of rubrics."""
     return list(calibrations_of(database, project).values())
 
 
@@ -69,6 +69,7 @@ def put_calibrations(hub: Hub, project: ProjectName, body: CalibrationFiles) -> 
             connection.execute(delete(calibrations).where(*files))
         for calibration in body.calibrations:
             connection.execute(_storing(hub.database, project, "file", calibration))
+    _measure(hub, project)
     return list_calibrations(hub.database, project)
 
 
@@ -83,14 +84,18 @@ def _measure(hub: Hub, project: str) -> None:
     if not (labels := labels_of(database, project)):
         return
     answers = distinct_answers([*labelled_answers(database, project), *recent_answers(database, project)])
-    own = select(calibrations).where(calibrations.c.project == project, calibrations.c.origin == "hub")
     with changing(hub, project) as connection:
-        pairs_before = {row.judge: row.calibration.pairs for row in connection.execute(own)}
-        for measured in calibrate(answers, labels, min_kappa_of(connection, project)):
-            before = pairs_before.get(judge_key(measured.model, measured.rubric_hash), 0)
-            # A poor result must replace a good one. Too few pairs, as after old runs are dropped, must not.
-            if measured.pairs >= MIN_PAIRS or before < MIN_PAIRS:
-                connection.execute(_storing(database, project, "hub", measured))
+        min_kappa, held = min_kappa_of(connection, project), in_force(connection, project)
+        stored = [view.calibration for view in held.values()]
+        fresh = calibrate(answers, labels, min_kappa, stored)
+        # Labels also reach a calibration whose runs are gone.
+        revised = (found for found in relabelled(stored, labels, min_kappa) if found not in stored)
+        for judge, found in {
+            judge_key(one.model, one.rubric_hash): one for one in (*revised, *fresh)
+        }.items():
+            # A poor result must replace a good one. Too few labels, as after old runs are dropped, must not.
+            if found.has_enough_labels or judge not in held or not held[judge].calibration.has_enough_labels:
+                connection.execute(_storing(database, project, "hub", found))
 
 
 def _storing(database: Database, project: str, origin: CalibrationOrigin, found: Calibration) -> Executable:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from sqlalchemy import Connection, delete, select, update
 
-from goldgate.analysis.calibration import enforce, meets_minimum
+from goldgate.analysis.calibration import counting_keys, enforce, meets_minimum, newest
 from goldgate.hub.db.database import Database
 from goldgate.hub.db.tables import assessments, calibrations, projects, run_judges, runs
 from goldgate.records.calibration import CalibrationView
@@ -19,19 +19,25 @@ def min_kappa_of(connection: Connection, project: str) -> float:
 
 
 def in_force(connection: Connection, project: str) -> dict[str, CalibrationView]:
-    """By judge: of its file and the hub's own measure, the one with more pairs. The file wins a tie."""
+    """By judge: its file, unless the hub's own measure has newer labels."""
     rows = connection.execute(select(calibrations).where(calibrations.c.project == project)).all()
     if not rows:
         return {}
     min_kappa = min_kappa_of(connection, project)
-    return {
-        row.judge: CalibrationView(row.calibration, row.origin, meets_minimum(row.calibration, min_kappa))
-        for row in sorted(rows, key=lambda row: (row.calibration.pairs, row.origin == "file"))
+    files = {row.judge: row.calibration for row in rows if row.origin == "file"}
+    views = {
+        judge: CalibrationView(one, "file", meets_minimum(one, min_kappa)) for judge, one in files.items()
     }
+    for row in rows:
+        found, file = row.calibration, files.get(row.judge)
+        if row.origin == "hub" and (file is None or newest(file, found) is found):
+            views[row.judge] = CalibrationView(found, "hub", meets_minimum(found, min_kappa))
+    return views
 
 
 def counting_judges(connection: Connection, project: str) -> tuple[str, ...]:
-    return tuple(sorted(judge for judge, view in in_force(connection, project).items() if view.counts))
+    held = [view.calibration for view in in_force(connection, project).values()]
+    return counting_keys(held, min_kappa_of(connection, project)) if held else ()
 
 
 def enforcer(database: Database, project: str, run_key: int) -> Callable[[Result], Result]:

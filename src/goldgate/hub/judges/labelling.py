@@ -1,21 +1,25 @@
 """Blind labelling. Its template is given a BlindAnswer alone, so it cannot show what a judge said."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 from starlette.responses import Response
 
-from goldgate.analysis.labelling import BlindAnswer, labelling_queue
-from goldgate.errors import LoadError
+from goldgate.analysis.calibration import labelling_progress
+from goldgate.analysis.labelling import BlindAnswer, JudgedAnswer, labelling_queue, own_labels
+from goldgate.errors import InconclusiveError, InputError, LoadError
 from goldgate.hub.access.visitor import Visitor
 from goldgate.hub.db.database import Database
 from goldgate.hub.errors import RefusedError
-from goldgate.hub.judges.calibrating import add_labels
+from goldgate.hub.judges.calibrating import add_labels, calibrations_of
 from goldgate.hub.judges.labels import labels_of
-from goldgate.hub.judges.verdicts import recent_answers, with_texts
+from goldgate.hub.judges.verdicts import is_on_record, judges_in_use, recent_answers, with_texts
 from goldgate.hub.projects import get_project
 from goldgate.hub.settings import Hub
 from goldgate.hub.web.parameters import ProjectName
@@ -28,7 +32,8 @@ from goldgate.reading.rows import FORMATS
 from goldgate.records.calibration import LabelBatch
 from goldgate.records.hub import MAX_NAME
 from goldgate.records.labels import LABEL_SCHEMA, AnswerKey, Label, LabelSource
-from goldgate.reports.label_sheet import read_sheet, sheet_lines
+from goldgate.reports.calibration import family_hint, progress_text
+from goldgate.reports.label_sheet import Sheet, read_sheet, sheet_lines
 
 pages = RouteGroup("/projects/{project}/labelling")
 
@@ -67,7 +72,9 @@ def show_labelling(hub: Hub, visitor: Visitor, project: ProjectName, query: Plac
     if not query.by.strip():
         return _start_page(database, visitor, project)
     by = _name(query.by)
-    queue = _queue(database, project, by)
+    get_project(database, project)
+    answers, labels = recent_answers(database, project), labels_of(database, project)
+    queue = labelling_queue(answers, labels, by)
     wanted = _answer_key(key) if key else queue[skipped % len(queue)].key if queue else None
     return page(
         "labelling.html",
@@ -75,7 +82,9 @@ def show_labelling(hub: Hub, visitor: Visitor, project: ProjectName, query: Plac
         project=project,
         by=by,
         answer=wanted and with_texts(database, project, wanted).blind,
+        earlier=wanted and own_labels(labels, by).get(wanted),
         waiting=len(queue),
+        progress=_progress(database, project, answers, labels)[0],
         skipped=skipped,
         skip_url=project_url(project, "labelling", by=by, skip=skipped if key else skipped + 1),
         back_url=last and project_url(project, "labelling", by=by, skip=skipped, key=last),
@@ -110,31 +119,56 @@ def import_sheet(hub: Hub, visitor: Visitor, project: ProjectName, form: SheetFo
     database, by = hub.database, _name(form.by)
     get_project(database, project)
     try:
-        labels, blank = _read_upload(form, by)
+        sheet = _read_upload(database, project, form, by)
+        sheet.refuse_if_useless()
     except LoadError as error:
         problems = [str(problem._replace(file=form.file.filename)) for problem in error.problems]
-        return _start_page(database, visitor, project, problems=problems)
-    if not labels:
-        problem = f'{form.file.filename}: has no labels. Write pass or fail in the column "label".'
-        return _start_page(database, visitor, project, problems=[problem])
-    add_labels(hub, visitor, project, LabelBatch(labels=labels))
-    done = f"Imported {counted(len(labels), 'label')} by {by} ({form.source}); {counted(blank, 'row')} blank."
-    return _start_page(database, visitor, project, done=done)
+        return _start_page(database, visitor, project, form, problems=problems)
+    except (InputError, InconclusiveError) as error:
+        return _start_page(database, visitor, project, form, problems=[str(error)])
+    add_labels(hub, visitor, project, LabelBatch(labels=sheet.labels))
+    labels, blank = counted(len(sheet.labels), "label"), counted(sheet.blank, "row")
+    done = "" if sheet.is_outdated else f"Imported {labels} by {by} ({form.source}); {blank} blank."
+    return _start_page(database, visitor, project, form, done=done, warnings=sheet.warnings)
 
 
 def _start_page(
-    database: Database, visitor: Visitor, project: str, *, done: str = "", problems: list[str] | None = None
+    database: Database,
+    visitor: Visitor,
+    project: str,
+    form: SheetForm | None = None,
+    *,
+    done: str = "",
+    warnings: Sequence[str] = (),
+    problems: Sequence[str] = (),
 ) -> Page:
+    get_project(database, project)
+    answers, labels = recent_answers(database, project), labels_of(database, project)
+    progress, hint = _progress(database, project, answers, labels)
     return page(
         "labelling_start.html",
         visitor,
         400 if problems else 200,
         project=project,
-        waiting=len(_queue(database, project, None)),
+        waiting=len(labelling_queue(answers, labels)),
+        progress=progress,
+        hint=hint,
         sheet_rows=_SHEET_ROWS,
+        by=form.by if form else "",
+        source=form.source if form else "person",
         done=done,
+        warnings=warnings,
         problems=problems,
     )
+
+
+def _progress(
+    database: Database, project: str, answers: Sequence[JudgedAnswer], labels: Sequence[Label]
+) -> tuple[str, str]:
+    """How far there is to go, and any advice on rubrics that have too few answers."""
+    stored = (view.calibration for view in calibrations_of(database, project).values())
+    progress = labelling_progress(answers, labels, stored)
+    return progress_text(progress), family_hint(progress.too_small) if progress.too_small else ""
 
 
 def _queue(database: Database, project: str, by: str | None) -> list[BlindAnswer]:
@@ -142,12 +176,19 @@ def _queue(database: Database, project: str, by: str | None) -> list[BlindAnswer
     return labelling_queue(recent_answers(database, project), labels_of(database, project), by)
 
 
-def _read_upload(sheet: SheetForm, by: str) -> tuple[list[Label], int]:
-    suffix = Path(sheet.file.filename).suffix.lower()
+def _read_upload(database: Database, project: str, form: SheetForm, by: str) -> Sheet:
+    suffix = Path(form.file.filename).suffix.lower()
+    in_use = {judge.rubric_hash for judge in judges_in_use(database, project).values()}
+    on_record = partial(is_on_record, database, project)
+
+    def is_current(key: AnswerKey) -> bool:
+        return key.rubric_hash in in_use and on_record(key)
+
     with TemporaryDirectory() as scratch:
         copy = Path(scratch, "sheet" + (suffix if suffix in FORMATS else ".csv"))
-        copy.write_bytes(sheet.file.content)
-        return read_sheet(str(copy), by, sheet.source, datetime.now(UTC))
+        copy.write_bytes(form.file.content)
+        sheet = read_sheet(str(copy), by, form.source, datetime.now(UTC), is_current, on_record)
+    return replace(sheet, name=form.file.filename)
 
 
 def _name(given: str) -> str:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from sqlalchemy import func, select
+from sqlalchemy import select
 
 from goldgate.hub.db.database import Database
 from goldgate.hub.db.tables import labels
@@ -13,7 +13,7 @@ from goldgate.hub.validation import check_time
 from goldgate.hub.web.parameters import Paging
 from goldgate.phrasing import quote
 from goldgate.records.hashes import content_hash
-from goldgate.records.labels import LABEL_SCHEMA, Label
+from goldgate.records.labels import LABEL_SCHEMA, Label, labeller_id
 
 _HASH = re.compile("[0-9a-f]{16}")
 
@@ -57,8 +57,8 @@ def labels_of(database: Database, project: str, paging: Paging | None = None) ->
 
 
 def count_human_labels(database: Database, project: str) -> int:
-    query = select(func.count()).where(labels.c.project == project, labels.c.source == "person")
-    return int(database.scalar(query))
+    people = (label for label in labels_of(database, project) if label.source == "person")
+    return len({(label.key, labeller_id(label.by)) for label in people})
 
 
 def _check(label: Label) -> None:

@@ -1,16 +1,22 @@
 """An index of what judges said of each answer, so that labelling and calibrating read no whole run."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
-from sqlalchemy import Connection, Row, func, select
+from sqlalchemy import Connection, Row, Select, func, select
 
-from goldgate.analysis.labelling import BlindAnswer, JudgedAnswer, distinct_answers, judged_answers
+from goldgate.analysis.labelling import (
+    BlindAnswer,
+    JudgedAnswer,
+    distinct_answers,
+    in_families,
+    judged_answers,
+)
 from goldgate.hub.db.database import Database
 from goldgate.hub.db.tables import labels, results, run_judges, runs, verdicts
 from goldgate.hub.errors import NotFoundError
 from goldgate.hub.runs.stored import decode_result
-from goldgate.records.calibration import judge_key
+from goldgate.records.calibration import JudgeInUse, judge_key
 from goldgate.records.labels import AnswerKey
 from goldgate.records.results import Result
 
@@ -19,26 +25,20 @@ _RECENT_VERDICTS = 10_000
 
 _JUDGES_OF_RUNS = select(run_judges).join(runs)
 _VERDICTS = (
-    select(*verdicts.c, run_judges.c.model, run_judges.c.rubric_hash)
+    select(*verdicts.c, run_judges.c.model, run_judges.c.rubric_hash, run_judges.c.rubric)
     .join(runs, runs.c.key == verdicts.c.run)
     .join(run_judges, (run_judges.c.run == verdicts.c.run) & (run_judges.c.judge == verdicts.c.judge))
 )
-
-
-class JudgeInUse(NamedTuple):
-    model: str
-    rubric_hash: str
-    rubric: str
-    """Its first line, since a check may add each case's own source below."""
 
 
 def index_verdicts(
     database: Database, connection: Connection, run_key: int, judged: dict[int, Result]
 ) -> None:
     """`judged` holds, by arrival, the newly stored results on which a judge was asked."""
+    # A rubric's first line only, since a check may add each case's own source below.
     judges = {
         judge_key(record.model, record.rubric_hash): JudgeInUse(
-            record.model, record.rubric_hash, record.rubric.partition("\n")[0]
+            record.model, record.rubric_hash, record.rubric.partition("\n")[0], record.family
         )
         for result in judged.values()
         for outcome in result.checks
@@ -78,15 +78,30 @@ def judges_in_use(database: Database, project: str) -> dict[str, JudgeInUse]:
         return _judges(_recent_judged_runs(connection, project))
 
 
+def latest_judged_runs(database: Database, project: str) -> list[str]:
+    """The id of each suite's newest."""
+    with database.reading() as connection:
+        return list(
+            {row.suite: row.id for row in reversed(_recent_judged_runs(connection, project))}.values()
+        )
+
+
 def recent_answers(database: Database, project: str) -> list[JudgedAnswer]:
     """What the judges in use read lately, without its texts: `with_texts` adds those."""
     rows: list[Row[Any]] = []
     with database.reading() as connection:
-        for judged in _recent_judged_runs(connection, project):
+        recent = _recent_judged_runs(connection, project)
+        in_use = _judges(recent)
+        for run in dict.fromkeys(row.run for row in recent):
             if room := _RECENT_VERDICTS - len(rows):
-                own = _VERDICTS.where(verdicts.c.run == judged.run, verdicts.c.judge == judged.judge)
-                rows += connection.execute(own.order_by(verdicts.c.prompt_hash).limit(room))
-    return distinct_answers(map(_textless, rows))
+                own = _VERDICTS.where(verdicts.c.run == run).order_by(verdicts.c.prompt_hash).limit(room)
+                read: Iterable[Row[Any]] = connection.execute(own)
+                rows += (row for row in read if row.judge in in_use)
+    return in_families(distinct_answers(map(_textless, rows)), _families(in_use))
+
+
+def _families(in_use: dict[str, JudgeInUse]) -> dict[tuple[str, str], str | None]:
+    return {(judge.model, judge.rubric_hash): judge.family for judge in in_use.values()}
 
 
 def labelled_answers(database: Database, project: str) -> list[JudgedAnswer]:
@@ -102,22 +117,28 @@ def labelled_answers(database: Database, project: str) -> list[JudgedAnswer]:
         .where(runs.c.project == project, answer[0].in_(labelled))
         .subquery()
     )
-    return list(map(_textless, database.rows(select(ranked).where(ranked.c.place == 1))))
+    found = map(_textless, database.rows(select(ranked).where(ranked.c.place == 1)))
+    return in_families(found, _families(judges_in_use(database, project)))
+
+
+def _verdicts_on(project: str, key: AnswerKey) -> Select[Any]:
+    return _VERDICTS.where(
+        runs.c.project == project,
+        verdicts.c.prompt_hash == key.prompt_hash,
+        verdicts.c.answer_hash == key.answer_hash,
+        run_judges.c.rubric_hash == key.rubric_hash,
+    )
+
+
+def is_on_record(database: Database, project: str, key: AnswerKey) -> bool:
+    return database.first(_verdicts_on(project, key).limit(1)) is not None
 
 
 def with_texts(database: Database, project: str, key: AnswerKey, model: str | None = None) -> JudgedAnswer:
     """As `model` judged it last, or as any judge did."""
-    where = [
-        runs.c.project == project,
-        verdicts.c.prompt_hash == key.prompt_hash,
-        verdicts.c.answer_hash == key.answer_hash,
-    ]
-    where += [
-        run_judges.c.rubric_hash == key.rubric_hash,
-        *([] if model is None else [run_judges.c.model == model]),
-    ]
+    where = [] if model is None else [run_judges.c.model == model]
     holds_it = (results.c.run == verdicts.c.run) & (results.c.arrival == verdicts.c.arrival)
-    query = _VERDICTS.add_columns(results.c.record).join(results, holds_it).where(*where)
+    query = _verdicts_on(project, key).add_columns(results.c.record).join(results, holds_it).where(*where)
     row = database.first(query.order_by(verdicts.c.passed.is_(None), runs.c.evidence_time.desc()).limit(1))
     if row is None:
         raise NotFoundError("No stored run of this project holds that answer.")
@@ -125,12 +146,30 @@ def with_texts(database: Database, project: str, key: AnswerKey, model: str | No
     return next(answer for answer in found if (answer.blind.key, answer.model) == (key, row.model))
 
 
+def whole_rubric(database: Database, project: str, judge: JudgeInUse) -> str:
+    """From a stored run, or else as far as `judge` has it."""
+    own = _VERDICTS.where(runs.c.project == project, verdicts.c.judge == judge_key(*judge[:2]))
+    row = database.first(own.limit(1))
+    return with_texts(database, project, _textless(row).blind.key).blind.rubric if row else judge.rubric
+
+
+def verdict_counts(database: Database, project: str, run_ids: Sequence[str]) -> list[Row[Any]]:
+    """How many distinct answers each `judge` `passed` or failed in these runs, as `answers`."""
+    where = runs.c.project == project, runs.c.id.in_(run_ids), verdicts.c.passed.is_not(None)
+    groups = verdicts.c.judge, verdicts.c.passed
+    query = select(*groups, func.count().label("answers")).join(runs, runs.c.key == verdicts.c.run)
+    return list(database.rows(query.where(*where).group_by(*groups)))
+
+
 def _recent_judged_runs(connection: Connection, project: str) -> list[Row[Any]]:
     """Rows of `run_judges`, newest first, for the judges that each suite used last."""
-    query = _JUDGES_OF_RUNS.add_columns(runs.c.suite, runs.c.gateable).where(runs.c.project == project)
-    rows = connection.execute(
-        query.order_by(runs.c.evidence_time.desc(), runs.c.key.desc()).limit(_RECENT_RUNS)
-    ).all()
+    query = _JUDGES_OF_RUNS.add_columns(runs.c.id, runs.c.suite, runs.c.gateable).where(
+        runs.c.project == project
+    )
+    newest_first = runs.c.evidence_time.desc(), runs.c.key.desc()
+    judged = select(runs.c.key).where(runs.c.project == project, runs.c.key.in_(select(run_judges.c.run)))
+    recent = connection.scalars(judged.order_by(*newest_first).limit(_RECENT_RUNS)).all()
+    rows = connection.execute(query.where(runs.c.key.in_(recent)).order_by(*newest_first)).all()
     in_use: set[str] = set()
     newest_whole: dict[str, int] = {}
     for row in rows:
@@ -142,9 +181,13 @@ def _recent_judged_runs(connection: Connection, project: str) -> list[Row[Any]]:
 
 
 def _judges(rows: Iterable[Row[Any]]) -> dict[str, JudgeInUse]:
-    return {row.judge: JudgeInUse(row.model, row.rubric_hash, row.rubric) for row in rows}
+    """A rubric's family is as the first row has it."""
+    judges: dict[str, JudgeInUse] = {}
+    for row in rows:
+        judges.setdefault(row.judge, JudgeInUse(row.model, row.rubric_hash, row.rubric, row.family))
+    return judges
 
 
 def _textless(row: Row[Any]) -> JudgedAnswer:
     key = AnswerKey(row.prompt_hash, row.answer_hash, row.rubric_hash)
-    return JudgedAnswer(BlindAnswer(key, "", "", "", "", ""), row.model, row.passed, "")
+    return JudgedAnswer(BlindAnswer(key, "", row.rubric, "", "", ""), row.model, row.passed, "")
