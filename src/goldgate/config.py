@@ -26,6 +26,8 @@ from goldgate.records.policy import (
 from goldgate.validation import read_table as read_table
 
 CONFIG_NAME = "goldgate.toml"
+FIXED_CONCURRENCY = 8
+MOST_CONCURRENCY = 128
 
 Count = Annotated[int, Meta(ge=1)]
 Positive = Annotated[float, Meta(gt=0, le=1e9)]
@@ -38,13 +40,23 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
 class RunSettings(Settings, frozen=True):
     repeats: Count | Literal["auto"] = 1
-    concurrency: Count = 8
+    concurrency: Count | Literal["auto"] = "auto"
     timeout: Positive = 60.0
     retries: Annotated[int, Meta(ge=0, le=20)] = 2
     max_cost: Positive | None = None
     rate: Positive | None = None
     """Calls a second."""
     cache: bool = False
+
+    @property
+    def fixed_concurrency(self) -> int:
+        """For functions, commands, apps and whatever else has no pace to find."""
+        return FIXED_CONCURRENCY if self.concurrency == "auto" else self.concurrency
+
+    @property
+    def most_concurrency(self) -> int:
+        """The ceiling for models and judges."""
+        return MOST_CONCURRENCY if self.concurrency == "auto" else self.concurrency
 
 
 class PolicySettings(Settings, frozen=True):
@@ -115,7 +127,7 @@ class Overrides(TypedDict, total=False):
     max_broken: int | None
     min_pass_rate: float | None
     repeats: int | Literal["auto"] | None
-    concurrency: int | None
+    concurrency: int | Literal["auto"] | None
     timeout: float | None
     retries: int | None
     max_cost: float | None

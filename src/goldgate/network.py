@@ -70,12 +70,12 @@ def tls_context() -> ssl.SSLContext | None:
 
 
 def parse_retry_after(text: str, unit_s: float = 1.0) -> float | None:
-    """The seconds to wait, from a number of `unit_s` or a date. None if `text` is neither."""
+    """The seconds to wait, from a number of `unit_s`, an HTTP date or an ISO time. None if `text` is none."""
     try:
         seconds = float(text) * unit_s
     except ValueError:
         try:
-            when = parsedate_to_datetime(text)
+            when = datetime.fromisoformat(text) if text[:4].isdigit() else parsedate_to_datetime(text)
         except (ValueError, OverflowError):
             return None
         return max(0.0, (when.replace(tzinfo=when.tzinfo or UTC) - datetime.now(UTC)).total_seconds())

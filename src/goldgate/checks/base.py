@@ -1,7 +1,8 @@
 """What every check is."""
 
 from collections.abc import Awaitable, Callable, Hashable
-from contextlib import AsyncExitStack
+from contextlib import AbstractAsyncContextManager, AsyncExitStack
+from functools import cached_property
 from typing import Any, ClassVar, TypeVar, cast
 
 from msgspec import Struct
@@ -45,6 +46,13 @@ class Resources:
         """What the suite's file was guessed to be in, where it was not Unicode."""
         self.cleanup = AsyncExitStack()
         self._made: dict[Hashable, Awaitable[Any]] = {}
+
+    @cached_property
+    def slots(self) -> AbstractAsyncContextManager[Any]:
+        """Many more cases may be waiting for a model than this machine should check at once."""
+        import asyncio
+
+        return asyncio.Semaphore(self.config.file.run.fixed_concurrency)
 
     async def shared(self, key: Hashable, make: Callable[[], Awaitable[T]]) -> T:
         """Calls `make` once for each key. It may register what must be closed on `cleanup`."""

@@ -47,7 +47,8 @@ async def grade(case: Case, exchange: Exchange, resources: Resources) -> Grade:
                 elif check.is_judge():
                     judges.append((check, response, context, turn))
                 else:
-                    outcomes.append(await apply_slow_check(check, response, context, resources, turn))
+                    async with resources.slots:
+                        outcomes.append(await apply_slow_check(check, response, context, resources, turn))
         if judges and note is None and all(outcome.passed for outcome in outcomes):
             for check, response, context, turn in judges:
                 outcomes.append(await apply_slow_check(check, response, context, resources, turn))

@@ -63,7 +63,10 @@ repeats = click.option(
     help="Run each case this many times, or until the verdict is settled [1].",
 )
 concurrency = click.option(
-    "--concurrency", type=click.IntRange(1, 4096), metavar="N", help="Calls at once [8]."
+    "--concurrency",
+    type=CountOrAuto(1, 4096),
+    metavar="N|auto",
+    help="The most calls at once [auto: what a model's provider allows, or else 8].",
 )
 timeout = click.option("--timeout", type=POSITIVE, metavar="SECONDS", help="The time limit of one call [60].")
 max_cost = click.option(

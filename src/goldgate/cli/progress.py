@@ -3,9 +3,10 @@
 import asyncio
 import shutil
 import sys
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import chain
 from time import monotonic
 
 from goldgate.analysis.cases import pass_mark
@@ -14,14 +15,18 @@ from goldgate.cli.output import tell
 from goldgate.phrasing import one_line
 from goldgate.records.results import Result
 from goldgate.runner.scheduler import Sink
+from goldgate.targets.pacing.pacer import Pacing
 from goldgate.workflows.run import Progress
 
 _REDRAW_S = 0.1
-_BAR_WIDTH = 24
+_BAR_WIDTH = 12
+_SPEED_OVER_S = 120
 
 
 class TerminalProgress(Progress):
     def note(self, message: str) -> None:
+        if sys.stderr.isatty():
+            _draw("")
         tell(message)
 
     @contextmanager
@@ -30,15 +35,10 @@ class TerminalProgress(Progress):
         if not sys.stderr.isatty():
             yield
             return
-        width = shutil.get_terminal_size().columns - 1
-
-        def draw(line: str) -> None:
-            sys.stderr.write(f"{line[:width]:<{width}}\r")
-            sys.stderr.flush()
 
         async def keep_drawing() -> None:
             while True:
-                draw(one_line(text()))
+                _draw(one_line(text()))
                 await asyncio.sleep(_REDRAW_S)
 
         drawing = asyncio.ensure_future(keep_drawing())
@@ -46,20 +46,28 @@ class TerminalProgress(Progress):
             yield
         finally:
             drawing.cancel()
-            draw("")
+            _draw("")
 
     @contextmanager
-    def watch(self, tally: Tally) -> Iterator[Sink | None]:
+    def watch(self, tally: Tally, pacing: Pacing) -> Iterator[Sink | None]:
         """Starts from what a resumed run already holds."""
         if not sys.stderr.isatty():
             yield None
             return
-        header, started = tally.header, monotonic()
+        header = tally.header
         counts = Counter({"passed": 0, "failed": 0, "errors": 0})
         for case in tally.cases():
             counts.update(passed=case.passes, failed=len(case.scores) - case.passes)
 
+        speed = _Speed()
+        spent_usd: float | None = None
+
         def count(result: Result) -> None:
+            nonlocal spent_usd
+            judges = [check.judge for check in result.checks if check.judge]
+            for attempt in chain(result.attempts, *(judge.attempts for judge in judges)):
+                if attempt.cost_usd is not None and not attempt.cached:
+                    spent_usd = (spent_usd or 0.0) + attempt.cost_usd
             score = getattr(result, "score", None)
             counts[
                 "errors" if score is None else "passed" if score >= pass_mark(header, result) else "failed"
@@ -69,9 +77,44 @@ class TerminalProgress(Progress):
             planned = max(header.planned_at_start, counts.total())
             filled = _BAR_WIDTH * counts.total() // max(planned, 1)
             bar = "━" * filled + "┄" * (_BAR_WIDTH - filled)
-            figures = "  ".join(f"{number:,} {name}" for name, number in counts.items())
-            done, seconds = f"{counts.total():,}/{planned:,}", monotonic() - started
-            return f"{bar} {done}  {figures}  {seconds:.0f}s  {header.suite}"
+            per_s = speed.per_s(counts.total())
+            parts = [
+                f"{bar} {counts.total():,}/{planned:,}",
+                *(f"{number:,} {name}" for name, number in counts.items() if number or name == "passed"),
+                f"waiting {_clock(pacing.pause_s)}" if pacing.pause_s >= 1 else per_s and _rate(per_s),
+                spent_usd is not None and f"${spent_usd:.{2 if spent_usd >= 0.1 else 4}f}",
+                per_s and f"{_clock((planned - counts.total()) / per_s)} left",
+                pacing.refusals and f"{pacing.refusals:,} refused",
+                header.suite,
+            ]
+            return "  ".join(part for part in parts if isinstance(part, str))
 
         with self.status(text):
             yield count
+
+
+class _Speed:
+    """Results a second, over long enough to take in a minute's quota and the wait for the next."""
+
+    def __init__(self) -> None:
+        self._seen: deque[tuple[float, int]] = deque(maxlen=round(_SPEED_OVER_S / _REDRAW_S))
+
+    def per_s(self, done: int) -> float:
+        self._seen.append((monotonic(), done))
+        (then, done_then), (now, _) = self._seen[0], self._seen[-1]
+        return (done - done_then) / (now - then) if now > then else 0.0
+
+
+def _rate(per_s: float) -> str:
+    return f"{per_s * 60:.0f}/min" if per_s < 1 else f"{per_s:,.{1 if per_s < 10 else 0}f}/s"
+
+
+def _clock(seconds: float) -> str:
+    minutes, rest = divmod(round(seconds), 60)
+    return f"{minutes}m{rest:02}s" if minutes else f"{rest}s"
+
+
+def _draw(line: str) -> None:
+    width = shutil.get_terminal_size().columns - 1
+    sys.stderr.write(f"{line[:width]:<{width}}\r")
+    sys.stderr.flush()

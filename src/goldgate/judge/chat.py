@@ -24,7 +24,6 @@ from goldgate.records.responses import Request, Response, as_text
 from goldgate.records.results import Attempt, Error
 from goldgate.targets.base import TargetError
 from goldgate.targets.model import ModelTarget
-from goldgate.targets.retries import call_with_retries
 
 _FENCED = re.compile(r"```(?:json)?(.*)```", re.DOTALL | re.IGNORECASE)
 _VERDICT_OPENS = re.compile(r'[{,]\s*"verdict"\s*:\s*"?')
@@ -196,9 +195,7 @@ class ChatJudge(RemoteJudge):
             features = frozenset(self._features)
             target = await self._target(verdicts, features)
             try:
-                return await call_with_retries(
-                    target, request, self._limits.timeout, self._limits.retries, attempts
-                )
+                return await self._call_paced(target, request, attempts)
             except TargetError as failure:
                 refused = {name for name in features if _is_refusal_of(name, failure)}
                 if not refused:
@@ -216,7 +213,7 @@ class ChatJudge(RemoteJudge):
                 if "schema" in features:
                     table["json_schema"] = reply_schema(verdicts)
                 target = ModelTarget.from_table(table, self._config, self._place)
-                await target.open(self._config.file.run.concurrency, self._limits.timeout)
+                await target.open(self._config.file.run.most_concurrency, self._limits.timeout)
                 self._targets[verdicts, features] = target
             return self._targets[verdicts, features]
 

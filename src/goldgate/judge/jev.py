@@ -18,11 +18,10 @@ from goldgate.records.responses import Request, Response, Usage
 from goldgate.records.results import Attempt
 from goldgate.targets.base import TargetError
 from goldgate.targets.credentials import is_set, read_key
-from goldgate.targets.http import HttpClient, RemoteTarget, check_url, merge_headers, parse_json
+from goldgate.targets.http import HttpClient, RemoteTarget, account_name, check_url, merge_headers, parse_json
 from goldgate.targets.http_errors import body_error, reply_error
 from goldgate.targets.providers.presets import is_same_model
 from goldgate.targets.providers.prices import Price
-from goldgate.targets.retries import call_with_retries
 from goldgate.targets.variables import JEV_KEY_VARIABLE
 
 _DEFAULT_URL = URL("https://api.typesafe.ai")
@@ -63,6 +62,7 @@ class _SystemOne(RemoteTarget):
         base = check_url(settings.base_url or os.environ.get(_URL_VARIABLE) or str(_DEFAULT_URL), place)
         self.address = base.with_path(base.path.rstrip("/").removesuffix("/v1") + "/v1/systemone")
         variable = settings.api_key_env or JEV_KEY_VARIABLE
+        self.account = account_name(self.address, variable)
         needs_key = settings.api_key_env or is_set(variable) or base.host == _DEFAULT_URL.host
         key = {"Authorization": f"Bearer {read_key(variable, place)}"} if needs_key else {}
         self._headers = merge_headers(key, {})
@@ -103,7 +103,7 @@ class JevJudge(RemoteJudge):
         super().__init__(table, config, place)
         settings = read_table({k: v for k, v in table.items() if k not in LIMIT_KEYS}, _JevSettings, place)
         self._endpoint = _SystemOne(settings, config, place)
-        self._concurrency = config.file.run.concurrency
+        self._concurrency = config.file.run.most_concurrency
         self.model = f"jev:{self._endpoint.name}"
 
     async def open(self) -> None:
@@ -120,8 +120,7 @@ class JevJudge(RemoteJudge):
             "questions": {question.id: _on_the_wire(question) for question in questions},
         }
         request = Request(Case("judge", body), body)
-        limits = self._limits
-        response = await call_with_retries(self._endpoint, request, limits.timeout, limits.retries, attempts)
+        response = await self._call_paced(self._endpoint, request, attempts)
         try:
             answers = {item.id: _read(item, response.answer.get(item.id)) for item in questions}
         except ValueError as fault:

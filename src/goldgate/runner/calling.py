@@ -13,6 +13,8 @@ from goldgate.runner.conversation import converse
 from goldgate.runner.results import NOT_RUN, Job, error_result, result_of
 from goldgate.runner.throttle import throttle_for
 from goldgate.targets.base import Target, TargetError
+from goldgate.targets.pacing.admission import Account, Pacers, shared_pacing
+from goldgate.targets.pacing.pacer import Pacing
 from goldgate.targets.pricing import ReportedPrices
 from goldgate.targets.retries import Throttle, call_with_retries
 
@@ -27,8 +29,10 @@ class CaseRunner:
         run_id: str = "",
         suite_encoding: str | None = None,
         throttle: Throttle | None = None,
+        pacing: Pacers | None = None,
+        paces_target: bool = True,
     ) -> None:
-        """A `throttle` is given where several runners share one rate and budget."""
+        """A `throttle` and a `pacing` are given where several runners share them."""
         self.stopped: str | None = None
         """Why no more calls are made."""
         self.target = target
@@ -36,6 +40,8 @@ class CaseRunner:
         self.throttle = throttle or throttle_for(self.settings)
         self.resources = Resources(config, suite_encoding)
         self._prices = None if target.info.kind == "model" else ReportedPrices(config)
+        self._pacing = pacing or Pacing(self.settings)
+        self._pacer = self._pacing.pacer(Account.of(target)) if paces_target else None
         self._seed = seed
         self._run_id = run_id
         self._cache = Cache(config, target) if self.settings.cache else None
@@ -43,7 +49,7 @@ class CaseRunner:
     async def open(self, slow_cases: Iterable[Case] = ()) -> None:
         """The slow checks are prepared first, so that one which could never run costs no call."""
         await prepare_checks(slow_cases, self.resources)
-        await self.target.open(self.settings.concurrency, self.settings.timeout)
+        await self.target.open(self.settings.fixed_concurrency, self.settings.timeout)
         self.resources.cleanup.push_async_callback(self.target.close)
 
     async def close(self) -> None:
@@ -64,10 +70,13 @@ class CaseRunner:
                 self._stop(failure.error)
             exchange.replies.extend(filter(None, [failure.response]))
             return error_result(job, failure.error, exchange)
+        shared_pacing.set(self._pacing)
         graded = await grade(case, exchange, self.resources)
         for outcome in graded.checks:
             if outcome.judge:
                 self._account_for_judge(outcome.judge.attempts)
+                if outcome.judge.no_verdict and (fault := self._pacing.judge_fault):
+                    self._stop(Error(fault.category, f"the judge: {fault.message}"))
         return result_of(job, graded, exchange)
 
     async def _ask(self, request: Request, exchange: Exchange) -> Response:
@@ -85,6 +94,8 @@ class CaseRunner:
                 exchange.attempts,
                 self.throttle,
                 self._prices,
+                self._pacer,
+                self._is_stopped,
             )
         except TargetError as failure:
             if failure.error.category != "blocked" or not _checks_for_refusal(request):
@@ -100,6 +111,9 @@ class CaseRunner:
                 self.throttle.charge(attempt)
             if attempt.error and attempt.error.category in ("billing", "authentication"):
                 self._stop(Error(attempt.error.category, f"the judge: {attempt.error.message}"))
+
+    def _is_stopped(self) -> bool:
+        return self.stopped is not None
 
     def _stop(self, error: Error) -> None:
         if self.stopped is None:

@@ -17,16 +17,19 @@ from goldgate.runner.calling import CaseRunner
 from goldgate.runner.plan import Plan, fixed_count
 from goldgate.runner.results import Job
 from goldgate.runner.scheduler import (
+    SPARE_LANES,
     Schedule,
     Scheduler,
     Sink,
     fixed_repeats,
+    lanes_for,
     run_concurrently,
     until_one_ends,
 )
 from goldgate.store.run_file import RunFile
 from goldgate.store.run_writer import RunWriter
 from goldgate.targets.base import Target
+from goldgate.targets.pacing.pacer import Pacing
 
 Watcher = Callable[[RunFile, Tally], AbstractContextManager[Sink | None]]
 """Entered once the run file exists, with the results it already holds. May give a sink for new ones."""
@@ -67,7 +70,8 @@ async def execute(
 
 def evaluate(cases: Iterable[Case], target: Target, config: Config) -> list[Result]:
     """Results for a few cases, with no run recorded. In the order of `cases`, and of repeats within each."""
-    runner, listed = CaseRunner(target, config), list(cases)
+    pacing = Pacing(config.file.run)
+    runner, listed = CaseRunner(target, config, pacing=pacing), list(cases)
     repeats = range(fixed_count(runner.settings.repeats))
     jobs = (Job(case, index, repeat) for index, case in enumerate(listed) for repeat in repeats)
     results: list[Result] = []
@@ -75,7 +79,8 @@ def evaluate(cases: Iterable[Case], target: Target, config: Config) -> list[Resu
     async def collect() -> None:
         try:
             await runner.open(listed)
-            await run_concurrently(jobs, runner.run, results.append, runner.settings.concurrency)
+            lanes = lanes_for(target, runner.settings, may_ask_judges=False)
+            await run_concurrently(jobs, runner.run, results.append, lanes, {pacing.has_refused: SPARE_LANES})
         finally:
             await runner.close()
 

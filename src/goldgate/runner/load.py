@@ -81,6 +81,8 @@ class Timeline:
 
 
 class LoadScheduler(LocalScheduler):
+    paces_target = False
+
     def __init__(self, pattern: Pattern, plan: Plan, target: Target) -> None:
         # A retry, a replay or a rate limit would hide the very behaviour being measured.
         run = replace(plan.settings, concurrency=pattern.max_in_flight, retries=0, cache=False, rate=None)

@@ -51,6 +51,8 @@ class Target:
     info: TargetInfo
     queue_depth = 0
     """Calls that may wait inside a target which itself keeps to the concurrency given to `open`."""
+    account: str | None = None
+    """Names a provider's account, whose pace is then found and shared. None keeps the concurrency fixed."""
 
     @classmethod
     def from_table(cls, table: dict[str, Any], config: Config, place: str) -> Self:

@@ -19,6 +19,7 @@ from goldgate.targets import aws_events
 from goldgate.targets.answers import to_json
 from goldgate.targets.base import Target, TargetError, elapsed_ms
 from goldgate.targets.credentials import recordable_url
+from goldgate.targets.pacing.quota import report_quotas
 from goldgate.targets.sse import Event, EventParser
 
 _STREAM_PARSERS: dict[str, type[EventParser | aws_events.FrameParser]] = {
@@ -73,6 +74,11 @@ def check_url(url: str, place: str) -> URL:
         pass
     shown = quote(recordable_url(url))
     raise InputError(f"{place}: {shown} is not a web address. Write it like http://localhost:8000/v1.")
+
+
+def account_name(address: URL, key_variable: str | None) -> str:
+    """Calls to one server with one key count against the same limits."""
+    return _shown(address.origin()) + (f" ({key_variable})" if key_variable else "")
 
 
 def merge_headers(defaults: Mapping[str, str], own: Mapping[str, str]) -> dict[str, str]:
@@ -132,6 +138,7 @@ class HttpClient:
                     method, url, headers=headers, data=body, proxy=self._proxy, allow_redirects=False
                 ) as response:
                     self._has_connected = True
+                    report_quotas(response.headers)
                     if 300 <= response.status < 400:
                         url = _redirect_target(response)
                     elif response.ok and response.content_type in _STREAM_PARSERS:

@@ -10,6 +10,7 @@ from goldgate.records.responses import Response, as_text
 from goldgate.records.results import ErrorCategory
 from goldgate.targets.base import TargetError
 from goldgate.targets.http import ServerReply, parse_json
+from goldgate.targets.pacing.quota import Quota, parse_duration, read_quotas, report_quotas
 
 _CODES: dict[ErrorCategory, set[str]] = {
     "billing": {
@@ -72,6 +73,10 @@ _BAD_SETTING = re.compile(
     re.IGNORECASE,
 )
 _MESSAGE_KEYS = ("error", "message", "Message", "detail")
+_WAIT_IN_WORDS = re.compile(r"(try again|retry) (in|after) (?=\d)", re.IGNORECASE)
+_DAILY = re.compile(r"per[ _-]?day|daily (quota|limit|rate)", re.IGNORECASE)
+_PER_MINUTE = re.compile(r"per[ _-]?(min|sec)", re.IGNORECASE)
+_AN_HOUR_S = 3600
 _NO_IMAGES = re.compile(r"image input|image_url|multimodal|support (images|vision)", re.IGNORECASE)
 
 
@@ -99,8 +104,13 @@ def body_error(
     heading = f"HTTP {status}" if status >= 300 else f"an error inside HTTP {status}"
     if status < 300:
         status = next((int(code) for code in sorted(codes) if re.fullmatch(r"[45]\d\d", code)), status)
-    delay_s = _retry_delay_s(headers, error)
-    category = _category_by_body(codes, message, status, delay_s) or _category_by_status(status, otherwise)
+    delay_s = _retry_delay_s(headers, error, message)
+    passed_on = _headers_in(error)
+    report_quotas(passed_on)
+    passes = _quota_passes(error, message, delay_s, read_quotas({**headers, **passed_on}))
+    category = _category_by_body(codes, message, status, passes) or _category_by_status(status, otherwise)
+    if category == "rate_limit" and passes is False:
+        category = "billing"
     retryable = (
         category in ("rate_limit", "timeout", "transport") and headers.get("x-should-retry") != "false"
     )
@@ -116,17 +126,20 @@ def body_error(
 
 
 def _category_by_body(
-    codes: set[str], message: str, status: int, delay_s: float | None
+    codes: set[str], message: str, status: int, passes: bool | None
 ) -> ErrorCategory | None:
     for category in ("billing", "blocked"):
         if codes & _CODES[category]:
             return category
-    # Gemini calls its per-minute limit a quota, and OpenRouter's 402 may pass: both then say when to retry.
+    # Gemini calls its per-minute limit a quota, and OpenRouter's 402 may pass: both then say so.
     if status == 402 or _OUT_OF_MONEY.search(message):
-        return "billing" if delay_s is None or status == 400 else "rate_limit"
+        return "rate_limit" if passes and status != 400 else "billing"
+    # Whatever else its message mentions, such as the name of a model.
+    if status == 429 or codes & _CODES["rate_limit"]:
+        return "rate_limit"
     if _FLAGGED.search(message):
         return "blocked"
-    if _NO_IMAGES.search(message) or (status != 429 and "exceed_context_size_error" in codes):
+    if _NO_IMAGES.search(message) or "exceed_context_size_error" in codes:
         return "schema"
     if status < 300 and codes & {"invalid_request_error", "invalid_prompt", "context_length_exceeded"}:
         return "schema"
@@ -180,12 +193,38 @@ def _values_of(error: Any, keys: Collection[str], depth: int = 3) -> Iterator[st
         for key, value in error.items():
             if key in keys and isinstance(value, str | int):
                 yield str(value)
-            elif key in ("details", "innererror", "metadata"):
+            elif key in ("details", "innererror", "metadata", "violations"):
                 yield from _values_of(value, keys, depth - 1)
 
 
-def _retry_delay_s(headers: Mapping[str, str], error: Any) -> float | None:
-    if (seconds := parse_retry_after(headers.get("retry-after-ms", ""), unit_s=0.001)) is not None:
-        return seconds
-    hint = headers.get("Retry-After") or next(_values_of(error, ("retryDelay",)), "")
-    return parse_retry_after(hint.removesuffix("s"))
+def _retry_delay_s(headers: Mapping[str, str], error: Any, message: str) -> float | None:
+    """The most exact of the ways in which a wait is asked for."""
+    said = _WAIT_IN_WORDS.search(message)
+    waits = (
+        parse_retry_after(headers.get("retry-after-ms", ""), unit_s=0.001),
+        parse_retry_after(headers.get("Retry-After", "").removesuffix("s")),
+        parse_duration(next(_values_of(error, ("retryDelay",)), "")),
+        parse_duration(message[said.end() :]) if said else None,
+    )
+    return next((seconds for seconds in waits if seconds is not None), None)
+
+
+def _headers_in(error: Any) -> dict[str, str]:
+    """OpenRouter may put them in the body."""
+    metadata = error.get("metadata") if isinstance(error, dict) else None
+    headers = metadata.get("headers") if isinstance(metadata, dict) else None
+    return headers if isinstance(headers, dict) else {}
+
+
+def _quota_passes(error: Any, message: str, delay_s: float | None, quotas: list[Quota]) -> bool | None:
+    """Whether a limit that was met lifts soon enough to wait for. None if the reply does not say."""
+    # Gemini words both kinds alike, and gives a day's quota a delay of seconds too.
+    if names := " ".join(_values_of(error, ("quotaId",), depth=5)):
+        return not _DAILY.search(names)
+    if delay_s is not None:
+        # A day's quota that refills as it goes soon has room for one call, and never for a run.
+        return not _DAILY.search(message)
+    resets = [quota.reset_s for quota in quotas if quota.reset_s and quota.remaining == 0]
+    if _DAILY.search(message) or max(resets, default=0) > _AN_HOUR_S:
+        return False
+    return True if resets or _PER_MINUTE.search(message) else None

@@ -25,6 +25,7 @@ from goldgate.targets.http import (
     HttpClient,
     RemoteTarget,
     ServerReply,
+    account_name,
     is_done_marker,
     merge_headers,
     parse_json,
@@ -135,6 +136,7 @@ class ModelTarget(RemoteTarget):
         self.endpoint = find_endpoint(self.provider, model, settings, place)
         self.protocol = self.provider.protocol(model, settings.params, settings.json_schema, settings.stream)
         self.address = self.endpoint.url(self.protocol.path)
+        self.account = account_name(self.address, self.endpoint.key_variable)
         environment = read_environment(settings.headers, name)
         self._own_headers = {
             key: expand_environment(text, environment) for key, text in settings.headers.items()

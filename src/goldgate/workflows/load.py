@@ -107,7 +107,9 @@ def _pattern_of(
         if tick_s is not None:
             raise InputError(f"--tick goes with the paced and deadline modes, not with {mode}.")
         usual = (
-            min(plan.header.planned_at_start, _WIDEST_BURST) if mode == "burst" else plan.settings.concurrency
+            min(plan.header.planned_at_start, _WIDEST_BURST)
+            if mode == "burst"
+            else plan.settings.fixed_concurrency
         )
         return Pattern(mode, in_flight or max(usual, 1), None, deadline_s)
     if mode == "paced":

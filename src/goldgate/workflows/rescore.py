@@ -102,7 +102,7 @@ class Rescorer(Scheduler):
         await self._resources.cleanup.aclose()
 
     async def run(self, jobs: Iterator[Job], sink: Sink) -> None:
-        await run_concurrently(jobs, self._result_of, sink, self._plan.settings.concurrency)
+        await run_concurrently(jobs, self._result_of, sink, self._plan.settings.most_concurrency)
 
     async def _result_of(self, job: Job) -> Result:
         def missing(why: str) -> Result:

@@ -27,6 +27,7 @@ from goldgate.store.runs import find_run, run_path
 from goldgate.suites.loader import load_suites
 from goldgate.suites.suite import Suite
 from goldgate.targets.base import Target
+from goldgate.targets.pacing.pacer import Pacing
 from goldgate.targets.retries import Throttle
 from goldgate.targets.spec import TargetSpec
 from goldgate.workflows.reporting import report_of
@@ -71,7 +72,7 @@ class Progress:
     def note(self, message: str) -> None:
         pass
 
-    def watch(self, tally: Tally) -> AbstractContextManager[Sink | None]:
+    def watch(self, tally: Tally, pacing: Pacing) -> AbstractContextManager[Sink | None]:
         """Entered for each run, with the results that it already holds. May give a sink for new ones."""
         return nullcontext()
 
@@ -129,13 +130,14 @@ def prepare(request: RunRequest, config: Config) -> list[PreparedRun]:
 async def record(
     runs: Sequence[PreparedRun], progress: Progress = SILENT, throttle: Throttle | None = None
 ) -> list[RecordedRun]:
-    """One after another, so that none slows another's latency. One budget and one rate cover them all."""
+    """One after another, so that none slows another's latency. One budget and one pace cover them all."""
     request, config = runs[0].request, runs[0].plan.config
     throttle, upload = throttle or throttle_for(config.file.run), _uploader(request.hub, config)
+    pacing = Pacing(config.file.run, progress.note)
 
     @contextmanager
     def watcher(file: RunFile, tally: Tally) -> Iterator[Sink | None]:
-        with upload(file), progress.watch(tally) as sink:
+        with upload(file), progress.watch(tally, pacing) as sink:
             yield sink
 
     recorded = []
@@ -145,7 +147,11 @@ async def record(
             progress.note(f"{run.plan.header.suite}: {what}")
         recorded.append(
             await execute(
-                run.plan, _scheduler(run, throttle), _schedule(run.plan), resumed=run.resumed, watcher=watcher
+                run.plan,
+                _scheduler(run, throttle, pacing),
+                _schedule(run.plan),
+                resumed=run.resumed,
+                watcher=watcher,
             )
         )
     return recorded
@@ -244,11 +250,11 @@ def _schedule(plan: Plan) -> Schedule:
     return AutoRepeats(baseline, suites=len(baseline_names(plan.config)))
 
 
-def _scheduler(run: PreparedRun, throttle: Throttle | None) -> Scheduler:
+def _scheduler(run: PreparedRun, throttle: Throttle | None, pacing: Pacing) -> Scheduler:
     if run.request.dask is None:
-        return LocalScheduler(run.plan, run.target, throttle)
+        return LocalScheduler(run.plan, run.target, throttle, pacing)
     try:
         from goldgate.runner.cluster.coordinator import ClusterScheduler
     except ModuleNotFoundError as error:
         raise InputError('--dask needs the dask extra. In a clone: pip install ".[dask]"') from error
-    return ClusterScheduler(run.request.dask, run.plan, run.request.target, throttle)
+    return ClusterScheduler(run.request.dask, run.plan, run.request.target, run.target, throttle, pacing)

@@ -14,12 +14,14 @@ from distributed import Client, Queue
 from goldgate.errors import InconclusiveError, InputError
 from goldgate.records.results import Attempt, Error, Result
 from goldgate.runner.cluster.messages import KEEP_ALIVE_S, ClusterSetup, FromWorker, SentJob, ToWorker, encode
+from goldgate.runner.cluster.pacing import PacedWorker
 from goldgate.runner.cluster.worker import serve_jobs
 from goldgate.runner.plan import Plan
 from goldgate.runner.results import NOT_RUN, Job, error_result
-from goldgate.runner.scheduler import Scheduler, Sink, until_one_ends
+from goldgate.runner.scheduler import Scheduler, Sink, lanes_for, until_one_ends
 from goldgate.store.revision import current_revision
-from goldgate.targets.base import TargetError
+from goldgate.targets.base import Target, TargetError
+from goldgate.targets.pacing.pacer import Pacing
 from goldgate.targets.retries import Throttle
 from goldgate.targets.spec import TargetSpec
 from goldgate.version import __version__
@@ -34,8 +36,9 @@ _decode_result = msgspec.json.Decoder(Result).decode
 class _Session:
     """One start of one worker's task, and what it has been trusted with."""
 
-    def __init__(self, inbox: Queue) -> None:
+    def __init__(self, inbox: Queue, pacing: Pacing) -> None:
         self.inbox = inbox
+        self.paced = PacedWorker(pacing, self.send)
         self.jobs: dict[tuple[str, int], Job] = {}
         self.open_calls = 0
         self.lost = False
@@ -45,7 +48,15 @@ class _Session:
 
 
 class ClusterScheduler(Scheduler):
-    def __init__(self, address: str, plan: Plan, spec: TargetSpec, throttle: Throttle | None) -> None:
+    def __init__(
+        self,
+        address: str,
+        plan: Plan,
+        spec: TargetSpec,
+        built: Target,
+        throttle: Throttle | None,
+        pacing: Pacing,
+    ) -> None:
         config, target = plan.config, spec.resolved(plan.config)
         if not target.table:
             raise InputError('Each worker starts the target for itself. Name it, as in "module:function".')
@@ -59,6 +70,8 @@ class ClusterScheduler(Scheduler):
             )
         self._address = address
         self._throttle = throttle
+        self._pacing = pacing
+        self._lanes = lanes_for(built, plan.settings, may_ask_judges=False)
         self._setup = ClusterSetup(
             mailbox=f"goldgate-{os.urandom(8).hex()}",
             goldgate_version=__version__,
@@ -92,6 +105,7 @@ class ClusterScheduler(Scheduler):
             for task in self._admissions:
                 task.cancel()
             for session in self._sessions.values():
+                session.paced.close()
                 if self._client.status == "running":
                     await session.send(ToWorker(end=True))
 
@@ -118,7 +132,7 @@ class ClusterScheduler(Scheduler):
             raise InconclusiveError(f"The cluster at {self._address} cannot be used: {error}") from error
         self._mailbox = await Queue(self._setup.mailbox, client)
         self._cleanup.callback(self._mailbox.close)
-        concurrency = self._setup.config.run.concurrency
+        concurrency = self._lanes
         workers = sorted(await client.nthreads())[:concurrency]
         self._slots = [len(range(number, concurrency, len(workers))) for number in range(len(workers))]
         self._tasks = {
@@ -154,7 +168,11 @@ class ClusterScheduler(Scheduler):
             if message != FromWorker(message.worker, message.inbox):
                 return  # A session that was given up for lost; its jobs are another's now.
             self._lose(message.worker)
-            session = self._sessions[message.worker] = _Session(await Queue(message.inbox, self._client))
+            session = self._sessions[message.worker] = _Session(
+                await Queue(message.inbox, self._client), self._pacing
+            )
+        for step in message.paced:
+            session.paced.take(step)
         for line in message.results:
             result = _decode_result(line)
             if session.jobs.pop((result.id, result.repeat), None):
@@ -206,6 +224,7 @@ class ClusterScheduler(Scheduler):
         """Takes back a worker's jobs. Calls that it had begun may have been billed, and left no record."""
         if session := self._sessions.pop(number, None):
             session.lost = True
+            session.paced.close()
             self._returned += session.jobs.values()
             self.cost_is_lower_bound |= bool(session.jobs)
             if self._throttle:
@@ -220,7 +239,7 @@ class ClusterScheduler(Scheduler):
             for number in [number for number, task in self._tasks.items() if task.done()]:
                 await self._retire(number)
             for session in list(self._sessions.values()):
-                await session.send(ToWorker())
+                await session.send(ToWorker(has_refused=self._pacing.has_refused.is_set()))
             if await self._client.nthreads():
                 workers_seen = monotonic()
         self.stopped = self.stopped or "the cluster has no workers left"

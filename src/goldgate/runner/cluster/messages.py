@@ -10,6 +10,7 @@ from msgspec import Raw, Struct
 
 from goldgate.config import ConfigFile
 from goldgate.records.results import Attempt
+from goldgate.targets.pacing.admission import Account, Ending
 
 KEEP_ALIVE_S = 2.0
 
@@ -38,12 +39,27 @@ class SentJob(Struct, frozen=True, array_like=True):
     follow_up: bool
 
 
+class PacedStep(Struct, frozen=True, omit_defaults=True):
+    """A call asks for its turn or, with an `ending`, says how it went."""
+
+    call: int
+    account: Account
+    retries: int
+    timeout_s: float
+    ending: Ending | None = None
+    unpaced_answers: int = 0
+
+
 class ToWorker(Struct, omit_defaults=True):
     """An empty one says only that the coordinator is alive."""
 
     jobs: list[SentJob] = []
     admitted: list[tuple[int, str | None]] = []
     """Tickets, each with the reason if its call may not be made."""
+    turns: list[tuple[int, bool | str]] = []
+    """Calls, each with whether it is to be made, or why none is."""
+    has_refused: bool = False
+    """From now on, even a function's calls wait for their turn."""
     stopped: str | None = None
     end: bool = False
 
@@ -57,6 +73,7 @@ class FromWorker(Struct, omit_defaults=True):
     """Each asks leave to make one call."""
     settled: list[Attempt] = []
     charged: list[Attempt] = []
+    paced: list[PacedStep] = []
     stopped: str | None = None
 
 

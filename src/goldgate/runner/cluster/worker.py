@@ -16,7 +16,15 @@ from goldgate.errors import InputError
 from goldgate.records.results import Attempt
 from goldgate.redaction import redact
 from goldgate.runner.calling import CaseRunner, prepare_checks
-from goldgate.runner.cluster.messages import KEEP_ALIVE_S, ClusterSetup, FromWorker, ToWorker, encode
+from goldgate.runner.cluster.messages import (
+    KEEP_ALIVE_S,
+    ClusterSetup,
+    FromWorker,
+    PacedStep,
+    ToWorker,
+    encode,
+)
+from goldgate.runner.cluster.pacing import WorkerPacing
 from goldgate.runner.results import Job
 from goldgate.runner.scheduler import until_one_ends
 from goldgate.store.revision import current_revision
@@ -47,6 +55,7 @@ class _Worker:
         self._news = asyncio.Event()
         self._jobs: asyncio.Queue[Job] = asyncio.Queue()
         self._tickets = count()
+        self._pacing = WorkerPacing(self._report)
         self._admissions: dict[int, asyncio.Future[str | None]] = {}
 
     async def serve(self, scheduler: str, security: Any) -> None:
@@ -79,6 +88,10 @@ class _Worker:
     def charge(self, attempt: Attempt) -> None:
         self._unsent.charged.append(attempt)
 
+    def _report(self, step: PacedStep) -> None:
+        self._unsent.paced.append(step)
+        self._news.set()
+
     def _runner(self) -> CaseRunner:
         setup = self._setup
         if setup.goldgate_version != __version__:
@@ -93,7 +106,8 @@ class _Worker:
         target = build_target(
             setup.target_table, Config(_here(setup.target_root), setup.config), "the target"
         )
-        settings = replace(setup.config.run, concurrency=self._slots, rate=None, max_cost=None)
+        slots = min(self._slots, setup.config.run.fixed_concurrency)
+        settings = replace(setup.config.run, concurrency=slots, rate=None, max_cost=None)
         config = replace(config, file=replace(setup.config, run=settings))
         throttle = self if setup.throttled else None
         return CaseRunner(
@@ -103,6 +117,7 @@ class _Worker:
             run_id=setup.run_id,
             suite_encoding=setup.suite_encoding,
             throttle=throttle,
+            pacing=self._pacing,
         )
 
     async def _take_jobs(self, runner: CaseRunner) -> None:
@@ -126,6 +141,7 @@ class _Worker:
             if message.end:
                 return
             runner.stopped = runner.stopped or message.stopped
+            self._pacing.receive(message)
             for ticket, refusal in message.admitted:
                 self._admissions.pop(ticket).set_result(refusal)
             cases = restore_cases([bytes(job.case) for job in message.jobs])

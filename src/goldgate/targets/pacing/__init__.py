@@ -1,0 +1,1 @@
+"""Finds the pace that a provider allows, and holds calls to it."""
