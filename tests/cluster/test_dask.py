@@ -4,6 +4,7 @@ import asyncio
 import os
 import signal
 import socket
+import time
 
 import pytest
 from msgspec.structs import replace
@@ -15,8 +16,11 @@ from goldgate.runner.plan import make_plan
 from goldgate.runner.results import Job
 from goldgate.runner.scheduler import fixed_repeats
 from goldgate.suites.loader import load_suite
+from goldgate.targets.base import Target
+from goldgate.targets.pacing.pacer import Pacing
 from goldgate.targets.spec import TargetSpec
 from tests.support import needs
+from tests.support.fake_provider import failure, fake_provider
 from tests.support.suites import echo_cases, run_files, statuses, stored_lines, wait_until
 
 NAMES = [f"c{n}" for n in range(60)]
@@ -97,7 +101,12 @@ def test_a_schedule_sees_one_round_before_the_workers_get_the_next(project, clus
     plan = make_plan(suite, TargetInfo("python", "bot:answer"), Config(project.root), revision="r")
     plan = replace(plan, header=replace(plan.header, auto_repeats=True))
     scheduler = ClusterScheduler(
-        cluster.scheduler_address, plan, TargetSpec(table={"python": "bot:answer"}), None
+        cluster.scheduler_address,
+        plan,
+        TargetSpec(table={"python": "bot:answer"}),
+        Target(),
+        None,
+        Pacing(plan.settings),
     )
     results = list(asyncio.run(execute(plan, scheduler, failures_again)).file.results())
     assert (len(results), results[-1].id, results[-1].follow_up) == (11, "c7", True)
@@ -121,3 +130,19 @@ def test_a_target_that_cannot_start_on_a_worker_is_bad_input(project, command):
     project.write("bot.py", "import absent")
     finished = project.run(*command)
     assert (finished.code, "absent" in finished.err, run_files(project)) == (3, True, [])
+
+
+def test_workers_share_one_pace(project, cluster):
+    arrivals = []
+
+    def respond(call):
+        arrivals.append(time.monotonic())
+        return failure(429, headers={"Retry-After": 2}) if len(arrivals) == 1 else call.prompt
+
+    project.write("s.jsonl", echo_cases(*NAMES))
+    with fake_provider(respond) as server:
+        words = ("--model", "openai:m", "--base-url", server.url, "--dask", cluster.scheduler_address)
+        suite = project.run("run", "s.jsonl", *words, "--format", "json").json["suites"][0]
+    assert (suite["coverage"], len(arrivals)) == (1, 61)
+    # The other worker was not refused, and waited all the same, but for the few calls already let go.
+    assert arrivals[8] - arrivals[0] >= 2

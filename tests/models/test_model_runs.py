@@ -1,5 +1,6 @@
 """Model and app targets through the real command."""
 
+from collections import Counter
 from itertools import cycle
 
 import pytest
@@ -25,7 +26,9 @@ def test_an_outage_for_six_of_twenty_cases_is_inconclusive_after_bounded_retries
     finished = project.run(*RUN, *JSON)
     assert (finished.code, finished.json["suites"][0]["coverage"]) == (2, 0.7)
     assert list(filter(None, categories(finished))) == ["rate_limit", "transport"] * 3
-    assert len(server.calls) == 14 + 6 * 3
+    asked = Counter(call.prompt for call in server.calls)
+    assert [asked[prompt] for prompt in ("0", "4", "10", "16")] == [1, 3, 3, 3]
+    assert all(3 <= asked[prompt] <= 15 for prompt in ("1", "7", "13"))
 
 
 def test_an_exhausted_quota_stops_the_run_and_keeps_what_was_finished(project, serve):

@@ -99,17 +99,24 @@ def test_a_rate_limit_spaces_the_starts_of_calls(monkeypatch):
     assert waits == [0.25, 0.5, 0.75]
 
 
-@pytest.mark.parametrize(("length", "most_waiting"), [(1, 12), (1_000_000, 5)])
-def test_few_calls_wait_inside_a_target_when_cases_are_large(run, length, most_waiting):
+@pytest.mark.parametrize(
+    ("length", "latency_ms", "most_waiting"), [(1, 1, 11), (1_000_000, 1, 5), (1, 500, 1)]
+)
+def test_few_calls_wait_inside_a_target_when_cases_are_large_or_slow(run, length, latency_ms, most_waiting):
     class Queueing(Scripted):
         queue_depth = 256
+        waiting = 0
 
-        async def answer(self, request):
-            await super().answer(request)
-            return Response(len(self.requests))
+        async def timed_answer(self, request, timeout_s):
+            self.waiting += 1
+            await asyncio.sleep(0.01)
+            self.requests.append(self.waiting)
+            self.waiting -= 1
+            return Response("yes"), latency_ms
 
-    cases = [{"id": n, "input": "x" * length, "expected": 0} for n in range(12)]
-    assert run(cases, Queueing("yes"), concurrency=1).cases[0].response == most_waiting
+    target = Queueing()
+    run([{"id": n, "input": "x" * length, "expected": 0} for n in range(12)], target, concurrency=1)
+    assert max(target.requests) == most_waiting
 
 
 def test_the_cache_keeps_each_repeat_apart(run):

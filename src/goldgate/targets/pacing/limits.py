@@ -128,7 +128,7 @@ class RateLimit:
         if not self.burst_wait_s or cycle_s > 0.8 * self._cycle_s:
             if waited_s > max(_LONG_WAIT_S, cycle_s / 3):
                 # Each wait costs a refusal, or without a hint several, so only large bursts are worth it.
-                is_large = taken - self._burst_start[1] >= (_ENOUGH + 2 if hinted else 2 * _ENOUGH)
+                is_large = taken - self._burst_start[1] >= (_ENOUGH + 2 if hinted else _ENOUGH + 5)
                 self.burst_wait_s, self._burst_start = waited_s * is_large, (now, taken)
                 self._cycle_s = cycle_s
             elif cycle_s > 1.5 * self._cycle_s:

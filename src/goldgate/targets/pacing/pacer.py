@@ -38,7 +38,7 @@ class _Closure:
         self.refusals = 0
         self.calls: set[PacedCall] = set()
         """Leaves out those that seem to be refused for what they are."""
-        self.hinted = self.was_probed = self.was_told = False
+        self.hinted = self.asked_to_wait = self.was_probed = self.was_told = False
         self.is_of_rate = False
         self.is_of_concurrency = False
 
@@ -68,6 +68,8 @@ class Pacer:
         self._tokens = (0, 0)
         self._closure: _Closure | None = None
         self._reopened_by = 0
+        self._refusals_pass = False
+        """A call that was once refused has been answered."""
         self._refusal_s = 0.0
         self._longest_wait_s: float | None = None
         self._given_up: tuple[float, str] | None = None
@@ -168,6 +170,7 @@ class Pacer:
         latency_s = max(ending.latency_s or _now() - call.started, 1e-6)
         self._concurrency.answered(latency_s, call.crowd, overtaken, call.timeout_s)
         self._tokens = ending.tokens
+        self._refusals_pass |= call.refusals > 0
         if self._closure and call.number > self._closure.newest:
             self._end_closure(self._closure, call)
         if not self._closure and call.number >= self._reopened_by:
@@ -229,6 +232,7 @@ class Pacer:
         now, asked_s = _now(), ending.retry_after_s or 0.0
         hint_s = asked_s or self._reset_s(ending, closure)
         closure.hinted |= bool(hint_s)
+        closure.asked_to_wait |= ending.retry_after_s is not None
         is_repeat = call.refusals > 1 and 1 <= asked_s <= _LONGEST_PAUSE_S if hint_s else call.passed_over > 1
         if is_repeat and len(closure.calls) <= _FEW_CALLS:
             return  # It may be this call that is unwelcome, so it waits alone.
@@ -244,8 +248,8 @@ class Pacer:
                 closure.was_told = True
                 wait = f"{pause_s:.0f} s" if hint_s > _LONGEST_PAUSE_S else f"up to {_PATIENCE_S:.0f} s"
                 self._tell(f"Rate limited by {self._name}: waiting {wait}.")
-        elif 0 < self._rate.gap_s < 8 * self._refusal_s:
-            # By the time that this refusal came back, the quota may have had room again.
+        elif self._refusals_pass or 0 < self._rate.gap_s < 8 * self._refusal_s:
+            # The next call may be smaller, or late enough for the quota to have room again.
             closure.is_of_rate = not closure.is_of_concurrency
 
     def _reset_s(self, ending: Ending, closure: _Closure) -> float:
@@ -261,6 +265,8 @@ class Pacer:
 
     def _blind_pause_s(self, closed_s: float) -> float:
         """A share of the wait so far, so that little is lost however long it turns out to be."""
+        if self.answers and self._is_hopeless():
+            return _SHORTEST_PAUSE_S
         if (usual_s := self._rate.burst_wait_s) and closed_s > usual_s / 20:
             return max(0.8 * usual_s - closed_s, 0.1 * usual_s)
         if usual_s:
@@ -289,11 +295,11 @@ class Pacer:
     def _is_hopeless(self) -> bool:
         """Whether the few calls left have been refused for longer than this provider makes calls wait."""
         closure = self._closure
-        if closure is None or len(closure.calls) > _FEW_CALLS:
+        if closure is None or len(closure.calls) > _FEW_CALLS or (self.answers and not closure.was_probed):
             return False
         if self._longest_wait_s is not None:
             patience_s = 1.5 * self._longest_wait_s + 3 * self._rate.gap_s + 1
-        elif closure.hinted or not self.answers:
+        elif closure.asked_to_wait or not self.answers:
             patience_s = 0.0
         else:
             patience_s = _PATIENCE_S if self._shuffles else _SHORT_PATIENCE_S
