@@ -1,6 +1,8 @@
 """A case's transcript in the terminal, Markdown, JSON and comparisons."""
 
+import html
 import itertools
+import shutil
 
 import pytest
 
@@ -128,3 +130,12 @@ A, B, C = ("a", {"x": 1, "y": 2}), ("b",), ("c",)
 )
 def test_where_two_trajectories_part(before, after, summary):
     assert getattr(parting(before, after), "summary", None) == summary
+
+
+@pytest.mark.parametrize("output_format", ["text", "markdown", "html"])
+def test_a_case_that_broke_shows_the_step_that_the_baseline_took(tmp_path, output_format):
+    ran(tmp_path)
+    goldgate.promote(root=tmp_path, keep_answers=True)
+    shutil.rmtree(tmp_path / ".goldgate")
+    shown = html.unescape(ran(tmp_path, args={"looks_up": False})[0].render(output_format))
+    assert 'turn 1, step 1: find_order({"id": 7}) is skipped' in shown

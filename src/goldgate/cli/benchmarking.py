@@ -12,11 +12,10 @@ from goldgate.config import load_config
 from goldgate.errors import ExitCode
 from goldgate.hub.evidence.site import write_site
 from goldgate.hub.local import local_evidence
-from goldgate.hub.web.filters import duration
 from goldgate.leaderboard.boards import Board, BoardRow
 from goldgate.leaderboard.evidence_files import local_leaderboards
 from goldgate.leaderboard.settings import benchmark_settings
-from goldgate.phrasing import counted, dollars, one_line, percent, points
+from goldgate.phrasing import counted, dollars, duration, one_line, percent, points
 from goldgate.reports.table import columns
 from goldgate.runner.blocking import run_blocking
 from goldgate.workflows.benchmark import Measured, chosen_models, chosen_suites, run_benchmark
