@@ -4,7 +4,15 @@ import csv
 import io
 
 import pytest
+from msgspec.structs import replace
 
+from goldgate.analysis.gate import run_verdict
+from goldgate.config import load_config
+from goldgate.judge.calibrations import read_labels
+from goldgate.store.assessing import assess_locally
+from goldgate.store.labels import add_labels
+from goldgate.store.runs import find_run
+from goldgate.workflows.reporting import report_of
 from tests.support.fake_provider import failure, fake_provider
 from tests.support.judging import verdict, with_logprobs
 from tests.support.provider_replies import Answer
@@ -241,3 +249,68 @@ def test_the_gate_refuses_a_run_from_before_its_rubric_file_was_edited(project, 
     project.write("tone.md", "The answer is polite, and gives a date.")
     refused = project.run("gate", "--format", "json")
     assert (refused.code, "rubric" in refused.json["cause"]) == (2, True)
+
+
+def test_advisory_failures_lead_every_format_with_their_reasons(project, server):
+    report = run(project, [RUDE, KIND], HAS_PARCEL, JUDGE).json
+    assert "uncalibrated judge that failed 1 of its 2 checks" in report["cause"]
+    assert report["suites"][0]["advisory"] == {"passed": 1, "failed": 1, "failed_cases": ["c0"]}
+    for output_format in ("text", "markdown", "html", "junit"):
+        text = "".join(stored_report(project).render(output_format))
+        assert "failed 1 of its 2 checks" in text and "It is curt" in text, output_format
+    rows = project.run("show", "--failed").out.partition("PASS")[0]
+    assert "It is curt." in rows and "c1 " not in rows
+    assert project.run("rescore").code == 0 and len(server.calls) == 2
+
+
+def stored_report(project):
+    config = load_config(project.root)
+    file = find_run(config)
+    return report_of(run_verdict([assess_locally(file.summary(), config)]), [file], config)
+
+
+def review(project, keys, *options):
+    return project.run("labels", "review", "--by", "tester", *options, stdin="\n".join(keys))
+
+
+def test_one_review_calibrates_a_rubric_for_each_case_and_a_correction_undoes_it(project, server):
+    project.write("goldgate.toml", (project.root / "goldgate.toml").read_text() + 'family = "tone"\n')
+    own = [JUDGE | {"expected": f"It is polite about order {n}."} for n in range(len(MIXED))]
+    project.write("tone.jsonl", [{"id": f"c{n}", "input": "?", "checks": [one]} for n, one in enumerate(own)])
+    project.write("answers.jsonl", [{"id": f"c{n}", "answer": text} for n, text in enumerate(MIXED)])
+    command = ("run", "tone.jsonl", "--answers", "answers.jsonl", "--format", "json")
+    assert project.run(*command).code == 2
+    rows = filled(exported(project))[:20]
+    reviewed = review(project, [row["label"] for row in rows]).out
+    labelling, _, result = reviewed.partition("Saved 20 labels")
+    assert "20 labels to go" in labelling and "1 label to go" in labelling and "curt" not in labelling
+    assert result.split()[2] == "CALIBRATED"
+    gated = project.run(*command)
+    [judge] = gated.json["suites"][0]["judges"]
+    assert (gated.code, judge["corrected_pass_rate"], len(server.calls)) == (1, 0.5, 24)
+
+    # As when another's labels arrive through git: no command measures them first.
+    config = load_config(project.root)
+    second = [replace(one, by="second", passed=not one.passed) for one in read_labels(config)[:2]]
+    add_labels(config, second)
+    lapsed = project.run(*command)
+    assert lapsed.code == 2 and "newer labels overturned" in lapsed.json["suites"][0]["judges"][0]["lapse"]
+
+
+def test_going_back_shows_the_earlier_label_and_keeps_its_note(project, server):
+    run(project, [KIND, RUDE], JUDGE)
+    assert "You said pass: unsure" in review(project, ["n", "unsure", "p", "b", "f", "s"]).out
+    labels = read_labels(load_config(project.root))
+    assert [(one.passed, one.note) for one in labels] == [(True, "unsure"), (False, "unsure")]
+    assert review(project, ["maybe", "p"]).code == 3
+    assert len(read_labels(load_config(project.root))) == 2
+
+
+def test_a_sheet_of_another_project_or_an_old_rubric_is_not_called_imported(project, server):
+    run(project, [KIND, RUDE], JUDGE)
+    rows = filled(exported(project))
+    foreign = import_sheet(project, [rows[0] | {"key": "-".join(["0123456789abcdef"] * 3)}])
+    assert (foreign.code, (project.root / "calibrations").exists()) == (3, False)
+    run(project, [KIND, RUDE], JUDGE | {"expected": "The answer is warm."})
+    old = import_sheet(project, rows)
+    assert (old.code, old.json["outdated"], "no longer in use" in old.err) == (2, 2, True)

@@ -5,7 +5,7 @@ import re
 from msgspec.structs import replace
 
 from goldgate.records.labels import LABEL_SCHEMA
-from tests.support.judged_runs import REASON, judged_results, record_results
+from tests.support.judged_runs import REASON, judged_results, labels_for, record_results, send_labels
 
 
 def start(page, shop):
@@ -123,6 +123,50 @@ def test_a_models_sheet_is_kept_but_is_no_human_label(shop):
     upload(shop, [row | {"label": "pass"} for row in sheet(shop)], source="model")
     assert shop.get(f"/projects/{shop.project}/labels.jsonl").text.count(LABEL_SCHEMA) == 2
     assert shop.ok("GET", "evidence")["headline"]["human_labels"] == 0
+
+
+def test_a_bad_row_is_named_as_the_spreadsheet_numbers_it_and_the_form_is_kept(shop):
+    record_results(shop, "tone", judged_results([True, False], rubric="One.\nTwo.\nThree."))
+    first, second = sheet(shop)
+    text = upload(shop, [first, second | {"label": "maybe"}], source="model").text
+    assert "row 3, case" in text and '<option value="model" selected>' in text
+
+
+def test_a_sheet_of_another_project_or_an_old_rubric_is_not_called_imported(hub, shop):
+    other = hub.api(shop.project + "-other")
+    record_results(shop, "tone", judged_results([True]))
+    rows = [row | {"label": "pass"} for row in sheet(shop)]
+    record_results(other, "tone", judged_results([False]))
+    assert upload(other, rows).status_code == 400 and other.ok("GET", "labels") == []
+    record_results(shop, "tone", judged_results([True], rubric_hash="f" * 16))
+    text = upload(shop, rows).text
+    assert "no longer in use" in text and "Imported" not in text
+
+
+def test_a_second_labellers_sheet_holds_what_the_first_has_labelled(page, shop):
+    results = judged_results([True, False])
+    record_results(shop, "tone", results)
+    send_labels(shop, labels_for(results, by="first"))
+    page.goto(f"/projects/{shop.project}/labelling")
+    page.get_by_label("Your name").fill("second")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Export a sheet").click()
+    assert download.value.path().read_text("utf-8").count("on its way") == 2
+
+
+def test_back_shows_the_earlier_label_and_on_a_phone_no_button_covers_the_answer(page, shop):
+    record_results(shop, "tone", judged_results([True, False], rubric="A long rubric. " * 80))
+    page.set_viewport_size({"width": 375, "height": 667})
+    start(page, shop)
+    answer, buttons = (page.locator(part).bounding_box() for part in (".answer", ".verdicts"))
+    assert buttons["y"] >= answer["y"] + answer["height"]
+    page.get_by_label("Note").fill("unsure")
+    page.keyboard.press("Escape")
+    press(page, "p")
+    press(page, "b")
+    assert "You said pass" in page.locator("main").inner_text()
+    press(page, "f")
+    assert [(label["passed"], label["note"]) for label in shop.ok("GET", "labels")] == [(False, "unsure")]
 
 
 def test_a_read_token_cannot_label(hub, shop):

@@ -15,8 +15,24 @@ from goldgate.analysis.figures import CaseCounts, Figures, macro_score
 from goldgate.analysis.minimums import Minimum, minimums_of
 from goldgate.analysis.tally import Summary
 from goldgate.analysis.usage import LIMITS, Rise, rises_of
+from goldgate.phrasing import counted
 from goldgate.records.policy import Policy, Quarantine
 from goldgate.records.runs import FULL_REPEATS, Baseline, RunFooter, RunHeader
+
+
+class AdvisoryVerdicts(Struct, frozen=True):
+    """What uncalibrated judges said. None of it is in a score."""
+
+    passed: int = 0
+    failed: int = 0
+    failed_cases: tuple[str, ...] = ()
+
+    @property
+    def text(self) -> str:
+        """Empty where there are none."""
+        total = self.passed + self.failed
+        said = f"failed {self.failed:,} of its" if self.failed else "passed its"
+        return f"an uncalibrated judge that {said} {counted(total, 'check')}" if total else ""
 
 
 class Assessment(Struct, frozen=True):
@@ -49,6 +65,7 @@ class Assessment(Struct, frozen=True):
     """Of every case, as `figures` are."""
     limits_usage: bool
     """Whether the policy limits a rise in latency, tokens or cost."""
+    advisory: AdvisoryVerdicts = AdvisoryVerdicts()
 
     @property
     def breaks(self) -> Breaks:
@@ -120,6 +137,11 @@ def assess(summary: Summary, baseline: Baseline | None, policy: Policy, today: d
         if baseline and not header.partial
         else (),
         limits_usage=any(policy.limit_of(header.suite, key) is not None for key in LIMITS.values()),
+        advisory=AdvisoryVerdicts(
+            sum(one.advisory_passed * count for case, count in counts.items() for one in case.repeats),
+            sum(one.advisory_failed * count for case, count in counts.items() for one in case.repeats),
+            ids_where(lambda case: any(one.advisory_failed for one in case.repeats)),
+        ),
     )
 
 

@@ -25,6 +25,9 @@ class RepeatScore(Struct, frozen=True, gc=False):
     failed_abstains: bool = False
     """Whether a check of the kind `abstains` failed."""
     follow_up: bool = False
+    advisory_passed: int = 0
+    advisory_failed: int = 0
+    """Verdicts that are in no score, such as an uncalibrated judge's."""
 
 
 class CaseSummary(Struct, frozen=True, eq=False, gc=False):

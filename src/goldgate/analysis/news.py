@@ -31,6 +31,12 @@ def _failed_checks(run: Assessment, suite: SuiteVerdict, said: str) -> Iterator[
         yield f"{counted(len(ids), 'case')} that passed with a failed check: {listed(ids, 3)}"
 
 
+def _advisory(run: Assessment, suite: SuiteVerdict, said: str) -> Iterator[str]:
+    if text := run.advisory.text:
+        ids = run.advisory.failed_cases
+        yield f"{text}, which counts for nothing" + f": {listed(ids, 3)}" * bool(ids)
+
+
 def _large_rises(run: Assessment, suite: SuiteVerdict, said: str) -> Iterator[str]:
     for rise in run.rises:
         if rise.large and rise_text(rise) not in said:
@@ -42,6 +48,7 @@ _CLAUSES: tuple[Callable[[Assessment, SuiteVerdict, str], Iterator[str]], ...] =
     _broken,
     _failed,
     _failed_checks,
+    _advisory,
     _large_rises,
 )
 """Worst first. Each yields what would follow "SUITE has", unless the line has `said` it already."""

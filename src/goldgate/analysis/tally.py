@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from itertools import pairwise
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from goldgate.analysis.cases import CaseSummary, RepeatScore, summarise_case
 from goldgate.analysis.figures import Figures, figures
@@ -44,13 +45,15 @@ class Tally:
 
     def add(self, result: Result) -> CaseSummary:
         """Returns where the result's case now stands."""
-        passed = counted = 0
+        passed = counted = advisory_passed = advisory_failed = 0
         failed_abstains = False
         for outcome in result.checks:
             if outcome.judge:
                 self._judges.add(outcome.judge.attempts)
             if outcome.advisory:
                 self._advisory_verdicts += 1
+                advisory_passed += outcome.passed
+                advisory_failed += not (outcome.passed or (outcome.judge and outcome.judge.no_verdict))
             else:
                 counted += 1
                 if outcome.passed:
@@ -73,6 +76,8 @@ class Tally:
             )
         else:
             call = RepeatScore(repeat, generation, None, result.error.category, 0, 0, follow_up=follow_up)
+        if advisory_passed or advisory_failed:
+            call = replace(call, advisory_passed=advisory_passed, advisory_failed=advisory_failed)
         # Leaving timeouts out would flatter the tail; counting instant rejections would too.
         if (
             result.latency_ms is not None

@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from goldgate.analysis.calibration import LabellingProgress
+from goldgate.analysis.judged_rates import JudgedRate
 from goldgate.phrasing import counted, one_line, percent, quote
 from goldgate.records.calibration import (
     MIN_PAIRS,
@@ -59,8 +60,30 @@ def corrected_text(corrected: CorrectedRate) -> str:
 
 
 def pass_rate_text(passed: int, judged: int, corrected: CorrectedRate | None) -> str:
-    text = f"passed {passed:,} of {counted(judged, 'answer')}, {percent(passed / judged)}"
+    text = f"passed {passed:,} of {judged:,}, {percent(passed / judged)}"
     return f"{text}; corrected for its errors, {corrected_text(corrected)}" if corrected else text
+
+
+def judge_facts(rates: Sequence[JudgedRate]) -> Iterator[tuple[str, str]]:
+    """For a run's report. Many rubrics with no calibration and few answers are summed up."""
+    small = [
+        one
+        for one in rates
+        if one.advisory_rubrics and not (one.family or one.lapse) and one.judged < MIN_PAIRS
+    ]
+    if len(small) < _FEWEST_SUMMED_UP:
+        small = []
+    for rate in (one for one in rates if one not in small):
+        name = judge_name(rate.model, rate.rubric_hash, rate.family)
+        yield "Judge", f"{name} {pass_rate_text(rate.passed, rate.judged, rate.corrected)}"
+        if rate.advisory_rubrics:
+            some = f" on {counted(rate.advisory_rubrics, 'rubric')}" * (
+                rate.advisory_rubrics < len(rate.rubrics)
+            )
+            why = f"Lapsed{some}: {rate.lapse}" if rate.lapse else f"Uncalibrated{some}"
+            yield "", f"{why}. See `goldgate labels review`."
+    if small:
+        yield "Judge", family_hint(len(small))
 
 
 def progress_text(progress: LabellingProgress) -> str:

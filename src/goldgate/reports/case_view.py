@@ -89,11 +89,15 @@ def case_view(header: RunHeader, results: Sequence[Result], rounded: bool = Fals
     repeats = [_result_view(header, result, shown) for result in results]
     scores = tuple([result.score for result in results if isinstance(result, Scored)])
     score, status = score_and_status(scores, pass_mark(header, results[0]))
-    weakest = repeats[min(range(len(results)), key=lambda number: getattr(results[number], "score", 2))]
+    weakest = repeats[min(range(len(results)), key=lambda number: _strength(results[number]))]
     reason = weakest.reason
     if scores and (errors := [view.error for view in repeats if view.error]):
         reason += f"; {len(errors)} of {len(results)} repeats ended in an error ({errors[0].category})"
     return replace(weakest, status=status, score=score and shown(score), reason=reason, repeats=repeats)
+
+
+def _strength(result: Result) -> tuple[float, bool]:
+    return getattr(result, "score", 2), not advisory_reasons(result)
 
 
 def _result_view(header: RunHeader, result: Result, shown: Callable[[float], float]) -> CaseView:
@@ -167,12 +171,22 @@ def _as_checks_see_it(reply: Response) -> Response:
 
 def _reason(result: Result) -> str:
     if isinstance(result, Errored):
-        return f"{result.error.category}: {result.error.message}"
-    reasons = [_placed(outcome) for outcome in result.checks if not (outcome.passed or outcome.advisory)]
+        return "; ".join([f"{result.error.category}: {result.error.message}", *advisory_reasons(result)])
+    reasons = [_placed(outcome) for outcome in result.checks if not outcome.passed]
     if result.note:
         reasons.insert(0, result.note)
     return "; ".join(reasons) or ("every check passed" if result.checks else "scored by its own runner")
 
 
+def advisory_reasons(result: Result) -> list[str]:
+    """Why an uncalibrated judge failed it. One that gave no verdict is the result's error."""
+    return [
+        _placed(outcome)
+        for outcome in result.checks
+        if outcome.advisory and not (outcome.passed or (outcome.judge and outcome.judge.no_verdict))
+    ]
+
+
 def _placed(outcome: CheckOutcome) -> str:
-    return outcome.reason if outcome.turn is None else f"turn {outcome.turn + 1}: {outcome.reason}"
+    reason = outcome.reason if outcome.turn is None else f"turn {outcome.turn + 1}: {outcome.reason}"
+    return f"advisory: {reason}" if outcome.advisory else reason

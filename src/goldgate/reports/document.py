@@ -145,6 +145,8 @@ class CaseVerdict(NamedTuple):
     message: str
     answer: str = ""
     seconds: float = 0
+    note: str = ""
+    """On a case that passed."""
 
 
 class Section(Struct, frozen=True):

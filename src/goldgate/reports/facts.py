@@ -1,6 +1,6 @@
 """A run's figures in words, shared by the reports that people read."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from goldgate.analysis.assessment import Assessment
 from goldgate.analysis.comparison import Comparison
@@ -16,10 +16,11 @@ from goldgate.redaction import redact
 from goldgate.reports.document import Fact, Table
 
 
-def facts(run: Assessment) -> list[Fact]:
+def facts(run: Assessment, judges: Iterable[Fact] = ()) -> list[Fact]:
     header, figures = run.header, run.figures
     found = [("Result", line) for line in headlines(header, figures)]
     found += _scores(run)
+    found += judges
     if run.comparison:
         found += _against_baseline(run.comparison)
     if header.auto_repeats and run.footer:
@@ -78,6 +79,8 @@ def _cost_text(spending: Spending, lost_calls: bool) -> str:
 def _scores(run: Assessment) -> Iterator[Fact]:
     figures, threshold = run.figures, run.header.threshold
     beside = "" if threshold is None else f", threshold {points(threshold)}"
+    if run.advisory.text:
+        beside += f"; leaves out {run.advisory.text}"
     if figures.coverage is None:
         yield "Score", f"unavailable (no cases){beside}"
     else:

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 import msgspec
 
-from goldgate.analysis.assessment import Assessment
+from goldgate.analysis.assessment import AdvisoryVerdicts, Assessment
 from goldgate.analysis.comparison import Comparison
 from goldgate.analysis.figures import Group, Reliability
 from goldgate.analysis.noise import Noise
@@ -36,6 +36,21 @@ class ComparisonReport(msgspec.Struct, frozen=True, kw_only=True):
     added: tuple[str, ...]
     edited: tuple[str, ...]
     removed: tuple[str, ...]
+
+
+class JudgeRateReport(msgspec.Struct, frozen=True, kw_only=True):
+    """One judge's own verdicts on one rubric, or on a family of them."""
+
+    model: str
+    rubric_hash: str
+    family: str | None
+    counts: bool
+    passed: int
+    judged: int
+    pass_rate: float
+    corrected_pass_rate: float | None
+    corrected_interval: tuple[float, float] | None
+    lapse: str | None
 
 
 class SuiteReport(msgspec.Struct, frozen=True, kw_only=True):
@@ -74,6 +89,8 @@ class SuiteReport(msgspec.Struct, frozen=True, kw_only=True):
     broken: tuple[str, ...] = ()
     calls: int | None = None
     cost_usd: float | None = None
+    advisory: AdvisoryVerdicts | None = None
+    judges: tuple[JudgeRateReport, ...] = ()
 
 
 class WholeSuiteReport(SuiteReport, frozen=True, kw_only=True):
@@ -123,7 +140,7 @@ def _body(report: Report) -> Iterator[bytes]:
     verdict = report.verdict
     suites = (
         (
-            rounded(msgspec.to_builtins(_suite_report(suite))),
+            rounded(msgspec.to_builtins(_suite_report(suite, report))),
             report.cases(suite.assessment) if suite.assessment else (),
         )
         for suite in verdict.suites
@@ -142,15 +159,32 @@ def rounded(value: Any) -> Any:
     return [rounded(item) for item in value] if isinstance(value, list | tuple) else value
 
 
-def _suite_report(suite: SuiteVerdict) -> SuiteReport:
+def _suite_report(suite: SuiteVerdict, report: Report) -> SuiteReport:
     return SuiteReport(
         name=suite.name,
         decision=suite.decision,
         state=suite.state,
         gating=suite.counts,
         causes=[cause.text for cause in suite.causes],
+        judges=tuple(_judges(suite.assessment, report)) if suite.assessment else (),
         **(_measured(suite.assessment) if suite.assessment else {}),
     )
+
+
+def _judges(run: Assessment, report: Report) -> Iterator[JudgeRateReport]:
+    for rate in report.judges(run):
+        yield JudgeRateReport(
+            model=rate.model,
+            rubric_hash=rate.rubric_hash,
+            family=rate.family,
+            counts=not rate.advisory_rubrics,
+            passed=rate.passed,
+            judged=rate.judged,
+            pass_rate=rate.passed / rate.judged,
+            corrected_pass_rate=rate.corrected.rate if rate.corrected else None,
+            corrected_interval=rate.corrected.interval if rate.corrected else None,
+            lapse=str(rate.lapse) if rate.lapse else None,
+        )
 
 
 def _measured(run: Assessment) -> dict[str, Any]:
@@ -168,6 +202,7 @@ def _measured(run: Assessment) -> dict[str, Any]:
         "headlines": headlines(header, figures),
         "rates": failure_rates(header, figures),
         "flaky": run.flaky,
+        "advisory": run.advisory if run.advisory.text else None,
         "quarantined": tuple(entry.case for entry in run.quarantined),
         "comparison": _comparison(comparison) if comparison else None,
     }

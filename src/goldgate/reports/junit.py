@@ -21,14 +21,14 @@ class _TestSuite:
         self.seconds = 0.0
 
     def add(self, test: CaseVerdict) -> None:
-        name, outcome, message, answer, seconds = test
+        name, outcome, message, answer, seconds, note = test
         self.counts[outcome] += 1
         self.seconds += seconds
         self.spool.write(
             f'    <testcase classname="{self.name}" name="{_attribute(name)}" time="{seconds:.3f}"'
         )
         if outcome == "passed":
-            self.spool.write("/>\n")
+            self.spool.write(f"><system-out>{_text(note)}</system-out></testcase>\n" if note else "/>\n")
             return
         body = _text(message + (answer and f"\n\nAnswer:\n{answer}"))
         self.spool.write(

@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import islice
-from typing import Literal, Protocol
+from typing import TYPE_CHECKING, Literal, Protocol
 
 from goldgate.analysis.assessment import Assessment
 from goldgate.analysis.verdict import SuiteVerdict, Verdict
@@ -13,13 +13,14 @@ from goldgate.phrasing import shorten
 from goldgate.records.responses import as_text
 from goldgate.records.results import Result
 from goldgate.records.runs import RunHeader
-from goldgate.reports.case_view import CaseView, case_view, cases_by_heading
+from goldgate.reports.case_view import CaseView, advisory_reasons, case_view, cases_by_heading
 from goldgate.reports.document import (
     Block,
     CaseList,
     CaseVerdict,
     Detail,
     Document,
+    Fact,
     Facts,
     Paragraph,
     Renderable,
@@ -27,6 +28,9 @@ from goldgate.reports.document import (
     Section,
 )
 from goldgate.reports.facts import facts, group_tables
+
+if TYPE_CHECKING:
+    from goldgate.analysis.judged_rates import JudgedRate
 
 _MOST_IDS = 20
 
@@ -45,6 +49,8 @@ class Report(Renderable, frozen=True):
     """By run id. A run that is not here is reported without its cases."""
     old_and_new: Callable[[RunHeader, Mapping[str, Sequence[Result]]], Sequence[Block]] | None = None
     """Sets some of a run's cases beside its baseline's answers, if those were kept."""
+    judged_rates: "Callable[[Iterator[list[Result]]], Sequence[JudgedRate]] | None" = None
+    """Sets a run's judged pass rates beside the project's calibrations."""
 
     @property
     def exit_code(self) -> ExitCode:
@@ -68,13 +74,25 @@ class Report(Renderable, frozen=True):
         """As the JSON report has them."""
         return (case_view(run.header, results, rounded=True) for results in self.case_results(run))
 
+    def judges(self, run: Assessment) -> "Sequence[JudgedRate]":
+        spent = run.figures.judge_spending
+        was_judged = spent.calls or spent.replays or run.figures.advisory_verdicts
+        return self.judged_rates(self.case_results(run)) if self.judged_rates and was_judged else ()
+
+    def _judge_facts(self, run: Assessment) -> list[Fact]:
+        if not (rates := self.judges(run)):
+            return []
+        from goldgate.reports.calibration import judge_facts
+
+        return list(judge_facts(rates))
+
     def _section(self, suite: SuiteVerdict, detail: Detail) -> Section:
         blocks: list[Block] = [Paragraph(c.text) for c in self.verdict.other_causes(suite)]
         if run := suite.assessment:
             lists = self._cases_to_read(run, detail.cases)
             next_steps = self._changed_answers(run, suite.decision == "pass", detail.cases)
             next_steps += [Rerun(command)] if (command := rerun_command(run)) else []
-            figures: list[Block] = [Facts(facts(run)), *group_tables(run.figures)]
+            figures: list[Block] = [Facts(facts(run, self._judge_facts(run))), *group_tables(run.figures)]
             if detail.everything:
                 # Thousands of cases would bury the figures, so only those that flipped come first.
                 lead = 1 if run.comparison and run.comparison.broken else 0
@@ -106,6 +124,7 @@ class Report(Renderable, frozen=True):
             "Worse than the baseline": broken,
             "Critical cases that failed": run.critical_failures,
             "Also failing" if broken or run.critical_failures else "Failing": headings["failing"],
+            "Failed by an uncalibrated judge, which counts for nothing": run.advisory.failed_cases,
             "Errors": headings["errors"],
         }
         seen: set[str] = set()
@@ -117,7 +136,9 @@ class Report(Renderable, frozen=True):
     def _other_cases(self, run: Assessment, most: int) -> list[CaseList]:
         headings, more = cases_by_heading(run), f"goldgate show {run.header.id}"
         lists = self._case_lists(run, {"Quarantined": headings["quarantined"]}, most, more)
-        listed = set(run.comparison.broken if run.comparison else ()).union(*headings.values())
+        listed = set(run.comparison.broken if run.comparison else ()).union(
+            *headings.values(), run.advisory.failed_cases
+        )
         passing = (results for results in self.case_results(run) if results[0].id not in listed)
         if shown := [(case_view(run.header, results), results) for results in islice(passing, most)]:
             lists.append(CaseList("Passing", len(shown) + sum(1 for _ in passing), shown, more))
@@ -158,7 +179,8 @@ def _worse(run: Assessment) -> tuple[str, ...]:
 def _test(case: CaseView, results: Sequence[Result], heading: str | None, blocks: bool) -> CaseVerdict:
     seconds = sum(result.latency_ms or 0 for result in results) / 1000
     if heading is None or (heading == "quarantined" and case.status == "passed"):
-        return CaseVerdict(case.id, "passed", case.reason, seconds=seconds)
+        note = "\n".join(dict.fromkeys(reason for result in results for reason in advisory_reasons(result)))
+        return CaseVerdict(case.id, "passed", case.reason, seconds=seconds, note=note)
     answer = "" if case.response is None else shorten(as_text(case.response), 4000)
     if blocks and heading != "quarantined":
         outcome: Literal["failure", "error"] = "failure" if heading == "failing" else "error"

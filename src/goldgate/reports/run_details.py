@@ -57,7 +57,8 @@ def case_row(header: RunHeader, results: Sequence[Result]) -> tuple[str, ...]:
     case = case_view(header, results)
     times = [result.latency_ms for result in results if result.latency_ms is not None]
     latency = f"{max(times):,.1f} ms" if times else "untimed"
-    detail = quote(case.response, 80) if case.shown_status == "passed" else case.reason
+    has_objection = any(check.advisory and not check.passed for check in case.checks)
+    detail = quote(case.response, 80) if case.shown_status == "passed" and not has_objection else case.reason
     return case.id, case.shown_status, "" if case.score is None else points(case.score), latency, detail
 
 

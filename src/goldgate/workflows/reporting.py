@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -15,11 +16,27 @@ from goldgate.reports.report import Report
 from goldgate.store.baselines import kept_answers, read_baseline
 from goldgate.store.run_file import RunFile
 
+if TYPE_CHECKING:
+    from goldgate.analysis.judged_rates import JudgedRate
+
 _READS_WHOLE = 200
 
 
 def report_of(verdict: Verdict, runs: Iterable[RunFile], config: Config) -> Report:
-    return Report(verdict, {run.header.id: run for run in runs}, partial(_old_and_new, config))
+    return Report(
+        verdict,
+        {run.header.id: run for run in runs},
+        partial(_old_and_new, config),
+        partial(_judged_rates, config),
+    )
+
+
+def _judged_rates(config: Config, cases: Iterable[list[Result]]) -> "list[JudgedRate]":
+    from goldgate.analysis.judged_rates import count_verdicts, judged_rates
+    from goldgate.judge.calibrations import read_calibrations
+
+    verdicts = count_verdicts(result for results in cases for result in results)
+    return judged_rates(verdicts, read_calibrations(config), config.file.policy.min_kappa)
 
 
 def _old_and_new(config: Config, header: RunHeader, new: Mapping[str, Sequence[Result]]) -> list[Block]:

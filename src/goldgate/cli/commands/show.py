@@ -31,14 +31,14 @@ def command(
     RUN is an id or part of one, a suite's name or a run file; the default is the latest run.
     """
     from goldgate.analysis.gate import run_verdict
-    from goldgate.reports.report import Report
     from goldgate.reports.run_details import case_lines, case_row
     from goldgate.reports.table import columns
-    from goldgate.store.assessing import assess_locally
+    from goldgate.store.assessing import as_calibrated_now, assess_locally
     from goldgate.store.runs import find_run
+    from goldgate.workflows.reporting import report_of
 
     config = load_config()
-    file = find_run(config, reference)
+    file = as_calibrated_now(find_run(config, reference), config)
     named = file.cases_named(ids)
     if unknown := [case_id for case_id in ids if case_id not in named]:
         raise InputError(
@@ -51,8 +51,9 @@ def command(
     cases = iter(named.values()) if ids else file.cases()
     if failed:
         wanted = {*run.failing, *run.errored, *(run.comparison.broken if run.comparison else ())}
+        wanted.update(run.advisory.failed_cases)
         cases = (results for results in cases if results[0].id in wanted)
-    report = Report(run_verdict([run]), {file.header.id: file})
+    report = report_of(run_verdict([run]), [file], config)
     if output_format == "json":
         write(_as_json(run, cases))
     elif output_format != "text":

@@ -1,13 +1,12 @@
 """Whether a project's judges count, with the sentences that their figures allow."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 
 from msgspec.structs import replace
 
 from goldgate.analysis.assessment import Assessment
-from goldgate.analysis.calibration import by_calibration, kappa_if_calibrated
-from goldgate.analysis.corrected_rate import corrected_rate
-from goldgate.analysis.lapses import lapse_of
+from goldgate.analysis.judged_rates import judged_rates
 from goldgate.hub.db.database import Database
 from goldgate.hub.judges.calibrating import calibrations_of
 from goldgate.hub.judges.labels import count_human_labels
@@ -54,36 +53,34 @@ def statuses_in_use(
     min_kappa: float,
 ) -> dict[str, tuple[JudgeStatus, list[JudgeInUse]]]:
     """For each calibration that `in_use` have or need: its status, with the pass rate in these runs."""
-    stored = [view.calibration for view in held.values()]
-    rubrics = {judge.rubric_hash for judge in in_use}
     counts = {(row.judge, row.passed): row.answers for row in verdict_counts(database, project, run_ids)}
+    verdicts = Counter(
+        {(one, said): counts.get((judge_key(*one[:2]), said), 0) for one in in_use for said in (True, False)}
+    )
     statuses = {}
-    for named, members in by_calibration(in_use, stored).items():
-        view = held.get(judge_key(*named))
-        status = judge_status(*named, view, min_kappa)
-        status = replace(status, family=status.family or (members[0].family if view is None else None))
-        advisory = [one for one in members if kappa_if_calibrated(stored, *one[:2], min_kappa) is None]
-        lapse = next(filter(None, (lapse_of(one, stored, min_kappa, rubrics) for one in advisory)), None)
-        sentences = [status.text]
-        if advisory and status.counts:
-            sentences.append(f"It does not count on {len(advisory):,} of {counted(len(members), 'rubric')}.")
-        if lapse:
-            sentences.append(f"Its calibration lapsed: {lapse.cause}.")
-        keys = [judge_key(*one[:2]) for one in members]
-        passed, failed = (sum(counts.get((key, said), 0) for key in keys) for said in (True, False))
-        if judged := passed + failed:
-            corrected = corrected_rate(view.calibration, passed, judged) if view else None
-            sentences.append(f"In the latest runs it {pass_rate_text(passed, judged, corrected)}.")
-            status = replace(
-                status,
-                pass_rate=passed / judged,
-                corrected_pass_rate=corrected.rate if corrected else None,
-                corrected_interval=corrected.interval if corrected else None,
+    for rate in judged_rates(verdicts, [view.calibration for view in held.values()], min_kappa):
+        key, corrected = judge_key(rate.model, rate.rubric_hash), rate.corrected
+        status = judge_status(rate.model, rate.rubric_hash, held.get(key), min_kappa)
+        text = status.text
+        if rate.advisory_rubrics and status.counts:
+            text += (
+                f" It does not count on {rate.advisory_rubrics:,} of {counted(len(rate.rubrics), 'rubric')}."
             )
+        if rate.lapse:
+            text += f" Its calibration lapsed: {rate.lapse.cause}."
+        if rate.judged:
+            text += f" In the latest runs it {pass_rate_text(rate.passed, rate.judged, corrected)}."
         status = replace(
-            status, counts=not advisory, text=" ".join(sentences), lapse=lapse.cause if lapse else None
+            status,
+            counts=not rate.advisory_rubrics,
+            text=text,
+            family=rate.family,
+            lapse=rate.lapse.cause if rate.lapse else None,
+            pass_rate=rate.passed / rate.judged if rate.judged else None,
+            corrected_pass_rate=corrected.rate if corrected else None,
+            corrected_interval=corrected.interval if corrected else None,
         )
-        statuses[judge_key(*named)] = status, members
+        statuses[key] = status, list(rate.rubrics)
     return statuses
 
 
