@@ -118,7 +118,7 @@ def simulate(
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--trials", type=int, default=500)
+    parser.add_argument("--trials", type=int, default=400)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     rows = [(suite, name, 1) for suite in SUITES for name in RELEASES] + [("48 cases", "Unchanged", 5)]

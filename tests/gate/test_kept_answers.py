@@ -55,3 +55,52 @@ def test_answers_of_another_run_are_not_the_baselines(shop):
     goldgate.promote(root=shop.root)
     shop.write("baselines/support.answers.jsonl", old)
     assert kept(shop) is None
+
+
+@pytest.fixture
+def clone(shop):
+    """Has the baseline's answers, and none of the runs."""
+    shop.write("bot.py", "def answer(question):\n    return 'Within 30 days, from 9.'\n")
+    run(shop, "Within 5 days, from 9.")
+    goldgate.promote(root=shop.root, keep_answers=True)
+    shutil.rmtree(shop.root / ".goldgate")
+    return shop
+
+
+@pytest.mark.parametrize("form", ["text", "markdown", "html"])
+def test_a_report_shows_the_question_and_both_answers_of_a_broken_case(clone, form):
+    for verdict in (run(clone, "Within 30 days, from 9."), goldgate.gate(root=clone.root)):
+        report = verdict.render(form)
+        for words in ("How long do refunds take?", "Within 5 days, from 9.", "Within 30 days, from 9."):
+            assert words in report
+
+
+def test_a_long_answer_shows_where_it_changed(clone):
+    opening = "Thank you for asking. " * 30
+    run(clone, opening + "It takes 5 days, from 9.")
+    goldgate.promote(root=clone.root)
+    assert "[-5 -]{+30 +}" in run(clone, opening + "It takes 30 days, from 9.").render()
+
+
+def test_damaged_answers_cost_the_report_only_those_answers(clone):
+    with open(clone.root / "baselines/support.answers.jsonl", "a") as file:
+        file.write("<<<<<<< HEAD\n")
+    verdict = run(clone, "Within 30 days, from 9.")
+    assert verdict.decision == "fail" and "support.answers.jsonl:5" in verdict.render()
+
+
+def test_shadow_and_compare_find_the_baseline_in_a_fresh_clone(clone):
+    replay = clone.run("shadow", "support.jsonl", "--python", "bot:answer")
+    assert replay.code == 1 and "2 of 2" in replay.out
+    compared = clone.run("compare", "baseline", "latest", "--format", "json")
+    assert compared.json["differences"][0]["broken"] == ["refund"]
+
+    (clone.root / "baselines/support.answers.jsonl").unlink()
+    refused = clone.run("compare", "baseline", "latest")
+    assert refused.code == 2 and "--keep-answers" in refused.err
+
+
+def test_init_writes_the_careful_policy(project):
+    project.run("init")
+    policy = load_config(project.root).file.policy
+    assert (policy.case_threshold, policy.max_broken, policy.keep_answers) == (1, 0, True)

@@ -71,6 +71,36 @@ def test_a_regression_is_raised_once_and_resolved_when_over(shop):
     assert len(shop.ok("GET", "alerts", open=True)) == 1
 
 
+def test_an_open_alert_has_the_latest_figures(shop):
+    shop.ok("POST", "promotions", {"run_id": shop.record("support", [1, 1, 1, 1])["id"]})
+    shop.record("support", [0, 1, 1, 1])
+    (first,) = shop.ok("GET", "alerts")
+    worse = shop.record("support", [0, 0, 0, 1])
+    (now,) = shop.ok("GET", "alerts")
+    assert "-> 75.00" in first["text"] and "-> 25.00" in now["text"]
+    assert (now["id"], now["raised_at"], now["run_id"]) == (first["id"], first["raised_at"], worse["id"])
+
+
+@pytest.mark.parametrize(
+    ("result", "settings", "policy", "words"),
+    [
+        ({"critical": True}, {}, {}, "critical case"),
+        ({}, {"threshold": 0.9}, {}, "threshold"),
+        ({}, {}, {"min_pass_rate": 0.9}, "minimum"),
+    ],
+)
+def test_any_failure_raises_an_alert_and_is_counted_in_the_headline(shop, result, settings, policy, words):
+    shop.record("support", [1, 1], **settings)
+    shop.ok("PUT", "policy", {"policy": policy})
+    shop.record("support", [result | {"score": 0}, 1], **settings)
+    evidence = shop.ok("GET", "/api/v1/evidence")
+    assert (evidence["headline"]["failing"], evidence["headline"]["alerts"]) == (1, 1)
+    assert words in evidence["alerts"][0]["text"]
+    shop.record("support", [result | {"score": 1}, 1], **settings)
+    assert alerts(shop) == [("regression", "resolved")]
+    assert shop.ok("GET", "/api/v1/evidence")["headline"]["failing"] == 0
+
+
 def test_an_outage_does_not_resolve_a_regression(shop):
     regress(shop)
     shop.record("support", [{"error": "down"}])

@@ -50,6 +50,7 @@ def test_a_suites_row_and_the_headline_come_from_its_runs(shop):
     assert (project["decision"], project["revision"]) == ("fail", "b")
     assert project["cause"] == shop.ok("GET", "gate", revision="b")["cause"]
     counts = {"projects": 1, "gating": 1, "advisory": 0, "suites": 1, "cases": 2, "regressed": 1, "alerts": 1}
+    counts |= {"failing": 1, "inconclusive": 0}
     assert evidence["headline"] == counts | {"human_labels": 0, "kappa": None, "safety_probes": 0}
     assert (evidence["provenance"]["runs"], evidence["provenance"]["results"]) == (2, 4)
 

@@ -109,6 +109,8 @@ def assess(summary: Summary, baseline: Baseline | None, policy: Policy, today: d
     failing = ids_where(lambda case: case.status == "failed")
     hopeless = ids_where(lambda case: mean(case.scores_at_best) < case.pass_mark) if short else None
     max_broken = policy.limit_of(header.suite, "max_broken")
+    # What some of the cases take, or take under a canary's traffic, is not what the baseline measured.
+    is_like = header.purpose == "release" and not header.partial
     return Assessment(
         header=header,
         footer=summary.footer,
@@ -132,10 +134,7 @@ def assess(summary: Summary, baseline: Baseline | None, policy: Policy, today: d
         passed_with_failed_check=ids_where(lambda case: case.status == "passed" and case.failed_a_check),
         max_broken=None if max_broken is None else int(max_broken),
         minimums=minimums_of(header, counts, policy, short, ids_where),
-        # What some of the cases take says nothing about all of them.
-        rises=tuple(rises_of(summary.figures.usage, baseline, policy))
-        if baseline and not header.partial
-        else (),
+        rises=tuple(rises_of(summary.figures.usage, baseline, policy)) if baseline and is_like else (),
         limits_usage=any(policy.limit_of(header.suite, key) is not None for key in LIMITS.values()),
         advisory=AdvisoryVerdicts(
             sum(one.advisory_passed * count for case, count in counts.items() for one in case.repeats),

@@ -49,7 +49,7 @@ def minimums_of(
         deciding = (
             _mean_and_error(kind, cases, least, lambda case: case.scores_at_best)[0] if short else measured
         )
-        gap = 0 if deciding is None else deciding - exact(least)
+        gap = Fraction(0) if deciding is None else deciding - exact(least)
         shown = None if measured is None else float(measured)
         failing = ids_where(lambda case: case in cases and case.status == "failed") if gap < 0 else ()
         return Minimum(kind, name, least, shown, gap < 0, abs(gap) < Z_SIGNIFICANT * error, failing)

@@ -122,7 +122,7 @@ def _rise(resource: Resource, before: Typical | None, after: Typical | None, lim
         before.value,
         after.value,
         limit,
-        beyond_limit=limit is not None and gain > max(exact(limit) * exact(before.value), jitter),
+        beyond_limit=limit is not None and gain > jitter and gain > exact(limit) * exact(before.value),
         large=not within_noise and gain > _LARGE[resource] * before.value + 2 * jitter,
         within_noise=within_noise,
     )
