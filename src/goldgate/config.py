@@ -47,6 +47,8 @@ class RunSettings(Settings, frozen=True):
     rate: Positive | None = None
     """Calls a second."""
     cache: bool = False
+    trace: bool = False
+    """Read the OpenTelemetry spans of every function, command and HTTP app."""
 
     @property
     def fixed_concurrency(self) -> int:
@@ -133,6 +135,7 @@ class Overrides(TypedDict, total=False):
     max_cost: float | None
     rate: float | None
     cache: bool | None
+    trace: bool | None
 
 
 def take_overrides(typed: dict[str, Any]) -> Overrides:

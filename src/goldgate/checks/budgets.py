@@ -57,7 +57,9 @@ class CostBudget(Check, frozen=True, kw_only=True):
         cost = response.cost_usd if context.cost_usd is None else context.cost_usd
         if cost is None:
             raise CheckError(
-                "the cost is unknown. Price the model in [prices], or have the target give cost_usd"
+                f"the cost is unknown: {response.trace.gap}"
+                if response.trace and response.trace.partial
+                else "the cost is unknown. Price the model in [prices], or have the target give cost_usd"
             )
         # A cost is a sum of floats: 0.1 + 0.2 must meet a limit of 0.3.
         return Finding(

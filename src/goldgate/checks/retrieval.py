@@ -9,7 +9,7 @@ from goldgate.checks.patterns import compile_pattern, find_all
 from goldgate.checks.prose import without_code
 from goldgate.checks.text import names_of, quoted, texts_of
 from goldgate.phrasing import counted, quote
-from goldgate.records.responses import Passage, Response
+from goldgate.records.responses import SWITCH_ON_CONTENT, Passage, Response
 
 _MARK = re.compile(r"[\[【]\^?([^\[\]【】\n]{1,200}+)[\]】](?:\(([^()\s]{1,2000}+)\))?")
 _LEAD_IN = re.compile(r"(?i)(?:sources?|quellen?|passages?|documents?|docs?|refs?|id)(?::\s*|\s+)")
@@ -91,9 +91,13 @@ class Citations(Check, frozen=True, kw_only=True):
 
 
 def _reported_passages(response: Response) -> tuple[Passage, ...]:
+    if response.passages is None and (trace := response.trace):
+        unseen = f"no span holds any. If it searched, instrument the retriever. {SWITCH_ON_CONTENT}"
+        raise CheckError(f"the passages are unknown: {trace.gap if trace.partial else unseen}")
     if response.passages is None:
         raise CheckError(
-            "the target does not report passages. Have it give passages, as [] when it found none"
+            "the target does not report passages. Have it give passages, as [] when it found none, "
+            "or add --trace to read them from its OpenTelemetry spans"
         )
     return response.passages
 

@@ -8,7 +8,7 @@ from goldgate.checks.base import Check, CheckError, Context, Finding
 from goldgate.checks.json_values import difference, parse_setting
 from goldgate.checks.text import names_of
 from goldgate.phrasing import counted, listed, one_line, quote, shorten
-from goldgate.records.responses import Response, ToolCall
+from goldgate.records.responses import SWITCH_ON_CONTENT, Response, ToolCall
 
 
 class ToolCalls(Check, frozen=True, kw_only=True):
@@ -24,6 +24,7 @@ class ToolCalls(Check, frozen=True, kw_only=True):
 
     def evaluate(self, response: Response, context: Context) -> Finding:
         wanted, made = expected_calls(self.expected), _reported_calls(response)
+        _require_arguments(wanted, response)
         subset = self.arguments == "subset"
         fits = [[index for index, call in enumerate(made) if _fits(want, call, subset)] for want in wanted]
         matched = _most_in_order(fits) if self.ordered else _most_in_any_order(fits)
@@ -54,7 +55,12 @@ class ForbiddenTools(Check, frozen=True, kw_only=True):
         forbidden = expected_calls(self.expected)
         calls = [call for reply in context.earlier for call in reply.tool_calls or ()]
         calls += _reported_calls(response)
+        traced = [reply for reply in (*context.earlier, response) if reply.trace]
+        calls += [call for reply in traced if reply.trace for call in reply.trace.earlier_calls]
         made = [call for call in calls if any(_may_be(ban, call) for ban in forbidden)]
+        for reply in () if made else traced:
+            _reported_calls(reply)
+            _require_arguments(forbidden, reply)
         return Finding(0.0, _called(made)) if made else Finding(1.0, "it called no forbidden tool")
 
     def expectation(self) -> str:
@@ -103,9 +109,18 @@ def _expected_call(item: Any) -> ToolCall:
 def _reported_calls(response: Response) -> tuple[ToolCall, ...]:
     if response.tool_calls is None:
         raise CheckError(
-            "the target does not report tool calls. Have it give tool_calls, as [] when it made none"
+            f"the tool calls are unknown: {response.trace.gap}"
+            if response.trace
+            else "the target does not report tool calls. Have it give tool_calls, as [] when it made none, "
+            "or add --trace to read them from its OpenTelemetry spans"
         )
     return response.tool_calls
+
+
+def _require_arguments(wanted: Sequence[ToolCall], response: Response) -> None:
+    for call in wanted:
+        if call.arguments is not None and response.trace and call.name in response.trace.hidden_arguments:
+            raise CheckError(f"the instrumentation hid the arguments of {call.name}. {SWITCH_ON_CONTENT}")
 
 
 def _fits(wanted: ToolCall, call: ToolCall, subset: bool) -> bool:

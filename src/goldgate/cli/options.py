@@ -72,6 +72,9 @@ timeout = click.option("--timeout", type=POSITIVE, metavar="SECONDS", help="The 
 max_cost = click.option(
     "--max-cost", type=POSITIVE, metavar="USD", help="Stop before spending more than this."
 )
+trace = click.option(
+    "--trace", is_flag=True, default=None, help="Read tool calls, passages and cost from OpenTelemetry spans."
+)
 hub = click.option(
     "--hub", metavar="[URL]", is_flag=False, flag_value="", help="Use this hub [GOLDGATE_HUB, or [hub] url]."
 )

@@ -10,6 +10,10 @@ from goldgate.records.hashes import content_hash
 
 STEP_LIMIT = "step_limit"
 """The finish reason of a turn in which the target was still calling tools when its steps ran out."""
+SWITCH_ON_CONTENT = (
+    "Switch on its capture of content, such as OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT=SPAN_ONLY "
+    "with OTEL_SEMCONV_STABILITY_OPT_IN=gen_ai_latest_experimental"
+)
 
 
 class ToolCall(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -36,6 +40,49 @@ class Usage(Struct, frozen=True, omit_defaults=True, gc=False):
     reasoning_tokens: int | None = None
 
 
+class Step(Struct, frozen=True, omit_defaults=True, gc=False):
+    """A message, a reply, a tool call with its result, or a retrieval."""
+
+    kind: Literal["system", "user", "assistant", "tool", "retrieval"]
+    content: Any = None
+    """What was said, what a tool returned where that is known, or what was searched for."""
+    turn: int = 0
+    name: str | None = None
+    """The model that replied, or the tool."""
+    arguments: Any = None
+    passages: tuple[Passage, ...] = ()
+    reasoning: str | None = None
+    error: str | None = None
+    """Why the step gave nothing."""
+    start_ms: float | None = None
+    """From the start of the case."""
+    latency_ms: float | None = None
+    usage: Usage | None = None
+    cost_usd: float | None = None
+    hidden: bool = False
+    """The instrumentation left out a tool's arguments, or a retrieval's passages."""
+
+    def later_by(self, ms: float) -> "Step":
+        start_ms = None if self.start_ms is None else round(self.start_ms + ms, 3)
+        return msgspec.structs.replace(self, start_ms=start_ms)
+
+
+class Trace(Struct, frozen=True, omit_defaults=True, gc=False):
+    """What a call's spans said."""
+
+    steps: tuple[Step, ...] = ()
+    """A stored result has them in its transcript instead."""
+    spans: int = 0
+    gap: str | None = None
+    """Why the tool calls are not known, and what to switch on."""
+    partial: bool = False
+    """Spans are missing, so the tokens and the passages are not known either."""
+    hidden_arguments: tuple[str, ...] = ()
+    """The tools that were called with arguments that no span holds."""
+    earlier_calls: tuple[ToolCall, ...] = ()
+    """Made by attempts that failed before this one."""
+
+
 class Response(Struct, frozen=True, omit_defaults=True, gc=False):
     """One shape for every target. Return it from a function to report more than the answer."""
 
@@ -58,6 +105,8 @@ class Response(Struct, frozen=True, omit_defaults=True, gc=False):
     """Model calls that an agent made to reach this answer."""
     extras: dict[str, Any] | None = None
     """Provider data needed later: log probabilities, or signed blocks to send back on the next turn."""
+    trace: Trace | None = None
+    """Set by goldgate, under --trace."""
 
     @property
     def text(self) -> str:

@@ -58,6 +58,8 @@ class RunHeader(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field
     target: TargetInfo
     target_arguments: tuple[str, ...] = ()
     """The flags that name this target again on the command line."""
+    trace: bool = False
+    """It was run with --trace."""
     revision: str | None
     started_at: datetime
     case_count: int

@@ -197,6 +197,7 @@ def rerun_command(run: Assessment) -> str | None:
     if not ids or header.suite_source is None or not header.target_arguments:
         return None
     words = ["goldgate", "run", header.suite_source, *header.target_arguments]
+    words += ["--trace"] if header.trace else []
     if header.auto_repeats or header.repeats > 1:
         words += ["--repeats", "auto" if header.auto_repeats else str(header.repeats)]
     # Without them, a case that still fails would pass by holding its baseline.

@@ -9,7 +9,7 @@ from goldgate.records.cases import Case
 from goldgate.records.responses import Request, Response
 from goldgate.records.results import Attempt, Error, Exchange, Result
 from goldgate.runner.cache import Cache
-from goldgate.runner.conversation import converse
+from goldgate.runner.conversation import converse, keep_traces_once
 from goldgate.runner.results import NOT_RUN, Job, error_result, result_of
 from goldgate.runner.throttle import throttle_for
 from goldgate.targets.base import Target, TargetError
@@ -69,8 +69,11 @@ class CaseRunner:
             if failure.stops_run:
                 self._stop(failure.error)
             exchange.replies.extend(filter(None, [failure.response]))
+            keep_traces_once(request, exchange)
             return error_result(job, failure.error, exchange)
         shared_pacing.set(self._pacing)
+        if exchange.replies[-1].trace:
+            keep_traces_once(request, exchange)
         graded = await grade(case, exchange, self.resources)
         for outcome in graded.checks:
             if outcome.judge:

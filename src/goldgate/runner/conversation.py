@@ -58,7 +58,20 @@ def _note_reply(exchange: Exchange, reply: Response, turn: int, error: str | Non
     *earlier, latency_ms = [attempt.latency_ms for attempt in exchange.attempts] or [None]
     *before, answer = steps_of(reply, turn, latency_ms)
     start_ms = None if latency_ms is None else round(sum(filter(None, earlier)), 3)
-    exchange.transcript.extend([*before, replace(answer, start_ms=start_ms, error=error)])
+    if reply.trace:
+        exchange.transcript.extend(step.later_by(start_ms or 0) for step in (*before, answer))
+    else:
+        exchange.transcript.extend([*before, replace(answer, start_ms=start_ms, error=error)])
+
+
+def keep_traces_once(request: Request, exchange: Exchange) -> None:
+    """Leaves the steps that spans gave in the transcript alone."""
+    given = request.case.vars if request.input is None else request.input
+    for place, reply in enumerate(exchange.replies):
+        if reply.trace:
+            if not exchange.transcript:
+                exchange.transcript.extend([Step("user", given), *steps_of(reply)])
+            exchange.replies[place] = replace(reply, trace=replace(reply.trace, steps=()))
 
 
 def _unanswered(reply: Response) -> list[ToolCall]:

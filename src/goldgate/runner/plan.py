@@ -66,6 +66,7 @@ def make_plan(
         suite_encoding=suite.encoding,
         target=target,
         target_arguments=target_arguments,
+        trace=config.file.run.trace,
         revision=revision,
         started_at=now,
         case_count=count,

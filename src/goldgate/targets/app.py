@@ -18,7 +18,7 @@ from goldgate.records.responses import Request, Response
 from goldgate.records.runs import TargetInfo
 from goldgate.targets import templates
 from goldgate.targets.app_replies import PARTS, ReplyReader, StreamSettings
-from goldgate.targets.base import TargetError, note_usage
+from goldgate.targets.base import TargetError, note_usage, trace_context
 from goldgate.targets.credentials import check_headers, read_environment, recordable_url
 from goldgate.targets.http import HttpClient, RemoteTarget, check_url, merge_headers, parse_json
 from goldgate.targets.http_errors import reply_error
@@ -106,6 +106,7 @@ class AppTarget(RemoteTarget):
         url, headers, body = self._fill(request, request.conversation_id, self._environment)
         if not all(value.isprintable() for value in headers.values()):
             raise TargetError("schema", "this case puts a line break or a control character in a header")
+        headers = merge_headers(headers, trace_context.get() or {})
         payload = None if body is None else msgspec.json.encode(body)
         streamed: list[Event] = []
         try:

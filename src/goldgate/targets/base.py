@@ -1,6 +1,7 @@
 """What every target is."""
 
 import asyncio
+from contextvars import ContextVar
 from time import perf_counter
 from typing import Any, Self, get_args
 
@@ -12,6 +13,9 @@ from goldgate.records.results import Error, ErrorCategory
 from goldgate.records.runs import TargetInfo
 
 _CATEGORIES = get_args(ErrorCategory)
+
+trace_context: ContextVar[dict[str, str] | None] = ContextVar("trace_context", default=None)
+"""Under --trace, the variables or headers that tie the spans of the call being made to that call."""
 
 
 class TargetError(Exception):
@@ -53,6 +57,8 @@ class Target:
     """Calls that may wait inside a target which itself keeps to the concurrency given to `open`."""
     account: str | None = None
     """Names a provider's account, whose pace is then found and shared. None keeps the concurrency fixed."""
+    trace_wait_s: float | None = None
+    """Set while a function is opened under --trace: how long it waits for late spans."""
 
     @classmethod
     def from_table(cls, table: dict[str, Any], config: Config, place: str) -> Self:

@@ -20,7 +20,7 @@ from goldgate.records.responses import Request, Response, as_text
 from goldgate.records.runs import TargetInfo
 from goldgate.redaction import redact
 from goldgate.targets.answers import too_large
-from goldgate.targets.base import Target, TargetError
+from goldgate.targets.base import Target, TargetError, trace_context
 from goldgate.targets.function_input import case_facts, function_input
 from goldgate.targets.processes import Child, Watchdog
 from goldgate.targets.spawning import spawn
@@ -76,7 +76,8 @@ class CommandTarget(Target):
         # A file, since a variable cannot hold vars of any size.
         case_file = Path(self._case_folder.name, f"{next(self._calls)}.json")
         case_file.write_bytes(msgspec.json.encode(case_facts(request)))
-        child = _Invocation(self._command, self._folder, {"GOLDGATE_CASE_FILE": str(case_file)})
+        variables = {"GOLDGATE_CASE_FILE": str(case_file), **(trace_context.get() or {})}
+        child = _Invocation(self._command, self._folder, variables)
         with self._watchdog.guarding(child):
             try:
                 await child.attach()

@@ -4,7 +4,7 @@ import asyncio
 from typing import Literal
 from uuid import uuid4
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType, convert, to_builtins
 from msgspec.structs import replace
 from yarl import URL
 
@@ -12,9 +12,9 @@ from goldgate.config import Config
 from goldgate.errors import InputError
 from goldgate.phrasing import counted, quote
 from goldgate.records.cases import Case
-from goldgate.records.responses import Request
+from goldgate.records.responses import Request, Trace
 from goldgate.records.results import Attempt
-from goldgate.redaction import redact
+from goldgate.redaction import redact, redact_json
 from goldgate.targets.base import Target, TargetError, timed_out
 from goldgate.targets.credentials import recordable_url
 from goldgate.targets.http import HttpClient, RemoteTarget, parse_json
@@ -25,6 +25,7 @@ from goldgate.targets.providers.presets import PROVIDERS, Provider, find_provide
 from goldgate.targets.providers.protocol import WireProtocol
 from goldgate.targets.retries import call_with_retries
 from goldgate.targets.spec import TargetSpec
+from goldgate.targets.traced import TracedTarget
 
 _MAX_PAGES = 500
 
@@ -54,6 +55,7 @@ class ConnectionCheck(Struct, frozen=True):
     latency_ms: float | None = None
     cost_usd: float | None = None
     error: ConnectionFailure | None = None
+    trace: Trace | UnsetType = UNSET
 
 
 class Diagnosis(Struct, frozen=True, kw_only=True):
@@ -71,7 +73,8 @@ class Doctor(Struct, frozen=True):
     async def examine_all(self) -> Diagnosis:
         # openai-responses shares its address and key with openai.
         providers = [provider for name, provider in PROVIDERS.items() if name != "openai-responses"]
-        remote = [name for name, table in self.config.file.targets.items() if table.keys() & {"model", "url"}]
+        kinds = {"model", "url", "trace", *(("python", "cmd") if self.config.file.run.trace else ())}
+        remote = [name for name, table in self.config.file.targets.items() if table.keys() & kinds]
         statuses = await asyncio.gather(*map(self._status_if_configured, providers))
         checks = await asyncio.gather(*map(self._check_configured, remote))
         outcomes = {status.status for status in statuses} | {check.status for check in checks}
@@ -92,10 +95,9 @@ class Doctor(Struct, frozen=True):
         check = await _check_connection(target.info.name, target, self.question, self.timeout_s)
         return Diagnosis(ok=check.status == "ok", providers=[status], checks=[check])
 
-    async def examine_target(self, name: str) -> Diagnosis:
-        check = await _check_connection(
-            name, TargetSpec(name=name).build(self.config), self.question, self.timeout_s
-        )
+    async def examine_target(self, spec: TargetSpec) -> Diagnosis:
+        target = spec.build(self.config)
+        check = await _check_connection(spec.name or target.info.name, target, self.question, self.timeout_s)
         return Diagnosis(ok=check.status == "ok", checks=[check])
 
     async def _status_if_configured(self, provider: Provider) -> ProviderStatus:
@@ -105,7 +107,7 @@ class Doctor(Struct, frozen=True):
 
     async def _check_configured(self, name: str) -> ConnectionCheck:
         try:
-            return (await self.examine_target(name)).checks[0]
+            return (await self.examine_target(TargetSpec(name=name))).checks[0]
         except InputError as error:
             return ConnectionCheck(name, "failed", error=_failure(error))
 
@@ -139,7 +141,8 @@ async def _provider_status(
 
 async def _check_connection(name: str, target: Target, question: str, timeout_s: float) -> ConnectionCheck:
     """Asks one case, without retries. `question` also stands in for each variable of a template."""
-    names = target.case_variables if isinstance(target, RemoteTarget) else ()
+    asked = target.inner if isinstance(target, TracedTarget) else target
+    names = asked.case_variables if isinstance(asked, RemoteTarget) else ()
     case = Case("doctor", question, vars=dict.fromkeys(names, question))
     request = Request(case, question, run_id=uuid4().hex)
     attempts: list[Attempt] = []
@@ -154,7 +157,13 @@ async def _check_connection(name: str, target: Target, question: str, timeout_s:
     finally:
         await target.close()
     answer = redact(response.text)
-    return ConnectionCheck(name, "ok", answer, response.model, attempts[0].latency_ms, response.cost_usd)
+    check = ConnectionCheck(name, "ok", answer, response.model, attempts[0].latency_ms, response.cost_usd)
+    if response.trace is None:
+        return check
+    trace = convert(redact_json(to_builtins(response.trace)), Trace)
+    if trace.gap:
+        return replace(check, status="failed", error=ConnectionFailure("trace", trace.gap), trace=trace)
+    return replace(check, trace=trace)
 
 
 async def _list_models(protocol: WireProtocol, endpoint: Endpoint) -> list[str]:

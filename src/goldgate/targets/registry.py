@@ -27,4 +27,15 @@ def build_target(table: dict[str, Any], config: Config, place: str) -> Target:
     if target_class is None:
         hint = did_you_mean(keys[0], _REGISTRY.names()) or " Install the package that provides it."
         raise InputError(f'{place}: no kind of target is named "{keys[0]}".{hint}')
-    return target_class.from_table({k: v for k, v in table.items() if k != "kind"}, config, place)
+    ours = ("kind",) if "kind" in table else ("trace",)
+    target = target_class.from_table({k: v for k, v in table.items() if k not in ours}, config, place)
+    return target if "kind" in table else traced_if_asked(target, config, table.get("trace", False), place)
+
+
+def traced_if_asked(target: Target, config: Config, setting: Any = False, place: str = "target") -> Target:
+    """`setting` is the target's own `trace`."""
+    if setting is False and not config.file.run.trace:
+        return target
+    from goldgate.targets.traced import traced
+
+    return traced(target, setting, config, place)

@@ -110,10 +110,10 @@ class TargetSpec(Struct, frozen=True, kw_only=True):
         return type(self)(table=table, place=f"{CONFIG_NAME} [targets.{self.name}]")
 
     def build(self, config: Config) -> "Target":
-        from goldgate.targets.registry import build_target
+        from goldgate.targets.registry import build_target, traced_if_asked
 
         if self.instance:
-            return self.instance
+            return traced_if_asked(self.instance, config)
         spec = self.resolved(config)
         return build_target(spec.table, replace(config, root=spec.folder or config.root), spec.place)
 

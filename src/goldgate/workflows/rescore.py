@@ -41,7 +41,7 @@ def rescore(
     stored = find_run(config, reference)
     old = stored.header
     config = config.overridden(
-        threshold=old.threshold, case_threshold=old.case_threshold, repeats=old.repeats
+        threshold=old.threshold, case_threshold=old.case_threshold, repeats=old.repeats, trace=old.trace
     )
     plan = make_plan(
         load_suite(source or _source_of(old, config)),

@@ -212,6 +212,7 @@ def _as_recorded(request: RunRequest, header: RunHeader, config: Config) -> RunR
         )
     recorded = {name: getattr(header, name) for name in ("repeats", "threshold", "case_threshold")}
     recorded |= {"repeats": "auto"} if header.auto_repeats else {}
+    recorded |= {"trace": True} if header.trace else {}
     selection = header.selection or Selection()
     shard = selection.shard and f"{selection.shard.number}/{selection.shard.count}"
     return replace(

@@ -25,6 +25,7 @@ _USAGE = "Give two or more runs, or one suite with two or more targets, prompts 
 @contender_options
 @click.option("--case", "only", metavar="ID", multiple=True, help="Show only this case side by side.")
 @options.repeats
+@options.trace
 @side_by_side_options
 def command(
     references: tuple[str, ...],

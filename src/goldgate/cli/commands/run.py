@@ -23,6 +23,7 @@ from goldgate.config import load_config, take_overrides
 @options.timeout
 @click.option("--retries", type=click.IntRange(0, 20), metavar="N", help="After a failure that may pass [2].")
 @options.max_cost
+@options.trace
 @click.option("--rate", type=options.POSITIVE, metavar="N", help="Start at most this many calls a second.")
 @click.option(
     "--cache/--no-cache", default=None, help="Replay a model's earlier answers to the same request."

@@ -26,9 +26,15 @@ class InProcessTarget(Target):
     def __init__(self, function: Callable[..., Any], args: Mapping[str, Any] | None = None) -> None:
         name = name_of_function(function)
         self.info = TargetInfo("python", name, {"args": _recordable(args)} if args else {})
-        self._function, self._is_async, self._takes_request = bind(function, args or {}, name)
+        self._bound = bind(function, args or {}, name)
 
     async def open(self, concurrency: int, timeout_s: float) -> None:
+        bound = self._bound
+        if self.trace_wait_s is not None:
+            from goldgate.targets.function.traced import under_root_span
+
+            bound = under_root_span(bound, self.info.name, self.trace_wait_s, timeout_s)
+        self._function, self._is_async, self._takes_request = bound
         self._work: SimpleQueue[_Work | None] = SimpleQueue()
         self._idle_threads = threading.Semaphore(0)
 

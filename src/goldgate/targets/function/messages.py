@@ -21,6 +21,7 @@ class WorkerSetup(Struct, frozen=True):
     concurrency: int
     timeout_s: float
     args: dict[str, Any] = {}
+    trace_wait_s: float | None = None
 
 
 class WorkerReply(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):

@@ -46,7 +46,7 @@ class FunctionTarget(Target):
 
     async def open(self, concurrency: int, timeout_s: float) -> None:
         self._setup = WorkerSetup(
-            self.info.name, os.fsencode(self._folder), concurrency, timeout_s, self._args
+            self.info.name, os.fsencode(self._folder), concurrency, timeout_s, self._args, self.trace_wait_s
         )
         self._turn = asyncio.Lock()
         self._suspects: set[tuple[str, int]] = set()

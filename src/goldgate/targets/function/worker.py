@@ -229,6 +229,10 @@ def main() -> None:
     except InputError as error:
         keeper.send(WorkerReply("unloadable", crash=Crash(message=to_json(str(error)))))
         os._exit(0)
+    if job.trace_wait_s is not None:
+        from goldgate.targets.function.traced import under_root_span
+
+        function = under_root_span(function, job.reference, job.trace_wait_s, job.timeout_s)
     keeper.ready(function.takes_request)
     (serve_async if function.is_async else serve_sync)(function.call, calls, keeper, job.concurrency)
 
