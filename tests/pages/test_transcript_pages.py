@@ -48,6 +48,13 @@ def test_search_and_the_export_cover_the_whole_transcript(shop, pushed):
     assert 'tool call: find_order {"id": 7}' in exported(shop, run)[0]["transcript"]
 
 
+def test_a_cases_history_shows_where_it_parted_from_the_run_before(page, hub, shop, pushed, tmp_path):
+    options = {"hub": hub.url, "project": shop.project, "revision": "s", "args": {"looks_up": False}}
+    goldgate.run([REFUND], support, root=tmp_path, **options)
+    page.goto(f"/projects/{shop.project}/case?suite=suite&id=refund")
+    assert 'step 1: find_order({"id": 7}) is skipped' in page.locator(".parting").inner_text()
+
+
 def test_a_case_with_an_errored_repeat_does_not_read_as_passed(page, shop):
     results = [{"id": "a", "repeat": 0, "score": 1}, {"id": "a", "repeat": 1, "error": "timed out"}]
     run = shop.record("support", results, repeats=2, case_count=1)

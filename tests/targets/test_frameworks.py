@@ -18,7 +18,7 @@ from tests.support.fake_provider import Raw, Stream, failure, fake_provider
 from tests.support.provider_replies import Answer, protocol_of, reply_body, reply_events
 
 # The clients that these apps leave open, and the frameworks' own deprecations, are not under test.
-pytestmark = pytest.mark.filterwarnings("ignore")
+pytestmark = pytest.mark.filterwarnings("ignore", "error:::goldgate.targets.frameworks.pydantic_ai")
 
 NO_EXPORTS = {
     "OPENAI_AGENTS_DISABLE_TRACING": "1",

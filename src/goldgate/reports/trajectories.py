@@ -1,6 +1,7 @@
 """Where two runs of one case part: the first tool call or retrieval that one made and the other did not."""
 
 from collections import Counter
+from collections.abc import Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
@@ -54,6 +55,14 @@ def parting(before: Result, after: Result) -> Parting | None:
     return Parting(
         f"{place}: {_what_changed(old[common:], new[common:])}", tuple(shown), len(rows) - len(shown)
     )
+
+
+def parting_of_repeats(before: Sequence[Result], after: Sequence[Result]) -> Parting | None:
+    """Holds the weakest new repeat against the best old one."""
+    if not (before and after):
+        return None
+    best = max(before, key=lambda result: getattr(result, "score", -1))
+    return parting(best, min(after, key=lambda result: getattr(result, "score", 2)))
 
 
 def _actions(result: Result) -> list[_Action]:

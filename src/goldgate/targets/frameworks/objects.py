@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from goldgate.records.responses import Response, ToolCall, Usage
 from goldgate.targets.answers import joined_replies, read_tool_calls, to_json
 
-MODEL_CALLS = "model_calls"
+MODEL_CALLS = "goldgate.model_calls"
 """In a Response's extras: the model and usage of each call that it took, which are priced one by one."""
-LONE_REPLY = "lone_reply"
+LONE_REPLY = "goldgate.lone_reply"
 """In a Response's extras: it is one reply of a model, which called no tool. Earlier replies may have."""
 
 

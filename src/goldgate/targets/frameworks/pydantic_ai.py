@@ -37,7 +37,8 @@ def _run(messages: Sequence[Any], answer: Any, output_tool: str | None, total: A
         if part.part_kind.endswith("tool-call") and part.tool_name != output_tool
     ]
     replies = [_reply(message) for message in messages if message.kind == "response"]
-    return whole_run(_with_delegated(replies, total() if callable(total) else total), answer, calls)
+    total = total if hasattr(total, "input_tokens") else total()  # A method in earlier releases.
+    return whole_run(_with_delegated(replies, total), answer, calls)
 
 
 def _result(call: Any, later: Sequence[Any]) -> Any:
