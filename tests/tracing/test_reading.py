@@ -44,6 +44,11 @@ CONVENTIONS = {
         {"gen_ai.system": "openai", "gen_ai.usage.prompt_tokens": 10, "gen_ai.usage.completion_tokens": 2},
         events=(("gen_ai.choice", {"message": json.dumps({"tool_calls": OPENAI_CALLS})}),),
     ),
+    "genai events with Bedrock's parts": span(
+        1,
+        CHAT | TOKENS,
+        events=(("gen_ai.choice", {"message": '[{"toolUse": {"name": "refund", "input": {"order": 7}}}]'}),),
+    ),
     "openinference": span(
         1,
         {
@@ -109,6 +114,17 @@ def test_hidden_arguments_are_taken_from_the_request_with_the_same_id():
     response = read(span(1, asks(("a", {"order": 1}), ("b", {"order": 2}))), span(2, second), span(3, first))
     assert [call.arguments["order"] for call in response.tool_calls] == [2, 1]
     assert read(span(1, tool("__REDACTED__"))).trace.hidden_arguments == ("refund",)
+
+
+def test_arguments_without_names_count_as_hidden():
+    called = {"traceloop.span.kind": "tool", "traceloop.entity.name": "refund"}
+    by_position = called | {"traceloop.entity.input": '{"args": [7], "kwargs": {}}'}
+    assert read(span(1, by_position)).trace.hidden_arguments == ("refund",)
+    assert read(span(1, asks(("a", {"order": 7}))), span(2, by_position)).tool_calls == (REFUND,)
+
+
+def test_a_models_helper_method_is_no_call():
+    assert read(span(1, {"openinference.span.kind": "LLM"}), span(2, asks())).usage == Usage(10, 2)
 
 
 def test_tokens_are_counted_once():

@@ -88,13 +88,24 @@ def _genai(span: Span, said: Attributes) -> Operation | None:
 
 
 def _genai_tool(span: Span, said: Attributes) -> Operation:
-    # `tool_arguments` and `tool_response` are from before the convention had names for them.
+    # Before the convention named a tool's arguments and result, emitters used events or keys of their own.
+    events, own = dict(span.events), {key.rpartition(".")[2]: value for key, value in said.items()}
+    arguments = (
+        first(said, "gen_ai.tool.call.arguments"),
+        first(own, "tool_arguments", "tool_call_args"),
+        first(events.get("gen_ai.tool.message", {}), "content"),
+    )
+    results = (
+        first(said, "gen_ai.tool.call.result"),
+        first(own, "tool_response"),
+        first(events.get("gen_ai.choice", {}), "message"),
+    )
     return Operation(
         span,
         "tool",
         str(said.get("gen_ai.tool.name") or span.name.removeprefix("execute_tool ")),
-        read_arguments(first(said, "gen_ai.tool.call.arguments", "tool_arguments")),
-        parsed(first(said, "gen_ai.tool.call.result", "tool_response")),
+        read_arguments(next((one for one in arguments if one is not None), None)),
+        parsed(next((one for one in results if one is not None), None)),
         text(said.get("gen_ai.tool.call.id")),
     )
 
@@ -117,10 +128,12 @@ def _legacy_messages(span: Span) -> tuple[list[SpanMessage], list[SpanMessage]]:
     for name, said in (*span.events, ("", span.attributes)):
         body = next(iter(objects(said.get("gen_ai.event.content"))), said)
         if name == "gen_ai.choice":
-            message = next(iter(objects(body.get("message"))), {"content": body.get("message")})
+            message = parsed(body.get("message"))
+            message = message if isinstance(message, dict) else {"content": message}
             replies.append(read_message({"finish_reason": body.get("finish_reason"), **message}))
         elif name.startswith("gen_ai.") and name.endswith(".message"):
-            prompt.append(read_message({"role": name.split(".")[1], **body}))
+            parts = {"parts": content} if isinstance(content := parsed(body.get("content")), list) else {}
+            prompt.append(read_message({"role": name.split(".")[1], **body, **parts}))
         elif name:
             prompt += read_messages(said.get("gen_ai.input.messages"))
             replies += read_messages(said.get("gen_ai.output.messages"))
@@ -279,9 +292,9 @@ def _keywords(given: Any) -> Any:
         return given
     if "input_str" in given:
         return given.get("inputs") or given["input_str"]
-    if not given.keys() >= {"args", "kwargs"}:
+    if not (given.keys() >= {"args", "kwargs"} or given.keys() == {"kwargs"}):
         return given
-    positional, named = given["args"], given["kwargs"]
+    positional, named = given.get("args"), given["kwargs"]
     if not positional:
         return named
     return positional[0] if not named and isinstance(positional, list) and len(positional) == 1 else given

@@ -9,7 +9,16 @@ from goldgate.tracing.spans import Attributes, first, objects, parsed, text
 
 _CALL_PARTS = ("tool_call", "tool-call", "tool_use", "function_call", "server_tool_call", "server_tool_use")
 _RESULT_PARTS = ("tool_call_response", "tool-result", "tool_result", "function_call_output")
-_ID_KEYS = ("tool_call_id", "toolCallId", "tool_use_id", "call_id", "id")
+_ID_KEYS = ("tool_call_id", "toolCallId", "tool_use_id", "toolUseId", "call_id", "id")
+# Bedrock and Gemini name a part by its key, not by a type.
+_KEYED_PARTS = {
+    "toolUse": "tool_call",
+    "functionCall": "tool_call",
+    "function_call": "tool_call",
+    "toolResult": "tool_result",
+    "functionResponse": "tool_result",
+    "function_response": "tool_result",
+}
 
 
 class SpanMessage(Struct):
@@ -65,6 +74,8 @@ def read_passage(entry: Attributes) -> Passage:
 
 
 def _add_part(message: SpanMessage, part: Attributes) -> None:
+    if key := next((key for key in _KEYED_PARTS if isinstance(part.get(key), dict)), None):
+        part = part[key] | {"type": _KEYED_PARTS[key]}
     kind, said = part.get("type", "text"), first(part, "content", "text", "thinking")
     if kind in _CALL_PARTS:
         message.calls.append(read_call(part))

@@ -111,7 +111,7 @@ class Recorder(SpanProcessor):
         thread, trace_id = threading.current_thread(), span.context.trace_id
         with self._lock:
             call = next((one for one in self._open if one.trace_id == trace_id), None) or _current.get()
-            if call is None and (call := getattr(thread, "goldgate_recording", None)):
+            if call is None and (call := _starter_of(thread)):
                 for one in self._open if not call.closed else ():
                     one.guesses[thread] = call, span.name
             if call:
@@ -178,22 +178,20 @@ def follow_tasks() -> None:
         return task
 
     create_for_call.follows_calls = True  # type: ignore[attr-defined]
-    loop.set_task_factory(create_for_call)  # type: ignore[arg-type]
+    loop.set_task_factory(create_for_call)
 
 
 def _follow_threads() -> None:
     """Python gives a thread an empty context, so a tool run in one would be missing from its call."""
     start, submit = threading.Thread.start, ThreadPoolExecutor.submit
 
-    @wraps(start)
     def start_for_call(thread: threading.Thread) -> None:
-        call = _current.get() or getattr(threading.current_thread(), "goldgate_recording", None)
+        call = _current.get() or _starter_of(threading.current_thread())
         if call and not _submitting.get():
             thread.goldgate_recording = call  # type: ignore[attr-defined]
             call.background.append(thread.is_alive)
         start(thread)
 
-    @wraps(submit)
     def submit_for_call(pool: ThreadPoolExecutor, job: Any, /, *args: Any, **kwargs: Any) -> Future[Any]:
         if (call := _current.get()) is None:
             return submit(pool, job, *args, **kwargs)
@@ -215,6 +213,10 @@ def _follow_threads() -> None:
 
     threading.Thread.start = start_for_call  # type: ignore[method-assign,assignment]
     ThreadPoolExecutor.submit = submit_for_call  # type: ignore[method-assign,assignment]
+
+
+def _starter_of(thread: threading.Thread) -> Recording | None:
+    return getattr(thread, "goldgate_recording", None)
 
 
 def _sampled_span(name: str) -> otel.Span:

@@ -44,7 +44,17 @@ def operations_of(spans: Iterable[Span]) -> list[Operation]:
                 usage, outer_one.usage = inner.usage or outer_one.usage, None
                 fill_blanks(inner, outer_one)
                 inner.usage = usage
-    return _without_twins([operation for key, operation in found.items() if key not in repeated])
+    kept = [operation for key, operation in found.items() if key not in repeated]
+    telling = {one.span.scope for one in kept if one.kind == "model" and one.replies}
+    return _without_twins([one for one in kept if not (one.span.scope in telling and _is_blank_model(one))])
+
+
+def _is_blank_model(operation: Operation) -> bool:
+    """Some instrumentations mark every method of a model's class. Their real calls have messages."""
+    said = operation.usage or operation.prompt or operation.replies or operation.span.error
+    return operation.kind == "model" and not (
+        said or operation.finish_reason or operation.span.lost_attributes
+    )
 
 
 def lacks_parents(spans: Iterable[Span], root_id: str | None = None) -> bool:
@@ -109,7 +119,9 @@ def _steps(operations: list[Operation], origin: int) -> Iterator[Step]:
         }
         if kind == "tool":
             result = results.get(operation.call_id or "") if operation.output is None else operation.output
-            yield Step("tool", result, 0, name, operation.input, hidden=operation.input is None, **shared)
+            # Without their names, arguments could not be matched against a ban. Text is never let pass.
+            hidden = not (_has_named_arguments(operation) or isinstance(operation.input, str))
+            yield Step("tool", result, 0, name, operation.input, hidden=hidden, **shared)
         elif kind == "retrieval" and not (
             span.end_ns < searched_until and _is_within_a_search(span, operations)
         ):
