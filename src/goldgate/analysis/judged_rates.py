@@ -8,7 +8,7 @@ from msgspec import Struct
 from goldgate.analysis.calibration import by_calibration, kappa_if_calibrated
 from goldgate.analysis.corrected_rate import corrected_rate
 from goldgate.analysis.lapses import Lapse, lapse_of
-from goldgate.records.calibration import Calibration, CorrectedRate, JudgeInUse
+from goldgate.records.calibration import MIN_PAIRS, Calibration, CorrectedRate, JudgeInUse
 from goldgate.records.results import Result
 
 
@@ -25,6 +25,8 @@ class JudgedRate(Struct, frozen=True):
     rubrics: tuple[JudgeInUse, ...]
     advisory_rubrics: int
     lapse: Lapse | None
+    why_uncorrected: str
+    """Empty where there is a corrected rate, or no calibration to give one."""
 
 
 def count_verdicts(results: Iterable[Result]) -> Counter[tuple[JudgeInUse, bool]]:
@@ -50,16 +52,26 @@ def judged_rates(
         passed, failed = (sum(verdicts[judge, said] for judge in members) for said in (True, False))
         advisory = [one for one in members if kappa_if_calibrated(calibrations, *one[:2], min_kappa) is None]
         lapses = (lapse_of(one, calibrations, min_kappa, hashes) for one in advisory)
+        corrected = corrected_rate(found, passed, passed + failed) if found else None
         rates.append(
             JudgedRate(
                 *named,
                 family=found.family if found else members[0].family,
                 passed=passed,
                 judged=passed + failed,
-                corrected=corrected_rate(found, passed, passed + failed) if found else None,
+                corrected=corrected,
                 rubrics=tuple(members),
                 advisory_rubrics=len(advisory),
                 lapse=next(filter(None, lapses), None),
+                why_uncorrected="" if corrected else _why_uncorrected(found),
             )
         )
     return rates
+
+
+def _why_uncorrected(found: Calibration | None) -> str:
+    if found is None or found.pairs < MIN_PAIRS:
+        return ""
+    if found.judge_passed is None:
+        return "its calibration is older than that figure; run `goldgate calibrate`"
+    return "the labels do not show how its verdicts follow people's"

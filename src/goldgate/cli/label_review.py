@@ -97,7 +97,7 @@ class Review:
                     print_text(textwrap.fill(line, width, initial_indent="  ", subsequent_indent="  "))
         progress = labelling_progress(self._answers, self._labels, self._stored)
         is_done = progress.measurable and not progress.to_go
-        more = ": q calibrates, and more labels narrow the intervals" if is_done else ""
+        more = ". Press q to calibrate, or go on" if is_done else ""
         standing = progress_text(progress) + more if self._source == "person" else "they calibrate nothing"
         print_text(f"\n{counted(len(self.given), 'label')} given; {standing}.")
 

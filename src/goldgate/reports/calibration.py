@@ -59,9 +59,11 @@ def corrected_text(corrected: CorrectedRate) -> str:
     return f"{percent(corrected.rate)} (95% interval {low} to {high})"
 
 
-def pass_rate_text(passed: int, judged: int, corrected: CorrectedRate | None) -> str:
-    text = f"passed {passed:,} of {judged:,}, {percent(passed / judged)}"
-    return f"{text}; corrected for its errors, {corrected_text(corrected)}" if corrected else text
+def pass_rate_text(rate: JudgedRate) -> str:
+    text = f"passed {rate.passed:,} of {rate.judged:,}, {percent(rate.passed / rate.judged)}"
+    if rate.corrected:
+        return f"{text}; corrected for its errors, {corrected_text(rate.corrected)}"
+    return f"{text}; corrected rate unavailable ({rate.why_uncorrected})" if rate.why_uncorrected else text
 
 
 def judge_facts(rates: Sequence[JudgedRate]) -> Iterator[tuple[str, str]]:
@@ -75,13 +77,13 @@ def judge_facts(rates: Sequence[JudgedRate]) -> Iterator[tuple[str, str]]:
         small = []
     for rate in (one for one in rates if one not in small):
         name = judge_name(rate.model, rate.rubric_hash, rate.family)
-        yield "Judge", f"{name} {pass_rate_text(rate.passed, rate.judged, rate.corrected)}"
+        yield "Judge", f"{name} {pass_rate_text(rate)}"
         if rate.advisory_rubrics:
             some = f" on {counted(rate.advisory_rubrics, 'rubric')}" * (
                 rate.advisory_rubrics < len(rate.rubrics)
             )
             why = f"Lapsed{some}: {rate.lapse}" if rate.lapse else f"Uncalibrated{some}"
-            yield "", f"{why}. See `goldgate labels review`."
+            yield "", f"{why}. Run `goldgate {'calibrate' if rate.lapse else 'labels review'}`."
     if small:
         yield "Judge", family_hint(len(small))
 

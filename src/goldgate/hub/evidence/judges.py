@@ -69,7 +69,7 @@ def statuses_in_use(
         if rate.lapse:
             text += f" Its calibration lapsed: {rate.lapse.cause}."
         if rate.judged:
-            text += f" In the latest runs it {pass_rate_text(rate.passed, rate.judged, corrected)}."
+            text += f" In the latest runs it {pass_rate_text(rate)}."
         status = replace(
             status,
             counts=not rate.advisory_rubrics,
