@@ -10,10 +10,12 @@ import goldgate
 from goldgate import Passage, Response, ToolCall
 from goldgate.compare.side_by_side import Column, side_by_side
 from goldgate.config import Config
+from goldgate.records.responses import Step, Trace
 from goldgate.records.results import Attempt, Error, Errored, Scored, transcript_of
 from goldgate.reports.run_details import case_lines
 from goldgate.reports.terminal import sides_lines
 from goldgate.reports.trajectories import parting
+from goldgate.reports.transcript_view import transcript_text
 from goldgate.store.runs import find_run
 from tests.support.agents import REFUND, support
 
@@ -101,6 +103,16 @@ def test_a_comparison_leads_with_the_skipped_lookup(tmp_path):
     assert "tool_calls[0]" not in shown
 
 
+def test_what_a_trace_lacks_is_said():
+    steps = (Step("tool", name="find", hidden=True),)
+    result = Scored(id="a", response=Response("ok", trace=Trace(gap="no parent")), transcript=steps, score=1)
+    assert transcript_text(result).splitlines() == [
+        "tool call: find",
+        "note: the instrumentation left out its arguments",
+        "note: steps may be missing: no parent",
+    ]
+
+
 def took(*calls, passages=None, error=None):
     response = Response("ok", None, tuple(ToolCall(*call) for call in calls), passages)
     return (
@@ -125,6 +137,9 @@ A, B, C = ("a", {"x": 1, "y": 2}), ("b",), ("c",)
         (took(("b", None, None, 1)), took(("b", None, None, 2)), "step 1: b() gave 2, not 1"),
         (took(("b", None, None, 1)), took(B), None),
         (took(B, passages=(Passage("t", "faq"),)), took(B), "step 1: the retrieval is skipped"),
+        (took(B), Scored(id="a", response=Response("ok"), score=0), "step 1: b() is no longer reported"),
+        (Scored(id="a", response=Response("ok"), score=1), took(B), None),
+        (took(B), Scored(id="a", response=Response("ok", trace=Trace(gap="no spans")), score=0), None),
         (took(B, C), took(B, error=Error("timeout", "late")), None),
     ],
 )

@@ -45,16 +45,20 @@ def parting(before: Result, after: Result) -> Parting | None:
     )
     if any(common == len(own) and isinstance(one, Errored) for one, own in ((before, old), (after, new))):
         return None
-    if common == len(old) == len(new):
+    if common == len(old) == len(new) or (not old and _reports_no_steps(before)):
         return None
+    if any(reply.trace and reply.trace.gap for one in (before, after) for reply in one.exchange.replies):
+        return None  # What is missing from an unfinished trace may still have happened.
     rows = _aligned(old, new, common)
     shown = rows[max(0, common - _STEPS_BEFORE) :][:_MOST_STEPS]
     turn = min(actions[common].step.turn for actions in (old, new) if common < len(actions))
     number = 1 + sum(action.step.turn == turn for action in old[:common])
     place = f"turn {turn + 1}, " * bool(before.turns or after.turns) + f"step {number}"
-    return Parting(
-        f"{place}: {_what_changed(old[common:], new[common:])}", tuple(shown), len(rows) - len(shown)
+    is_silent = not new and _reports_no_steps(after)
+    change = (
+        f"{old[0].text} is no longer reported" if is_silent else _what_changed(old[common:], new[common:])
     )
+    return Parting(f"{place}: {change}", tuple(shown), len(rows) - len(shown))
 
 
 def parting_of_repeats(before: Sequence[Result], after: Sequence[Result]) -> Parting | None:
@@ -63,6 +67,10 @@ def parting_of_repeats(before: Sequence[Result], after: Sequence[Result]) -> Par
         return None
     best = max(before, key=lambda result: getattr(result, "score", -1))
     return parting(best, min(after, key=lambda result: getattr(result, "score", 2)))
+
+
+def _reports_no_steps(result: Result) -> bool:
+    return all(reply.tool_calls is None and reply.passages is None for reply in result.exchange.replies)
 
 
 def _actions(result: Result) -> list[_Action]:

@@ -61,6 +61,8 @@ def transcript_views(results: Sequence[Result]) -> list[TranscriptView]:
     for group in alike.values():
         first = group[0]
         error, note = (first.error, None) if isinstance(first, Errored) else (None, first.note)
+        if first.response and first.response.trace and first.response.trace.gap:
+            note = "; ".join(filter(None, [note, f"steps may be missing: {first.response.trace.gap}"]))
         view = view_of(transcript_of(first), first.checks, error, note)
         views.append(view._replace(title=_title(group, len(results)), results=group))
     return views
@@ -148,6 +150,9 @@ def _step_entries(step: Step, ends_turn: bool) -> Iterator[Entry]:
     elif step.content is not None:
         yield Entry(step.kind, "input" if step.kind == "user" else step.kind, text)
     yield from (Entry("passage", "passage", passage.text, passage.id or "") for passage in step.passages)
+    if step.hidden:
+        what = "arguments" if step.kind == "tool" else "passages"
+        yield Entry("note", "note", f"the instrumentation left out its {what}")
     if step.error:
         yield Entry("error", "error", step.error)
 
