@@ -4,7 +4,6 @@ from hypothesis import strategies as st
 
 from goldgate.checks.base import CheckError
 from goldgate.checks.prose import split_sentences
-from goldgate.checks.text import levenshtein
 from tests.support.checking import outcome, score
 
 
@@ -74,7 +73,7 @@ def test_edit_distance_agrees_with_the_plain_table(source, target):
         above, row = row, [i]
         for j, right in enumerate(target):
             row.append(min(above[j] + (left != right), above[j + 1] + 1, row[j] + 1))
-    assert levenshtein(source, target) == row[-1]
+    assert f"{row[-1]} edit" in outcome("edit-distance", f"x{target}", expected=f"x{source}", max=12).reason
 
 
 @pytest.mark.parametrize(

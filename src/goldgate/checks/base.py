@@ -15,6 +15,9 @@ from goldgate.records.transcripts import Step
 
 T = TypeVar("T")
 
+LONG_TEXT = 10_000
+"""In characters. Every built-in check reads a shorter text in a moment, so it needs no clock."""
+
 
 class CheckError(Exception):
     """The check could not decide. The case becomes an error of category `check`, never a score."""
@@ -104,6 +107,10 @@ class Check(CheckSpec, frozen=True, kw_only=True):
     def is_slow(self) -> bool:
         """Whether the check waits on a model or on users' code, and so needs `evaluate_slowly`."""
         return False
+
+    def may_take_long(self, response: Response) -> bool:
+        """Whether `evaluate` runs on a thread of its own, where the run's timeout can stop it."""
+        return len(response.text) > LONG_TEXT
 
     def is_judge(self) -> bool:
         """A judge is slow, is asked only after the other checks passed, and counts only when calibrated."""

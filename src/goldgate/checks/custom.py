@@ -18,13 +18,14 @@ from goldgate.user_code import describe, load_function
 
 _ON_REQUEST = ("case", "input", "response", "args")
 _MAX_REASON = 2000
+_TIMEOUT = 30.0
 
 
 class PythonCheck(Check, frozen=True, kw_only=True):
     expected: Any
     """The function, or its name as module:function or file.py:function."""
     args: Any = None
-    timeout: float = 30.0
+    timeout: float = _TIMEOUT
 
     def __post_init__(self) -> None:
         if not callable(self.expected):
@@ -53,11 +54,15 @@ class PythonCheck(Check, frozen=True, kw_only=True):
         # Copies, so that the function cannot change what is stored or what the next check reads.
         named = {name: available[name] if name == "case" else deepcopy(available[name]) for name in requested}
         outcome = _on_daemon_thread(partial(function, deepcopy(response.answer), **named))
+        # A timeout that the suite gives this check stands, even beyond the run's.
+        seconds = (
+            min(_TIMEOUT, resources.config.file.run.timeout) if self.timeout == _TIMEOUT else self.timeout
+        )
         try:
-            value, error = await asyncio.wait_for(asyncio.wrap_future(outcome), self.timeout)
+            value, error = await asyncio.wait_for(asyncio.wrap_future(outcome), seconds)
         except TimeoutError:
             raise CheckError(
-                f"{self._name()} did not return within {self.timeout:g} s. Raise its timeout if need be"
+                f"{self._name()} did not return within {seconds:g} s. Raise its timeout if need be"
             ) from None
         if error is not None:
             raise CheckError(f"{self._name()} raised {shorten(describe(error), _MAX_REASON)}")

@@ -28,6 +28,9 @@ class CheckGroup(Check, frozen=True, kw_only=True):
     def is_slow(self) -> bool:
         return any(check.is_slow() for check in self.checks)
 
+    def may_take_long(self, response: Response) -> bool:
+        return any(check.may_take_long(response) for check in self.checks)
+
     def expects_empty(self) -> bool:
         return expect_silence(self.checks)
 

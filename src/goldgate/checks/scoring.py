@@ -1,6 +1,7 @@
 """The one grader: applies a case's checks to its replies, and turns their outcomes into a score."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import msgspec
 from msgspec import Struct
@@ -43,7 +44,7 @@ async def grade(case: Case, exchange: Exchange, resources: Resources) -> Grade:
                 doubt_misread_bans(checks, response, context, resources.suite_encoding)
             for check in checks:
                 if not check.is_slow():
-                    outcomes.append(apply_check(check, response, context, turn))
+                    outcomes.append(apply_check(check, response, context, turn, resources))
                 elif check.is_judge():
                     judges.append((check, response, context, turn))
                 else:
@@ -78,9 +79,22 @@ def all_checks(case: Case) -> list[Check]:
     return [*(check for turn in case.turns for check in as_checks(turn.checks)), *as_checks(case.checks)]
 
 
-def apply_check(check: Check, response: Response, context: Context, turn: int | None = None) -> CheckOutcome:
+def apply_check(
+    check: Check,
+    response: Response,
+    context: Context,
+    turn: int | None = None,
+    resources: Resources | None = None,
+) -> CheckOutcome:
+    """With a run's `resources`, under its timeout."""
     try:
-        return _outcome(check, check.evaluate(response, context), turn)
+        if resources and check.may_take_long(response):
+            from goldgate.checks.time_limit import within
+
+            finding = within(resources.config.file.run.timeout, partial(check.evaluate, response, context))
+        else:
+            finding = check.evaluate(response, context)
+        return _outcome(check, finding, turn)
     except Exception as error:
         raise _as_check_error(check, error) from error
 
@@ -88,8 +102,12 @@ def apply_check(check: Check, response: Response, context: Context, turn: int | 
 async def apply_slow_check(
     check: Check, response: Response, context: Context, resources: Resources, turn: int | None = None
 ) -> CheckOutcome:
+    from goldgate.checks.time_limit import evaluate_in_time
+
+    if not check.is_slow():
+        return apply_check(check, response, context, turn, resources)
     try:
-        return _outcome(check, await check.evaluate_slowly(response, context, resources), turn)
+        return _outcome(check, await evaluate_in_time(check, response, context, resources), turn)
     except Exception as error:
         raise _as_check_error(check, error) from error
 

@@ -1,6 +1,9 @@
 """Closeness in meaning to a reference answer."""
 
+from functools import partial
+
 from goldgate.checks.base import Check, Context, Finding, Resources
+from goldgate.checks.time_limit import on_local_model
 from goldgate.judge.local_models import EmbeddingModel
 from goldgate.phrasing import counted, quote
 from goldgate.records.responses import Response
@@ -37,13 +40,13 @@ class Similar(Check, frozen=True, kw_only=True):
         await self._encoder(resources)
 
     async def evaluate_slowly(self, response: Response, context: Context, resources: Resources) -> Finding:
-        import asyncio
-
         if not response.text.strip():
             return Finding(0.0, "the answer has no text", passed=False)
         encoder = await self._encoder(resources)
         references = self._references()
-        similarities = await asyncio.to_thread(encoder.similarities, response.text, references)
+        similarities = await on_local_model(
+            partial(encoder.similarities, response.text, references), resources
+        )
         # Rounded, so that the figure shown is the one compared and a text is exactly like itself.
         best = round(max(similarities), 4)
         closest = references[similarities.index(max(similarities))]

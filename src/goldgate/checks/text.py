@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from goldgate.checks.base import Check, Context, Finding
+from goldgate.checks.base import Check, CheckError, Context, Finding
 from goldgate.checks.folding import as_written, fold, fold_verbatim, searchable, undisguised, unescaped
 from goldgate.checks.json_values import NotJsonError, difference, parse_answer
 from goldgate.phrasing import counted, listed, quote
@@ -198,6 +198,11 @@ def quoted(texts: list[str]) -> str:
     return quote(texts[0]) if len(texts) == 1 else listed([quote(text) for text in texts])
 
 
+# Time is the answer's length times the edits looked for, so counting stops here or at `max`.
+_EDITS_COUNTED = 1000
+_MOST_EDIT_STEPS = 10**10
+
+
 class EditDistance(Check, frozen=True, kw_only=True):
     expected: str | int | float
     max: int
@@ -211,6 +216,8 @@ class EditDistance(Check, frozen=True, kw_only=True):
             raise ValueError("expected is empty. Give the text to compare with")
 
     def evaluate(self, response: Response, context: Context) -> Finding:
+        from rapidfuzz.distance import Levenshtein
+
         wanted, got = (
             fold_verbatim(as_written(value), self.case_sensitive)
             if self.verbatim
@@ -220,29 +227,12 @@ class EditDistance(Check, frozen=True, kw_only=True):
         gap = abs(len(wanted) - len(got))
         if gap > self.max:
             return Finding(0.0, f"got {quote(response.text)}, at least {counted(gap, 'edit')} away")
-        distance = levenshtein(wanted, got)
-        return Finding(
-            float(distance <= self.max), f"got {quote(response.text)}, {counted(distance, 'edit')} away"
-        )
+        limit = min(max(self.max, _EDITS_COUNTED), max(len(wanted), len(got)))
+        if limit * len(got) > _MOST_EDIT_STEPS:
+            raise CheckError(f"{len(got):,} characters are too many to count {limit:,} edits in. Lower max")
+        distance = Levenshtein.distance(wanted, got, score_cutoff=limit)
+        away = f"more than {counted(limit, 'edit')}" if distance > limit else counted(distance, "edit")
+        return Finding(float(distance <= self.max), f"got {quote(response.text)}, {away} away")
 
     def expectation(self) -> str:
         return f"to be within {counted(self.max, 'edit')} of {quote(self.expected)}"
-
-
-def levenshtein(source: str, target: str) -> int:
-    """Myers' bit-parallel method: a column of the usual table is held as its rises and falls."""
-    if not source:
-        return len(target)
-    rows_of: dict[str, int] = {}
-    for row, char in enumerate(source):
-        rows_of[char] = rows_of.get(char, 0) | 1 << row
-    every_row = (1 << len(source)) - 1
-    rises, falls = every_row, 0
-    for char in target:
-        matches = rows_of.get(char, 0) | falls
-        same_as_diagonal = (((matches & rises) + rises) ^ rises) | matches
-        rises_across = (falls | ~(same_as_diagonal | rises)) << 1 | 1
-        falls_across = (rises & same_as_diagonal) << 1
-        rises = (falls_across | ~(same_as_diagonal | rises_across)) & every_row
-        falls = rises_across & same_as_diagonal & every_row
-    return len(target) + rises.bit_count() - falls.bit_count()
