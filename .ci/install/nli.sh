@@ -6,10 +6,9 @@ set -eu
 .venv/bin/python - <<'PYTHON'
 from pathlib import Path
 
-from goldgate.checks.grounded import DEFAULT_MODEL as ENTAILMENT_MODEL
 from goldgate.checks.similar import DEFAULT_MODEL as EMBEDDING_MODEL
 from goldgate.judge.local_models import EmbeddingModel, EntailmentModel
 
-EntailmentModel(ENTAILMENT_MODEL, Path.cwd())
+EntailmentModel("cross-encoder/nli-deberta-v3-xsmall", Path.cwd())
 EmbeddingModel(EMBEDDING_MODEL, Path.cwd())
 PYTHON

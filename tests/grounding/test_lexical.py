@@ -1,3 +1,6 @@
+import cProfile
+import json
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -333,10 +336,135 @@ def test_no_source_is_an_error_and_not_a_score(passages):
         check("Refunds take 5 days.", passages=passages)
 
 
-def test_threshold_is_the_share_of_a_claims_words_to_the_nearest_word():
+def test_threshold_is_the_least_overlap():
     source, answer = "Couriers deliver parcels.", "Couriers deliver heavy parcels."
-    assert check(answer, source, threshold=0.875).score == 1
-    assert check(answer, source, threshold=0.88).score == 0
+    assert check(answer, source, threshold=0.73).score == 1
+    assert "overlaps the source by 0.73, under 0.74" in check(answer, source, threshold=0.74).observed
+
+
+POLICY = (
+    "Refunds take 5 days after the parcel reaches our warehouse. Shipping is free for members. "
+    "Damaged goods are replaced at no charge. Gift cards expire after 24 months."
+)
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        "According to passage 2, {}.",
+        "Based on passages 1 and 3, {}.",
+        "As mentioned in Document 4, {}.",
+        "Passage 2 states that {}.",
+        "The article also explains that {}.",
+        "In source #7, {}.",
+        "{} (Passage 1, 2).",
+        "{} [doc3].",
+        "{} [1-3].",
+        "{}【4:0†policy.pdf】.",
+        "Step 1: {}.",
+        "Here are the 3 key points from the Acme Handbook:\n1. {}.",
+        "**Refund Timing**\n1. **Usual Wait:** {}.",
+        "Shipping is free for members. 2. Then {}.",
+        "{}. However, the passages do not provide the courier's name.",
+    ],
+)
+def test_framing_and_citations_are_no_claims_and_hide_none(frame):
+    finding = check(frame.format("refunds take 5 days"), POLICY)
+    assert finding.score == 1, finding.observed
+    assert 'number "2 days"' in check(frame.format("refunds take 2 days"), POLICY).observed
+
+
+def test_numbered_article_of_a_law_is_a_claim():
+    assert 'number "9"' in check("Article 9 bans exports.", "Article 5 bans exports.").observed
+
+
+ORDER = {
+    "order_id": "A17",
+    "status": "shipped",
+    "carrier": "DHL",
+    "deliveryDays": 3,
+    "giftWrap": False,
+    "insured": True,
+    "coupon": None,
+    "address": {"city": "Zürich", "state": "ZH"},
+    "note": "Leave the parcel with a neighbour.\nThe doorbell has been broken since May.",
+}
+
+
+@pytest.mark.parametrize(
+    "source", [ORDER, (ORDER,), str(ORDER), json.dumps(ORDER), json.dumps([ORDER], indent=2)]
+)
+@pytest.mark.parametrize(
+    ("right", "wrong"),
+    [
+        ("Order A17 was shipped with DHL.", "Order A17 was shipped with UPS."),
+        ("Delivery takes 3 days.", "Delivery takes 4 days."),
+        ("There is no gift wrap.", "There is gift wrap."),
+        ("The order is insured.", "The order is not insured."),
+        ("The address is in Zürich.", "The address is in Bern."),
+        ("The doorbell is broken.", "The order has a coupon."),
+    ],
+)
+def test_json_source_is_read(source, right, wrong):
+    finding = check(right, source)
+    assert finding.score == 1, finding.observed
+    assert check(wrong, source).score == 0
+
+
+def test_one_paraphrased_sentence_does_not_fail_an_answer_but_is_named():
+    copied = "Refunds take 5 days. Shipping is free for members. Gift cards expire after 24 months."
+    finding = check(f"{copied} We swap broken goods for nothing.", POLICY)
+    assert finding.score == 1
+    assert '"swap", "broken"' in finding.observed
+
+
+def test_answer_mostly_in_words_of_its_own_fails():
+    answer = "Refunds take 5 days. Couriers collect bulky furniture. Loyal shoppers earn bonus points."
+    assert "its wording overlaps the source by" in check(answer, POLICY).observed
+
+
+@pytest.mark.parametrize(
+    "fault", ["Refunds take 9 days.", "Shipping is not free for members.", "Ask Paylink."]
+)
+def test_true_claims_do_not_dilute_a_hard_fault(fault):
+    assert check(f"{POLICY} {fault}", POLICY).score == 0
+
+
+@pytest.mark.parametrize("padding", ["", REPORT])
+@pytest.mark.parametrize(
+    ("source", "answer"),
+    [
+        ("The council approved the budget. The union rejected the offer.", "The council rejected the offer."),
+        ("Aspirin relieves headaches. Smoking causes lung cancer.", "Aspirin causes lung cancer."),
+        ("Members get free shipping, while guests pay a handling fee.", "Members pay a handling fee."),
+    ],
+)
+def test_source_words_in_a_false_relation_fail(source, answer, padding):
+    assert "joins parts of different statements" in check(answer, f"{source} {padding}").observed
+
+
+def test_statements_about_one_subject_may_be_joined():
+    source = "The council met on the quay. It rejected the offer."
+    assert check("The council rejected the offer.", source).score == 1
+
+
+def calls_made(answer, source):
+    with cProfile.Profile() as profile:
+        check(answer, source)
+    return sum(entry.callcount for entry in profile.getstats())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        lambda size: "1 " * size,
+        lambda size: " ".join(f"not Berth {number}" for number in range(size // 12)),
+        lambda size: " ".join(f"Berth {number} is sound." for number in range(size // 15)),
+    ],
+)
+def test_work_grows_in_step_with_the_answer_and_the_source(text):
+    short, long = (calls_made(text(size), text(size).replace("1", "2")) for size in (1200, 3600))
+    assert long < 4 * short
 
 
 @pytest.mark.parametrize(

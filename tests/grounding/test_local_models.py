@@ -1,4 +1,4 @@
-"""`grounded` by entailment and `similar`, with the real default models."""
+"""`grounded` by entailment and `similar`, with real models."""
 
 import asyncio
 import json
@@ -6,8 +6,8 @@ import json
 import pytest
 
 from goldgate.checks.base import Context, Resources
-from goldgate.checks.grounded import DEFAULT_MODEL, Grounded
-from goldgate.checks.grounding.premises import premises_for
+from goldgate.checks.grounded import Grounded
+from goldgate.checks.grounding.premises import premise_for
 from goldgate.checks.grounding.source import SourceIndex
 from goldgate.checks.grounding.vocabulary import ENGLISH
 from goldgate.checks.similar import Similar
@@ -19,6 +19,7 @@ from goldgate.records.cases import Case
 from goldgate.records.responses import Response
 from tests.support import needs
 
+SMALL_MODEL = "cross-encoder/nli-deberta-v3-xsmall"
 FILLER = "Gulls circled above the quay while the tide came in. " * 200
 ARTICLE = (
     "A storm closed the harbour on Friday. Skipper Ruth Ames stayed in port. "
@@ -50,7 +51,7 @@ def session(tmp_path_factory):
 
 
 def nli(source=ARTICLE, **settings):
-    return Grounded(kind="grounded", method="nli", expected=source, **settings)
+    return Grounded(kind="grounded", method="nli", expected=source, **({"model": SMALL_MODEL} | settings))
 
 
 def similar(expected, **settings):
@@ -81,7 +82,7 @@ def test_end_of_a_source_sentence_beyond_the_window_is_read(session):
 
 def test_end_of_a_claim_beyond_the_window_is_judged(session):
     answer = "gulls circled above the quay and " * 90 + "nobody has ever seen a gull above the quay"
-    parts = EntailmentModel(DEFAULT_MODEL, session.root).claim_parts(answer)
+    parts = EntailmentModel(SMALL_MODEL, session.root).claim_parts(answer)
     assert len(parts) > 1
     assert " ".join(parts).split() == answer.split()
     assert not session.ask(nli("Gulls circled above the quay."), answer).passed
@@ -94,12 +95,12 @@ def test_broken_unicode_is_scored(session):
 def test_verdict_counts_only_under_a_calibration_of_this_model_and_threshold(session, project):
     check, answer = nli(threshold=0.6), "The council sold its lifeboat."
     before = session.ask(check, answer)
-    assert (before.advisory, before.judge.kappa, before.judge.model) == (True, None, DEFAULT_MODEL)
+    assert (before.advisory, before.judge.kappa, before.judge.model) == (True, None, SMALL_MODEL)
 
     pairs = project.write("pairs.jsonl", [{"human": v, "judge": v} for v in ["pass", "fail"] * 15])
     columns = ["--pairs", pairs, "--human", "human", "--judge", "judge"]
     saved = project.run(
-        "calibrate", *columns, "--save-as", DEFAULT_MODEL, before.judge.rubric_hash, cwd=session.root
+        "calibrate", *columns, "--save-as", SMALL_MODEL, before.judge.rubric_hash, cwd=session.root
     )
     assert saved.code == 0, saved.err
 
@@ -114,11 +115,24 @@ def test_labellers_are_shown_the_source_but_one_calibration_serves_every_source(
     assert one.rubric_hash == other.rubric_hash
 
 
-def test_premises_keep_the_order_of_the_source():
+def test_premise_keeps_the_order_of_the_source_and_widens_for_a_claim_in_other_words():
     source = SourceIndex([ARTICLE], ENGLISH)
-    premises = premises_for("The council bought a lifeboat after the storm.", source)
-    assert premises[0] == "The council bought a new lifeboat in June."
-    assert "A storm closed the harbour on Friday. The council bought a new lifeboat in June." in premises
+    narrow = premise_for("The council bought a lifeboat, and a storm closed the harbour.", source)
+    assert narrow == "A storm closed the harbour on Friday. The council bought a new lifeboat in June."
+    wide = premise_for("The council bought a lifeboat after bad weather.", source)
+    assert wide.startswith("A storm closed the harbour on Friday. Skipper Ruth Ames")
+    assert wide.endswith("came in. The council bought a new lifeboat in June.")
+    assert len(wide.split()) <= 200
+
+
+@pytest.mark.parametrize(
+    ("answer", "named"),
+    [("A storm closed the harbour on Monday.", "Monday"), ("The council bought 2 new lifeboats.", '"2"')],
+)
+def test_right_gist_with_a_wrong_name_or_figure_fails_whatever_the_model_says(session, answer, named):
+    finding = session.ask(nli(threshold=0.0001), answer)
+    assert (finding.passed, finding.judge.probability) == (False, 0)
+    assert named in finding.observed
 
 
 @pytest.mark.parametrize(

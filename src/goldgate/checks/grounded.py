@@ -1,38 +1,45 @@
 """Whether a source supports everything that the answer claims."""
 
-from typing import Literal
+from collections.abc import Iterable
+from functools import partial
+from typing import Any, ClassVar, Literal
 
-from goldgate.checks.base import Check, CheckError, Context, Finding, Resources
-from goldgate.checks.grounding import premises
+from goldgate.checks.base import LONG_TEXT, Check, CheckError, Context, Finding, Resources
 from goldgate.checks.grounding.claims import claims_in
-from goldgate.checks.grounding.lexical import faults_of
+from goldgate.checks.grounding.faults import faults_of
+from goldgate.checks.grounding.premises import entailment_of
 from goldgate.checks.grounding.source import SourceIndex
 from goldgate.checks.grounding.terms import language_of
+from goldgate.checks.grounding.wording import least_overlap, overlap, wording_of
+from goldgate.checks.time_limit import on_local_model
 from goldgate.judge.local_models import EntailmentModel
 from goldgate.phrasing import counted, quote
 from goldgate.records.hashes import content_hash
-from goldgate.records.responses import Response
+from goldgate.records.responses import Response, as_text
 from goldgate.records.results import JudgeRecord
 
-DEFAULT_MODEL = "cross-encoder/nli-deberta-v3-xsmall"
-_DEFAULT_THRESHOLDS = {"lexical": 0.85, "nli": 0.5}
+DEFAULT_MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+_LEAST_ENTAILMENT = 0.8
 _RUBRIC = "Everything that the answer claims is supported by the source."
 _NO_CLAIM = "it makes no claim that a source could support"
 _FAULTS_SHOWN = 20
+_WEAK_CLAIMS_SHOWN = 3
 
 
 class Grounded(Check, frozen=True, kw_only=True):
-    """Scores 1 or 0: true claims do not dilute an invented one, and an answer with no claim fails."""
+    """Scores 1 or 0. One hard fault fails the answer, and so does an answer with no claim."""
 
-    expected: str | tuple[str, ...] | None = None
-    """The source. Without it, the passages that the response retrieved."""
+    version: ClassVar[int] = 2
+
+    expected: str | dict[str, Any] | tuple[str | dict[str, Any], ...] | None = None
+    """The source: texts or JSON objects. Without it, the passages that the response retrieved."""
     method: Literal["lexical", "nli"] = "lexical"
     model: str | None = None
     threshold: float | None = None
-    """For each claim: the share of its words found in the source, or its probability of entailment."""
+    """The least overlap of the answer's wording with the source, or each claim's least entailment."""
 
     def __post_init__(self) -> None:
-        if self.expected is not None and not any(map(str.strip, _as_list(self.expected))):
+        if self.expected is not None and not any(map(str.strip, _as_list(self.expected or ()))):
             raise ValueError(
                 '"expected" is empty: give the source, or leave it out to use retrieved passages'
             )
@@ -52,14 +59,23 @@ class Grounded(Check, frozen=True, kw_only=True):
     def is_judge(self) -> bool:
         return self.method == "nli"
 
+    def may_take_long(self, response: Response) -> bool:
+        return len(response.text) + sum(map(len, self._passages(response))) > LONG_TEXT
+
     def evaluate(self, response: Response, context: Context) -> Finding:
-        source, claims = self._read(response)
+        source, claims, faults = self._read(response)
         if not claims:
             return Finding(0.0, _NO_CLAIM)
-        faults = [fault for claim in claims for fault in faults_of(claim, source, self._threshold())]
+        wordings = [wording_of(claim, source) for claim in claims]
+        found, least = overlap(wordings), self.threshold or least_overlap(wordings, source)
+        weak = sorted((one for one in wordings if one.new_words or one.new_pairs), key=lambda one: one.share)
+        remarks = [f"claim {quote(one.claim)} {one.remark}" for one in weak[:_WEAK_CLAIMS_SHOWN]]
+        if found < least:
+            faults += [f"its wording overlaps the source by {found:g}, under {least:g}", *remarks]
         if faults:
             return Finding(0.0, _unsupported(faults))
-        return Finding(1.0, f"the source supports {counted(len(claims), 'claim')}")
+        summary = f"no conflict in {counted(len(claims), 'claim')}, and the wording overlaps by {found:g}"
+        return Finding(1.0, "; ".join([summary, *remarks[:1]]))
 
     async def prepare(self, resources: Resources) -> None:
         if self.method == "nli":
@@ -67,46 +83,49 @@ class Grounded(Check, frozen=True, kw_only=True):
             await self._judge(resources)
 
     async def evaluate_slowly(self, response: Response, context: Context, resources: Resources) -> Finding:
-        import asyncio
-
         if self.method == "lexical":
             return self.evaluate(response, context)
-        probability, observed = await asyncio.to_thread(self._entail, response, await self._judge(resources))
+        entail = partial(self._entail, response, await self._judge(resources))
+        probability, observed = await on_local_model(entail, resources)
         kappa = self._kappa(resources)
         record = JudgeRecord(self._model(), self._rubric(), self._rubric_hash(), probability, kappa=kappa)
         passed = probability >= self._threshold()
         return Finding(float(passed), observed, passed, advisory=kappa is None, judge=record)
 
     def _entail(self, response: Response, judge: EntailmentModel) -> tuple[float, str]:
-        """The weakest claim's probability, and what to say of it."""
-        source, claims = self._read(response)
-        if not claims:
-            return 0.0, _NO_CLAIM
-        supports = premises.support_for(claims, source, judge, self._threshold())
-        weakest = min(support.probability for support in supports)
-        faults = [
-            f"claim {quote(claim)} (entailment {probability:g})"
-            for claim, probability in supports
-            if probability < self._threshold()
-        ]
-        if faults:
-            return weakest, _unsupported(faults)
+        """The weakest claim's probability, which a hard fault makes 0, and what to say of it."""
+        source, claims, faults = self._read(response)
+        if faults or not claims:
+            return 0.0, _unsupported(faults) if faults else _NO_CLAIM
+        parts = (part for claim in claims for part in judge.claim_parts(claim))
+        supports = {part: entailment_of(part, source, judge) for part in parts}
+        weakest = min(supports.values())
+        if weakest < self._threshold():
+            return weakest, _unsupported(
+                f"claim {quote(claim)} (entailment {probability:g})"
+                for claim, probability in supports.items()
+                if probability < self._threshold()
+            )
         return weakest, f"the source supports {counted(len(claims), 'claim')} (least entailment {weakest:g})"
 
-    def _read(self, response: Response) -> tuple[SourceIndex, list[str]]:
-        if self.expected is not None:
-            passages = _as_list(self.expected)
-        else:
-            passages = [passage.text for passage in response.passages or ()]
+    def _read(self, response: Response) -> tuple[SourceIndex, list[str], list[str]]:
+        """The source, the answer's claims, each once however often it is repeated, and their hard faults."""
+        passages = self._passages(response)
         if not any(map(str.strip, passages)):
             raise CheckError(
                 'there is no source: give "expected", or have the target return "passages" with text'
             )
         source = SourceIndex(passages, language_of(*passages, response.text))
-        return source, claims_in(response.answer, source.language)
+        claims = list(dict.fromkeys(claims_in(response.answer, source.language)))
+        return source, claims, [fault for claim in claims for fault in faults_of(claim, source)]
+
+    def _passages(self, response: Response) -> list[str]:
+        if self.expected is not None:
+            return _as_list(self.expected)
+        return [passage.text for passage in response.passages or ()]
 
     def _threshold(self) -> float:
-        return self.threshold or _DEFAULT_THRESHOLDS[self.method]
+        return self.threshold or _LEAST_ENTAILMENT
 
     def _model(self) -> str:
         return self.model or DEFAULT_MODEL
@@ -135,11 +154,11 @@ class Grounded(Check, frozen=True, kw_only=True):
         )
 
 
-def _as_list(texts: str | tuple[str, ...]) -> list[str]:
-    return [texts] if isinstance(texts, str) else list(texts)
+def _as_list(sources: object) -> list[str]:
+    return [as_text(source) for source in (sources if isinstance(sources, tuple | list) else [sources])]
 
 
-def _unsupported(faults: list[str]) -> str:
+def _unsupported(faults: Iterable[str]) -> str:
     distinct = list(dict.fromkeys(faults))
     more = f"; and {len(distinct) - _FAULTS_SHOWN:,} more" if len(distinct) > _FAULTS_SHOWN else ""
     return f"unsupported: {'; '.join(distinct[:_FAULTS_SHOWN])}{more}"

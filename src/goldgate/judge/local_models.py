@@ -21,8 +21,6 @@ _PIECE_TOKENS = 256
 _ENTAILMENT_LABELS = frozenset({"entailment", "entailed", "entails", "supports", "supported", "consistent"})
 # For the separators, and for words that take more tokens once a piece starts inside them.
 _SPARE_TOKENS = 16
-# These models learn from short premises and overlook a sentence in a long one, whatever their window.
-_PREMISE_TOKENS = 256
 
 
 class LocalModel:
@@ -145,9 +143,8 @@ class EntailmentModel:
         return self._model.pieces(claim, self._model.window // 3)
 
     def probability(self, premise: str, claim: str) -> float:
-        """A long premise is read in overlapping pieces, and the best piece counts."""
-        room = self._model.window - len(self._model.token_spans(claim)) - _SPARE_TOKENS
-        size = min(room, _PREMISE_TOKENS)
+        """A premise beyond the window is read in overlapping pieces, and the best piece counts."""
+        size = self._model.window - len(self._model.token_spans(claim)) - _SPARE_TOKENS
         pieces = self._model.pieces(premise, size, overlap=size // 3)
         return max(float(self._model.run(piece, claim).logits[0].softmax(0)[self._label]) for piece in pieces)
 

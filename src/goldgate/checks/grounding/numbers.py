@@ -55,7 +55,7 @@ IN_DIGITS = r"""
     (?: [ -]?(?:hundred|thousand|[mb]illion|trillion|tausend|millionen|milliarden?)\b | [ ](?:mio|mrd)\b\.?
       | (?:k|m|mn|b|bn|tn|st|nd|rd|th|'?s|er)\b )?
 """
-TIME = r"\d{1,2}(?:[:.]\d\d)?[ ]?[ap]\.?m\b\.?|\d{1,2}:\d\d(?!\d)|\d{1,2}\.\d\d(?=[ ]Uhr)"
+TIME = r"\d{1,2}(?:[:.]\d\d)?[ ]?[ap]\.?m\b\.?|\d{1,2}:(?:\d\d|0)(?!\d)|\d{1,2}\.\d\d(?=[ ]Uhr)"
 
 _ISO_DATE = re.compile(r"\b(?P<year>\d{4})-(?P<month>0[1-9]|1[0-2])-(?P<day>[0-3]\d)\b")
 _DOTTED_DATE = re.compile(r"(?<![\d.])(?P<day>[0-3]?\d)\.(?P<month>0?[1-9]|1[0-2])\.(?P<year>\d{4})\b")
@@ -88,11 +88,13 @@ def key_of_words(text: str) -> str:
 def keys_of_digits(text: str, language: Vocabulary) -> tuple[str, str | None]:
     """The value, and the other one that a suffix leaves open: "5m" may be five million or five metres."""
     text = re.sub(r"(?<=\d)[ -]?(?=[a-z]{3})", " ", text.lower())
-    readings = read_numbers(text, decimal_comma=language is GERMAN) if len(text) <= _MAX_DIGITS else []
+    suffix = text.lstrip("-0123456789.,'_ ")
+    bare = text.removesuffix(suffix) if suffix in _SUFFIXES else text
+    readings = read_numbers(bare, decimal_comma=language is GERMAN) if len(text) <= _MAX_DIGITS else []
     if len(readings) != 1:
         return text, None
     value = Fraction(readings[0].value)
-    if scale := _SUFFIXES.get(text.lstrip("-0123456789.,'_ ")):
+    if scale := _SUFFIXES.get(suffix):
         return str(value * scale), str(value)
     return str(value), None
 

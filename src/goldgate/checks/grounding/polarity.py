@@ -1,124 +1,105 @@
 """Finds a claim that uses the source's words to say the opposite."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
+from itertools import pairwise, product
+from typing import NamedTuple
 
-from goldgate.checks.grounding.swaps import Span, shared_context
+from goldgate.checks.grounding.source import Sentence
 from goldgate.checks.grounding.terms import Kind, Word, word_key
-from goldgate.checks.grounding.vocabulary import GERMAN, Vocabulary
+from goldgate.checks.grounding.vocabulary import Vocabulary
 
 _DENYING_PREFIXES = ("un", "in", "im", "il", "ir", "dis", "non")
 _ALTERNATIVES = ("or", "nor", "oder", "noch")
+_SAME_STATEMENT = 0.7
+"""The share of a clause's words that another must hold to be about the same thing."""
 
 
-def reversed_by(
-    claim: Sequence[Word], sentences: Sequence[Sequence[Word]], language: Vocabulary
-) -> int | None:
-    """Which of `sentences` differs from the claim by a negation or by an opposite word."""
-    claim_denied, claim_heads = _negations(claim, language)
-    negations = [_negations(sentence, language) for sentence in sentences]
-    for place, term in enumerate(claim):
-        matches = _closest_uses(Span(claim, place, place + 1), sentences) if term.is_content else []
-        if place in claim_heads:
-            flipped = [at not in negations[number][0] for number, at in matches]
-        else:
-            flipped = [at in negations[number][1] and place not in claim_denied for number, at in matches]
-        if flipped and all(flipped):
-            return matches[0][0]
-    for number, sentence in enumerate(sentences[:1]):
-        for place, at in _opposite_words(claim, sentence, language):
-            is_elsewhere = any(term.key == claim[place].key for other in sentences[1:] for term in other)
-            if not is_elsewhere and (place in claim_denied) == (at in negations[number][0]):
-                return number
+class Clause(NamedTuple):
+    keys: set[str]
+    denied: set[str]
+    """The word that each negation bears on."""
+    is_plain: bool
+    """False for a condition, or with a word such as "avoid" that may stand for a negation."""
+
+
+def reversed_by(claim: Sequence[Word], sentences: Sequence[Sentence], language: Vocabulary) -> str | None:
+    """The sentence that differs from a clause of the claim by a negation or by an opposite word."""
+    whole = {term.key for term in claim}
+    stated = [(clause, one.text) for one in sentences for clause in _statements(one, whole, language)]
+    for mine in _clauses(claim, language):
+        readings = [(*_compare(mine, theirs, whole, language), text) for theirs, text in stated]
+        best = max((shared for shared, _, _ in readings), default=0)
+        closest = [(differs, text) for shared, differs, text in readings if shared == best]
+        is_same = best >= max(min(2, len(whole)), _SAME_STATEMENT * len(mine.keys))
+        if is_same and all(differs for differs, _ in closest):
+            return closest[0][1]
     return None
 
 
-def denied_opposites(claim: Sequence[Word], sentence: Sequence[Word], language: Vocabulary) -> set[str]:
-    """The claim's words that agree with the sentence by way of a negation: "not open" for "closed"."""
-    claim_denied, denied = _negations(claim, language)[0], _negations(sentence, language)[0]
-    pairs = _opposite_words(claim, sentence, language)
-    return {claim[place].key for place, at in pairs if (place in claim_denied) != (at in denied)}
-
-
-def _closest_uses(word: Span, sentences: Sequence[Sequence[Word]]) -> list[tuple[int, int]]:
-    """The uses of a claim's word whose neighbours are most like its own, as (sentence, place)."""
-    near = _neighbours(word.sentence, word.start)
-    uses = {
-        (number, at): (
-            len(near & _neighbours(sentence, at)),
-            shared_context(word, Span(sentence, at, at + 1)),
-        )
-        for number, sentence in enumerate(sentences)
-        for at, term in enumerate(sentence)
-        if term.key == word.terms[0].key
+def denied_opposites(claim: Sequence[Word], sentence: Sentence, language: Vocabulary) -> dict[str, str]:
+    """The claim's words that stand for the sentence's by way of a negation: "not open" for "closed"."""
+    denied = {
+        key for terms in (claim, sentence.terms) for one in _clauses(terms, language) for key in one.denied
     }
-    best = max(uses.values(), default=(0, 0))
-    return [use for use, shared in uses.items() if shared == best and (shared[0] or len(near) == 1)]
+    pairs = product({term.key for term in claim} - sentence.keys, sorted(sentence.keys))
+    return {
+        one: other
+        for one, other in pairs
+        if (one in denied) != (other in denied) and _are_opposite(one, other, language)
+    }
 
 
-def _neighbours(sentence: Sequence[Word], place: int) -> set[str]:
-    near = sentence[max(0, place - 6) : place + 7]
-    keys = {term.key for term in near if term.is_content} - {sentence[place].key}
-    return keys or {sentence[place].key}
+def _compare(mine: Clause, theirs: Clause, claimed: set[str], language: Vocabulary) -> tuple[int, bool]:
+    """How many words two clauses share, an opposite counting as one, and whether they disagree."""
+    shared = mine.keys & theirs.keys
+    swapped = product(mine.keys - shared, theirs.keys - claimed) if shared else ()
+    opposite = next((set(pair) for pair in swapped if _are_opposite(*pair, language)), set[str]())
+    denied = mine.denied | theirs.denied
+    is_negated = bool(mine.denied) != bool(theirs.denied) and bool(denied & (shared | opposite))
+    differs = not denied & opposite if opposite else is_negated
+    return len(shared) + bool(opposite), differs and mine.is_plain and theirs.is_plain
 
 
-def _negations(terms: Sequence[Word], language: Vocabulary) -> tuple[set[int], set[int]]:
-    """The places in a clause that has a negation, and those of the words that a negation bears on."""
-    denied: set[int] = set()
-    heads: set[int] = set()
+def clauses_of(terms: Sequence[Word], language: Vocabulary) -> list[Sequence[Word]]:
+    starts = [place for place in range(1, len(terms)) if _opens_clause(terms, place, language)]
+    return [terms[start:end] for start, end in pairwise([0, *starts, len(terms)])]
+
+
+def _statements(sentence: Sentence, claimed: set[str], language: Vocabulary) -> Iterable[Clause]:
+    """A record is one statement, which denies those of its false fields that the claim names."""
+    if not sentence.is_record:
+        return _clauses(sentence.terms, language)
+    fields = clauses_of(sentence.terms, language)
+    denied = {field[-1].key for field in fields if field and field[0].kind is Kind.NEGATION}
+    return [Clause({term.key for term in sentence.terms if term.is_content}, denied & claimed, True)]
+
+
+def _clauses(terms: Sequence[Word], language: Vocabulary) -> Iterator[Clause]:
     for clause in clauses_of(terms, language):
-        content = [place for place in clause if terms[place].is_content]
-        for negation in (place for place in clause if terms[place].kind is Kind.NEGATION):
-            later = [place for place in content if place > negation]
-            word = terms[negation].key
-            # "Without a fee" and "non-refundable" leave the rest of their clause affirmed.
-            denied.update(later[:3] if word in ("without", "ohne", "non") else clause)
-            heads.update(later[:1] or content[-1:])
-            if language is GERMAN and word == "nicht":
-                heads.update(later[-1:])
-    return denied, heads
+        keys = [term.key for term in clause if term.is_content]
+        denied = set()
+        for place, term in enumerate(clause):
+            if term.kind is Kind.NEGATION:
+                denied.update([later.key for later in clause[place:] if later.is_content][:1] or keys[-1:])
+        yield Clause(set(keys), denied, not any(term.text.lower() in language.hedges for term in clause))
 
 
-def clauses_of(terms: Sequence[Word], language: Vocabulary) -> Iterator[range]:
-    start = 0
-    for place, term in enumerate(terms):
-        in_list = any(later.text.lower() in _ALTERNATIVES for later in terms[place : place + 5])
-        is_break = any(mark in term.gap for mark in ";—()") or ("," in term.gap and not in_list)
-        if is_break or term.text.lower() in language.clause_openers:
-            yield range(start, place)
-            start = place
-    yield range(start, len(terms))
-
-
-def _opposite_words(
-    claim: Sequence[Word], sentence: Sequence[Word], language: Vocabulary
-) -> Iterator[tuple[int, int]]:
-    """Words that only one of the two has, opposite in meaning and in the same setting."""
-    claimed, stated = {term.key for term in claim}, {term.key for term in sentence}
-    replaced = [at for at, term in enumerate(sentence) if term.key not in claimed]
-    for place, term in enumerate(claim):
-        if term.key in stated:
-            continue
-        for at in replaced:
-            if _are_opposite(term.key, sentence[at].key, language) and shared_context(
-                Span(claim, place, place + 1), Span(sentence, at, at + 1)
-            ):
-                yield place, at
+def _opens_clause(terms: Sequence[Word], place: int, language: Vocabulary) -> bool:
+    gap = terms[place].gap
+    if any(mark in gap for mark in ";—()") or terms[place].text.lower() in language.clause_openers:
+        return True
+    return "," in gap and not any(later.text.lower() in _ALTERNATIVES for later in terms[place : place + 5])
 
 
 def _are_opposite(one: str, other: str, language: Vocabulary) -> bool:
     short, long = sorted((one, other), key=len)
     if len(short) >= 4 and long.endswith(short) and long.removesuffix(short) in _DENYING_PREFIXES:
         return True
-    return (one, other) in _opposite_keys(language)
+    return frozenset((one, other)) in _opposite_keys(language)
 
 
 @cache
-def _opposite_keys(language: Vocabulary) -> frozenset[tuple[str, str]]:
-    pairs = {
-        (word_key(one, language), word_key(other, language))
-        for ones, others in language.opposites
-        for one in ones
-        for other in others
-    }
-    return frozenset(pairs | {(other, one) for one, other in pairs})
+def _opposite_keys(language: Vocabulary) -> set[frozenset[str]]:
+    pairs = (pair for sides in language.opposites for pair in product(*sides))
+    return {frozenset(word_key(word, language) for word in pair) for pair in pairs}

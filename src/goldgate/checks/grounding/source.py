@@ -1,18 +1,23 @@
 """The source as sentences, indexed so that a claim finds its passages without reading the rest."""
 
 import re
-from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from math import log
+from heapq import nlargest
+from math import fsum, log
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from goldgate.checks.grounding.numbers import roundings
+from goldgate.checks.grounding.records import statements_in
 from goldgate.checks.grounding.terms import Kind, Word, read_terms
 from goldgate.checks.grounding.vocabulary import APPROXIMATIONS, GERMAN, Vocabulary
-from goldgate.checks.prose import split_sentences
 
+_PIECE = re.compile(r"\S.{0,599}(?!\S)|\S{600}", re.DOTALL)
+"""With the next limit, this length bounds the work for each word, so that time is linear."""
+MOST_PLACES = 20
+"""How many of a word's sentences are looked up. A commoner word is found through the rarer ones."""
+_PAIR_REACH = 3
 _SHORTEST_PART = 4
 _LONGEST_COMPOUND = 40
 _PEOPLE_OR_PLACE = re.compile(r"(?<=.{4})(?:ian|ese|ish|an|[aeiy])\Z")
@@ -23,6 +28,17 @@ class Sentence(NamedTuple):
     passage: int
     terms: list[Word]
     keys: frozenset[str]
+    is_record: bool
+
+    def joins(self, one: str, other: str) -> bool:
+        """Whether the two words stand close together, in either order."""
+        if one not in self.keys or other not in self.keys:
+            return False
+        keys = [term.key for term in self.terms if term.is_content or term.key == "1"]
+        around = (
+            keys[max(0, at - _PAIR_REACH) : at + _PAIR_REACH + 1] for at, k in enumerate(keys) if k == one
+        )
+        return self.is_record or any(other in near for near in around)
 
 
 class SourceIndex:
@@ -36,10 +52,13 @@ class SourceIndex:
         self._roundings: dict[str, str] = {}
         self._names_by_root: dict[str, str] = {}
         for number, passage in enumerate(passages):
-            for text in split_sentences(passage):
-                self._add(text, number)
+            for text, is_record in statements_in(passage):
+                for piece in pieces_of(text):
+                    self._add(piece, number, is_record)
         terms = [term for sentence in self.sentences for term in sentence.terms]
         self.is_caseless = all(term.text == term.text.lower() for term in terms)
+        self.size = sum(term.is_content for term in terms)
+        self._codes = {term.text for term in terms if term.kind is Kind.NAME and term.text.isupper()}
         self._wordings = {_wording(sentence.terms) for sentence in self.sentences}
         self.plain_words = {term.key for term in terms if term.kind is Kind.WORD}
         self._names = {t.key for t in terms if t.kind is Kind.NAME and t.certain} - self.plain_words
@@ -67,27 +86,34 @@ class SourceIndex:
                 resolved.append(replace(term, key=key, kind=Kind.NAME if is_name else term.kind))
         return resolved
 
-    def states(self, claim: str) -> bool:
+    def states(self, claim: Sequence[Word]) -> bool:
         """Whether the claim is one of the source's sentences, word for word."""
-        return _wording(read_terms(claim, self.language)) in self._wordings
+        return _wording(claim) in self._wordings
+
+    def abbreviates(self, name: Word) -> bool:
+        """Whether the source may have the name as a code, as it has Texas in "Austin, TX"."""
+        first, rest = name.text[0], name.text[1:]
+        return rest.islower() and any(first + letter.upper() in self._codes for letter in rest)
 
     def is_name(self, term: Word) -> bool:
         """Whether the term is surely a name, by its own spelling or by the way the source uses it."""
         return term.kind is Kind.NAME and (term.certain or term.key in self._names)
 
-    def ranked(self, keys: Iterable[str], limit: int) -> list[int]:
+    def ranked(self, keys: Iterable[str], limit: int = 3) -> list[int]:
         """The sentences that share most with `keys`, best first. A rare word counts for more."""
-        scores: defaultdict[int, float] = defaultdict(float)
-        for key in sorted(set(keys)):
-            places = self.places.get(key, ())
-            for place in places:
-                scores[place] += log(1 + len(self.sentences) / len(places))
-        return [place for place, _ in Counter(scores).most_common(limit)]
+        found = {key: self.places[key] for key in sorted(set(keys)) if key in self.places}
+        weights = {key: log(1 + len(self.sentences) / len(places)) for key, places in found.items()}
+        candidates = sorted({place for places in found.values() for place in places[:MOST_PLACES]})
+        return nlargest(
+            limit,
+            candidates,
+            key=lambda at: fsum(map(weights.__getitem__, self.sentences[at].keys & found.keys())),
+        )
 
-    def cover(self, keys: Iterable[str], limit: int) -> list[int]:
-        """A few sentences that hold `keys` between them: each is the best for what the others left."""
+    def cover(self, keys: Iterable[str]) -> list[int]:
+        """Up to three sentences that hold `keys` between them: each is the best for what the others left."""
         left, chosen = set(keys), list[int]()
-        while len(chosen) < limit and (best := self.ranked(left, 1)):
+        while len(chosen) < 3 and (best := self.ranked(left, 1)):
             chosen += best
             left -= self.sentences[best[0]].keys
         return chosen
@@ -97,12 +123,12 @@ class SourceIndex:
         near = range(max(0, place - before), min(len(self.sentences), place + after + 1))
         return [other for other in near if self.sentences[other].passage == self.sentences[place].passage]
 
-    def _add(self, text: str, passage: int) -> None:
+    def _add(self, text: str, passage: int, is_record: bool) -> None:
         terms = read_terms(text, self.language)
         keys = frozenset(term.key for term in terms)
         for key in keys:
             self.places.setdefault(key, []).append(len(self.sentences))
-        self.sentences.append(Sentence(text, passage, terms, keys))
+        self.sentences.append(Sentence(text, passage, terms, keys, is_record))
 
     def _note_spellings(self, term: Word) -> None:
         key = term.key
@@ -143,6 +169,11 @@ class SourceIndex:
             if all(any(part in keys for keys in known) for part in parts):
                 return [part if part in self.places else self._compounds_by_part[part] for part in parts]
         return ()
+
+
+def pieces_of(sentence: str) -> list[str]:
+    """A sentence that runs on, as from a model in a loop, in stretches of a bounded length."""
+    return [piece.strip() for piece in _PIECE.findall(sentence)]
 
 
 def name_spans(terms: Sequence[Word]) -> Iterator[tuple[int, int]]:

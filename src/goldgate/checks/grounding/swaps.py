@@ -1,9 +1,10 @@
 """Finds a number or name that stands where the source has another, though both occur in it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
-from goldgate.checks.grounding.source import SourceIndex, name_spans
+from goldgate.checks.grounding.source import MOST_PLACES, Sentence, SourceIndex, name_spans
 from goldgate.checks.grounding.terms import Kind, Word, unit_keys
 from goldgate.checks.grounding.vocabulary import CONJUNCTIONS, Vocabulary
 
@@ -51,10 +52,13 @@ def facts_in(terms: Sequence[Word]) -> list[Span]:
     return [Span(terms, start, end) for start, end in sorted([*numbers, *name_spans(terms)])]
 
 
-def mentions(fact: Span, source: SourceIndex) -> Iterator[tuple[int, Span]]:
-    """Where the source has all of `fact`, and with no other unit."""
+def mentions(fact: Span, source: SourceIndex, rest: Iterable[str]) -> Iterator[tuple[frozenset[str], Span]]:
+    """Where the source has all of `fact`, and with no other unit; first where it also has `rest`."""
     keys, unit = fact.keys, fact.unit(source.language)
-    for place in min((source.places.get(key, []) for key in sorted(keys)), key=len):
+    places = min((source.places.get(key, []) for key in sorted(keys)), key=len)
+    if len(places) > MOST_PLACES:
+        places = source.ranked([*keys, *rest]) + places[:MOST_PLACES]
+    for place in places:
         sentence = source.sentences[place]
         if not keys <= sentence.keys:
             continue
@@ -67,16 +71,16 @@ def mentions(fact: Span, source: SourceIndex) -> Iterator[tuple[int, Span]]:
             found = Span(sentence.terms, start, end)
             their_unit = found.unit(source.language)
             if unit is None or their_unit is None or unit.key == their_unit.key:
-                yield place, found
+                yield sentence.keys, found
 
 
-def shared_context(one: Span, other: Span, exchanged: frozenset[str] = frozenset()) -> int:
+def shared_context(one: Span, other: Span, exchanged: Container[str] = ()) -> int:
     """How many of the nearest terms on both sides are the same around the two. `exchanged` keys are alike."""
     sides = zip(one.surroundings(), other.surroundings(), strict=True)
     return sum(_common_run(mine, theirs, exchanged) for mine, theirs in sides)
 
 
-def _common_run(one: Iterable[Word], other: Iterable[Word], exchanged: frozenset[str] = frozenset()) -> int:
+def _common_run(one: Iterable[Word], other: Iterable[Word], exchanged: Container[str] = ()) -> int:
     count = 0
     for mine, theirs in zip(one, other, strict=False):
         if mine.key != theirs.key and not (mine.key in exchanged and theirs.key in exchanged):
@@ -85,29 +89,23 @@ def _common_run(one: Iterable[Word], other: Iterable[Word], exchanged: frozenset
     return count
 
 
-def displaced_by(fact: Span, source: SourceIndex) -> Span | None:
+def displaced_by(fact: Span, closest: Sequence[Sentence], source: SourceIndex) -> Span | None:
     """What the source has in the place of `fact`, unless it also has `fact` in as fitting a place."""
     rest = {term.key for term in fact.sentence if term.is_content} - fact.keys
     rivals = [
-        (
-            len(rest & source.sentences[place].keys),
-            shared_context(fact, rival, _both(fact, rival)),
-            place,
-            rival,
-        )
-        for place in source.ranked(rest, 5)
-        for rival in facts_in(source.sentences[place].terms)
+        (len(rest & one.keys), shared_context(fact, rival, fact.keys | rival.keys), one, rival)
+        for one in closest
+        for rival in facts_in(one.terms)
         if rival.kind is fact.kind and _fills_same_slot(fact, rival, source)
     ]
     if not rivals:
         return None
-    fit, context, place, rival = max(rivals, key=lambda found: found[:2])
+    fit, context, sentence, rival = max(rivals, key=lambda found: found[:2])
     if fit * 2 < len(rest) or (fact.kind is Kind.NAME and _same_bearer(fact, rival, source)):
         return None
-    unexplained = _nearby_keys(fact) - source.sentences[place].keys
+    unexplained = _nearby_keys(fact) - sentence.keys
     is_copy = context >= min(_LONG_COPY, 0.8 * (len(fact.sentence) - len(fact.terms)))
-    for own_place, own in mentions(fact, source):
-        own_keys = source.sentences[own_place].keys
+    for own_keys, own in islice(mentions(fact, source, rest), MOST_PLACES):
         if unexplained & own_keys:
             return None
         # Where both fit alike, as in one sentence, only a copy shows which belongs: paraphrases reorder.
@@ -131,10 +129,6 @@ def replaced_in_copy(claim: Sequence[Word], sentence: Sequence[Word]) -> tuple[S
     return (mine, theirs) if are_words else None
 
 
-def _both(fact: Span, rival: Span) -> frozenset[str]:
-    return frozenset(fact.keys | rival.keys)
-
-
 def _fills_same_slot(fact: Span, rival: Span, source: SourceIndex) -> bool:
     if fact.keys == rival.keys:
         return False
@@ -144,15 +138,14 @@ def _fills_same_slot(fact: Span, rival: Span, source: SourceIndex) -> bool:
         if is_certain and _is_year(fact) and _is_year(rival):
             return True
         return context >= (1 if is_certain and _is_year(fact) == _is_year(rival) else 3)
-    surely_names = [any(map(source.is_name, span.terms)) or len(span.terms) > 1 for span in (fact, rival)]
-    if all(surely_names):
-        return context >= 2
-    doubtful = [span for span, is_name in zip((fact, rival), surely_names, strict=True) if not is_name]
-    if any(span.keys <= source.plain_words or span.text.endswith(("ly", "ing")) for span in doubtful):
-        return False
+    doubtful = [span for span in (fact, rival) if not any(map(source.is_name, span.terms))]
     # "Customers" for "Shoppers" is a paraphrase.
-    are_plurals = len(doubtful) == 2 and all(span.text.endswith(("s", "en")) for span in doubtful)
-    return context >= 3 and not are_plurals
+    if any(span.keys <= source.plain_words or span.text.endswith(("ly", "ing", "ed")) for span in doubtful):
+        return False
+    if len(doubtful) == 2 and all(span.text.endswith(("s", "en")) for span in doubtful):
+        return False
+    # Many things have several names, so most of a short claim or a stretch of a long one must be the same.
+    return context >= max(3 if doubtful else 2, min(_SHORT_COPY, (len(fact.sentence) - len(fact.terms)) / 2))
 
 
 def _is_year(span: Span) -> bool:
@@ -164,7 +157,7 @@ def _same_bearer(fact: Span, rival: Span, source: SourceIndex) -> bool:
     if fact.keys <= rival.keys or rival.keys <= fact.keys:
         return True
     both = fact.keys | rival.keys
-    places = source.places.get(rival.terms[-1].key, [])
+    places = source.places.get(rival.terms[-1].key, [])[:MOST_PLACES]
     return any(both <= name.keys for place in places for name in facts_in(source.sentences[place].terms))
 
 

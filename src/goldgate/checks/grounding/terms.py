@@ -92,7 +92,7 @@ def read_terms(sentence: str, language: Vocabulary) -> list[Word]:
 
 @lru_cache(maxsize=100_000)
 def word_key(word: str, language: Vocabulary) -> str:
-    word = word.lower()
+    word = (word.removesuffix("s") if len(word) > 2 and word[:-1].isupper() else word).lower()
     word = language.same_as.get(word, word)
     if word.endswith((".", "js")):
         return word.replace(".", "")

@@ -11,6 +11,8 @@ class Vocabulary(Struct, frozen=True, eq=False):
     linking_words: frozenset[str]
     """Verbs that a rewording adds only to join the source's words: "the tower stands 330 m tall"."""
     negations: frozenset[str]
+    hedges: frozenset[str]
+    """Conditions, and words that may stand for a negation. A clause with one contradicts nothing."""
     clause_openers: frozenset[str]
     personal_words: frozenset[str]
     """The speaker's own experience and taste. One is enough to take a claim beyond its source."""
@@ -51,6 +53,10 @@ ENGLISH = Vocabulary(
         amounts totals reaches reached
     """),
     negations=_words("not no never none nobody nothing nowhere neither nor cannot without non unable"),
+    hedges=_words("""
+        if unless whether until except instead rather only avoid avoiding prevent prevents fail fails failed
+        failure lack lacks lacking refuse refused refuses deny denied denies declined yet hardly
+    """),
     clause_openers=_words("and but while whereas although though however because if unless when which who"),
     personal_words=_words("""
         i me my mine myself love hate enjoy favorite favourite awesome amazing great cool fun funny nice
@@ -105,6 +111,7 @@ GERMAN = Vocabulary(
         "dauert kostet kosten bietet nutzt verwendet befindet sitzt gilt gelten erhalten läuft"
     ),
     negations=_words("nicht kein keine keinen keinem keiner keines nie niemals niemand nichts weder ohne"),
+    hedges=_words("wenn falls ob außer statt nur erst kaum vermeiden fehlt fehlen"),
     clause_openers=_words("und aber sondern während obwohl jedoch doch weil wenn falls"),
     personal_words=_words("ich mich mir mein meine meinen liebe hasse toll großartig wunderbar schrecklich"),
     same_as=_forms("""
@@ -135,6 +142,6 @@ APPROXIMATIONS = _words(
 TITLES = _words("mr mrs ms dr prof herr herrn frau")
 UNITS = _words("""
     percent dollar euro pound cent second minute hour day week month year decade century metre kilometre
-    centimetre mile foot inch gram kilogram milligram ton litre gigabyte megabyte prozent sekunde stunde tag
-    woche monat jahr meter kilometer gramm kilogramm tonne liter
+    centimetre mile foot inch gram kilogram milligram ton litre gigabyte megabyte fahrenheit celsius
+    prozent sekunde stunde tag woche monat jahr meter kilometer gramm kilogramm tonne liter
 """)
