@@ -176,6 +176,11 @@ def test_passages():
     assert read(span(1, search)).passages is None
     event = ("db.query.result", {"db.query.result.id": "a", "db.query.result.document": "text"})
     assert read(span(1, {}, events=(event,))).passages == (Passage("text", "a"),)
+    blocks = [{"type": "text", "text": '[{"id": "a", "text": "b"}]'}]
+    assert read(span(1, tool(**{"gen_ai.tool.call.result": blocks}))).passages == (Passage("b", "a"),)
+    assert (
+        read(span(1, tool(), events=(("gen_ai.choice", {"message": '[{"text": "sent"}]'}),))).passages is None
+    )
     assert read(span(1, tool(**{"gen_ai.tool.call.result": '[{"order": 7}]'}))).passages is None
 
 

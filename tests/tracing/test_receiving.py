@@ -48,11 +48,31 @@ def export(*spans):
     return json.dumps({"resourceSpans": [{"scopeSpans": [{"spans": spans}]}]}).encode()
 
 
+def free_address():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return f"127.0.0.1:{free.getsockname()[1]}"
+
+
+def app_that(answer):
+    class App(BaseHTTPRequestHandler):
+        def do_POST(self):
+            question = json.loads(self.rfile.read(int(self.headers["Content-Length"])))["input"]
+            answer(question, self.headers["traceparent"])
+            self.send_response(200)
+            self.send_header("Content-Type", "application/json")
+            self.end_headers()
+            self.wfile.write(b'"done"')
+
+        def log_message(self, *_):
+            pass
+
+    return App
+
+
 @pytest.fixture
 def app(traced):
     """Runs cases against an app that answers, and later posts what `batches` makes of its spans."""
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        address = f"127.0.0.1:{free.getsockname()[1]}"
+    address = free_address()
 
     def run(cases, batches, wait=5):
         statuses, senders = [], []
@@ -68,25 +88,16 @@ def app(traced):
                 except HTTPError as refusal:
                     statuses.append(refusal.code)
 
-        class App(BaseHTTPRequestHandler):
-            def do_POST(self):
-                question = json.loads(self.rfile.read(int(self.headers["Content-Length"])))["input"]
-                _, trace_id, parent, _ = self.headers["traceparent"].split("-")
-                said = {"gen_ai.tool.name": "act", "gen_ai.tool.call.arguments": json.dumps({"on": question})}
-                request = {"traceId": trace_id, "spanId": "1" * 16, "parentSpanId": parent, "kind": 2}
-                tool = {"traceId": trace_id, "spanId": "2" * 16, "parentSpanId": "1" * 16}
-                tool["attributes"] = [{"key": key, "value": {"stringValue": said[key]}} for key in said]
-                senders.append(sender := threading.Timer(0.05, send, [batches(request, tool)]))
-                sender.start()
-                self.send_response(200)
-                self.send_header("Content-Type", "application/json")
-                self.end_headers()
-                self.wfile.write(b'"done"')
+        def answer(question, traceparent):
+            _, trace_id, parent, _ = traceparent.split("-")
+            said = {"gen_ai.tool.name": "act", "gen_ai.tool.call.arguments": json.dumps({"on": question})}
+            request = {"traceId": trace_id, "spanId": "1" * 16, "parentSpanId": parent, "kind": 2}
+            tool = {"traceId": trace_id, "spanId": "2" * 16, "parentSpanId": "1" * 16}
+            tool["attributes"] = [{"key": key, "value": {"stringValue": said[key]}} for key in said]
+            senders.append(sender := threading.Timer(0.05, send, [batches(request, tool)]))
+            sender.start()
 
-            def log_message(self, *_):
-                pass
-
-        with serving(App) as server:
+        with serving(app_that(answer)) as server:
             results = traced(
                 {"url": server.url, "answer": "$", "trace": {"listen": address, "wait": wait}}, cases
             )
@@ -116,6 +127,30 @@ def test_a_ban_never_passes_on_spans_that_did_not_all_arrive(app, batches, wait,
     [result], answered = app([banning("a")], batches, wait)
     assert (result.error.category, answered) == ("check", statuses)
     assert says in result.error.message
+
+
+def test_an_app_with_the_real_sdk_and_its_batches(traced):
+    needs.module("opentelemetry.exporter.otlp.proto.http")
+    from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
+    from opentelemetry.propagate import extract
+    from opentelemetry.sdk.trace import TracerProvider
+    from opentelemetry.sdk.trace.export import BatchSpanProcessor
+
+    address, provider = free_address(), TracerProvider()
+    exporter = OTLPSpanExporter(f"http://{address}/v1/traces")
+    provider.add_span_processor(BatchSpanProcessor(exporter, schedule_delay_millis=300))
+    tracer = provider.get_tracer("app")
+
+    def answer(question, traceparent):
+        said = {"gen_ai.tool.name": "act", "gen_ai.tool.call.arguments": json.dumps({"on": question})}
+        with tracer.start_as_current_span("request", extract({"traceparent": traceparent})):
+            tracer.start_span("act", attributes=said).end()
+
+    with serving(app_that(answer)) as server:
+        target = {"url": server.url, "answer": "$", "trace": {"listen": address}}
+        results = traced(target, [*numbered_cases(15), banning("banned")])
+    provider.shutdown()
+    assert scores(results) == [1] * 15 + [0]
 
 
 def test_an_address_that_is_taken(traced):

@@ -104,7 +104,7 @@ class CaseRunner:
             if failure.error.category != "blocked" or not _checks_for_refusal(request):
                 raise
             return Response(refused=True, finish_reason="blocked")
-        if cache and place:
+        if cache and place and not (response.trace and response.trace.gap):
             cache.write(place, response)
         return response
 

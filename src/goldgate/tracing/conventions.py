@@ -98,7 +98,7 @@ def _genai_tool(span: Span, said: Attributes) -> Operation:
     results = (
         first(said, "gen_ai.tool.call.result"),
         first(own, "tool_response"),
-        first(events.get("gen_ai.choice", {}), "message"),
+        next((reply.text for reply in _legacy_messages(span)[1]), None),
     )
     return Operation(
         span,

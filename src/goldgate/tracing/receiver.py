@@ -47,9 +47,11 @@ class IncomingTrace:
 
     async def wait(self, limit_s: float, in_full: bool) -> None:
         """Until the trace looks whole and has been quiet for a moment."""
-        deadline, heard_since_reply = monotonic() + limit_s, False
+        deadline, replied_ns, heard_since_reply = monotonic() + limit_s, time_ns(), False
         while (left_s := deadline - monotonic()) > 0 and not self.gap:
-            whole = not (in_full or self._unfinished()) and (heard_since_reply or self._is_enclosed())
+            whole = not (in_full or self._unfinished()) and (
+                heard_since_reply or self._has_ending(replied_ns)
+            )
             self._news.clear()
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._news.wait(), min(left_s, _QUIET_S) if whole else left_s)
@@ -67,9 +69,14 @@ class IncomingTrace:
     def _unfinished(self) -> bool:
         return lacks_parents(self._spans.values(), self.root_id)
 
-    def _is_enclosed(self) -> bool:
-        """Spans that stand side by side, with no span of the whole request, do not say which is the last."""
-        return any(span.serves_request and span.parent_id == self.root_id for span in self._spans.values())
+    def _has_ending(self, replied_ns: int) -> bool:
+        """Whether the span of the whole request is here. Spans side by side do not say which is the last."""
+        parents = {span.parent_id for span in self._spans.values()}
+        return any(
+            span.serves_request or (key in parents and abs(replied_ns - span.end_ns) < _QUIET_S * 1e9)
+            for key, span in self._spans.items()
+            if span.parent_id == self.root_id
+        )
 
 
 class Receiver:

@@ -6,6 +6,7 @@ from typing import Any
 from msgspec.structs import astuple, replace
 
 from goldgate.records.responses import Passage, Response, Step, ToolCall, Trace, Usage
+from goldgate.tracing.spans import parsed
 from goldgate.tracing.steps import passages_in
 
 
@@ -27,7 +28,9 @@ def with_trace(
         steps.insert(0, Step("retrieval", passages=response.passages))
     models = [step for step in steps if step.kind == "assistant" and step.error is None]
     response = _with_spending(response, () if trace.partial else steps)
-    if error or not (steps and steps[-1].kind == "assistant" and steps[-1].content == response.answer):
+    if not error and steps and _gave(steps[-1], response):
+        steps[-1] = replace(steps[-1], content=response.answer)
+    else:
         steps.append(Step("assistant", response.answer, reasoning=response.reasoning, error=error))
     hidden = {step.name or "" for step in (*earlier, *steps) if step.kind == "tool" and step.hidden}
     return replace(
@@ -42,6 +45,13 @@ def with_trace(
             earlier_calls=_calls(earlier),
         ),
     )
+
+
+def _gave(step: Step, response: Response) -> bool:
+    """Whether the answer is this model call's reply, or the JSON in it."""
+    if step.kind != "assistant" or step.content is None:
+        return False
+    return step.content.strip() == response.text.strip() or bool(parsed(step.content) == response.answer)
 
 
 def _with_reported_calls(steps: list[Step], reported: Sequence[ToolCall], has_stubs: bool) -> list[Step]:

@@ -7,7 +7,7 @@ from typing import Any
 from goldgate.records.responses import SWITCH_ON_CONTENT, Passage, Step, ToolCall, Trace, Usage
 from goldgate.tracing.conventions import Operation, fill_blanks, read_span
 from goldgate.tracing.messages import read_passage
-from goldgate.tracing.spans import REDACTED, Span
+from goldgate.tracing.spans import REDACTED, Span, parsed
 
 _SWITCH_ON_SPANS = (
     "Switch on the instrumentation of the agent's framework or SDK, such as Agent.instrument_all() in "
@@ -186,10 +186,11 @@ def _likeness(call: ToolCall, tool: Operation) -> int:
 def passages_in(result: Any) -> tuple[Passage, ...] | None:
     """A tool that returns a list of objects with a text in each is a search."""
     if isinstance(result, list) and result and all(isinstance(entry, dict) for entry in result):
+        # Objects of type "text" are the blocks that carry a result, as MCP tools return it.
+        if result[0].get("type") == "text":
+            return passages_in(parsed(result[0].get("text"))) if len(result) == 1 else None
         passages = tuple(map(read_passage, result))
-        # Objects of type "text" are the blocks of one reply, as MCP tools return it.
-        if all(one.text for one in passages) and not any(entry.get("type") == "text" for entry in result):
-            return passages
+        return passages if all(one.text for one in passages) else None
     return None
 
 
