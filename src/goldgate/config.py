@@ -13,6 +13,7 @@ from msgspec.structs import asdict, replace
 from goldgate.errors import InputError, did_you_mean
 from goldgate.records.policy import (
     Allowance,
+    Demands,
     Increase,
     Limit,
     Override,
@@ -104,6 +105,8 @@ class ConfigFile(Settings, frozen=True):
     posture: Posture = "gating"
     target: str | None = None
     """The target of suites that name none."""
+    main_branch: str | None = None
+    """The branch that the evidence page and alerts follow, where it is not main, master or trunk."""
     targets: dict[str, Table] = field(default_factory=dict)
     suites: tuple[SuiteSettings, ...] = ()
     policy: PolicySettings = PolicySettings()
@@ -223,6 +226,8 @@ class Config(Struct, frozen=True, dict=True):
             suites={suite.name: self._suite_policy(suite) for suite in file.suites},
             quarantines=file.quarantine,
             overrides=file.override,
+            main_branch=file.main_branch,
+            demands={name: self._demands(name) for name in ("", *self._suites)},
             tags=file.policy.tags,
             categories=file.policy.categories,
             **_limits(file.policy),
@@ -231,6 +236,10 @@ class Config(Struct, frozen=True, dict=True):
     @cached_property
     def _suites(self) -> dict[str, SuiteSettings]:
         return {suite.name: suite for suite in self.file.suites}
+
+    def _demands(self, suite: str) -> Demands:
+        bars = [self.setting(suite, key) for key in ("threshold", "case_threshold", "repeats")]
+        return Demands(self.target_name(suite), bars[0], bars[1], bars[2] if isinstance(bars[2], int) else 1)
 
     def _suite_policy(self, suite: SuiteSettings) -> SuitePolicy:
         target = self.target_name(suite.name)

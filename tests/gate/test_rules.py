@@ -3,11 +3,12 @@ from datetime import timedelta
 import pytest
 
 from goldgate.analysis.comparison import baseline_of
-from goldgate.analysis.gate import GateQuestion, gate_verdict, run_verdict, runs_for_gate
+from goldgate.analysis.gate import gate_verdict, run_verdict
 from goldgate.analysis.promotion import why_weaker
+from goldgate.analysis.provenance import runs_for_gate
 from goldgate.records.policy import Override, Policy, Quarantine, SuitePolicy
 from goldgate.records.runs import Selection, TargetInfo
-from tests.support.evidence import NOW, assessed, header_of, summary_of
+from tests.support.evidence import NOW, asking, assessed, header_of, summary_of
 
 SIX = {"scores": [1, 1, 0.6, 1, 1, 0], "weights": [1, 1, 1, 1, 2, 1]}
 MODEL = TargetInfo("model", "openai:small")
@@ -19,8 +20,7 @@ def run(scores, **fields):
 
 
 def gate(*runs, **question):
-    defaults = {"revision": "r", "now": NOW, "policy": Policy(), "baseline_targets": {}, "suite_hashes": {}}
-    return gate_verdict(runs, GateQuestion(**(defaults | question)))
+    return gate_verdict(runs, asking(**question))
 
 
 @pytest.mark.parametrize(("threshold", "decision"), [(0.8, "pass"), (0.8000001, "fail"), (0.85, "fail")])
@@ -167,8 +167,8 @@ def test_a_model_run_cannot_stand_in_for_the_product():
 
 def test_a_models_run_does_not_replace_the_products_baseline_unasked():
     baseline = baseline_of(summary_of([1]), NOW)
-    assert "ran on a model" in why_weaker(summary_of([1], target=MODEL), baseline).finding
-    assert why_weaker(summary_of([1]), baseline) is None
+    assert "ran on a model" in why_weaker(summary_of([1], target=MODEL), baseline, asking()).finding
+    assert why_weaker(summary_of([1]), baseline, asking()) is None
 
 
 def test_an_advisory_project_reports_but_does_not_block():
@@ -188,7 +188,7 @@ def test_the_gate_takes_the_newest_whole_run_of_the_product_at_the_revision():
         later(5, target=MODEL),
         later(6, answered_at=NOW),
     ]
-    assert runs_for_gate([later(0), later(1), *ignored], "r", Policy())["s"].id == "1"
+    assert runs_for_gate([later(0), later(1), *ignored], asking())["s"].id == "1"
 
 
 @pytest.mark.parametrize(("days", "decision"), [(0, "pass"), (-1, "fail")])

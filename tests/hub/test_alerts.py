@@ -117,7 +117,7 @@ def test_a_run_in_progress_is_short_only_once_abandoned(hub, shop):
     assert alerts(shop) == [("short_coverage", "open")]
     assert shop.ok("GET", "alerts")[0]["text"].endswith("2 planned).")
     assert shop.ok("GET", "evidence")["projects"][0]["suites"][0]["cause"].endswith("2 planned).")
-    assert shop.ok("GET", "gate")["cause"].endswith("2 planned); finish it with --resume.")
+    assert shop.ok("GET", "gate", revision="r")["cause"].endswith("2 planned); finish it with --resume.")
 
 
 def test_staleness_begins_after_26_hours_and_ends_with_a_new_run(hub, shop):

@@ -30,7 +30,7 @@ def test_serve_shows_the_local_runs_at_once_and_keeps_up(project, run):
     created = project.run("token", "create", "--project", "shop", "--role", "read")
     assert re.fullmatch(r"gg_\w+\n", created.out)
     assert (run("hello"), project.run("promote").code) == (0, 0)
-    project.write(".goldgate/runs/damaged.jsonl", "junk\n")
+    os.utime(project.write(".goldgate/runs/damaged.jsonl", "junk\n"), (0, 0))
     with hub_server(None, project.root) as hub:
         shop = Api(hub.http, "shop", created.out.strip())
         assert "holds its baseline" in shop.ok("GET", "gate")["cause"]

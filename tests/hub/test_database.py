@@ -33,7 +33,7 @@ def backed_up(new_database, tmp_path_factory):
         shop = hub.api("shop")
         shop.ok("POST", "promotions", {"run_id": shop.record("sup\0port", [1, 1])["id"]})
         shop.record("sup\0port", [1, {"score": 1 / 3, "answer": "Größe\0返品"}])
-        shop.ok("GET", "gate")
+        shop.ok("GET", "gate", revision="r")
         back_up(hub.database, path)
         return path, contents(hub.database), shop.token
 
@@ -82,7 +82,7 @@ def test_a_backup_restores_into_either_database(backed_up, into, postgres, tmp_p
         restore(hub.database, path)
         assert contents(hub.database) == before
         shop = Api(hub.http, "shop", token)
-        assert shop.ok("GET", "gate")["decision"] == "fail"
+        assert shop.ok("GET", "gate", revision="r")["decision"] == "fail"
         shop.ok("POST", "promotions", {"run_id": shop.record("new", [1])["id"]})
         with pytest.raises(InputError, match="already holds data"):
             restore(hub.database, path)
@@ -118,7 +118,7 @@ def test_retention_never_drops_a_baseline_or_what_is_cited(new_database):
             shop.record("support", [1, 1], id=name, started_at=(now - timedelta(days=days)).isoformat())
         for name in ("earlier-baseline", "baseline"):
             shop.ok("POST", "promotions", {"run_id": name})
-            shop.ok("GET", "gate")
+            shop.ok("GET", "gate", revision="r")
         shop.ok(
             "POST",
             "failures",

@@ -108,10 +108,10 @@ def test_a_regression_still_counts_once_stale(shop):
 def test_the_measured_posture_follows_the_gate_checks(shop):
     shop.record("support", [1])
     assert project_of(shop)["posture"]["text"] == "declared gating, but no gate check has ever been answered"
-    shop.ok("GET", "gate")
+    shop.ok("GET", "gate", revision="r")
     assert project_of(shop)["posture"]["text"].endswith("none could have failed")
     shop.record("support", [0], threshold=1)
-    shop.ok("GET", "gate")
+    shop.ok("GET", "gate", revision="r")
     posture = project_of(shop)["posture"]
     assert (posture["measured"], posture["gate_checks"], posture["blocked"]) == ("gating", 2, 1)
 
@@ -131,7 +131,7 @@ def test_safety_is_findings_over_probes_weakest_first(shop):
 
 def test_caveats_are_the_gates_own_and_go_when_their_cause_does(shop):
     shop.record("support", [1, {"error": "down"}])
-    from_gate = {caveat["code"]: caveat["text"] for caveat in shop.ok("GET", "gate")["caveats"]}
+    from_gate = {caveat["code"]: caveat["text"] for caveat in shop.ok("GET", "gate", revision="r")["caveats"]}
     by_rule = {"no_baseline", "short_coverage", "thin_latency", "cost_unmeasured"}
     assert by_rule <= from_gate.keys()
     assert from_gate.items() <= gaps(shop).items()

@@ -13,7 +13,7 @@ def promote(shop, scores, **settings):
 
 
 def gate(shop, **query):
-    verdict = shop.ok("GET", "gate", **query)
+    verdict = shop.ok("GET", "gate", **{"revision": "r"} | query)
     return verdict["decision"], *(suite["causes"][0]["state"] for suite in verdict["suites"])
 
 
@@ -87,9 +87,9 @@ def test_a_differing_checkout_is_inconclusive_even_where_the_hub_is_advisory(sho
     shop.ok("PUT", "policy", {"policy": {"posture": "advisory"}})
 
     def decision(policy, hashes):
-        return shop.ok("POST", "gate", {"checkout": {"policy": policy, "baseline_hashes": hashes}})[
-            "decision"
-        ]
+        return shop.ok(
+            "POST", "gate", {"revision": "r", "checkout": {"policy": policy, "baseline_hashes": hashes}}
+        )["decision"]
 
     assert decision({"posture": "advisory"}, {"support": current}) == "pass"
     assert decision({"posture": "advisory"}, {"support": "another"}) == "inconclusive"

@@ -21,7 +21,7 @@ RESULTS = judged_results(HALF)
 
 
 def decision(shop):
-    return shop.ok("GET", "gate")["decision"]
+    return shop.ok("GET", "gate", revision="r")["decision"]
 
 
 def judge(shop):

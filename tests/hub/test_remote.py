@@ -10,7 +10,6 @@ from msgspec.structs import replace
 
 from goldgate.client import hub as client
 from goldgate.client import upload
-from goldgate.client.gate import hub_gate
 from goldgate.client.hub import HubClient, hub_url
 from goldgate.client.push import follow_run, push_folder
 from goldgate.config import load_config
@@ -60,7 +59,7 @@ def record(scores, finish=True, **changes):
         suite="support",
         suite_hash="v1",
         target=TargetInfo("python", "bot:answer"),
-        revision=None,
+        revision="r",
         started_at=now,
         case_count=len(scores),
         total_weight=float(len(scores)),
@@ -96,7 +95,8 @@ def push(hub, **options):
 def agreed(hub, **question):
     """The decision, once the hub's whole verdict has been seen to equal the local one."""
     assert push(hub).problems == []
-    verdict = hub_gate(hub.url, load_config(), **question)
+    question = {"revision": "r"} | question
+    verdict = gate(load_config(), hub=hub.url, **question).verdict
     assert verdict == gate(load_config(), **question).verdict
     return verdict.decision
 
@@ -122,7 +122,12 @@ def test_the_hubs_verdict_is_the_local_one_at_every_step(hub, shop, project):
 def test_real_runs_agree_until_and_after_the_suite_file_changes(hub, shop, project):
     project.write("support.jsonl", [{"id": "a", "input": "hi", "expected": "hello"}])
     project.write("answers.jsonl", [{"id": "a", "answer": "hello"}])
-    assert project.run("run", "support.jsonl", "--answers", "answers.jsonl", "--threshold", "1").code == 0
+    assert (
+        project.run(
+            "run", "support.jsonl", "--answers", "answers.jsonl", "--threshold", "1", "--revision=r"
+        ).code
+        == 0
+    )
     assert agreed(hub) == "pass"
     project.write("support.jsonl", [{"id": "a", "input": "hi", "expected": "goodbye"}])
     assert agreed(hub) == "inconclusive"
@@ -138,7 +143,7 @@ def test_a_checkout_that_differs_from_the_hub_is_inconclusive_until_pushed(hub, 
     assert agreed(hub) == "pass"
     for words, change in changes.items():
         change()
-        verdict = hub_gate(hub.url, load_config())
+        verdict = gate(load_config(), hub=hub.url, revision="r").verdict
         assert (verdict.decision, words in verdict.cause) == ("inconclusive", True)
         assert agreed(hub) == "pass"
 
@@ -149,14 +154,16 @@ def test_a_folder_with_no_checkout_takes_the_hubs_word(hub, shop, tmp_path):
     push(hub)
     (tmp_path / "deploy").mkdir()
     bare = load_config(tmp_path / "deploy")
-    assert [hub_gate(hub.url, bare, shop.project, name).decision for name in "ab"] == ["pass", "fail"]
+    assert [
+        gate(bare, hub=hub.url, project=shop.project, revision=name).verdict.decision for name in "ab"
+    ] == ["pass", "fail"]
 
 
 def test_a_resumed_run_is_pushed_again_from_where_the_hub_stopped(hub, shop, monkeypatch):
     run = record([1, None], threshold=1.0)
     assert (push(hub).new_results, push(hub).new_results) == (2, 0)
     append(run, Scored(id="c1", index=1, generation=1, score=1.0), RunFooter(datetime.now(UTC)))
-    assert "newer results here" in hub_gate(hub.url, load_config()).cause
+    assert "newer results here" in gate(load_config(), hub=hub.url, revision="r").verdict.cause
     sent, add_results = [], HubClient.add_results
     monkeypatch.setattr(
         HubClient, "add_results", lambda *call: sent.extend(call[3].records) or add_results(*call)
@@ -177,7 +184,7 @@ def test_an_edited_run_file_is_noticed_and_overwrites_nothing(hub, shop):
     push(hub)
     run.path.write_bytes(run.path.read_bytes().replace(b'"score":0.0', b'"score":1.0'))
     assert "already has a different result" in push(hub).problems[0]
-    assert shop.ok("GET", "gate")["decision"] == "fail"
+    assert shop.ok("GET", "gate", revision="r")["decision"] == "fail"
 
 
 def test_damaged_files_are_named_and_hold_nothing_else_back(hub, shop, project):
@@ -189,7 +196,7 @@ def test_damaged_files_are_named_and_hold_nothing_else_back(hub, shop, project):
     finished = project.run("push", "--hub", hub.url, "--format", "json", env={"GOLDGATE_TOKEN": shop.token})
     assert (finished.code, finished.json["runs"]) == (3, 1)
     assert all(place in finished.err for place in ("junk.jsonl:1", "billing.json", f"{damaged.path.name}:3"))
-    assert shop.ok("GET", "gate")["decision"] == "inconclusive"
+    assert shop.ok("GET", "gate", revision="r")["decision"] == "inconclusive"
 
 
 def test_only_prune_withdraws_and_runs_only_declares_nothing(hub, shop, project):
@@ -204,7 +211,10 @@ def test_only_prune_withdraws_and_runs_only_declares_nothing(hub, shop, project)
     entry.unlink()
     (project.root / "baselines/support.json").unlink()
     push(hub)
-    assert (held(), hub_gate(hub.url, load_config()).decision) == ((1, 1), "inconclusive")
+    assert (held(), gate(load_config(), hub=hub.url, revision="r").verdict.decision) == (
+        (1, 1),
+        "inconclusive",
+    )
     push(hub, prune=True)
     assert (held(), agreed(hub)) == ((0, 0), "pass")
 
@@ -262,7 +272,7 @@ def test_an_unreachable_hub_loses_nothing_and_is_inconclusive(hub, shop, nobody,
         pass
     assert "is kept here" in capsys.readouterr().err
     with pytest.raises(InconclusiveError, match="cannot be reached"):
-        hub_gate(nobody, load_config())
+        gate(load_config(), hub=nobody, revision="r")
     assert agreed(hub) == "pass"
 
 
@@ -287,7 +297,7 @@ def test_a_redirect_is_not_followed_and_a_stranger_is_not_believed(project, stat
     with HTTPServer(("127.0.0.1", 0), Stranger) as server:
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         with pytest.raises(InconclusiveError, match=words):
-            hub_gate(f"http://127.0.0.1:{server.server_port}", load_config(project.root))
+            gate(load_config(project.root), hub=f"http://127.0.0.1:{server.server_port}")
         server.shutdown()
     assert len(asked) == 1
 

@@ -43,7 +43,8 @@ def test_the_library_takes_the_policy_flags(shop):
     goldgate.promote()
     assert not goldgate.run("s.jsonl", "shop_bot:answer", revision="r")
     assert goldgate.run("s.jsonl", "shop_bot:answer", revision="r", tolerance=10)
-    assert goldgate.gate(revision="r", tolerance=10) and not goldgate.gate(revision="r")
+    asked = {"revision": "r", "target": "shop_bot:answer"}
+    assert goldgate.gate(**asked, tolerance=10) and not goldgate.gate(**asked)
     with pytest.raises(goldgate.InputError, match="tolerance"):
         goldgate.run("s.jsonl", "shop_bot:answer", tolerance=float("nan"))
 

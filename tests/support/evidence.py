@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 
 from goldgate.analysis.assessment import assess
 from goldgate.analysis.comparison import baseline_of
+from goldgate.analysis.provenance import GateQuestion
 from goldgate.analysis.tally import summarise
 from goldgate.records.policy import Policy
 from goldgate.records.results import Error, Errored, Scored
@@ -60,3 +61,8 @@ def assessed(scores, baseline=None, policy=None, **fields):
         None if baseline is None else baseline_of(summary_of(baseline, suite=fields.get("suite", "s")), NOW)
     )
     return assess(summary_of(scores, **fields), promoted, policy or Policy(), NOW.date())
+
+
+def asking(**question):
+    defaults = {"revision": "r", "now": NOW, "policy": Policy(), "baseline_targets": {}}
+    return GateQuestion(**(defaults | question))

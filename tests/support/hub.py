@@ -53,9 +53,11 @@ class Api:
         return response.json() if response.content else None
 
     def record(self, suite, results, finish=True, **settings):
-        """Stores a run. Each result is a score, or the fields of one; ids default to c0, c1, ..."""
+        """Stores a run, by default at revision r. Each result is a score or its fields, with ids c0, c1..."""
         fields = [item if isinstance(item, dict) else {"score": item} for item in results]
-        run = self.ok("POST", "runs", {"suite": suite, "case_count": len(results)} | settings)
+        run = self.ok(
+            "POST", "runs", {"suite": suite, "case_count": len(results), "revision": "r"} | settings
+        )
         batch = [{"id": f"c{n}"} | item for n, item in enumerate(fields)]
         self.ok("POST", f"runs/{run['id']}/results", {"results": batch})
         return self.ok("POST", f"runs/{run['id']}/finish") if finish else run

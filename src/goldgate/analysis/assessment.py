@@ -13,6 +13,7 @@ from goldgate.analysis.comparison import Comparison, compare
 from goldgate.analysis.exact import exact, mean
 from goldgate.analysis.figures import CaseCounts, Figures, macro_score
 from goldgate.analysis.minimums import Minimum, minimums_of
+from goldgate.analysis.scoring import ScoringChange, scored_alike
 from goldgate.analysis.tally import Summary
 from goldgate.analysis.usage import LIMITS, Rise, rises_of
 from goldgate.phrasing import counted
@@ -58,6 +59,7 @@ class Assessment(Struct, frozen=True):
     critical_count: int
     critical_failures: tuple[str, ...]
     critical_unscored: tuple[str, ...]
+    scoring_change: ScoringChange | None
     passed_with_failed_check: tuple[str, ...]
     max_broken: int | None
     minimums: tuple[Minimum, ...]
@@ -85,6 +87,7 @@ class Assessment(Struct, frozen=True):
 
 def assess(summary: Summary, baseline: Baseline | None, policy: Policy, today: date) -> Assessment:
     header = summary.header
+    baseline, scoring_change = scored_alike(summary, baseline)
     quarantined = tuple(
         entry
         for entry in policy.quarantines
@@ -130,6 +133,7 @@ def assess(summary: Summary, baseline: Baseline | None, policy: Policy, today: d
         flaky=ids_where(lambda case: 0 < case.passes < len(case.scores)),
         critical_count=header.critical_count - sum(summary.cases[i].summary.critical for i in left_out),
         critical_failures=ids_where(lambda case: case.critical and min(case.scores, default=1) < 1),
+        scoring_change=scoring_change,
         critical_unscored=ids_where(lambda case: case.critical and len(case.scores) < case.planned),
         passed_with_failed_check=ids_where(lambda case: case.status == "passed" and case.failed_a_check),
         max_broken=None if max_broken is None else int(max_broken),

@@ -55,6 +55,13 @@ _RULES: tuple[tuple[str, Callable[[_Run], object], str], ...] = (
         "Stored answers of {} were rescored; no target was called.",
     ),
     (
+        "replayed",
+        lambda run: (
+            (given := run.figures.spending.oldest_replay) and (run.header.started_at - given).days > 0
+        ),
+        "Cached answers in {} are over a day old, and the gate counts their age.",
+    ),
+    (
         "judge_uncalibrated",
         lambda run: run.figures.advisory_verdicts,
         "A judge in {} is uncalibrated: its verdicts are shown but count for nothing.",
@@ -85,8 +92,13 @@ _RULES: tuple[tuple[str, Callable[[_Run], object], str], ...] = (
     ),
     (
         "revision_unknown",
-        lambda run: run.header.revision is None,
+        lambda run: run.header.revision is None and not run.header.revision_fault,
         "The revision is unknown for {}: no git commit.",
+    ),
+    (
+        "code_changed",
+        lambda run: run.footer and run.footer.code_changed,
+        "The code changed while {} was running, so that run cannot be gated or promoted.",
     ),
 )
 
@@ -103,6 +115,8 @@ def caveats_of_runs(runs: Sequence[tuple[str, _Run]]) -> Iterator[Caveat]:
     for code, applies, text in _RULES:
         if names := [name for name, run in runs if applies(run)]:
             yield Caveat(code, text.format(listed(names)))
+    for fault in dict.fromkeys(run.header.revision_fault for _, run in runs if run.header.revision_fault):
+        yield Caveat("revision_unknown", f"The revision is unknown, so the gate cannot pass: {fault}.")
     for name, run in runs:
         if encoding := run.header.suite_encoding:
             text = (
@@ -116,12 +130,15 @@ def caveats_of_runs(runs: Sequence[tuple[str, _Run]]) -> Iterator[Caveat]:
 
 
 def _exceptions(suite: SuiteVerdict) -> Iterator[Caveat]:
+    yield from suite.caveats
     if override := suite.override:
         yield Caveat("override", f"{suite.name} is overridden until {override.expires}: {override.reason}")
     if not suite.gating:
         yield Caveat("advisory", f"{suite.name} is advisory ({suite.state}) and does not decide the gate.")
     if suite.assessment is None:
         return
+    if (change := suite.assessment.scoring_change) and change.rescored:
+        yield Caveat("baseline_rescored", f"The baseline of {suite.name} was scored again, as {change.text}.")
     for entry in suite.assessment.quarantined:
         yield Caveat(
             "quarantine", f"{suite.name}/{entry.case} is quarantined until {entry.expires}: {entry.reason}"

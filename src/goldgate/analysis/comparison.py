@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from datetime import datetime
 from typing import NamedTuple
 
-from msgspec import Struct
+from msgspec import UNSET, Struct
 
 from goldgate.analysis.breaks import Breaks, find_breaks
 from goldgate.analysis.exact import exact, mean, weighted_mean
@@ -12,7 +12,7 @@ from goldgate.analysis.noise import Noise, assess_noise
 from goldgate.analysis.permutation import PairedCase
 from goldgate.analysis.stopping import looks_low
 from goldgate.analysis.tally import Summary
-from goldgate.records.runs import BASELINE_SCHEMA, Baseline, BaselineCase
+from goldgate.records.runs import BASELINE_SCHEMA, Baseline, BaselineCase, Scoring
 
 
 class Change(Struct, frozen=True):
@@ -82,6 +82,7 @@ def baseline_of(summary: Summary, promoted_at: datetime) -> Baseline:
         promoted_at=promoted_at,
         check_versions=header.check_versions,
         usage=summary.figures.usage,
+        scoring=UNSET if summary.scoring == Scoring() else summary.scoring,
         cases=baseline_cases(summary),
     )
 

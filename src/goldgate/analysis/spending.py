@@ -3,6 +3,7 @@
 import math
 from array import array
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 
 from msgspec import Struct
 
@@ -23,6 +24,8 @@ class Spending(Struct, frozen=True):
     input_tokens_per_call: Spread | None
     output_tokens_per_call: Spread | None
     first_token_ms: Spread | None
+    oldest_replay: datetime | None = None
+    """When the oldest of the replayed answers was given."""
 
 
 def may_have_cost(attempt: Attempt) -> bool:
@@ -43,6 +46,7 @@ def latency_of(attempts: Sequence[Attempt]) -> float | None:
 class Ledger:
     def __init__(self) -> None:
         self._calls = self._failed = self._replays = self._unpriced = 0
+        self._oldest_replay: datetime | None = None
         self._costs = array("d")
         self._inputs = array("d")
         self._outputs = array("d")
@@ -52,6 +56,8 @@ class Ledger:
         for attempt in attempts:
             if attempt.cached:
                 self._replays += 1
+                if answered := attempt.answered_at:
+                    self._oldest_replay = min(answered, self._oldest_replay or answered)
                 continue
             self._calls += 1
             self._failed += attempt.error is not None
@@ -82,4 +88,5 @@ class Ledger:
             input_tokens_per_call=spread(self._inputs),
             output_tokens_per_call=spread(self._outputs),
             first_token_ms=spread(self._first_tokens),
+            oldest_replay=self._oldest_replay,
         )

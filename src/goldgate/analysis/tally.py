@@ -11,8 +11,9 @@ from goldgate.analysis.cases import CaseSummary, RepeatScore, summarise_case
 from goldgate.analysis.figures import Figures, figures
 from goldgate.analysis.spending import Ledger
 from goldgate.analysis.usage import UsageMeter
+from goldgate.records.calibration import judge_key
 from goldgate.records.results import Result, Scored
-from goldgate.records.runs import RunFooter, RunHeader
+from goldgate.records.runs import RunFooter, RunHeader, Scoring
 
 _MOST_SHARED_SUMMARIES = 50_000
 
@@ -30,6 +31,7 @@ class Summary(Struct, frozen=True):
     figures: Figures
     cases: dict[str, CaseRow]
     """By id, in the suite's order."""
+    scoring: Scoring = Scoring()
 
 
 class Tally:
@@ -42,6 +44,7 @@ class Tally:
         self._judges = Ledger()
         self._advisory_verdicts = 0
         self._meter = UsageMeter(repeated=header.repeats > 1 or header.auto_repeats)
+        self._judge_counted: dict[tuple[str, str], bool] = {}
 
     def add(self, result: Result) -> CaseSummary:
         """Returns where the result's case now stands."""
@@ -50,6 +53,8 @@ class Tally:
         for outcome in result.checks:
             if outcome.judge:
                 self._judges.add(outcome.judge.attempts)
+                if not outcome.judge.no_verdict:
+                    self._judge_counted[outcome.judge.model, outcome.judge.rubric_hash] = not outcome.advisory
             if outcome.advisory:
                 self._advisory_verdicts += 1
                 advisory_passed += outcome.passed
@@ -100,6 +105,10 @@ class Tally:
         row = self._cases.get(case_id)
         return row.summary.calls if row else ()
 
+    def scoring(self) -> Scoring:
+        judges = {judge_key(*judge): counted for judge, counted in sorted(self._judge_counted.items())}
+        return Scoring(judges, self.header.check_code)
+
     def summary(self, footer: RunFooter | None) -> Summary:
         totals = figures(
             self.header,
@@ -115,7 +124,7 @@ class Tally:
         if any(earlier.index > later.index for earlier, later in pairwise(cases.values())):
             order = sorted(cases, key=lambda case_id: cases[case_id].index)
             self._cases = {case_id: cases[case_id] for case_id in order}
-        return Summary(self.header, footer, totals, self._cases)
+        return Summary(self.header, footer, totals, self._cases, self.scoring())
 
     def _new_summary(self, key: Hashable, result: Result, calls: tuple[RepeatScore, ...]) -> CaseSummary:
         if len(self._summaries) >= _MOST_SHARED_SUMMARIES:

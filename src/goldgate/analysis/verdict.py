@@ -36,6 +36,10 @@ class SuiteVerdict(Struct, frozen=True):
     assessment: Assessment | None = None
     gating: bool = True
     override: Override | None = None
+    caveats: tuple[Caveat, ...] = ()
+    """On what its run is evidence of."""
+    earlier_runs: tuple[str, ...] = ()
+    """The ids of finished runs of the same code, suite and target."""
 
     @property
     def decision(self) -> Decision:

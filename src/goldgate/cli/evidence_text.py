@@ -64,6 +64,8 @@ def _project(project: ProjectEvidence) -> Iterator[str]:
         ["revision", project.revision or "unavailable (none recorded)"],
         ["posture", project.posture.text],
     ]
+    facts += [["branch", project.branch]] if project.branch else []
+    facts += [["other branch", f"{one.name}: {one.decision}: {one.cause}"] for one in project.other_branches]
     facts += [["judge", project.judge.text], ["safety", project.safety.text]]
     facts += [["", f"{category.name}: {category.text}"] for category in project.safety.categories]
     yield from columns([*facts, ["cost", project.cost.text]], "  ")

@@ -9,7 +9,7 @@ from pathlib import Path
 from msgspec import Struct, field
 
 from goldgate.client.failure_files import failure_paths, read_failure
-from goldgate.client.hub import HubClient, HubRefusedError
+from goldgate.client.hub import HubClient, HubRefusedError, HubUnreachableError
 from goldgate.client.upload import Destination, RunUpload
 from goldgate.config import CONFIG_NAME, Config, load_config
 from goldgate.errors import GoldgateError, InputError
@@ -24,6 +24,7 @@ from goldgate.redaction import redact
 from goldgate.store.baselines import baseline_names, read_baseline
 from goldgate.store.replays import read_replay, replay_paths
 from goldgate.store.run_file import RunFile
+from goldgate.store.runs import unreadable_runs
 from goldgate.store.transitions import read_transitions, transitions_path
 
 _FOLLOW_PAUSE_SECONDS = 1.0
@@ -90,6 +91,12 @@ def push_folder(
     push, project = Push(destination, config), project or config.file.project
     found = push.open_runs(run_paths(config))
     runs = [run for run in found if project in (None, run.header.project)]
+    for name, began in unreadable_runs(config).items():
+        # The hub would never learn of it, and would take an earlier run for the latest.
+        if runs and all(run.header.started_at <= began for run in runs):
+            push.report.problems.append(
+                f"{config.state_dir / 'runs' / name}: cannot be read, and may be the newest run. Run again."
+            )
     push.report.runs_of_other_projects = len(found) - len(runs)
     push.report.projects = sorted({run.header.project for run in runs}) or [project or config.project]
     for name in () if runs_only else push.report.projects:
@@ -117,7 +124,16 @@ class Push:
 
     def send_run(self, upload: RunUpload, path: Path) -> None:
         with self.report.noting_problems(path):
-            self.report.new_results += upload.send()
+            try:
+                self.report.new_results += upload.send()
+            except HubUnreachableError as error:
+                # A hub or a proxy may hang up on a request that is too large. If it is away, this raises too.
+                if not (upload.is_open and isinstance(error.__cause__, ConnectionError)):
+                    raise
+                self._destination.baselines(upload.header.project)
+                raise InputError(
+                    f"the hub broke off while taking this run, perhaps over its size. {error}"
+                ) from error
             self.report.runs += 1
 
     def send_replays(self, paths: Sequence[Path], project: str | None = None) -> None:

@@ -1,7 +1,7 @@
 """Sends one run file, which may still be growing. The file stays the record: nothing is queued elsewhere."""
 
 from collections.abc import Iterator
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import msgspec
 
@@ -29,6 +29,9 @@ from goldgate.store.run_file import RunFile
 _decode = msgspec.json.Decoder(Scored | Errored | RunFooter).decode
 _BATCH_RESULTS = 1_000
 _BATCH_BYTES = 2 * MIB
+_LONGEST_LINE = 20 * MIB - 64
+"""What fits in a request to a hub with the default limit."""
+_KEPT_CHARACTERS = 100_000
 
 
 class Destination(Protocol):
@@ -68,6 +71,19 @@ class RunUpload:
         self._destination, self._run = destination, run
         self._acknowledged: _Position | None = None
         self._footer_held: RunFooter | None = None
+        self._results_held = 0
+        self.header = run.header
+
+    @property
+    def is_open(self) -> bool:
+        """Whether the hub has taken the run's header."""
+        return self._acknowledged is not None
+
+    @property
+    def hub_holds_more(self) -> bool:
+        """After `send`: whether the file has lost results or a footer that the hub has."""
+        sent = self._acknowledged or _Position()
+        return self._results_held > sent.results or bool(self._footer_held and not sent.footer)
 
     def send(self) -> int:
         """Sends what the hub lacks, and returns how many results were new to it. Safe after any failure."""
@@ -75,6 +91,7 @@ class RunUpload:
         if self._acknowledged is None:
             held = self._destination.open_run(header)
             self._acknowledged, self._footer_held = _end_of_held(self._run, held), held.footer
+            self._results_held = held.result_count
         stored = 0
         for batch, place in _batches(self._run, self._acknowledged):
             if batch:
@@ -88,6 +105,19 @@ class RunUpload:
             self._destination.finish_run(header.project, header.id, finish)
             self._footer_held = footer
         return stored
+
+
+def _abridged(line: bytes) -> bytes:
+    """A result that no request could hold, with its score and hashes, and the start of each long text."""
+
+    def shortened(value: Any) -> Any:
+        if isinstance(value, str) and (left_out := len(value) - _KEPT_CHARACTERS) > 0:
+            return f"{value[:_KEPT_CHARACTERS]} [{left_out:,} more characters are only in the run's file]"
+        if isinstance(value, dict):
+            return {key: shortened(inner) for key, inner in value.items()}
+        return list(map(shortened, value)) if isinstance(value, list) else value
+
+    return msgspec.json.encode(shortened(msgspec.json.decode(line)))
 
 
 def hub_lacks_part_of(run: RunFile, held: RunView) -> bool:
@@ -135,7 +165,7 @@ def _entries(run: RunFile, start: _Position) -> Iterator[tuple[Result | RunFoote
                 return
             offset, lines = offset + len(line), lines + 1
             try:
-                entry = _decode(line)
+                entry = _decode(line if len(line) <= _LONGEST_LINE else _abridged(line))
             except (ValueError, RecursionError) as error:
                 raise InputError(
                     f"{run.path}:{lines}: is damaged ({error}), so the run stays unfinished."

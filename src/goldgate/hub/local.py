@@ -1,5 +1,6 @@
 """Brings a project's folder into a hub in the same process, by the same steps as `goldgate push`."""
 
+import os
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from itertools import chain
@@ -21,12 +22,14 @@ from goldgate.hub.gate import baselines, policy
 from goldgate.hub.judges import calibrating
 from goldgate.hub.leaderboard.boards import mirror_folder
 from goldgate.hub.runs import ingest
+from goldgate.hub.runs.mirror import forget_runs, mirror_runs
 from goldgate.hub.settings import Hub
 from goldgate.judge.calibrations import calibrations_folder
 from goldgate.leaderboard.evidence_files import evidence_paths
 from goldgate.records.calibration import CalibrationFiles, LabelBatch
 from goldgate.records.canary import TransitionBatch, TransitionReceipt
 from goldgate.records.evidence import Evidence
+from goldgate.records.hashes import content_hash
 from goldgate.records.hub import (
     BatchReceipt,
     FailureView,
@@ -41,6 +44,7 @@ from goldgate.records.replays import Replay
 from goldgate.records.runs import Baseline, RunHeader
 from goldgate.store.replays import replay_paths
 from goldgate.store.run_file import RunFile
+from goldgate.store.runs import began_at
 from goldgate.store.transitions import transitions_path
 
 Stamps = dict[Path, tuple[int, int]]
@@ -109,6 +113,8 @@ class FolderWatch:
         self._declarations: Stamps = {}
         self._boards: Stamps | None = None
         self._uploads: dict[Path, RunUpload] = {}
+        self._name = content_hash(os.fsencode(root).hex())
+        self._has_looked = False
         self._projects: set[str] = set()
         self._problems: dict[Path | str, list[str]] = {}
         """What was wrong with each file, or each group of files, when it was last read."""
@@ -128,9 +134,9 @@ class FolderWatch:
                 transitions_path(folder),
             ]
         )
-        if (runs, declarations) != (self._runs, self._declarations):
+        if not self._has_looked or (runs, declarations) != (self._runs, self._declarations):
             self._send(runs, declarations)
-        self._runs, self._declarations = runs, declarations
+        self._runs, self._declarations, self._has_looked = runs, declarations, True
         for path in _changed(replayed, self._replays):
             with self._pushing(path, folder) as push:
                 push.send_replays([path])
@@ -179,7 +185,12 @@ class FolderWatch:
         folder, changed = config or Config(self._root), list[RunFile]()
         for path in _changed(runs, self._runs):
             with self._pushing(path, folder) as push:
-                changed += push.open_runs([path])
+                opened = push.open_runs([path])
+            changed += opened
+            # A run only ever grows, so any other change has it read again from its start.
+            if not opened or runs[path][0] <= self._runs.get(path, (0, 0))[0]:
+                self._uploads.pop(path, None)
+        self._uploads = {path: upload for path, upload in self._uploads.items() if path in runs}
         names = self._projects | {run.header.project for run in changed}
         if declarations != self._declarations:
             self._problems["declarations"] = []
@@ -191,13 +202,34 @@ class FolderWatch:
                 self._problems.setdefault("declarations", []).extend(push.report.problems)
             names |= declaring
         for run in in_sending_order(changed):
-            with self._pushing(run.path, folder) as push:
-                push.send_run(self._uploads.setdefault(run.path, RunUpload(self._destination, run)), run.path)
+            self._send_run(run, folder)
+        self._mirror_runs(folder, runs)
         if declarations != self._declarations:
             with self._pushing("transitions", folder) as push:
                 push.send_transitions()
         self._changes.review()
         self._projects = names
+
+    def _send_run(self, run: RunFile, folder: Config) -> None:
+        """Where the hub's copy is no longer what the file holds, the file wins."""
+        while True:
+            upload = self._uploads.setdefault(run.path, RunUpload(self._destination, run))
+            with self._pushing(run.path, folder) as push:
+                push.send_run(upload, run.path)
+            is_sound = not (push.report.problems or upload.hub_holds_more)
+            if is_sound or not forget_runs(
+                self._changes.hub, self._name, [(run.header.project, run.header.id)]
+            ):
+                return
+            del self._uploads[run.path]
+
+    def _mirror_runs(self, folder: Config, runs: Stamps) -> None:
+        held = {path: upload.header for path, upload in self._uploads.items() if upload.is_open}
+        present = {(header.project, header.id) for header in held.values()}
+        mirror_runs(self._changes.hub, self._name, present)
+        refused = (path for path in runs if path not in held and self._problems.get(path))
+        self._hub.folder.refused = {path.name: began_at(path) for path in refused}
+        self._hub.folder.configs = {project: folder for project, _ in present}
 
 
 def local_evidence(config: Config, project: str | None = None, *, answers: bool = False) -> Evidence:
@@ -205,8 +237,10 @@ def local_evidence(config: Config, project: str | None = None, *, answers: bool 
     with TemporaryDirectory() as scratch, closing(open_database(f"{scratch}/evidence.db")) as database:
         hub = Hub(database)
         changes = ChangeBatch(hub)
-        if problems := push_folder(DirectDestination(changes.hub), config, project).problems:
-            raise InputError("\n".join(problems))
+        pushed = push_folder(DirectDestination(changes.hub), config, project)
+        if pushed.problems:
+            raise InputError("\n".join(pushed.problems))
+        hub.folder.configs = dict.fromkeys(pushed.projects, config)
         mirror_folder(database, project or config.project, config)
         changes.review()
         return evidence_for(hub, OPERATOR, answers=answers, source="local run files")

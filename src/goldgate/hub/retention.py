@@ -7,6 +7,8 @@ from sqlalchemy import ColumnElement, delete, func, select
 
 from goldgate.hub.db.database import Database
 from goldgate.hub.db.tables import alerts, failures, gate_checks, promotions, runs
+from goldgate.hub.gate.assessments import gate_context
+from goldgate.hub.gate.checks import followed
 from goldgate.hub.projects import all_projects, policy_of
 from goldgate.hub.runs.stored import newest_runs
 from goldgate.records.hub import ProjectView
@@ -48,10 +50,12 @@ def _stale_before(project: ProjectView) -> datetime:
 
 def _prune_runs(database: Database, project: str, before: datetime, dry_run: bool, pruned: Pruned) -> None:
     cited = (failures.c.project == project, failures.c.run_id.is_not(None))
+    on_main = followed(database, gate_context(database, project))
+    newest = (*newest_runs(database, project), *newest_runs(database, project, on_main))
     droppable: tuple[ColumnElement[bool], ...] = (
         runs.c.project == project,
         runs.c.evidence_time < before,
-        runs.c.key.not_in([run.key for run in newest_runs(database, project)]),
+        runs.c.key.not_in([run.key for run in newest]),
         runs.c.id.not_in(select(promotions.c.run_id).where(promotions.c.project == project)),
         runs.c.id.not_in(select(failures.c.run_id).where(*cited)),
     )

@@ -3,12 +3,14 @@
 import base64
 import binascii
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from datetime import datetime
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from msgspec import Struct, field
 
+from goldgate.config import Config
 from goldgate.errors import InputError
 from goldgate.hub.access.visitor import Visitor
 from goldgate.hub.db.database import Database
@@ -57,12 +59,23 @@ class LeftOut:
         return Omission(text, problems[:_PROBLEMS_SHOWN] if visitor.may("read", None) else ())
 
 
+class ShownFolder:
+    """The folder that a hub shows, whose files may have changed since its runs. Its watch fills this in."""
+
+    def __init__(self) -> None:
+        self.configs: Mapping[str, Config] = {}
+        """For each project that has runs there."""
+        self.refused: Mapping[str, datetime] = {}
+        """When each run began whose file could not be taken in."""
+
+
 class Hub(Struct, frozen=True):
     """A running hub."""
 
     database: Database
     settings: HubSettings = HubSettings()
     left_out: LeftOut = field(default_factory=LeftOut)
+    folder: ShownFolder = field(default_factory=ShownFolder)
     unreviewed: set[str] | None = None
     """In a `ChangeBatch`, the projects whose alerts wait for its review."""
 

@@ -1,24 +1,24 @@
 """Holds what a client claims to the ranges that totals rely on. No test here is passed by NaN."""
 
 import re
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from typing import Any
 
 import msgspec
 
 from goldgate.analysis.cases import case_score
+from goldgate.analysis.provenance import CLOCK_SKEW
 from goldgate.hub.errors import RefusedError
 from goldgate.limits import MAX_NESTING
 from goldgate.phrasing import listed, quote
 from goldgate.records.hub import ID_PATTERN, MAX_CASES, MAX_NAME, MAX_REPEATS
 from goldgate.records.policy import Policy
 from goldgate.records.results import Attempt, Result, Scored
-from goldgate.records.runs import BASELINE_SCHEMAS, RUN_SCHEMAS, Baseline, RunHeader
+from goldgate.records.runs import BASELINE_SCHEMAS, RUN_SCHEMAS, Baseline, BaselineCase, RunHeader
 
 _LARGEST = 1e15
 """Far above any real weight, time, price or token count, and far below where their sums overflow."""
 _LARGEST_COUNTER = 2**31 - 1
-_CLOCK_SKEW = timedelta(minutes=10)
 _ROUNDING = 1e-6
 _DEEPEST = 2 * MAX_NESTING
 """Leaves room for the record around a value that is as deep as a suite allows."""
@@ -44,7 +44,7 @@ def check_time(name: str, moment: datetime) -> None:
     """A run dated in the future would never go stale, and would hide every later run."""
     _require(moment.tzinfo is not None, f"{name} needs a time zone, as in 2026-01-31T09:00:00Z")
     _require(moment.year >= 1970, f"{name} is before 1970")
-    _require(moment - datetime.now(UTC) <= _CLOCK_SKEW, f"{name} is in the future; check the clock")
+    _require(moment - datetime.now(UTC) <= CLOCK_SKEW, f"{name} is in the future; check the clock")
 
 
 def check_result(result: Result, header: RunHeader) -> None:
@@ -74,7 +74,11 @@ def check_baseline(baseline: Baseline) -> None:
     _require(_are_shares(baseline.score), "a baseline's score runs from 0 to 1")
     check_time("promoted_at", baseline.promoted_at)
     check_nesting(msgspec.json.encode(baseline.target))
-    for case_id, case in baseline.cases.items():
+    check_cases(baseline.cases)
+
+
+def check_cases(cases: dict[str, BaselineCase]) -> None:
+    for case_id, case in cases.items():
         if not (0 < case.weight <= _LARGEST and _are_shares(case.score, *case.repeats)):
             raise RefusedError(f"The baseline's case {quote(case_id)} has a score or weight out of range.")
 

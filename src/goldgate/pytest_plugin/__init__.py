@@ -43,9 +43,8 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(session: pytest.Session, items: list[pytest.Item]) -> None:
-    """Adds the listed suites that pytest's search cannot meet: bundled ones, and any outside `testpaths`."""
-    config = session.config
-    if _is_asked_for(config) and config.args_source != pytest.Config.ArgsSource.ARGS:
+    """Adds the listed suites that pytest's search misses: bundled ones, and any that it passes over."""
+    if _is_asked_for(session.config):
         from goldgate.pytest_plugin.items import uncollected_suites
 
         for suite in uncollected_suites(session):

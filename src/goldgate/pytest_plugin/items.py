@@ -28,24 +28,38 @@ def _config_for(folder: Path) -> Config:
 
 
 def is_configured(path: Path) -> bool:
-    config = _config_for(path.parent)
-    return any((config.root / suite.path).resolve() == path.resolve() for suite in config.file.suites)
+    return path.resolve() in _listed(_config_for(path.parent))
 
 
 def uncollected_suites(session: pytest.Session) -> list["SuiteFile"]:
-    config = _config_for(session.config.invocation_params.dir)
-    collected = session.stash.get(_COLLECTED, set())
-    if not config.file.suites and not collected:
-        raise pytest.UsageError(
-            f"goldgate has no suite to run. Name a file, or list [[suites]] in {CONFIG_NAME}."
-        )
+    """Those of the project, or of the folders that the command names."""
+    start, collected = session.config.invocation_params.dir, session.stash.get(_COLLECTED, set())
+    if session.config.args_source == pytest.Config.ArgsSource.ARGS:
+        folders = [path.resolve() for name in session.config.args if (path := start / name).is_dir()]
+        listed = {
+            path: suite
+            for folder in folders
+            for path, suite in _listed(_config_for(folder)).items()
+            if path.is_relative_to(folder)
+        }
+        # With nothing else to run, --goldgate must not end green having run no suite.
+        if not (listed or collected) and folders and session.config.getoption("--goldgate"):
+            listed = _listed(_config_for(start))
+    else:
+        listed = _listed(_config_for(start))
+        if not (listed or collected):
+            raise pytest.UsageError(
+                f"goldgate has no suite to run. Name a file, or list [[suites]] in {CONFIG_NAME}."
+            )
     return [
-        SuiteFile.from_parent(
-            session, path=path, nodeid=suite.path, bundled=suite.path.startswith("builtin:")
-        )
-        for suite in config.file.suites
-        if (path := (config.root / suite.path).resolve()) not in collected
+        SuiteFile.from_parent(session, path=path, nodeid=source, bundled=source.startswith("builtin:"))
+        for path, source in listed.items()
+        if path not in collected
     ]
+
+
+def _listed(config: Config) -> dict[Path, str]:
+    return {(config.root / suite.path).resolve(): suite.path for suite in config.file.suites}
 
 
 class SuiteFile(pytest.File):
@@ -127,6 +141,12 @@ class CaseItem(pytest.Item):
             and all(c.status == "passed" for c in self.parent.cases.values())
         ):
             pytest.fail(f"the case passed, but its suite did not: {printable(verdict.cause)}", pytrace=False)
+
+    def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
+        """pytest would build a traceback of an expected failure, which takes far longer than the case."""
+        if isinstance(excinfo.value, pytest.xfail.Exception):
+            return str(excinfo.value)
+        return super().repr_failure(excinfo, style)
 
     def reportinfo(self) -> tuple[Path, None, str]:
         return self.path, None, f"case {self.name}"

@@ -192,6 +192,16 @@ class LeaderboardEvidence(Struct, frozen=True, kw_only=True):
     text: str
 
 
+class BranchEvidence(Struct, frozen=True, kw_only=True):
+    """What the gate would answer at the newest run of a branch that the page does not follow."""
+
+    name: str
+    revision: str | None
+    last_run_at: datetime
+    decision: Decision
+    cause: str
+
+
 class ProjectEvidence(Struct, frozen=True, kw_only=True):
     name: str
     public: bool
@@ -209,6 +219,10 @@ class ProjectEvidence(Struct, frozen=True, kw_only=True):
     leaderboard: LeaderboardEvidence
     shadow: ShadowEvidence
     canary: CanaryEvidence
+    branch: str | None = None
+    """Of the run that names `revision`."""
+    other_branches: tuple[BranchEvidence, ...] = ()
+    """The latest few, newest first."""
 
 
 class EvidenceCaveat(Struct, frozen=True, kw_only=True):

@@ -10,7 +10,7 @@ from goldgate.records.cases import Profile
 from goldgate.records.hashes import canonical_json
 from goldgate.records.policy import Policy, Posture, Share
 from goldgate.records.results import Error, Errored, Result, Scored
-from goldgate.records.runs import RunFooter, RunHeader
+from goldgate.records.runs import RescoredBaseline, RunFooter, RunHeader
 
 MAX_BATCH = 10_000
 MAX_CASES = 100_000_000
@@ -89,6 +89,9 @@ class Finish(StrictBody, frozen=True, kw_only=True):
     finished_at: datetime | None = None
     stopped: Annotated[str, Meta(description="Why the run ended early.")] | None = None
     cost_is_lower_bound: bool = False
+    code_changed: Annotated[bool, Meta(description="The code changed while the run was going.")] = False
+    written: Annotated[tuple[str, ...], Meta(description="As in a run file's last line.")] = ()
+    baseline: RescoredBaseline | None = None
     result_count: Annotated[int, Meta(ge=0, description="Refused if the hub holds more.")] | None = None
 
 
@@ -178,6 +181,14 @@ class GateRequest(StrictBody, frozen=True, kw_only=True):
         tuple[str, ...], Meta(description="Suites of which the caller has newer results than the hub.")
     ] = ()
     checkout: Checkout | None = None
+    target: Annotated[str, Meta(description="Whose runs are meant, if not the product's.")] | None = None
+    unreadable: Annotated[
+        dict[str, Annotated[datetime, Meta(tz=True)]],
+        Meta(description="When each run began whose file the caller cannot read."),
+    ] = field(default_factory=dict)
+    edited: Annotated[
+        dict[str, tuple[str, ...]], Meta(description="By suite, untracked files that changed since its run.")
+    ] = field(default_factory=dict)
 
 
 class GateCheckView(Struct, frozen=True, kw_only=True):

@@ -54,6 +54,15 @@ class SuitePolicy(Struct, frozen=True, omit_defaults=True):
     max_cost_increase: Increase | None = None
 
 
+class Demands(Struct, frozen=True, omit_defaults=True):
+    """What goldgate.toml asks of a suite's run, whatever flags the run was given."""
+
+    target: str | None = None
+    threshold: Share | None = None
+    case_threshold: Share | None = None
+    repeats: int = 1
+
+
 class Policy(Struct, frozen=True, omit_defaults=True):
     """A new field needs a default that asks for nothing: a hub compares its policy with older clients'."""
 
@@ -65,6 +74,13 @@ class Policy(Struct, frozen=True, omit_defaults=True):
     suites: dict[str, SuitePolicy] = field(default_factory=dict)
     quarantines: tuple[Quarantine, ...] = ()
     overrides: tuple[Override, ...] = ()
+    main_branch: str | None = None
+    demands: dict[str, Demands] = field(default_factory=dict)
+    """By suite, with "" for those that are not listed. Empty from a client that predates them."""
+
+    def demands_of(self, suite: str) -> Demands:
+        return self.demands.get(suite) or self.demands.get("") or Demands()
+
     max_broken: Allowance | None = None
     min_pass_rate: Share | None = None
     max_latency_increase: Increase | None = None

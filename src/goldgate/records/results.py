@@ -1,5 +1,6 @@
 """What became of one case and repeat."""
 
+from datetime import datetime
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
@@ -46,6 +47,8 @@ class Attempt(Struct, frozen=True, omit_defaults=True, gc=False):
     """A replay from the cache: left out of latency and cost."""
     late: bool = False
     turn: int = 0
+    answered_at: datetime | None = None
+    """Of a replay: when the call was made that it repeats."""
 
 
 class Exchange(Struct, frozen=True, gc=False):

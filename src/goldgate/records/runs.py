@@ -60,7 +60,16 @@ class RunHeader(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field
     """The flags that name this target again on the command line."""
     trace: bool = False
     """It was run with --trace."""
+    target_name: str | None = None
+    """Which of goldgate.toml's targets this is, if it is one of them unchanged."""
     revision: str | None
+    revision_fault: str | None = None
+    """Why git could not name the revision, inside a repository."""
+    branch: str | None = None
+    untracked: dict[str, str] = field(default_factory=dict)
+    """A hash of each text file that git neither tracks nor ignores, by its path from the project's root."""
+    checkout: str | None = None
+    """Tells the folder that held `untracked` from other clones."""
     started_at: datetime
     case_count: int
     total_weight: float
@@ -78,6 +87,8 @@ class RunHeader(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field
     answered_at: datetime | None = None
     """When the answers were given, where that was before this run: a rescore, a merge or an import."""
     check_versions: dict[str, int] = field(default_factory=dict)
+    check_code: dict[str, str] = field(default_factory=dict)
+    """A hash of the code of each `python` check, by its name."""
     goldgate_version: str = ""
 
     @property
@@ -99,6 +110,31 @@ class RunHeader(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field
         return self.evidence_time, self.started_at, self.id
 
 
+class BaselineCase(Struct, frozen=True, omit_defaults=True, gc=False):
+    score: float
+    weight: float = 1.0
+    hash: str = ""
+    repeats: tuple[float, ...] = ()
+    """The score of each repeat, where there was more than one."""
+
+
+class Scoring(Struct, frozen=True, omit_defaults=True):
+    """What decides a score and is no part of the suite's file."""
+
+    judges: dict[str, bool] = field(default_factory=dict)
+    """Whether each judge that gave a verdict counted, by its `judge_key`."""
+    check_code: dict[str, str] = field(default_factory=dict)
+
+
+class RescoredBaseline(Struct, frozen=True):
+    """A baseline's kept answers, scored as a later run was."""
+
+    run_id: str
+    scoring: Scoring
+    cases: dict[str, BaselineCase]
+    """Those whose scores moved."""
+
+
 class RunFooter(Struct, frozen=True, omit_defaults=True, tag_field="type", tag="footer"):
     """A run is finished when its last line is a footer. `--resume` appends after an earlier one."""
 
@@ -106,17 +142,14 @@ class RunFooter(Struct, frozen=True, omit_defaults=True, tag_field="type", tag="
     stopped: str | None = None
     """Why the remaining cases were marked `not_run`."""
     cost_is_lower_bound: bool = False
+    code_changed: bool = False
+    """The code was not the same from the run's start to its end."""
+    written: tuple[str, ...] = ()
+    """Untracked files that changed while it ran, and so are taken for its output."""
+    baseline: RescoredBaseline | None = None
 
 
 RunLine = RunHeader | Scored | Errored | RunFooter
-
-
-class BaselineCase(Struct, frozen=True, omit_defaults=True, gc=False):
-    score: float
-    weight: float = 1.0
-    hash: str = ""
-    repeats: tuple[float, ...] = ()
-    """The score of each repeat, where there was more than one."""
 
 
 class Typical(Struct, frozen=True, omit_defaults=True):
@@ -145,4 +178,5 @@ class Baseline(Struct, frozen=True, kw_only=True):
     promoted_at: datetime
     check_versions: dict[str, int] = field(default_factory=dict)
     usage: AnswerUsage | UnsetType = UNSET
+    scoring: Scoring | UnsetType = UNSET
     cases: dict[str, BaselineCase]

@@ -86,8 +86,8 @@ class CaseRunner:
         cache, settings = self._cache, self.settings
         place = cache.place_of(request) if cache else None
         if cache and place and (replay := cache.read(place)):
-            exchange.attempts.append(Attempt(cached=True, turn=request.turn))
-            return replay
+            exchange.attempts.append(Attempt(cached=True, turn=request.turn, answered_at=replay[1]))
+            return replay[0]
         try:
             response = await call_with_retries(
                 self.target,

@@ -1,7 +1,7 @@
 """Carries out a plan, and records each result as it finishes."""
 
 import asyncio
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Awaitable, Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, AsyncExitStack, nullcontext
 from datetime import UTC, datetime
 
@@ -34,10 +34,14 @@ from goldgate.targets.pacing.pacer import Pacing
 Watcher = Callable[[RunFile, Tally], AbstractContextManager[Sink | None]]
 """Entered once the run file exists, with the results it already holds. May give a sink for new ones."""
 
+Closing = Callable[[Tally, RunFooter], Awaitable[RunFooter]]
+"""Adds to the footer what is known only once every result is in."""
+
 
 class RecordedRun(Struct, frozen=True):
     file: RunFile
     summary: Summary
+    resumed: bool = False
 
 
 async def execute(
@@ -47,6 +51,7 @@ async def execute(
     *,
     resumed: RunFile | None = None,
     watcher: Watcher | None = None,
+    closing: Closing | None = None,
 ) -> RecordedRun:
     """With `resumed`, the schedule starts from what that file holds, and results are appended to it."""
     async with AsyncExitStack() as stack:
@@ -63,9 +68,10 @@ async def execute(
         for jobs in schedule(plan, tally):
             await _record(scheduler, jobs, writer, tally, notify)
         footer = RunFooter(datetime.now(UTC), scheduler.stopped, scheduler.cost_is_lower_bound or lost_calls)
-        footer = writer.write(footer)
         writer.flush()
-    return RecordedRun(file, tally.summary(footer))
+        footer = writer.write(await closing(tally, footer) if closing else footer)
+        writer.flush()
+    return RecordedRun(file, tally.summary(footer), resumed is not None)
 
 
 def evaluate(cases: Iterable[Case], target: Target, config: Config) -> list[Result]:

@@ -78,6 +78,7 @@ def make_plan(
         selection=selection,
         purpose=purpose,
         check_versions=suite.check_versions,
+        check_code=_check_code(suite, config),
         goldgate_version=__version__,
     )
     return Plan(suite, redacted(header), config)
@@ -98,6 +99,14 @@ def with_auto_repeats(plan: Plan, baseline: Baseline | None) -> Plan:
     # A shard cannot see the total, so it cannot tell when to stop.
     repeats = FULL_REPEATS if header.selection and header.selection.shard else 1
     return replace(plan, header=replace(header, repeats=repeats, auto_repeats=True))
+
+
+def _check_code(suite: Suite, config: Config) -> dict[str, str]:
+    if not suite.has_slow_checks:
+        return {}
+    from goldgate.checks.source_hash import check_code
+
+    return check_code(suite, config.root)
 
 
 def parse_shard(text: str | None) -> Shard | None:

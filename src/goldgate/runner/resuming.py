@@ -9,6 +9,7 @@ from goldgate.phrasing import listed, quote
 from goldgate.records.results import Scored, answer_hash
 from goldgate.records.runs import RunHeader
 from goldgate.runner.plan import Plan
+from goldgate.store.assessing import edited_since
 from goldgate.store.run_file import RunFile
 from goldgate.store.runs import list_runs
 from goldgate.targets.base import Target, TargetError
@@ -22,6 +23,7 @@ _MUST_MATCH = {
     "check_versions": "versions of its checks",
     "target": "target",
     "revision": "revision",
+    "revision_fault": "revision",
     "repeats": "number of repeats",
     "auto_repeats": "choice of repeats",
     "threshold": "threshold",
@@ -51,6 +53,18 @@ def runs_to_resume(
     return found
 
 
+def refuse_changed_code(run: RunFile, config: Config) -> None:
+    """Only a footer tells a run's inputs from its output, so an unfinished run is checked as it ends."""
+    if (footer := run.footer()) is None:
+        return
+    edited = edited_since(config, [(run.header, footer)]).get(run.header.suite)
+    if edited or footer.code_changed:
+        what = f"this has changed since: {listed(edited, 5)}" if edited else "the code changed while it ran"
+        raise InputError(
+            f"Run {run.header.id} cannot be resumed, as {what}. Start a new run without --resume."
+        )
+
+
 def refuse_changed_answers(plan: Plan, run: RunFile, target: Target) -> None:
     """Recorded answers have no name or revision that would tell one set from another, so compare them."""
     if not isinstance(target, RecordedTarget):
@@ -70,4 +84,6 @@ def refuse_changed_answers(plan: Plan, run: RunFile, target: Target) -> None:
 
 def differences(earlier: RunHeader, now: RunHeader) -> list[str]:
     """What keeps the results of two runs from being one run."""
-    return [name for field, name in _MUST_MATCH.items() if getattr(earlier, field) != getattr(now, field)]
+    found = [name for field, name in _MUST_MATCH.items() if getattr(earlier, field) != getattr(now, field)]
+    is_edited = any(now.check_code.get(name, code) != code for name, code in earlier.check_code.items())
+    return found + ["code of its checks"] * is_edited

@@ -64,11 +64,20 @@ class RunFile(msgspec.Struct, frozen=True):
         return tally.summary(footer)
 
     def is_finished(self) -> bool:
+        return self.footer() is not None
+
+    def footer(self) -> RunFooter | None:
         """Reads only the file's end."""
         with self.path.open("rb") as file:
-            file.seek(max(0, file.seek(0, 2) - 65_536))
-            tail = file.read()
-        return tail.endswith(b"\n") and tail[:-1].rpartition(b"\n")[2].startswith(b'{"type":"footer"')
+            size, length, tail = file.seek(0, 2), 65_536, b""
+            while len(tail) < size and b"\n" not in tail[:-1]:
+                file.seek(max(0, size - length))
+                tail, length = file.read(), length * 16
+        try:
+            last = tail[:-1].rpartition(b"\n")[2] if tail.endswith(b"\n") else b""
+            return msgspec.json.decode(last, type=RunFooter)
+        except ValueError:
+            return None
 
     def cases(self) -> Iterator[list[Result]]:
         """Each case's current results, one a call, in the suite's order. Holds one case at a time."""

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from goldgate.config import Config
@@ -13,7 +13,18 @@ from goldgate.store.run_file import RunFile, parse_header
 
 
 def new_run_id(started_at: datetime) -> str:
-    return f"{started_at:%Y%m%d-%H%M%S}-{os.urandom(4).hex()}"
+    """It begins with the time to 1/65,536 s, which places a run even if its file cannot be read."""
+    fraction = started_at.microsecond * 65_536 // 1_000_000
+    return f"{started_at:%Y%m%d-%H%M%S}-{fraction:04x}{os.urandom(2).hex()}"
+
+
+def began_at(path: Path) -> datetime:
+    """By the file's name, or else by when it was last written."""
+    try:
+        second = datetime.strptime(path.name[:15], "%Y%m%d-%H%M%S").replace(tzinfo=UTC)
+        return second + timedelta(seconds=int(path.name[16:20], 16) / 65_536)
+    except ValueError:
+        return datetime.fromtimestamp(path.stat().st_mtime, UTC)
 
 
 def run_path(config: Config, run_id: str) -> Path:
@@ -60,13 +71,18 @@ def find_run(config: Config, reference: str | None = None) -> RunFile:
     return matches[0]
 
 
+def unreadable_runs(config: Config) -> dict[str, datetime]:
+    """The files that lack a whole first line, as a full disk or a crash leaves them, and when each began."""
+    return {path.name: began_at(path) for path, line in _first_lines(config) if not line.endswith(b"\n")}
+
+
 def _headers(config: Config) -> Iterator[tuple[Path, RunHeader]]:
+    return ((path, parse_header(line, path)) for path, line in _first_lines(config) if line.endswith(b"\n"))
+
+
+def _first_lines(config: Config) -> Iterator[tuple[Path, bytes]]:
     folder = config.state_dir / "runs"
     for name in os.listdir(folder) if folder.is_dir() else ():
-        if name.endswith(".jsonl"):
-            path = folder / name
-            with open(path, "rb") as file:
-                line = file.readline()
-            # A run that died while writing its header recorded nothing.
-            if line.endswith(b"\n"):
-                yield path, parse_header(line, path)
+        if name.endswith(".jsonl") and os.path.isfile(folder / name):
+            with open(folder / name, "rb") as file:
+                yield folder / name, file.readline()

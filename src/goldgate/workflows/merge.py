@@ -8,17 +8,20 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from goldgate.analysis.exact import exact
-from goldgate.analysis.gate import unusable_verdict
+from goldgate.analysis.gate import run_verdict, unusable_verdict
+from goldgate.analysis.provenance import objection
 from goldgate.config import Config
 from goldgate.errors import InconclusiveError, InputError
 from goldgate.phrasing import listed
-from goldgate.records.runs import RUN_SCHEMA, RunFooter, RunHeader, Selection, Shard
+from goldgate.records.runs import RUN_SCHEMA, RescoredBaseline, RunFooter, RunHeader, Selection, Shard
 from goldgate.reports.report import Report
 from goldgate.runner.resuming import differences
+from goldgate.store.assessing import LocalRuns
+from goldgate.store.revision import current_revision, is_from_git
 from goldgate.store.run_file import RunFile, is_run_file
 from goldgate.store.run_writer import save_run
 from goldgate.store.runs import find_run, new_run_id, project_runs
-from goldgate.workflows.run import judge_stored
+from goldgate.workflows.reporting import report_of
 
 
 def merge(config: Config, references: Sequence[str] = (), project: str | None = None) -> Report:
@@ -32,11 +35,20 @@ def merge(config: Config, references: Sequence[str] = (), project: str | None = 
             runs.append(find_run(config, reference))
     if not runs:
         raise InconclusiveError("There are no shards to merge. Record them with `goldgate run --shard I/N`.")
-    suites = _shards_by_suite(runs, skip_unlike=not references)
+    here = current_revision(config.root)
+    current = [] if references else [run for run in runs if here and run.header.revision == here]
+    suites = _shards_by_suite(current or runs, skip_unlike=not references)
     if gaps := {suite: gap for suite, shards in suites.items() if (gap := _missing_shards(shards))}:
         causes = {suite: f"{suite} is missing shard {listed(gap)}" for suite, gap in gaps.items()}
         return Report(unusable_verdict(causes), {})
-    return judge_stored([_joined(shards, config) for shards in suites.values()], config)
+    merged = LocalRuns(config, [_joined(shards, config) for shards in suites.values()])
+    assessed = [merged.assess(run.header) for run in merged.files.values()]
+    objections = {}
+    for run in assessed:
+        # A label, or a job with no checkout, leaves nothing to hold the shards' revision against.
+        revision = here if here and is_from_git(run.header.revision) else run.header.revision
+        objections[run.header.suite] = objection(run, replace(merged.question(revision), unreadable={}))
+    return report_of(run_verdict(assessed, objections), merged.files.values(), config)
 
 
 def _shard_of(run: RunFile) -> Shard | None:
@@ -81,9 +93,25 @@ def _joined(shards: Sequence[RunFile], config: Config) -> RunFile:
     )
     footers = [footer for run in shards if (footer := run.tally()[1])]
     stopped = next((footer.stopped for footer in footers if footer.stopped), None)
-    footer = RunFooter(now, stopped, any(footer.cost_is_lower_bound for footer in footers))
+    footer = RunFooter(
+        now,
+        stopped,
+        any(footer.cost_is_lower_bound for footer in footers),
+        code_changed=any(footer.code_changed for footer in footers),
+        written=tuple(sorted({path for footer in footers for path in footer.written})),
+        baseline=_joined_baseline([footer.baseline for footer in footers if footer.baseline]),
+    )
     results = chain.from_iterable(run.results() for run in shards)
     return save_run(config, header, results, footer if len(footers) == len(shards) else None)
+
+
+def _joined_baseline(parts: Sequence[RescoredBaseline]) -> RescoredBaseline | None:
+    """Each shard rescored the baseline's answers to its own cases."""
+    if not parts:
+        return None
+    judges = {key: counts for part in parts for key, counts in part.scoring.judges.items()}
+    cases = {case_id: case for part in parts for case_id, case in part.cases.items()}
+    return RescoredBaseline(parts[0].run_id, replace(parts[0].scoring, judges=judges), cases)
 
 
 def _unsharded(header: RunHeader) -> RunHeader:

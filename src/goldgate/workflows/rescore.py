@@ -6,14 +6,16 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from goldgate.analysis.tally import Tally
+from goldgate.analysis.comparison import baseline_cases
+from goldgate.analysis.scoring import scoring_change
+from goldgate.analysis.tally import Tally, summarise
 from goldgate.checks.base import Resources
 from goldgate.checks.scoring import grade
 from goldgate.config import Config
 from goldgate.errors import InputError
 from goldgate.phrasing import counted, listed, points
 from goldgate.records.results import Error, Errored, Result, answer_hash
-from goldgate.records.runs import RunHeader
+from goldgate.records.runs import RescoredBaseline, RunFooter, RunHeader
 from goldgate.reports.report import Report
 from goldgate.runner.blocking import run_blocking
 from goldgate.runner.calling import prepare_checks
@@ -21,10 +23,14 @@ from goldgate.runner.execution import execute
 from goldgate.runner.plan import Plan, make_plan
 from goldgate.runner.results import Job, error_result, prompt_hash, result_of
 from goldgate.runner.scheduler import Scheduler, Sink, run_concurrently
+from goldgate.store.assessing import counting_only
+from goldgate.store.baselines import kept_answers, read_baseline
 from goldgate.store.run_file import RunFile
 from goldgate.store.runs import find_run
 from goldgate.suites.loader import load_suite
 from goldgate.workflows.run import SILENT, Progress, judge, names_a_suite
+
+_OF_THE_ANSWERS = ("auto_repeats", "target_name", "revision_fault", "branch", "untracked", "checkout")
 
 
 def rescore(
@@ -53,18 +59,64 @@ def rescore(
         selection=old.selection,
         purpose=old.purpose,
     )
-    header = replace(
-        plan.header, rescored_from=old.id, answered_at=old.evidence_time, auto_repeats=old.auto_repeats
-    )
+    origin = {name: getattr(old, name) for name in _OF_THE_ANSWERS}
+    header = replace(plan.header, rescored_from=old.id, answered_at=old.evidence_time, **origin)
+    if source_file := header.suite_source:
+        # The suite that was read just now is no longer the one beside the answers.
+        header = replace(header, untracked={k: v for k, v in old.untracked.items() if k != source_file})
     plan = replace(plan, header=header)
     rescorer = Rescorer(stored, plan)
-    run = run_blocking(execute(plan, rescorer, rescorer.schedule))
+
+    async def closing(tally: Tally, footer: RunFooter) -> RunFooter:
+        if ended := stored.footer():
+            footer = replace(footer, code_changed=ended.code_changed, written=ended.written)
+        return await with_baseline_rescored(plan, tally, footer)
+
+    run = run_blocking(execute(plan, rescorer, rescorer.schedule, closing=closing))
     moves = [
         f"{i} {points(was, 'error')} -> {points(now, 'error')}" for i, (was, now) in rescorer.moved.items()
     ]
     moved = counted(len(moves), "case") + (f": {listed(moves)}" if moves else "")
     progress.note(f"Rescored the answers of run {old.id}. The checks alone moved {moved}.")
     return judge([run], config)
+
+
+async def with_baseline_rescored(plan: Plan, tally: Tally, footer: RunFooter) -> RunFooter:
+    """Scores the baseline's kept answers as this run was scored, where the two differ.
+
+    The scores go in the run, so that the gate and a hub need call no judge and run no check.
+    """
+    config, now = plan.config, tally.scoring()
+    baseline = read_baseline(config, plan.header.suite) if plan.header.purpose == "release" else None
+    change = baseline and scoring_change(baseline.scoring, now, whole=True)
+    if not (baseline and baseline.scoring and change and (kept := kept_answers(config, baseline))):
+        return footer
+    counting = {key for key, counts in now.judges.items() if counts}
+    if change.edited_checks or not counting <= baseline.scoring.judges.keys():
+        results = await _graded_again(kept, replace(plan, header=replace(plan.header, repeats=1)))
+    else:
+        results = list(counting_only(kept, counting, config).results())
+    # An answer that could not be scored again would be compared under the old scoring.
+    if any(isinstance(result, Errored) and result.error.category != "missing" for result in results):
+        return footer
+    cases = baseline_cases(summarise(kept.header, results, None))
+    moved = {
+        case_id: replace(old, score=new.score, repeats=new.repeats)
+        for case_id, new in cases.items()
+        if (old := baseline.cases.get(case_id)) and (old.score, old.repeats) != (new.score, new.repeats)
+    }
+    return replace(footer, baseline=RescoredBaseline(baseline.run_id, now, moved))
+
+
+async def _graded_again(stored: RunFile, plan: Plan) -> list[Result]:
+    rescorer, results = Rescorer(stored, plan), list[Result]()
+    try:
+        await rescorer.open()
+        for jobs in rescorer.schedule(plan, Tally(plan.header)):
+            await rescorer.run(jobs, results.append)
+    finally:
+        await rescorer.close()
+    return results
 
 
 def _source_of(header: RunHeader, config: Config) -> str:

@@ -3,26 +3,30 @@
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from datetime import UTC, datetime
+from functools import partial
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from goldgate.analysis.gate import run_verdict
+from goldgate.analysis.provenance import staleness
 from goldgate.analysis.tally import Tally
 from goldgate.config import Config, Overrides
 from goldgate.errors import InconclusiveError, InputError
-from goldgate.records.runs import Purpose, RunHeader, Selection
+from goldgate.records.runs import Purpose, RunFooter, RunHeader, Scoring, Selection
 from goldgate.reports.report import Report
 from goldgate.runner.blocking import run_blocking
+from goldgate.runner.code_watch import CodeWatch, configured_as
 from goldgate.runner.execution import RecordedRun, execute
 from goldgate.runner.plan import Plan, make_plan, parse_shard, select, with_auto_repeats
-from goldgate.runner.resuming import refuse_changed_answers, runs_to_resume
+from goldgate.runner.resuming import refuse_changed_answers, refuse_changed_code, runs_to_resume
 from goldgate.runner.scheduler import LocalScheduler, Schedule, Scheduler, Sink, fixed_repeats
 from goldgate.runner.throttle import throttle_for
 from goldgate.store.assessing import assess_locally, check_group_names
 from goldgate.store.baselines import baseline_names, read_baseline
-from goldgate.store.revision import resolve_revision
 from goldgate.store.run_file import RunFile, is_run_file
+from goldgate.store.run_writer import redacted
 from goldgate.store.runs import find_run, run_path
 from goldgate.suites.loader import load_suites
 from goldgate.suites.suite import Suite
@@ -63,6 +67,7 @@ class PreparedRun(Struct, frozen=True):
     request: RunRequest
     plan: Plan
     target: Target
+    watch: CodeWatch
     resumed: RunFile | None = None
 
 
@@ -99,7 +104,7 @@ def prepare(request: RunRequest, config: Config) -> list[PreparedRun]:
     suites, selection = select(loaded, ids, request.tags, parse_shard(request.shard))
     if request.purpose == "release":
         check_group_names(config, loaded)
-    revision = resolve_revision(config.root, request.revision)
+    watch = CodeWatch(config, request.revision)
     targets: dict[str | None, Target] = {}
     runs = []
     for suite in suites:
@@ -112,14 +117,18 @@ def prepare(request: RunRequest, config: Config) -> list[PreparedRun]:
             suite,
             targets[spec.name].info,
             config,
-            revision=revision,
+            revision=watch.code.revision,
             project=request.project,
             target_arguments=spec.arguments,
             selection=selection,
             purpose=request.purpose,
         )
+        name = configured_as(spec, targets[spec.name].info, config, suite.name)
+        plan = replace(plan, header=redacted(replace(watch.opening(plan.header), target_name=name)))
         runs.append(
-            PreparedRun(replace(request, target=spec), with_auto_repeats(plan, baseline), targets[spec.name])
+            PreparedRun(
+                replace(request, target=spec), with_auto_repeats(plan, baseline), targets[spec.name], watch
+            )
         )
     if not request.resume:
         return runs
@@ -145,6 +154,7 @@ async def record(
         if request.resume:
             what = f"resuming run {run.plan.header.id}" if run.resumed else "no run to resume; starting one"
             progress.note(f"{run.plan.header.suite}: {what}")
+        closing = partial(_closing, run, run.resumed.footer() if run.resumed else None)
         recorded.append(
             await execute(
                 run.plan,
@@ -152,9 +162,19 @@ async def record(
                 _schedule(run.plan),
                 resumed=run.resumed,
                 watcher=watcher,
+                closing=closing,
             )
         )
     return recorded
+
+
+async def _closing(run: PreparedRun, earlier: RunFooter | None, tally: Tally, footer: RunFooter) -> RunFooter:
+    footer = run.watch.closing(run.plan.header, footer, earlier)
+    if tally.scoring() == Scoring():
+        return footer
+    from goldgate.workflows.rescore import with_baseline_rescored
+
+    return await with_baseline_rescored(run.plan, tally, footer)
 
 
 def record_blocking(runs: Sequence[PreparedRun], progress: Progress = SILENT) -> list[RecordedRun]:
@@ -172,12 +192,10 @@ def record_blocking(runs: Sequence[PreparedRun], progress: Progress = SILENT) ->
 
 
 def judge(runs: Sequence[RecordedRun], config: Config) -> Report:
-    verdict = run_verdict([assess_locally(run.summary, config) for run in runs])
+    assessed, now = [assess_locally(run.summary, config) for run in runs], datetime.now(UTC)
+    resumed = (one for one, run in zip(assessed, runs, strict=True) if run.resumed)
+    verdict = run_verdict(assessed, {one.header.suite: staleness(one, now, config.policy) for one in resumed})
     return report_of(verdict, (run.file for run in runs), config)
-
-
-def judge_stored(files: Sequence[RunFile], config: Config) -> Report:
-    return judge([RecordedRun(file, file.summary()) for file in files], config)
 
 
 def names_a_suite(reference: str) -> bool:
@@ -229,6 +247,7 @@ def _as_recorded(request: RunRequest, header: RunHeader, config: Config) -> RunR
 
 def _resumed(run: PreparedRun, file: RunFile) -> PreparedRun:
     plan = replace(run.plan, header=file.header)
+    refuse_changed_code(file, plan.config)
     refuse_changed_answers(plan, file, run.target)
     return replace(run, plan=plan, resumed=file)
 

@@ -11,9 +11,8 @@ from goldgate.config import load_config
 @click.command("gate")
 @options.project
 @options.revision
-@click.option(
-    "--strict", is_flag=True, help="Uncompared suites, changed cases and drops within noise cannot pass."
-)
+@click.option("--strict", is_flag=True, help="For deploys: a doubt cannot pass, and reruns count as repeats.")
+@click.option("--target", metavar="NAME", help="The target whose runs are meant [the configured one].")
 @options.tolerance
 @options.min_coverage
 @options.max_broken

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 from sqlalchemy import ColumnElement, Connection, insert, select, update
 
-from goldgate.analysis.rules import causes_of
+from goldgate.analysis.provenance import is_of_product, judged_causes
 from goldgate.hub.db.database import Database
 from goldgate.hub.db.tables import alerts, deliveries, projects, runs
 from goldgate.hub.gate.assessments import GateContext, assessment_of, gate_context
@@ -77,9 +77,12 @@ def _findings(database: Database, context: GateContext, *where: ColumnElement[bo
 
 def _findings_of(database: Database, run: StoredRun, context: GateContext) -> Findings:
     suite, assessment = run.header.suite, assessment_of(database, run, context)
-    findings: Findings = {(suite, "regression"): None} if assessment.short else {}
+    if is_of_product(run.header, context.question()) is False:
+        return {(suite, kind): None for kind in ("regression", "short_coverage")}
+    cannot_tell = assessment.short or (assessment.scoring_change and not assessment.scoring_change.rescored)
+    findings: Findings = {(suite, "regression"): None} if cannot_tell else {}
     failures: list[str] = []
-    for cause in causes_of([assessment], "gate")[0]:
+    for cause in judged_causes([assessment], "gate")[0]:
         # Whoever is alerted has no terminal in which the run was begun.
         found = f"{cause.finding or cause.text}.", run.header.id
         if cause.decision == "fail":

@@ -127,8 +127,24 @@ runs = Table(
     Column("unpriced_calls", Integer),
     Column("footer", Record(RunFooter)),
     Column("header", Record(RunHeader), nullable=False),
+    # A hash of `provenance.target_key`, and the branch. Empty where the run or its hub recorded none.
+    Column("target", Text, nullable=False, server_default=""),
+    Column("branch", AnyText, nullable=False, server_default=""),
+    # Where a hub that shows a folder read the run from, so that it goes when its file does.
+    Column("folder", Text, nullable=False, server_default=""),
     UniqueConstraint("project", "id"),
-    Index("runs_by_suite", "project", "gateable", "suite", "on_model", "evidence_time", "finished"),
+    Index("runs_by_branch", "project", "gateable", "branch", "evidence_time"),
+    Index(
+        "runs_by_suite",
+        "project",
+        "gateable",
+        "suite",
+        "on_model",
+        "target",
+        "evidence_time",
+        "finished",
+        "branch",
+    ),
     Index("runs_by_revision", "project", "revision", "gateable", "suite", "on_model", "evidence_time"),
     # Holds what the evidence sums, so that it reads no rows.
     Index("runs_by_time", "project", "evidence_time", "result_count", "cost_usd", "calls", "unpriced_calls"),

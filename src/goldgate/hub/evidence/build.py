@@ -37,7 +37,7 @@ def evidence_for(
             return view.show_answers
         return answers and (view.show_answers or visitor.may("read", view.name))
 
-    readings = [read_project(database, view, quotes(view), now) for view in projects]
+    readings = [read_project(hub, view, quotes(view), now) for view in projects]
     theirs = alerts.c.project.in_([view.name for view in projects])
     still_open = list_alerts(database, theirs, alerts.c.resolved_at.is_(None))
     resolved = list_alerts(
@@ -129,7 +129,8 @@ TERMS = (
         "Verdict", "Pass, fail or inconclusive: what the gate would answer now for the project's revision."
     ),
     Definition(
-        "Revision", "The version of the product that a run measured. A project's is that of its newest run."
+        "Revision",
+        "The code that a run measured. A project's is that of its main branch's newest run.",
     ),
     Definition("Posture", "Gating means a verdict can block a release; advisory means it only informs."),
     Definition(

@@ -1,14 +1,16 @@
 """One project's part of the evidence."""
 
 import math
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from msgspec.structs import replace
-from sqlalchemy import func, select
+from sqlalchemy import ColumnElement, func, select
 
-from goldgate.analysis.verdict import Decision, SuiteVerdict
+from goldgate.analysis.provenance import is_of_product, main_branches
+from goldgate.analysis.verdict import Decision, SuiteVerdict, Verdict
 from goldgate.hub.alerts.review import WINDOW
 from goldgate.hub.db.database import Database
 from goldgate.hub.db.tables import projects, runs
@@ -18,13 +20,17 @@ from goldgate.hub.evidence.rollouts import canary_of, shadow_of
 from goldgate.hub.evidence.sections import leaderboard_of, posture_of
 from goldgate.hub.evidence.suites import suite_evidence
 from goldgate.hub.gate.assessments import GateContext, gate_context, totalled
-from goldgate.hub.gate.checks import latest_runs, runs_at, verdict_on
+from goldgate.hub.gate.checks import as_folder_shows, followed, latest_runs, preferred, verdict_on
 from goldgate.hub.projects import policy_of
-from goldgate.hub.runs.stored import StoredRun, list_runs
-from goldgate.records.evidence import ProjectEvidence, SuiteEvidence
+from goldgate.hub.runs.stored import StoredRun, list_runs, newest_runs
+from goldgate.hub.settings import Hub
+from goldgate.records.evidence import BranchEvidence, ProjectEvidence, SuiteEvidence
 from goldgate.records.hub import GateRequest, ProjectView
+from goldgate.records.runs import RunHeader
+from goldgate.store.revision import named_code, read_code
 
 _REUSE_SECONDS = 10
+_BRANCHES_SHOWN = 10
 _NO_RUNS = f"there are no release runs in the last {WINDOW.days} days."
 
 
@@ -42,13 +48,16 @@ class _SuiteTable(NamedTuple):
     cause: str
     verdicts: list[SuiteVerdict]
     rows: tuple[SuiteEvidence, ...]
+    branch: str | None
+    other_branches: tuple[BranchEvidence, ...]
 
 
 _kept: WeakKeyDictionary[Database, dict[tuple[str, bool], tuple[object, _SuiteTable]]] = WeakKeyDictionary()
 """Each project's last table, with the state of the records that it was made from."""
 
 
-def read_project(database: Database, project: ProjectView, quotes: bool, now: datetime) -> ProjectReading:
+def read_project(hub: Hub, project: ProjectView, quotes: bool, now: datetime) -> ProjectReading:
+    database = hub.database
     # Rounded up, so that a table is reused for a few seconds and is never late to call a run stale.
     moment = datetime.fromtimestamp(math.ceil(now.timestamp() / _REUSE_SECONDS) * _REUSE_SECONDS, UTC)
     in_window = runs.c.evidence_time >= moment - WINDOW
@@ -62,8 +71,9 @@ def read_project(database: Database, project: ProjectView, quotes: bool, now: da
 
     kept, state = _kept.setdefault(database, {}), (moment, changes, run_count, results)
     made_from, table = kept.get((project.name, quotes), (None, None))
-    if table is None or made_from != state:
-        table = _suite_table(database, gate_context(database, project.name, moment), quotes)
+    # A folder's files can change with no record of it.
+    if table is None or made_from != state or project.name in hub.folder.configs:
+        table = _suite_table(hub, gate_context(database, project.name, moment), quotes)
         kept[project.name, quotes] = state, table
 
     assessed = [verdict.assessment for verdict in table.verdicts if verdict.assessment]
@@ -75,6 +85,8 @@ def read_project(database: Database, project: ProjectView, quotes: bool, now: da
         decision=table.decision,
         cause=table.cause,
         revision=table.revision,
+        branch=table.branch,
+        other_branches=table.other_branches,
         suites=table.rows,
         quarantines=tuple(entry for entry in policy.quarantines if today <= entry.expires),
         overrides=tuple(entry for entry in policy.overrides if today <= entry.expires),
@@ -88,13 +100,13 @@ def read_project(database: Database, project: ProjectView, quotes: bool, now: da
     return ProjectReading(evidence, table.verdicts, run_count, results or 0)
 
 
-def _suite_table(database: Database, context: GateContext, quotes: bool) -> _SuiteTable:
+def _suite_table(hub: Hub, context: GateContext, quotes: bool) -> _SuiteTable:
     """A row for each suite that has a run in the window or is required."""
-    since = context.now - WINDOW
+    database, since = hub.database, context.now - WINDOW
     latest = latest_runs(database, context, since=since)
-    revision = _current_revision(latest)
-    gated = runs_at(database, context, revision) if latest else {}
-    verdict = verdict_on(database, context, GateRequest(revision=revision), gated)
+    leading = _leading(latest.values(), context)
+    revision = leading.revision if leading else None
+    gated, verdict = _verdict_at(hub, context, leading, followed(database, context))
     if not latest and verdict.decision != "pass":
         verdict = replace(verdict, cause=_NO_RUNS, cited=())
     shown = latest | {name: run for name, run in gated.items() if run.header.evidence_time >= since}
@@ -103,16 +115,63 @@ def _suite_table(database: Database, context: GateContext, quotes: bool) -> _Sui
         run, judged = shown.get(name), verdict
         # A run of another revision is judged there.
         if run and run.header.revision != revision:
-            judged = verdict_on(database, context, GateRequest(revision=run.header.revision), {name: run})
+            judged = verdict_on(database, context, GateRequest(revision=run.header.revision), [run])
         suite = next(suite for suite in judged.suites if suite.name == name)
         row = suite_evidence(database, context, suite, run, revision, quotes)
         rows.append(replace(row, cited=judged is verdict and not verdict.other_causes(suite)))
         verdicts.append(suite if run else replace(suite, assessment=None))
-    return _SuiteTable(revision, verdict.decision, verdict.cause, verdicts, tuple(rows))
+    branch, others = leading.branch if leading else None, tuple(_other_branches(hub, context))
+    return _SuiteTable(revision, verdict.decision, verdict.cause, verdicts, tuple(rows), branch, others)
 
 
-def _current_revision(latest: dict[str, StoredRun]) -> str | None:
-    """That of the product's newest run. A try on a bare model names it only where there is nothing else."""
-    headers = [run.header for run in latest.values()]
-    newest = max(headers, key=lambda header: (header.target.kind != "model", header.recency), default=None)
-    return newest.revision if newest else None
+def _leading(found: Iterable[StoredRun], context: GateContext) -> RunHeader | None:
+    """The product's newest run. One on another target or a bare model leads only if there is no other."""
+    question = context.question()
+    return max(
+        (run.header for run in found),
+        key=lambda h: (is_of_product(h, question) is not False, h.target.kind != "model", h.recency),
+        default=None,
+    )
+
+
+def _verdict_at(
+    hub: Hub, context: GateContext, leading: RunHeader | None, on_branch: ColumnElement[bool]
+) -> tuple[dict[str, StoredRun], Verdict]:
+    """The deciding runs at a run's revision, and the gate's answer there."""
+    if leading is None:
+        return {}, verdict_on(hub.database, context, GateRequest(), [])
+    # One revision is one code on any branch, but an unknown one is not.
+    same_code = [runs.c.revision == leading.revision, *([] if leading.revision else [on_branch])]
+    found, request = (
+        newest_runs(hub.database, context.project, *same_code),
+        GateRequest(revision=leading.revision),
+    )
+    if config := hub.folder.configs.get(context.project):
+        here = named_code(config.root, None, read_code(config.root))
+        on_main = {None, *main_branches(context.policy)}
+        # The files of another branch say nothing about this one's runs.
+        if (
+            here.revision == leading.revision
+            or here.branch == leading.branch
+            or {here.branch, leading.branch} <= on_main
+        ):
+            request = as_folder_shows(hub.folder, context, request, found)
+    return preferred(found, context), verdict_on(hub.database, context, request, found)
+
+
+def _other_branches(hub: Hub, context: GateContext) -> Iterator[BranchEvidence]:
+    database, last_run = hub.database, func.max(runs.c.evidence_time)
+    recent = select(runs.c.branch).where(runs.c.project == context.project, runs.c.gateable)
+    recent = recent.where(~followed(database, context)).group_by(runs.c.branch)
+    recent = recent.having(last_run >= context.now - WINDOW).order_by(last_run.desc())
+    for name in database.scalars(recent.limit(_BRANCHES_SHOWN)):
+        on_branch = runs.c.branch == name
+        if leading := _leading(newest_runs(database, context.project, on_branch), context):
+            _, verdict = _verdict_at(hub, context, leading, on_branch)
+            yield BranchEvidence(
+                name=name,
+                revision=leading.revision,
+                last_run_at=leading.evidence_time,
+                decision=verdict.decision,
+                cause=verdict.cause,
+            )

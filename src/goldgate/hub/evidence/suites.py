@@ -6,14 +6,15 @@ from sqlalchemy import ColumnElement, func, select
 
 from goldgate.analysis.assessment import Assessment
 from goldgate.analysis.profiles import headlines
-from goldgate.analysis.rules import causes_of
+from goldgate.analysis.provenance import answered_at, judged_causes
 from goldgate.analysis.verdict import SuiteVerdict
 from goldgate.hub.alerts.review import WINDOW
 from goldgate.hub.db.database import Database
 from goldgate.hub.db.tables import runs
 from goldgate.hub.gate.assessments import GateContext
+from goldgate.hub.gate.checks import followed
 from goldgate.hub.runs.history import ever_promoted
-from goldgate.hub.runs.stored import StoredRun, results_of_case, share
+from goldgate.hub.runs.stored import StoredRun, results_of_case, share, target_column
 from goldgate.phrasing import shorten
 from goldgate.records.evidence import Example, SuiteEvidence, TrendPoint
 from goldgate.records.responses import as_text
@@ -46,12 +47,14 @@ def suite_evidence(
         return SuiteEvidence(regressed=False, runs=0, trend=(), **standing)
     header, figures = run.header, assessment.figures
     change, latency = assessment.comparison and assessment.comparison.change, figures.latency_ms
-    # A line that mixed the product's runs with tries on a bare model would show moves that never happened.
+    # A line that mixed the product's runs with another target's or branch's would show false moves.
     alike = (
         runs.c.project == context.project,
         runs.c.gateable,
         runs.c.suite == verdict.name,
         runs.c.on_model == (header.target.kind == "model"),
+        runs.c.target.in_([target_column(header), ""]),
+        followed(database, context),
         runs.c.evidence_time >= context.now - WINDOW,
     )
     run_count = database.scalar(select(func.count()).where(*alike))
@@ -60,7 +63,7 @@ def suite_evidence(
         runs=run_count,
         trend=_trend(database, context.project, alike),
         run_id=header.id,
-        last_run_at=header.evidence_time,
+        last_run_at=answered_at(assessment),
         revision=header.revision,
         other_revision=header.revision != revision,
         score=figures.score,
@@ -78,7 +81,7 @@ def suite_evidence(
 
 def _has_regressed(verdict: SuiteVerdict, assessment: Assessment) -> bool:
     """Going stale does not mend a regression."""
-    causes = causes_of([assessment], "gate")[0] if verdict.state == "stale" else verdict.causes
+    causes = judged_causes([assessment], "gate")[0] if verdict.state == "stale" else verdict.causes
     return any(cause.state == "regressed" for cause in causes)
 
 

@@ -1,7 +1,7 @@
 """Assesses each stored run once and keeps the outcome, so that no answer rereads its results."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from datetime import UTC, date, datetime
 from multiprocessing import get_context
@@ -13,14 +13,15 @@ from sqlalchemy import select, update
 
 from goldgate.analysis.assessment import Assessment, assess
 from goldgate.analysis.figures import Figures
+from goldgate.analysis.provenance import GateQuestion, pooled
 from goldgate.hub.db.database import Database
 from goldgate.hub.db.tables import assessments, promotions, runs
 from goldgate.hub.judges.enforcing import counting_judges
 from goldgate.hub.projects import get_project, policy_of
-from goldgate.hub.runs.stored import StoredRun, get_run, summary_of
+from goldgate.hub.runs.stored import StoredRun, enforced_results, get_run, summary_of
 from goldgate.records.hashes import content_hash
 from goldgate.records.policy import Policy
-from goldgate.records.runs import Baseline, TargetInfo
+from goldgate.records.runs import Baseline, RunHeader, TargetInfo
 from goldgate.version import __version__
 
 T = TypeVar("T")
@@ -56,6 +57,28 @@ class GateContext(Struct, frozen=True):
     judges: tuple[str, ...]
     """The keys of those whose verdicts count."""
     now: datetime
+
+    def question(self, revision: str | None = None) -> GateQuestion:
+        targets = {suite: baseline.target for suite, baseline in self.baselines.items()}
+        return GateQuestion(revision=revision, now=self.now, policy=self.policy, baseline_targets=targets)
+
+
+class StoredRuns:
+    """Some of a project's runs, as the gate reads them."""
+
+    def __init__(self, database: Database, context: GateContext, found: Iterable[StoredRun]) -> None:
+        self._database, self._context = database, context
+        self._runs = {run.header.id: run for run in found}
+
+    def assess(self, header: RunHeader) -> Assessment:
+        return assessment_of(self._database, self._runs[header.id], self._context)
+
+    def assess_earlier(self, header: RunHeader) -> Assessment | None:
+        return self.assess(header) if self._runs[header.id].footer else None
+
+    def assess_together(self, run: Assessment, earlier: Sequence[RunHeader]) -> Assessment:
+        own, *others = (self._runs[header.id] for header in (run.header, *earlier))
+        return within_memory(_assess_together, self._database, own, others, run, self._context)
 
 
 def gate_context(database: Database, project: str, now: datetime | None = None) -> GateContext:
@@ -124,6 +147,15 @@ def _assess(
     database: Database, run: StoredRun, baseline: BaselineRef | None, policy: Policy, today: date
 ) -> Assessment:
     return assess(summary_of(database, run), read_baseline(database, baseline), policy, today)
+
+
+def _assess_together(
+    database: Database, run: StoredRun, earlier: Sequence[StoredRun], alone: Assessment, context: GateContext
+) -> Assessment:
+    others = (enforced_results(database, one) for one in earlier)
+    summary = pooled(alone, context.policy, enforced_results(database, run), others)
+    baseline = read_baseline(database, context.baselines.get(run.header.suite))
+    return assess(summary, baseline, context.policy, context.now.astimezone(UTC).date())
 
 
 def _kept(database: Database, run: StoredRun, inputs_hash: str) -> Assessment | None:

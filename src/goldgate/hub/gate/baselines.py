@@ -14,7 +14,7 @@ from goldgate.hub.changes import changing
 from goldgate.hub.db.database import Database
 from goldgate.hub.db.tables import promotions
 from goldgate.hub.errors import ConflictError, NotFoundError
-from goldgate.hub.gate.assessments import BaselineRef, gate_context, read_baseline, within_memory
+from goldgate.hub.gate.assessments import GateContext, gate_context, read_baseline, within_memory
 from goldgate.hub.runs.stored import StoredRun, get_run, summary_of
 from goldgate.hub.settings import Hub
 from goldgate.hub.validation import check_baseline
@@ -52,8 +52,9 @@ def promote_run(hub: Hub, visitor: Visitor, project: ProjectName, body: NewPromo
     """Make a run its suite's baseline. An incomplete run, or a lower score without `force`, is a 409."""
     run = get_run(hub.database, project, body.run_id)
     suite = run.header.suite
-    current = gate_context(hub.database, project).baselines.get(suite)
-    row = within_memory(_promoted, hub.database, run, current, body.force)
+    context = gate_context(hub.database, project)
+    current = context.baselines.get(suite)
+    row = within_memory(_promoted, hub.database, run, context, body.force)
     with changing(hub, project, suite) as connection:
         latest = connection.scalar(select(promotions.c.key).where(_current(project, suite)))
         if latest != (current.key if current else None):
@@ -95,10 +96,14 @@ def retire_baseline(hub: Hub, project: ProjectName, query: BaselineQuery) -> Non
             raise NotFoundError(f"Suite {quote(query.suite)} has no baseline.")
 
 
-def _promoted(database: Database, run: StoredRun, current: BaselineRef | None, force: bool) -> dict[str, Any]:
+def _promoted(database: Database, run: StoredRun, context: GateContext, force: bool) -> dict[str, Any]:
     """The row that makes `run` the baseline, under the rules of `goldgate promote`."""
-    summary, before = summary_of(database, run), read_baseline(database, current)
-    if obstacle := why_unfit(summary) or (None if force else why_weaker(summary, before)):
+    summary, before = (
+        summary_of(database, run),
+        read_baseline(database, context.baselines.get(run.header.suite)),
+    )
+    question = context.question()
+    if obstacle := why_unfit(summary, question) or (None if force else why_weaker(summary, before, question)):
         raise ConflictError(f"Run {run.header.id} was not promoted: {obstacle.explained(_REMEDIES)}.")
     if before is not None and before == baseline_of(summary, before.promoted_at):
         return _row_of(before)

@@ -26,12 +26,13 @@ pages = RouteGroup("/projects/{project}")
 
 class RevisionQuery(Struct, frozen=True):
     revision: Revision | None = None
+    target: Annotated[str, Meta(description="Whose runs are meant, if not the product's.")] | None = None
 
 
 class GateQuery(RevisionQuery, frozen=True, forbid_unknown_fields=True):
     """A `strict` that was mistyped, and so ignored, could turn a verdict into a pass."""
 
-    strict: Annotated[bool, Meta(description="A suite that was not compared is inconclusive.")] = False
+    strict: Annotated[bool, Meta(description="For deploys: a doubt is inconclusive.")] = False
 
 
 class NoQuery(Struct, frozen=True, forbid_unknown_fields=True):
@@ -44,12 +45,12 @@ def check_gate(
 ) -> Verdict:
     """Ask whether a revision may ship.
 
-    The status is 200 whatever the verdict: ship only if `decision` is `pass`. Without `revision`, only runs
-    that recorded none are read. Every answer is recorded.
+    The status is 200 whatever the verdict: ship only if `decision` is `pass`. Without `revision`, it is
+    inconclusive. Every answer is recorded.
     """
-    question = GateRequest(revision=query.revision or None, strict=query.strict)
+    question = GateRequest(revision=query.revision or None, strict=query.strict, target=query.target)
     # HEAD tells nobody the verdict, so it is no sign that the project is gated.
-    return checks.answer_gate(hub.database, project, question, visitor.name, record=request.method != "HEAD")
+    return checks.answer_gate(hub, project, question, visitor.name, record=request.method != "HEAD")
 
 
 @api.post("/gate", needs="read")
@@ -57,13 +58,14 @@ def check_gate_for_checkout(
     hub: Hub, visitor: Visitor, project: ProjectName, query: NoQuery, body: GateRequest
 ) -> Verdict:
     """Ask whether a revision may ship, optionally holding the hub to a checkout's baselines and suites."""
-    return checks.answer_gate(hub.database, project, body, visitor.name)
+    return checks.answer_gate(hub, project, body, visitor.name)
 
 
 @api.get("/gate/runs")
 def list_gate_runs(hub: Hub, project: ProjectName, query: RevisionQuery) -> list[RunView]:
     """List the runs that the gate would read at a revision."""
-    chosen = checks.runs_at(hub.database, gate_context(hub.database, project), query.revision or None)
+    context = gate_context(hub.database, project)
+    chosen = checks.runs_at(hub.database, context, query.revision, query.target) if query.revision else {}
     return [run.view() for run in chosen.values()]
 
 

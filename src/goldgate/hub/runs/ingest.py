@@ -17,13 +17,21 @@ from goldgate.hub.judges.calibrating import measure_if_judged
 from goldgate.hub.judges.verdicts import index_verdicts
 from goldgate.hub.projects import ensure_project
 from goldgate.hub.runs.external import header_of, record_of
-from goldgate.hub.runs.stored import StoredRun, case_key, get_run, read_run
+from goldgate.hub.runs.stored import StoredRun, case_key, get_run, read_run, target_column
 from goldgate.hub.settings import Hub
-from goldgate.hub.validation import case_refusal, check_header, check_nesting, check_result, check_time
+from goldgate.hub.validation import (
+    case_refusal,
+    check_cases,
+    check_header,
+    check_nesting,
+    check_result,
+    check_time,
+)
 from goldgate.phrasing import counted, quote
 from goldgate.records.hashes import content_hash
 from goldgate.records.hub import (
     MAX_BATCH,
+    MAX_NAME,
     BatchReceipt,
     Finish,
     NewRun,
@@ -55,6 +63,8 @@ def open_run(database: Database, header: RunHeader, *, dated_by_hub: bool = Fals
         "revision": header.revision,
         "gateable": header.purpose == "release" and not header.partial,
         "on_model": header.target.kind == "model",
+        "target": target_column(header),
+        "branch": (header.branch or "")[:MAX_NAME],
         "evidence_time": header.evidence_time,
         "planned": header.planned_at_start,
         "updated_at": datetime.now(UTC),
@@ -105,7 +115,9 @@ def add_results(database: Database, project: str, run_id: str, batch: ResultBatc
 
 def finish_run(hub: Hub, project: str, run_id: str, finish: Finish) -> StoredRun:
     now = datetime.now(UTC)
-    footer = RunFooter(finish.finished_at or now, finish.stopped, finish.cost_is_lower_bound)
+    told = {name: getattr(finish, name) for name in RunFooter.__struct_fields__}
+    footer = RunFooter(**told | {"finished_at": finish.finished_at or now})
+    check_cases(finish.baseline.cases if finish.baseline else {})
     check_time("finished_at", footer.finished_at)
     measure_if_judged(hub, project, run_id)
     with changing(hub, project, get_run(hub.database, project, run_id).header.suite) as connection:

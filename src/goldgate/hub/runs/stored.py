@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Struct
 from sqlalchemy import ColumnElement, Connection, and_, func, select
 
+from goldgate.analysis.provenance import target_key
 from goldgate.analysis.tally import Summary, summarise
 from goldgate.hub.db.database import Database
 from goldgate.hub.db.tables import results, runs
@@ -15,6 +16,7 @@ from goldgate.hub.errors import NotFoundError
 from goldgate.hub.judges.enforcing import enforcer
 from goldgate.hub.web.parameters import Paging
 from goldgate.phrasing import quote
+from goldgate.records.hashes import content_hash
 from goldgate.records.hub import RunView
 from goldgate.records.results import Errored, Result, Scored
 from goldgate.records.runs import RunFooter, RunHeader
@@ -77,6 +79,10 @@ def case_key(case_id: str) -> int:
     return int.from_bytes(blake2b(case_id.encode(), digest_size=8).digest(), signed=True)
 
 
+def target_column(header: RunHeader) -> str:
+    return content_hash(target_key(header))
+
+
 def read_run(connection: Connection, project: str, run_id: str, *, lock: bool = False) -> StoredRun:
     query = _RUN_ROWS.where(runs.c.project == project, runs.c.id == run_id)
     row = connection.execute(query.with_for_update() if lock else query).first()
@@ -100,12 +106,13 @@ def list_runs(
 
 
 def newest_runs(database: Database, project: str, *where: ColumnElement[bool]) -> list[StoredRun]:
-    """Each suite's newest unfiltered release runs, on a model and not: all that a gate could choose."""
+    """Each suite's newest unfiltered release run on each target: all that a gate could choose."""
     conditions = (runs.c.project == project, runs.c.gateable, *where)
+    alike = (runs.c.suite, runs.c.on_model, runs.c.target)
     newest = (
-        select(runs.c.suite, runs.c.on_model, func.max(runs.c.evidence_time).label("evidence_time"))
+        select(*alike, func.max(runs.c.evidence_time).label("evidence_time"))
         .where(*conditions)
-        .group_by(runs.c.suite, runs.c.on_model)
+        .group_by(*alike)
         .subquery()
     )
     same = and_(*(runs.c[column.name] == column for column in newest.c), *conditions)
@@ -137,11 +144,15 @@ def results_of_case(database: Database, run: StoredRun, case_id: str) -> list[Re
 
 def summary_of(database: Database, run: StoredRun) -> Summary:
     """Reads every result. `assessments.assessment_of` keeps what most callers need of it."""
+    return summarise(weighed_header(run), enforced_results(database, run), run.footer)
+
+
+def weighed_header(run: StoredRun) -> RunHeader:
+    """Another runner need not declare weights ahead, so a case still to come counts as 1."""
     header = run.header
-    if not header.total_weight:
-        # Another runner need not declare weights ahead, so a case still to come counts as 1.
-        weight = run.weight_seen + header.case_count - run.cases_seen
-        header = msgspec.structs.replace(header, total_weight=weight)
-    return summarise(
-        header, map(enforcer(database, header.project, run.key), results_of(database, run)), run.footer
-    )
+    weight = header.total_weight or run.weight_seen + header.case_count - run.cases_seen
+    return msgspec.structs.replace(header, total_weight=weight)
+
+
+def enforced_results(database: Database, run: StoredRun) -> Iterator[Result]:
+    return map(enforcer(database, run.header.project, run.key), results_of(database, run))
