@@ -10,6 +10,7 @@ from goldgate.leaderboard.settings import BenchmarkSettings
 from goldgate.targets.app import AppSettings
 from goldgate.targets.model import ModelSettings
 from goldgate.targets.providers.prices import Price
+from goldgate.targets.traced import TraceSettings
 from goldgate.verify.settings import VerifySettings
 
 
@@ -23,7 +24,9 @@ def config_schema() -> dict[str, Any]:
         CanarySettings,
         BenchmarkSettings,
     ]
-    (file, model, app, price, verify, canary, benchmark), definitions = msgspec.json.schema_components(shapes)
+    schemas, definitions = msgspec.json.schema_components([*shapes, bool | TraceSettings])
+    file, model, app, price, verify, canary, benchmark, trace = schemas
+    definitions["AppSettings"]["properties"]["trace"] = trace
     tables = definitions["ConfigFile"]["properties"]
     tables["suites"]["items"] = {"anyOf": [{"type": "string"}, tables["suites"]["items"]]}
     # A table with `kind` is a plugin's, whose keys are its own.
