@@ -52,7 +52,7 @@ class Crash(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 
 def crash_of(error: BaseException) -> Crash:
-    crash = Crash(message=to_json(describe(error)))
+    crash = Crash(message=describe(error).encode(errors="replace").decode())
     with suppress(Exception):  # An exception's attributes can hold, or raise, anything.
         crash = replace(crash, traceback=_traceback(error))
         crash = _with_cause(crash, list(_causes(error)))
