@@ -55,7 +55,9 @@ def traced(target: Target, setting: Any, config: Config, place: str) -> Target:
     if not (
         find_spec("opentelemetry") and find_spec("opentelemetry.sdk") and find_spec("opentelemetry.proto")
     ):
-        raise InputError("Reading spans needs the otel extra: pip install 'goldgate[otel]'")
+        raise InputError(
+            "Reading spans needs goldgate[otel]: pip install opentelemetry-sdk opentelemetry-proto"
+        )
     settings = read_table(setting if isinstance(setting, dict) else {}, TraceSettings, f"{place} trace")
     return kind(target, settings, config, place)
 
