@@ -82,6 +82,17 @@ def test_a_broken_case_is_confirmed_alone_and_its_follow_ups_are_in_no_score(sho
     assert run(breaks(7, answer=answer), ids=["c7"])[1]["broken"] == ["c7"]
 
 
+def test_a_strict_gate_judges_reruns_together(shop):
+    run()
+    run()
+    assert goldgate.gate(revision="r", strict=True)
+    for _ in range(2):
+        run(breaks(7), revision="broken")
+    assert goldgate.gate(revision="broken", strict=True).to_dict()["suites"][0]["broken"] == ["c7"]
+    run(revision="broken")
+    assert not goldgate.gate(revision="broken", strict=True)
+
+
 def test_a_light_case_breaks_within_the_tolerance_but_counts_as_broken(shop):
     shop.write("s.jsonl", [CASES[0] | {"weight": 0.1}, *CASES[1:]])
     verdict, _ = run(breaks(0))
