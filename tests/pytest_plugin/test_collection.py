@@ -96,3 +96,16 @@ def test_a_listed_suite_whose_file_is_gone_is_an_error(pytest_in, project):
 def test_asking_for_suites_where_none_is_listed_is_an_error(pytest_in, project):
     project.write("goldgate.toml", "")
     assert pytest_in("--goldgate").returncode == pytest.ExitCode.USAGE_ERROR
+
+
+def test_a_folder_includes_its_bundled_suites_and_those_that_pytest_passes_over(pytest_in, project):
+    project.write("build/b.jsonl", [WRONG])
+    project.write(
+        "goldgate.toml",
+        CONFIG + '[[suites]]\npath = "build/b.jsonl"\n[[suites]]\npath = "builtin:capability"\n',
+    )
+    listed = pytest_in("--goldgate", "--collect-only", ".").stdout
+    assert all(
+        name in listed for name in ("suites/s.jsonl::a", "build/b.jsonl::wrong", "builtin:capability::")
+    )
+    assert "b.jsonl" not in pytest_in("--goldgate", "--collect-only", "suites").stdout

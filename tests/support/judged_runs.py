@@ -56,7 +56,7 @@ def family_results(verdicts, wording="", family="tone"):
 
 
 def record_results(api, suite, results, **settings):
-    run = api.ok("POST", "runs", {"suite": suite, "case_count": len(results)} | settings)
+    run = api.ok("POST", "runs", {"suite": suite, "case_count": len(results), "revision": "r"} | settings)
     api.ok("POST", f"runs/{run['id']}/results", {"records": msgspec.to_builtins(results)})
     return api.ok("POST", f"runs/{run['id']}/finish")
 

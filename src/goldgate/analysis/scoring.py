@@ -50,7 +50,7 @@ def scored_alike(summary: Summary, baseline: Baseline | None) -> tuple[Baseline 
     """The baseline as `summary` was scored, where that can be had, and how their scoring differs."""
     header, figures, now = summary.header, summary.figures, summary.scoring
     whole = not header.partial and figures.scored >= figures.planned
-    change = baseline and scoring_change(baseline.scoring, now, whole=whole)
+    change = scoring_change(baseline.scoring, now, whole=whole) if baseline else None
     if baseline is None or change is None:
         return baseline, None
     again = summary.footer.baseline if summary.footer else None

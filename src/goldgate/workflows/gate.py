@@ -78,7 +78,7 @@ def _for_a_deploy(config: Config, flags: dict[str, Any]) -> tuple[Config, set[st
     """Each flag applies wherever goldgate.toml states nothing stricter. Also gives those held back."""
     import tomllib
 
-    flagged, path, refused = config.overridden(**flags), config.root / CONFIG_NAME, set()
+    flagged, path, refused = config.overridden(**flags), config.root / CONFIG_NAME, set[str]()
     if not (flags and path.is_file()):
         return flagged, set()
     stated = tomllib.loads(read_text(path)).get("policy", {})

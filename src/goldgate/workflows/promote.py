@@ -15,6 +15,7 @@ from goldgate.analysis.verdict import Decision
 from goldgate.config import Config
 from goldgate.errors import InconclusiveError, InputError, did_you_mean
 from goldgate.phrasing import points
+from goldgate.records.runs import TargetInfo
 from goldgate.store.assessing import as_calibrated_now
 from goldgate.store.baselines import (
     answers_path,
@@ -67,7 +68,7 @@ def promote(
 
 
 def _question(config: Config) -> GateQuestion:
-    targets = {}
+    targets: dict[str, TargetInfo] = {}
     for name in baseline_names(config):
         # Promoting by force is how a damaged baseline is replaced.
         with suppress(InputError):

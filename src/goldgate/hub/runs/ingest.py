@@ -116,7 +116,7 @@ def add_results(database: Database, project: str, run_id: str, batch: ResultBatc
 def finish_run(hub: Hub, project: str, run_id: str, finish: Finish) -> StoredRun:
     now = datetime.now(UTC)
     told = {name: getattr(finish, name) for name in RunFooter.__struct_fields__}
-    footer = RunFooter(**told | {"finished_at": finish.finished_at or now})
+    footer = replace(RunFooter(**told), finished_at=finish.finished_at or now)
     check_cases(finish.baseline.cases if finish.baseline else {})
     check_time("finished_at", footer.finished_at)
     measure_if_judged(hub, project, run_id)
