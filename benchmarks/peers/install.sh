@@ -9,7 +9,7 @@ peers="$(realpath "${GOLDGATE_TOOLS:-.tools}/peers")"
 pinned() {
     case "$1" in
         pydantic-evals) echo pydantic-evals==2.82.0 ;;
-        inspect) echo inspect-ai==0.3.298 ;;
+        inspect) echo inspect-ai==0.3.298 openai==3.76.1 ;;
         deepeval) echo deepeval==4.3.1 ;;
         promptfoo) echo promptfoo@0.126.0 ;;
         *) echo "Unknown peer $1. Choose from pydantic-evals, inspect, deepeval and promptfoo." >&2 && exit 1 ;;
@@ -18,7 +18,8 @@ pinned() {
 
 install_from_pypi() {
     "${PYTHON:-python3}" -m venv --clear "$1"
-    "$1/bin/pip" install --quiet --disable-pip-version-check "$2"
+    read -ra packages <<<"$2"
+    "$1/bin/pip" install --quiet --disable-pip-version-check "${packages[@]}"
 }
 
 install_from_npm() {

@@ -234,7 +234,7 @@ class Pacer:
         closure.hinted |= bool(hint_s)
         closure.asked_to_wait |= ending.retry_after_s is not None
         is_repeat = call.refusals > 1 and 1 <= asked_s <= _LONGEST_PAUSE_S if hint_s else call.passed_over > 1
-        if is_repeat and len(closure.calls) <= _FEW_CALLS:
+        if is_repeat and len(closure.calls) <= _FEW_CALLS and (asked_s or not self._refusals_pass):
             return  # It may be this call that is unwelcome, so it waits alone.
         closure.refusals += 1
         # So may a first refusal with no hint. The next call goes at once, and tells.
