@@ -56,7 +56,8 @@ def test_a_limit_on_tokens_is_kept_with_cases_of_all_sizes(hints):
     tokens = Random(1).choices([100, 300, 900], k=100)
     provider = Provider(Bucket(2000, 5000), hints, tokens=tokens)
     run = simulate(provider, 100)
-    assert (run.answered, provider.refused < 40) == (100, True)
+    # With no hint, small calls slip through while large ones are refused again.
+    assert (run.answered, provider.refused < (40 if hints else 70)) == (100, True)
     assert run.seconds < 1.25 * floor_s(Bucket(2000, 5000), tokens, 0.2)
 
 
@@ -138,3 +139,9 @@ def test_cases_that_always_fail_cost_only_themselves(concurrency, bad, category,
 
 def test_many_cases_that_are_always_refused_do_not_stop_a_long_run():
     assert simulate(Provider(always=dict.fromkeys(range(0, 3000, 20), "rate_limit")), 3000).answered == 2850
+
+
+@pytest.mark.parametrize("hints", [None, "seconds"])
+def test_refusals_at_random_do_not_bring_the_pace_to_a_halt(hints):
+    run = simulate(Provider(hints=hints, at_random=0.3), 300)
+    assert (run.answered >= 298, run.seconds < 600) == (True, True)

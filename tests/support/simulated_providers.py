@@ -113,6 +113,7 @@ class Provider(Target):
         most_at_once=math.inf,
         slots=10_000,
         always=None,
+        at_random=0.0,
         trip_s=0.004,
         seed=0,
     ):
@@ -140,7 +141,7 @@ class Provider(Target):
         cost = self.tokens[number] if self.tokens else 1
         category = (self.always or {}).get(number)
         wait_s = limit.wait_s(now(), cost) if limit else 0
-        if category or self.running >= self.most_at_once:
+        if category or self.running >= self.most_at_once or self.random.random() < self.at_random:
             wait_s = 1
         if limit and not wait_s:
             limit.take(now(), cost)

@@ -99,7 +99,7 @@ class RateLimit:
         self.burst_wait_s = 0.0
         """Set while the quota comes back all at once after such a wait, so that spacing gains nothing."""
         self._per_s = inf
-        self._least_per_s = self._cycle_s = 0.0
+        self._least_per_s = self._best_per_s = self._cycle_s = 0.0
         self._marks: deque[tuple[float, int]] = deque(maxlen=_ENOUGH)
         self._start = self._burst_start = (0.0, 0)
         self._answers = self._burst = 0
@@ -113,8 +113,11 @@ class RateLimit:
     def began(self, now: float) -> None:
         self._start = self._burst_start = (now, 0)
 
-    def answered(self) -> None:
+    def answered(self, was_refused: bool) -> None:
         self._answers += 1
+        if was_refused and self._answers < 3:
+            # So the refusals were about the quota after all, which has shrunk or meets larger calls.
+            self._least_per_s *= 0.8
 
     def reopened(self, now: float, taken: int, waited_s: float, hinted: bool) -> None:
         """`taken` counts all calls that were not refused before `now`."""
@@ -159,6 +162,7 @@ class RateLimit:
         measured = (taken - taken_since) / max(now - since, 1e-3)
         if self._marks and taken - taken_since >= _ENOUGH:
             self._least_per_s = max(0.75 * measured, self._least_per_s)
+            self._best_per_s = max(measured, self._best_per_s)
         if self._marks and self._per_s == inf and waited_s >= 1:
             self._least_per_s = max(run / run_s, self._least_per_s)
         self._least_per_s *= 0.995
@@ -170,4 +174,4 @@ class RateLimit:
                 held = max(self._per_s / _CUT, (held * tried) ** 0.5)
             measured = max(measured, held * _CUT)
         # Refusals that go on well under a rate which was once kept up are not about the rate.
-        return max(min(measured, tried * _CUT), self._least_per_s)
+        return max(min(measured, tried * _CUT), self._least_per_s, self._best_per_s / 3)

@@ -174,7 +174,7 @@ class Pacer:
         if self._closure and call.number > self._closure.newest:
             self._end_closure(self._closure, call)
         if not self._closure and call.number >= self._reopened_by:
-            self._rate.answered()
+            self._rate.answered(call.refusals > 0)
         if call.number > self._newest_answered:
             self._newest_answered = call.number
             later = self._starts - call.number
