@@ -145,3 +145,14 @@ def test_many_cases_that_are_always_refused_do_not_stop_a_long_run():
 def test_refusals_at_random_do_not_bring_the_pace_to_a_halt(hints):
     run = simulate(Provider(hints=hints, at_random=0.3), 300)
     assert (run.answered >= 298, run.seconds < 600) == (True, True)
+
+
+def test_a_provider_that_refuses_each_first_try_answers_every_case():
+    class Reluctant(Provider):
+        async def answer(self, request):
+            try:
+                return await super().answer(request)
+            finally:
+                self.always.pop(request.input, None)
+
+    assert simulate(Reluctant(always=dict.fromkeys(range(100), "rate_limit")), 100).answered == 100

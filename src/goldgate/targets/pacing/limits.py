@@ -49,8 +49,8 @@ class ConcurrencyLimit:
         if latency_s > max(timeout_s / 3, 2 * self.quickest_s) and self._window > FIXED_CONCURRENCY:
             self._window -= 1
             return
-        # Even if every further call had to queue, it would have half of its time to spare.
-        spare = min(_GROWTH, timeout_s / 2 / (latency_s * min(1, self._slots / crowd)))
+        # Even if every further call had to queue, it would have two thirds of its time to spare.
+        spare = min(_GROWTH, timeout_s / 3 / (latency_s * min(1, self._slots / crowd)))
         queued = crowd >= self._slots + 0.5
         most = max(self._slots * spare, self._slots * 1.5 + 0.5 if not queued else self._slots)
         self._window = min(self._window + _GROWTH - 1, most, self._ceiling)

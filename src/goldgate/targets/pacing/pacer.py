@@ -90,6 +90,9 @@ class Pacer:
         place = self._arrivals + _SHUFFLE * (
             call.refusals + self._shuffles * (self._arrivals * _GOLDEN_RATIO % 1)
         )
+        # Untried calls go first only while they may fare better than a second try does.
+        if call.refusals == 1 and (self._refusals_pass or (self._closure and self._closure.refusals > 3)):
+            place = 0
         turn = asyncio.get_running_loop().create_future()
         heapq.heappush(self._waiting, (place, self._arrivals, call, turn))
         self._dispatch()
