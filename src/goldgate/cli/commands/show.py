@@ -33,12 +33,12 @@ def command(
     from goldgate.analysis.gate import run_verdict
     from goldgate.reports.run_details import case_lines, case_row
     from goldgate.reports.table import columns
-    from goldgate.store.assessing import as_calibrated_now, assess_locally
+    from goldgate.store.assessing import assess_locally
     from goldgate.store.runs import find_run
     from goldgate.workflows.reporting import report_of
 
     config = load_config()
-    file = as_calibrated_now(find_run(config, reference), config)
+    file = find_run(config, reference)
     named = file.cases_named(ids)
     if unknown := [case_id for case_id in ids if case_id not in named]:
         raise InputError(
