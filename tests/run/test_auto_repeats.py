@@ -89,8 +89,14 @@ def test_a_strict_gate_judges_reruns_together(shop):
     for _ in range(2):
         run(breaks(7), revision="broken")
     assert goldgate.gate(revision="broken", strict=True).to_dict()["suites"][0]["broken"] == ["c7"]
-    run(revision="broken")
-    assert not goldgate.gate(revision="broken", strict=True)
+
+
+@pytest.mark.parametrize("repeats", ["auto", 1])
+def test_a_lucky_rerun_does_not_undo_a_confirmed_break(shop, repeats):
+    shop.write("goldgate.toml", "[policy]\nmax_broken = 0\ntolerance = 100\n")
+    run(breaks(7))
+    assert run(repeats=repeats)[0].passed
+    assert goldgate.gate(revision="r", strict=True).decision == "fail"
 
 
 def test_a_light_case_breaks_within_the_tolerance_but_counts_as_broken(shop):

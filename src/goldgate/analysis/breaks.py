@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import lru_cache
-from itertools import accumulate, count
+from itertools import accumulate, count, groupby
 from math import comb, exp, log
 from typing import NamedTuple
 
@@ -36,9 +36,10 @@ class Streak(NamedTuple):
     needed: int
 
     def misses(self, calls: Iterable[RepeatScore]) -> int:
-        """0 once any call has reached the level."""
-        scores = [call.score for call in calls if call.score is not None]
-        return 0 if any(score >= self.level for score in scores) else len(scores)
+        """0 once a call has reached the level, unless the streak was whole: a lucky rerun undoes nothing."""
+        missed = [call.score < self.level for call in calls if call.score is not None]
+        longest = max((len(list(row)) for is_miss, row in groupby(missed) if is_miss), default=0)
+        return longest if all(missed) or longest >= self.needed else 0
 
 
 def find_breaks(
@@ -55,8 +56,11 @@ def find_breaks(
     totals = [Fraction(0), *accumulate(rivals)]
     broken, suspected = [], []
     for case_id, pair in lapsed.items():
-        chance = _chance_of_lapse(pair)
-        if chance + totals[bisect_right(rivals, chance)] <= exact(SIGNIFICANCE):
+        chance, now = _chance_of_lapse(pair), summary.cases[case_id].summary
+        # Runs that are judged together may include one that followed the case up.
+        streak = streak_of(baseline.cases[case_id], now, len(baseline.cases))
+        confirmed = streak and streak.misses(now.calls) >= streak.needed
+        if confirmed or chance + totals[bisect_right(rivals, chance)] <= exact(SIGNIFICANCE):
             broken.append(case_id)
         elif max(pair.after) < 1:
             suspected.append(case_id)
