@@ -74,9 +74,9 @@ def test_a_function_can_be_a_check():
 
 
 def test_promote_and_gate():
-    goldgate.run(echo_cases("a"), str)
+    goldgate.run(echo_cases("a"), lambda text: text)
     assert [path.name for path in goldgate.promote()] == ["suite.json"]
-    goldgate.run(echo_cases("a"), str.upper)
+    goldgate.run(echo_cases("a"), lambda text: text.upper())
     assert goldgate.gate().decision == "fail"
     with pytest.raises(goldgate.InconclusiveError, match="lower"):
         goldgate.promote()
