@@ -11,6 +11,7 @@ from goldgate.analysis.breaks import Breaks
 from goldgate.analysis.cases import CaseSummary
 from goldgate.analysis.comparison import Comparison, compare
 from goldgate.analysis.exact import exact, mean
+from goldgate.analysis.failures import FailureGroup, failure_groups
 from goldgate.analysis.figures import CaseCounts, Figures, macro_score
 from goldgate.analysis.minimums import Minimum, minimums_of
 from goldgate.analysis.scoring import ScoringChange, scored_alike
@@ -68,6 +69,7 @@ class Assessment(Struct, frozen=True):
     limits_usage: bool
     """Whether the policy limits a rise in latency, tokens or cost."""
     advisory: AdvisoryVerdicts = AdvisoryVerdicts()
+    failures: tuple[FailureGroup, ...] = ()
 
     @property
     def breaks(self) -> Breaks:
@@ -144,6 +146,9 @@ def assess(summary: Summary, baseline: Baseline | None, policy: Policy, today: d
             sum(one.advisory_passed * count for case, count in counts.items() for one in case.repeats),
             sum(one.advisory_failed * count for case, count in counts.items() for one in case.repeats),
             ids_where(lambda case: any(one.advisory_failed for one in case.repeats)),
+        ),
+        failures=failure_groups(
+            counts, ((i, row.summary) for i, row in summary.cases.items() if i not in left_out)
         ),
     )
 

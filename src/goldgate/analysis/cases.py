@@ -22,8 +22,8 @@ class RepeatScore(Struct, frozen=True, gc=False):
     error: ErrorCategory | None
     checks_passed: int
     checks_counted: int
-    failed_abstains: bool = False
-    """Whether a check of the kind `abstains` failed."""
+    failed_kinds: tuple[str, ...] = ()
+    """Of the checks that count."""
     follow_up: bool = False
     advisory_passed: int = 0
     advisory_failed: int = 0

@@ -152,7 +152,7 @@ def _group(name: str, counts: CaseCounts) -> Group:
 
 
 def _failed_abstains(case: CaseSummary) -> int:
-    return sum(one.failed_abstains and (one.score or 0) < case.pass_mark for one in case.repeats)
+    return sum("abstains" in one.failed_kinds and (one.score or 0) < case.pass_mark for one in case.repeats)
 
 
 def _groups(counts: CaseCounts, names_of: Callable[[CaseSummary], Iterable[str]]) -> tuple[Group, ...]:

@@ -49,7 +49,7 @@ class Tally:
     def add(self, result: Result) -> CaseSummary:
         """Returns where the result's case now stands."""
         passed = counted = advisory_passed = advisory_failed = 0
-        failed_abstains = False
+        failed_kinds: tuple[str, ...] = ()
         for outcome in result.checks:
             if outcome.judge:
                 self._judges.add(outcome.judge.attempts)
@@ -63,8 +63,8 @@ class Tally:
                 counted += 1
                 if outcome.passed:
                     passed += 1
-                elif outcome.kind == "abstains":
-                    failed_abstains = True
+                elif outcome.kind not in failed_kinds:
+                    failed_kinds += (outcome.kind,)
         self._target.add(attempts := result.attempts)
         if (
             self._meter.repeated
@@ -77,7 +77,7 @@ class Tally:
         repeat, generation, follow_up = result.repeat, result.generation, result.follow_up
         if isinstance(result, Scored):
             call = RepeatScore(
-                repeat, generation, result.score, None, passed, counted, failed_abstains, follow_up
+                repeat, generation, result.score, None, passed, counted, failed_kinds, follow_up
             )
         else:
             call = RepeatScore(repeat, generation, None, result.error.category, 0, 0, follow_up=follow_up)
