@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from os import PathLike, fspath
 from pathlib import Path
-from typing import Any, Literal, Unpack, cast
+from typing import Any, Literal, Unpack
 
 import msgspec
 
@@ -107,7 +107,7 @@ def run(
 ) -> Evaluation:
     """Runs a suite, records the run and judges it. Works inside a running event loop too.
 
-    `suite` is a file, `builtin:NAME`, or cases as dicts. `target` is a function, "module:function" (run in
+    `suite` is a file, `builtin:NAME`, dicts or a DataFrame. `target` is a function, "module:function" (run in
     a process of its own), the name of a configured target, or a table such as {"model": "openai:gpt-4o"}.
     Left out, each comes from goldgate.toml. Raises InputError for bad input, before any call.
     """
@@ -126,11 +126,14 @@ async def run_async(
     config = _config_at(settings.pop("root", None))
     name, resume = settings.pop("name", "suite"), settings.pop("resume", None)
     is_file = isinstance(suite, str | PathLike)
+    overrides = take_overrides(settings)
     request = RunRequest(
         sources=[fspath(suite)] if isinstance(suite, str | PathLike) else (),
-        suites=() if is_file or suite is None else [suite_from_rows(name, cast(Rows, suite))],
+        suites=()
+        if is_file or suite is None
+        else [suite_from_rows(name, suite, config.overridden(**overrides).layout(name))],
         target=_spec_of(target, config, settings.pop("args", None) or {}),
-        overrides=take_overrides(settings),
+        overrides=overrides,
         ids=_several("ids", settings.pop("ids", None)),
         tags=_several("tags", settings.pop("tags", None)),
         resume=resume if isinstance(resume, str) else "latest" if resume else None,

@@ -11,6 +11,7 @@ from msgspec import Meta, Struct, field
 from msgspec.structs import asdict, replace
 
 from goldgate.errors import InputError, did_you_mean
+from goldgate.records.cases import SuiteLayout
 from goldgate.records.policy import (
     Allowance,
     Demands,
@@ -50,6 +51,8 @@ class RunSettings(Settings, frozen=True):
     cache: bool = False
     trace: bool = False
     """Read the OpenTelemetry spans of every function, command and HTTP app."""
+    columns: dict[str, str] | None = None
+    checks: list[Table] | None = None
 
     @property
     def fixed_concurrency(self) -> int:
@@ -89,6 +92,8 @@ class SuiteSettings(Settings, frozen=True):
     min_coverage: Share | None = None
     repeats: Count | Literal["auto"] | None = None
     gating: bool | None = None
+    columns: dict[str, str] | None = None
+    checks: list[Table] | None = None
     max_broken: Allowance | None = None
     min_pass_rate: Share | None = None
     max_latency_increase: Increase | None = None
@@ -139,6 +144,8 @@ class Overrides(TypedDict, total=False):
     rate: float | None
     cache: bool | None
     trace: bool | None
+    columns: dict[str, str] | None
+    checks: list[Table] | None
 
 
 def take_overrides(typed: dict[str, Any]) -> Overrides:
@@ -179,6 +186,10 @@ class Config(Struct, frozen=True, dict=True):
         """The suite's own value for a key of [run] or [policy], or else the project's."""
         values = (getattr(table, key, None) for table in (self.suite(suite), self.file.run, self.file.policy))
         return next((value for value in values if value is not None), None)
+
+    def layout(self, suite: str) -> SuiteLayout | None:
+        columns, checks = self.setting(suite, "columns"), self.setting(suite, "checks")
+        return SuiteLayout(columns or {}, tuple(checks or ())) if columns or checks else None
 
     def overridden(self, **overrides: Unpack[Overrides]) -> "Config":
         """An override beats both the project's value and each suite's own."""

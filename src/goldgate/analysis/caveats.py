@@ -118,6 +118,8 @@ def caveats_of_runs(runs: Sequence[tuple[str, _Run]]) -> Iterator[Caveat]:
     for fault in dict.fromkeys(run.header.revision_fault for _, run in runs if run.header.revision_fault):
         yield Caveat("revision_unknown", f"The revision is unknown, so the gate cannot pass: {fault}.")
     for name, run in runs:
+        if drafts := run.header.draft_count:
+            yield Caveat("drafts", f"{name} holds {counted(drafts, 'draft')}, neither run nor gated on.")
         if encoding := run.header.suite_encoding:
             text = (
                 f"{name} was read as {encoding}, which is a guess: a check on letters beyond"

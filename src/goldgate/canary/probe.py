@@ -20,7 +20,7 @@ class Probe:
     def __init__(self, source: str, rollout: Rollout, config: Config) -> None:
         """Finds every fault in the suite and the target before any traffic moves."""
         self._rollout, self._config = rollout, config
-        self._suite = load_suite(source)
+        self._suite = load_suite(source, config)
         self._request = RunRequest(
             suites=[self._suite],
             target=self._target(),

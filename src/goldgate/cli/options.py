@@ -1,9 +1,11 @@
 """Flags that several commands share."""
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 import click
+import msgspec
 
 
 class _Number(click.FloatRange):
@@ -78,5 +80,43 @@ trace = click.option(
 hub = click.option(
     "--hub", metavar="[URL]", is_flag=False, flag_value="", help="Use this hub [GOLDGATE_HUB, or [hub] url]."
 )
+
+
+def _columns(
+    _context: click.Context, _option: click.Parameter, typed: tuple[str, ...]
+) -> dict[str, str] | None:
+    pairs = [text.partition("=")[::2] for text in typed]
+    if not all(field and column for field, column in pairs):
+        raise click.BadParameter("write FIELD=COLUMN, as in input=question.")
+    return dict(pairs) or None
+
+
+def _checks(_context: click.Context, _option: click.Parameter, typed: tuple[str, ...]) -> list[Any] | None:
+    try:
+        return [
+            msgspec.json.decode(text, type=dict) if "{" in text else {"kind": text} for text in typed
+        ] or None
+    except msgspec.DecodeError as error:
+        raise click.BadParameter(
+            """write a check as JSON in single quotes: '{"kind": "contains"}'."""
+        ) from error
+
+
+def suite_layout(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Adds `columns` and `checks`."""
+    column = click.option(
+        "--column",
+        "columns",
+        metavar="FIELD=COLUMN",
+        multiple=True,
+        callback=_columns,
+        help="Read a data set under its own names, as in input=question.",
+    )
+    check = click.option(
+        "--check", "checks", metavar="JSON", multiple=True, callback=_checks, help="A check for every case."
+    )
+    return column(check(command))
+
+
 project = click.option("--project", metavar="NAME", help="The product's name [the folder's].")
 revision = click.option("--revision", metavar="REV", help="The code's revision [git's HEAD and its changes].")

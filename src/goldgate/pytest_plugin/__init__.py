@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 TARGET_FLAGS = ("python", "cmd", "answers", "model", "base-url", "target")
-_SUITE_SUFFIXES = (".jsonl", ".json", ".yaml", ".yml", ".csv", ".tsv", ".xlsx")
+_SUITE_SUFFIXES = (".jsonl", ".json", ".yaml", ".yml", ".csv", ".tsv", ".xlsx", ".parquet")
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:

@@ -71,7 +71,7 @@ class SuiteFile(pytest.File):
 
     def collect(self) -> Iterator["CaseItem"]:
         try:
-            suite = load_suite(self.source)
+            suite = load_suite(self.source, _config_for(self.path.parent))
         except GoldgateError as error:
             raise self.CollectError(printable(str(error))) from error
         if not suite.size:

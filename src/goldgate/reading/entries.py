@@ -34,6 +34,8 @@ class Contents(NamedTuple):
     """A table's column names. A row leaves out its empty cells."""
     encoding: str | None = None
     """The encoding that the file was taken to have. None for Unicode, which needs no guess."""
+    has_heading: bool = False
+    """Whether a Heading may be among the entries."""
 
 
 class Problems:

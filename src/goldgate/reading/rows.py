@@ -28,6 +28,7 @@ FORMATS = {
     ".tsv": "csv",
     ".xlsx": "xlsx",
     ".xlsm": "xlsx",
+    ".parquet": "parquet",
 }
 _HEAD_BYTES = 64 * 1024
 
@@ -85,6 +86,10 @@ def contents_of(
         from goldgate.reading.workbook import read_workbook
 
         return read_workbook(file, name, list_key)
+    if form == "parquet" or start.startswith(b"PAR1\x15"):
+        from goldgate.reading.records import parquet_entries
+
+        return Contents(parquet_entries(file, name))
     file, encoding = as_utf8(file, name)
     return _text_contents(file, name, form, list_key, lenient, shortcut)._replace(encoding=encoding)
 
@@ -106,10 +111,12 @@ def _text_contents(
     if form == "json":
         from goldgate.reading.strict_json import read_json_document
 
-        return Contents(read_json_document(text, name, list_key, lenient))
+        return Contents(
+            read_json_document(text, name, list_key, lenient), has_heading=text.lstrip()[:1] == "{"
+        )
     from goldgate.reading.yaml_document import read_yaml_document
 
-    return Contents(read_yaml_document(text, name, list_key), has_untyped=True)
+    return Contents(read_yaml_document(text, name, list_key), has_untyped=True, has_heading=True)
 
 
 def _peek(file: BinaryIO) -> bytes:

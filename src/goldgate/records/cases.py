@@ -61,10 +61,21 @@ class Case(Struct, frozen=True, omit_defaults=True, gc=False):
     references: dict[str, Any] | None = None
     """Known answers for `audit`, under "pass" and "fail", each in the form of a recorded answer."""
     hash: str = ""
-    """Of all the fields above. The loader sets it."""
+    """Of all the other fields. The loader sets it."""
+    description: str | None = None
+    """What the case is for."""
 
 
 Profile = Literal["golden", "safety", "hallucination", "capability"]
+
+
+class SuiteLayout(Struct, frozen=True, omit_defaults=True):
+    """How a data set's rows become cases, as flags or goldgate.toml say."""
+
+    columns: dict[str, str] = {}
+    """For a field of a case, the column or path that holds it."""
+    checks: tuple[dict[str, Any], ...] = ()
+    """For every case."""
 
 
 class SuiteMeta(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):

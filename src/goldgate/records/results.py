@@ -110,6 +110,7 @@ class _Result(Struct, frozen=True, omit_defaults=True, tag_field="type", gc=Fals
     category: str | None = None
     critical: bool = False
     threshold: float | None = None
+    description: str | None = None
     system: str | None = None
     input: Any = None
     prompt_hash: str = ""

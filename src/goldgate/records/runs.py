@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import UNSET, Meta, Struct, UnsetType, field
 
-from goldgate.records.cases import SuiteMeta
+from goldgate.records.cases import SuiteLayout, SuiteMeta
 from goldgate.records.results import Errored, Scored
 
 RUN_SCHEMA = "goldgate.run/v2"
@@ -53,6 +53,9 @@ class RunHeader(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field
     suite_source: str | None = None
     """The suite's path from the project's root, or `builtin:NAME`."""
     suite_meta: SuiteMeta = SuiteMeta()
+    suite_layout: SuiteLayout | None = None
+    draft_count: int = 0
+    """Cases of the suite's file that are not run yet."""
     suite_encoding: str | None = None
     """What the suite's file was read as, where it was not Unicode."""
     target: TargetInfo

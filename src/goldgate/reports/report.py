@@ -198,6 +198,9 @@ def rerun_command(run: Assessment) -> str | None:
         return None
     words = ["goldgate", "run", header.suite_source, *header.target_arguments]
     words += ["--trace"] if header.trace else []
+    if layout := header.suite_layout:
+        words += [word for pair in layout.columns.items() for word in ("--column", "=".join(pair))]
+        words += [word for check in layout.checks for word in ("--check", as_text(check))]
     if header.auto_repeats or header.repeats > 1:
         words += ["--repeats", "auto" if header.auto_repeats else str(header.repeats)]
     # Without them, a case that still fails would pass by holding its baseline.

@@ -63,6 +63,8 @@ def make_plan(
         suite_hash=suite.hash,
         suite_source=_portable(suite.source, config.root),
         suite_meta=suite.meta,
+        suite_layout=suite.layout,
+        draft_count=len(suite.drafts),
         suite_encoding=suite.encoding,
         target=target,
         target_arguments=target_arguments,

@@ -38,6 +38,7 @@ def result_of(job: Job, grade: Grade, exchange: Exchange) -> Result:
         case.category,
         case.critical,
         case.threshold,
+        case.description,
         case.system,
         case.vars if case.input is None else case.input,
         prompt_hash(case),

@@ -38,7 +38,7 @@ def check_group_names(config: Config, suites: Iterable[Iterable[Case]]) -> None:
         return
     from goldgate.suites.loader import load_suite
 
-    for suite in chain(suites, (load_suite(config.source(one.path)) for one in config.file.suites)):
+    for suite in chain(suites, (load_suite(config.source(one.path), config) for one in config.file.suites)):
         for case in suite:
             tags.update(case.tags)
             categories.add(case.category or "")
@@ -138,11 +138,17 @@ def current_suite_hashes(config: Config, runs: Iterable[RunFile]) -> dict[str, s
     return hashes
 
 
+def with_layout_of(header: RunHeader, config: Config) -> Config:
+    """A suite that goldgate.toml does not list is read again with the flags that its run had."""
+    layout = None if config.suite(header.suite) else header.suite_layout
+    return config.overridden(columns=layout.columns, checks=list(layout.checks)) if layout else config
+
+
 def _hash_of(source: str, run: RunFile, config: Config) -> str | None:
     from goldgate.suites.loader import load_suite
 
     try:
-        suite = load_suite(source)
+        suite = load_suite(source, with_layout_of(run.header, config))
         is_outdated = suite.has_slow_checks and (
             _has_outdated_rubric(run, suite, config) or _has_outdated_check(run.header, suite, config)
         )

@@ -2,7 +2,7 @@
 
 import binascii
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +19,7 @@ from goldgate.validation import field_faults, unknown_key
 CASE_KEYS = frozenset(Case.__struct_fields__) - {"hash"} | {"prompt"}
 TURN_KEYS = frozenset({"input", "prompt", "checks"})
 
-_NO_CHECK = 'has no check, so it could never fail. Add "expected", "kind" or "checks".'
+_NO_CHECK = 'has no check, so it could never fail. Add "expected", "kind" or "checks", or "draft": true.'
 _IMAGE_SIGNATURES = {
     "image/png": rb"\x89PNG",
     "image/jpeg": rb"\xff\xd8\xff",
@@ -34,13 +34,15 @@ class CaseBuilder:
         self._folder = folder
         self.allowed_kinds = allowed_kinds
 
-    def build(self, values: dict[str, Any]) -> Case:
+    def build(
+        self, values: dict[str, Any], shared_checks: Sequence[Any] = (), is_draft: bool = False
+    ) -> Case:
         """The case, not yet hashed. Raises CaseError."""
         faults: list[str] = []
         fields, inline = self._split(values, CASE_KEYS, faults)
-        checks = self._checks(fields.pop("checks", None), inline, faults)
+        checks = self._checks([*_as_list(fields.pop("checks", None)), *shared_checks], inline, faults)
         turns = self._turns(fields.pop("turns", ()), faults)
-        if not (faults or checks or any(turn.checks for turn in turns)):
+        if not (faults or is_draft or checks or any(turn.checks for turn in turns)):
             faults.append(_NO_CHECK + _misplaced_checks(fields))
         if turns:
             if fields.get("input") not in (None, turns[-1].input):

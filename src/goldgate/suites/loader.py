@@ -1,44 +1,54 @@
 """Loads suites. Every problem is reported at once, with its file and line, before anything runs."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator
 from io import BytesIO
+from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
+from goldgate.config import Config
 from goldgate.errors import LoadError, Problem, did_you_mean
 from goldgate.phrasing import quote
-from goldgate.reading.entries import Contents, Entry, Heading, Problems, row_or_problem
+from goldgate.reading.entries import Contents, Entry, Heading, Problems, SourceRow
+from goldgate.reading.records import python_entries
 from goldgate.reading.rows import FORMATS, contents_of, open_contents
-from goldgate.records.cases import SuiteMeta
+from goldgate.records.cases import SuiteLayout, SuiteMeta
 from goldgate.suites.cases import CaseBuilder
 from goldgate.suites.checks import CaseError
 from goldgate.suites.suite import Suite
 from goldgate.suites.usual_lines import usual_cases
 from goldgate.validation import field_faults, unknown_key
 
+if TYPE_CHECKING:
+    from goldgate.suites.data_sets import SharedChecks
+    from goldgate.suites.untyped_cases import UntypedCases
+
 BUILTIN = "builtin:"
 
 _BUILTIN_FOLDER = Path(__file__).with_name("builtin")
 
 
-def load_suite(source: str | Path) -> Suite:
-    """A file, or `builtin:NAME`. Raises LoadError."""
+def load_suite(source: str | Path, config: Config | None = None) -> Suite:
+    """A file, or `builtin:NAME`, with the columns and checks that `config` gives it. Raises LoadError."""
     source = str(source)
     path = _builtin_path(source) if source.startswith(BUILTIN) else Path(source)
-    loading = _Loading(Suite(path.stem, source), CaseBuilder(path.parent))
-    with open_contents(path, "cases", shortcut=loading.take_if_usual) as contents:
+    layout = config.layout(path.stem) if config else None
+    if layout and source.startswith(BUILTIN):
+        layout = SuiteLayout(checks=layout.checks) if layout.checks else None
+    loading = _Loading(Suite(path.stem, source), CaseBuilder(path.parent), layout)
+    with open_contents(path, "cases", shortcut=None if layout else loading.take_if_usual) as contents:
         return loading.finish(contents)
 
 
-def load_suites(sources: Iterable[str | Path]) -> list[Suite]:
+def load_suites(sources: Iterable[str | Path], config: Config | None = None) -> list[Suite]:
     """A folder stands for the suite files directly in it, and a file named twice is loaded once."""
     suites: dict[str, Suite] = {}
     problems: list[Problem] = []
     for source in _files_of(sources, problems):
         try:
-            suite = load_suite(source)
+            suite = load_suite(source, config)
         except LoadError as error:
             problems += error.problems
             continue
@@ -50,10 +60,10 @@ def load_suites(sources: Iterable[str | Path]) -> list[Suite]:
     return list(suites.values())
 
 
-def suite_from_rows(name: str, rows: Iterable[Mapping[str, Any]]) -> Suite:
-    """Cases given in Python, where a function may stand as a check. A problem's line is the row's number."""
-    contents = Contents(_python_entries(name, rows))
-    return _Loading(Suite(name, None, may_spool=False), CaseBuilder(Path.cwd())).finish(contents)
+def suite_from_rows(name: str, rows: Any, layout: SuiteLayout | None = None) -> Suite:
+    """Dicts or a DataFrame, where a function may stand as a check. A problem's line is the row's number."""
+    contents = Contents(python_entries(name, rows))
+    return _Loading(Suite(name, None, may_spool=False), CaseBuilder(Path.cwd()), layout).finish(contents)
 
 
 def suite_from_text(name: str, text: str, *, allowed_kinds: Collection[str]) -> Suite:
@@ -70,8 +80,8 @@ def builtin_names() -> list[str]:
 class _Loading:
     """Fills one suite, and collects its problems."""
 
-    def __init__(self, suite: Suite, builder: CaseBuilder) -> None:
-        self._suite = suite
+    def __init__(self, suite: Suite, builder: CaseBuilder, layout: SuiteLayout | None = None) -> None:
+        self._suite, suite.layout = suite, layout
         self._builder = builder
         self._problems = Problems(suite.source or suite.name)
         self._first_lines: dict[str, int] = {}
@@ -89,27 +99,97 @@ class _Loading:
 
     def finish(self, contents: Contents) -> Suite:
         self._suite.encoding = contents.encoding
-        typed: Callable[[dict[str, Any]], dict[str, Any]] = dict
-        if contents.has_untyped:
-            from goldgate.suites.untyped_cases import UntypedCases
-
-            typed = UntypedCases(contents, self._builder.allowed_kinds).typed
-        for entry in contents.entries:
-            if isinstance(entry, Problem):
-                self._problems.add(entry.line, entry.message)
-                continue
-            try:
-                if isinstance(entry, Heading):
-                    self._suite.meta = _meta(entry.values)
-                else:
-                    self._suite.extend([self._builder.build(typed(entry.values))])
-            except CaseError as error:
-                for message in error.messages:
-                    self._problems.add(entry.line, message)
-            if isinstance(case_id := entry.values.get("id"), str | int | float):
-                self._note_id(entry.line, str(case_id))
+        entries, layout = contents.entries, self._suite.layout or SuiteLayout()
+        if contents.has_heading:  # It may stand below the cases that it speaks of.
+            entries = iter(sorted(entries, key=lambda entry: not isinstance(entry, Heading)))
+        first = next(entries, None)
+        try:
+            if isinstance(first, Heading):
+                own = self._read_heading(first)
+                layout = SuiteLayout(layout.columns or own.columns, own.checks + layout.checks)
+                first = next(entries, None)
+            if first is not None:
+                self._read_rows(chain([first], entries), contents, layout)
+        except CaseError as error:
+            raise LoadError(
+                [Problem(self._problems.file, None, message) for message in error.messages]
+            ) from None
         self._problems.raise_if_any()
         return self._suite
+
+    def _read_heading(self, heading: Heading) -> SuiteLayout:
+        from goldgate.reading.untyped import settled
+
+        values = dict(heading.values)
+        columns, checks = settled(values.pop("columns", None) or {}), values.pop("checks", None) or ()
+        try:
+            if faults := field_faults({"columns": columns}, SuiteLayout):
+                raise CaseError(*faults)
+            self._suite.meta = _meta(values)
+        except CaseError as error:
+            for message in error.messages:
+                self._problems.add(heading.line, message)
+            return SuiteLayout()
+        return SuiteLayout(columns, tuple(checks) if isinstance(checks, list | tuple) else (checks,))
+
+    def _read_rows(self, entries: Iterator[Entry], contents: Contents, layout: SuiteLayout) -> None:
+        from goldgate.suites import data_sets
+        from goldgate.suites.untyped_cases import UntypedCases
+
+        untyped = UntypedCases(contents, self._builder.allowed_kinds) if contents.has_untyped else None
+        shared = data_sets.SharedChecks(layout.checks, self._builder.allowed_kinds)
+        for line, values in self._rows(entries, contents, layout):
+            try:
+                self._add(values, shared, untyped)
+            except CaseError as error:
+                for message in error.messages:
+                    self._problems.add(line, message)
+            if isinstance(case_id := values.get("id"), str | int | float):
+                self._note_id(line, str(case_id))
+
+    def _rows(self, entries: Iterator[Entry], contents: Contents, layout: SuiteLayout) -> Iterator[SourceRow]:
+        """Under a case's own names, and with ids. Raises CaseError for what is wrong with all of them."""
+        from goldgate.suites import data_sets
+
+        rows = self._without_problems(entries)
+        if (first := next(rows, None)) is None:
+            return
+        rows = chain([first], rows)
+        if layout.columns:
+            mapping = data_sets.ColumnMapping(layout.columns, contents.columns)
+            mapped = [SourceRow(line, mapping.apply(values)) for line, values in rows]
+            if faults := list(mapping.faults()):
+                raise CaseError(*faults)
+            rows, first = iter(mapped), mapped[0]
+        elif not self._first_lines and (
+            proposal := data_sets.proposed_mapping(first.values, contents.columns, bool(layout.checks))
+        ):
+            raise CaseError(proposal)
+        if "id" not in first.values and not self._first_lines:
+            listed = list(rows)
+            if not (self._first_lines or any("id" in row.values for row in listed)):
+                data_sets.give_ids([row.values for row in listed])
+            rows = iter(listed)
+        yield from rows
+
+    def _without_problems(self, entries: Iterator[Entry]) -> Iterator[SourceRow]:
+        for entry in entries:
+            if isinstance(entry, Problem):
+                self._problems.add(entry.line, entry.message)
+            elif isinstance(entry, SourceRow):
+                yield entry
+
+    def _add(self, values: dict[str, Any], shared: "SharedChecks", untyped: "UntypedCases | None") -> None:
+        values = dict(values)
+        is_draft = _is_draft(values.pop("draft", None))
+        checks = [] if is_draft else shared.take(values)
+        if untyped:
+            values, checks = untyped.typed(values), untyped.typed_checks(checks)
+        case = self._builder.build(values, checks, is_draft=is_draft)
+        if is_draft:
+            self._suite.drafts.append(case)
+        else:
+            self._suite.extend([case])
 
     def _note_id(self, line: int, case_id: str) -> None:
         if case_id in self._first_lines:
@@ -119,49 +199,32 @@ class _Loading:
             self._first_lines[case_id] = line
 
 
+def _is_draft(written: Any) -> bool:
+    if written is None:
+        return False
+    from goldgate.reading.untyped import FieldReader
+
+    is_draft = FieldReader(".").read(written, bool)
+    if not isinstance(is_draft, bool | None):
+        raise CaseError(f'"draft" must be true or false, not {quote(is_draft)}.')
+    return bool(is_draft)
+
+
 def _meta(values: dict[str, Any]) -> SuiteMeta:
     from goldgate.reading.untyped import FieldReader
 
     types = {field.name: field.type for field in msgspec.structs.fields(SuiteMeta)}
-    faults = [unknown_key(key, [*types, "cases"]) for key in values if key not in (*types, "$schema")]
+    faults = [
+        unknown_key(key, [*types, "cases", "checks", "columns"])
+        for key in values
+        if key not in (*types, "$schema")
+    ]
     fields = FieldReader(".").read_all({key: values[key] for key in types if key in values}, types, faults)
     if type(fields.get("version")) in (int, float):
         fields["version"] = str(fields["version"])
     if faults := faults or field_faults(fields, SuiteMeta):
         raise CaseError(*faults)
     return msgspec.convert(fields, SuiteMeta)
-
-
-def _python_entries(name: str, rows: Iterable[Mapping[str, Any]]) -> Iterator[Entry]:
-    for number, row in enumerate(rows, 1):
-        try:
-            entry = row_or_problem(name, number, _json_copy(row))
-        except ValueError as error:
-            entry = Problem(name, number, str(error))
-        yield entry
-
-
-def _json_copy(row: Any) -> Any:
-    """A copy that later changes to `row` cannot reach. Functions are kept as they are."""
-    from goldgate.reading.strict_json import TOO_DEEP, check_value
-
-    def copy(value: Any) -> Any:
-        if isinstance(value, Mapping):
-            return {str(key): copy(item) for key, item in value.items()}
-        if isinstance(value, list | tuple):
-            return [copy(item) for item in value]
-        if isinstance(value, Path):
-            return str(value)
-        return value if callable(value) else msgspec.to_builtins(value, str_keys=True, order="deterministic")
-
-    try:
-        copied = copy(row)
-    except RecursionError:
-        raise ValueError(TOO_DEEP) from None
-    except TypeError as error:
-        raise ValueError(f"holds something that is not a JSON value: {error}.") from error
-    check_value(copied)
-    return copied
 
 
 def _files_of(sources: Iterable[str | Path], problems: list[Problem]) -> Iterable[str]:

@@ -24,17 +24,18 @@ def case_schema() -> Schema:
     for shape in kinds.values():
         nested.pop(shape.__name__, None)
     checks = _one_or_more({"$ref": "#/$defs/check"})
-    fields = records["Case"]["properties"] | _written_forms() | {"checks": checks}
+    fields = (
+        records["Case"]["properties"] | _written_forms() | {"checks": checks, "draft": {"type": "boolean"}}
+    )
     has_check = [{"required": [key]} for key in ("checks", "kind", "expected")]
     has_input = [{"required": [key]} for key in ("input", "prompt")]
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "goldgate case",
         **_with_check({key: fields[key] for key in sorted(CASE_KEYS)}, settings),
-        "required": ["id"],
         "allOf": [
             {"anyOf": [*has_input, {"required": ["turns"]}, {"required": ["vars"]}]},
-            {"anyOf": [*has_check, {"required": ["turns"]}]},
+            {"anyOf": [*has_check, {"required": ["turns"]}, {"required": ["draft"]}]},
         ],
         "$defs": {
             **nested,

@@ -15,7 +15,7 @@ from goldgate.checks.base import Check
 from goldgate.checks.scoring import all_checks
 from goldgate.limits import MIB
 from goldgate.reading.spool import Spool
-from goldgate.records.cases import Case, SuiteMeta, Turn
+from goldgate.records.cases import Case, SuiteLayout, SuiteMeta, Turn
 from goldgate.records.hashes import bytes_hash, canonical_json
 from goldgate.suites.checks import build_check
 from goldgate.user_code import name_of_function
@@ -41,6 +41,9 @@ class Suite:
         self.encoding: str | None = None
         """The encoding that its file was taken to have. None for Unicode."""
         self.meta = SuiteMeta()
+        self.layout: SuiteLayout | None = None
+        self.drafts: list[Case] = []
+        """No part of the suite's cases or hash, so that adding one leaves its runs valid."""
         self.size = 0
         self.json_bytes = 0
         self.critical_count = 0

@@ -56,6 +56,13 @@ class UntypedCases:
             raise CaseError(*faults)
         return fields
 
+    def typed_checks(self, specs: list[dict[str, Any]]) -> list[Any]:
+        faults: list[str] = []
+        typed = [self._typed(spec, {}, faults) for spec in specs]
+        if faults:
+            raise CaseError(*faults)
+        return typed
+
     def _typed(self, values: Any, own_types: dict[str, Any], faults: list[str]) -> Any:
         """A case, a turn or a check: each may hold a check's settings, and the first two more of the rest."""
         if not isinstance(values, dict):

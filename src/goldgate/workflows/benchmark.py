@@ -62,7 +62,7 @@ def chosen_suites(config: Config, typed: Sequence[str]) -> list[Suite]:
         raise InputError(
             f"No suite is named. Give one, such as builtin:capability, or list suites in {PLACE}."
         )
-    suites = load_suites(sources)
+    suites = load_suites(sources, config)
     for suite in suites:
         if not suite.size:
             raise InputError(f"{suite.source}: has no cases.")

@@ -21,10 +21,10 @@ from goldgate.targets.spec import TargetSpec
 from goldgate.workflows.run import SILENT, Progress, RunRequest, prepare, record_blocking
 
 
-def suite_to_run(source: str) -> Suite:
+def suite_to_run(source: str, config: Config) -> Suite:
     if is_run_file(source):
         raise InputError(f"{source}: is a run, and targets need a suite. Give the suite's file.")
-    suite = load_suite(source)
+    suite = load_suite(source, config)
     if not suite.size:
         raise InconclusiveError(f"{source} has no cases.")
     return suite

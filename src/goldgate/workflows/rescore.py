@@ -23,7 +23,7 @@ from goldgate.runner.execution import execute
 from goldgate.runner.plan import Plan, make_plan
 from goldgate.runner.results import Job, error_result, prompt_hash, result_of
 from goldgate.runner.scheduler import Scheduler, Sink, run_concurrently
-from goldgate.store.assessing import counting_only
+from goldgate.store.assessing import counting_only, with_layout_of
 from goldgate.store.baselines import kept_answers, read_baseline
 from goldgate.store.run_file import RunFile
 from goldgate.store.runs import find_run
@@ -50,7 +50,10 @@ def rescore(
         threshold=old.threshold, case_threshold=old.case_threshold, repeats=old.repeats, trace=old.trace
     )
     plan = make_plan(
-        load_suite(source or _source_of(old, config)),
+        load_suite(
+            source or _source_of(old, config),
+            config if config.layout(old.suite) else with_layout_of(old, config),
+        ),
         old.target,
         config.overridden(threshold=threshold, case_threshold=case_threshold),
         revision=old.revision,

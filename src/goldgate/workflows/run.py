@@ -100,7 +100,7 @@ def prepare(request: RunRequest, config: Config) -> list[PreparedRun]:
     config, ids = config.overridden(**request.overrides), [*request.ids]
     for reference, flipped in ((request.failed_in, False), (request.flipped_in, True)):
         ids += _ids_from_run(config, reference, flipped) if reference else ()
-    loaded = request.suites or load_suites(config.sources(request.sources))
+    loaded = request.suites or load_suites(config.sources(request.sources), config)
     suites, selection = select(loaded, ids, request.tags, parse_shard(request.shard))
     if request.purpose == "release":
         check_group_names(config, loaded)
@@ -231,6 +231,8 @@ def _as_recorded(request: RunRequest, header: RunHeader, config: Config) -> RunR
     recorded = {name: getattr(header, name) for name in ("repeats", "threshold", "case_threshold")}
     recorded |= {"repeats": "auto"} if header.auto_repeats else {}
     recorded |= {"trace": True} if header.trace else {}
+    if layout := header.suite_layout:
+        recorded |= {"columns": layout.columns, "checks": list(layout.checks)}
     selection = header.selection or Selection()
     shard = selection.shard and f"{selection.shard.number}/{selection.shard.count}"
     return replace(

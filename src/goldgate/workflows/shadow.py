@@ -40,7 +40,7 @@ def shadow(
     request: ShadowRequest, config: Config, most: int, progress: Progress = SILENT
 ) -> SideBySideReport:
     config = config.overridden(**request.candidate.overrides)
-    ignored, suite = IgnoredFields(request.ignore), suite_to_run(request.source)
+    ignored, suite = IgnoredFields(request.ignore), suite_to_run(request.source, config)
     runs = _both_runs(request, suite, config, progress)
     new = current_results(runs[1].results())
     baseline = Column("baseline", runs[0].header, current_results(runs[0].results(), only=new))

@@ -24,6 +24,7 @@ SCHEMA = "goldgate.audit/v1"
 @click.command("audit")
 @click.argument("sources", metavar="[SUITE]...", nargs=-1, type=click.Path())
 @target_options
+@options.suite_layout
 @options.case_threshold
 @options.concurrency
 @options.timeout
@@ -45,7 +46,7 @@ def command(
 
     config = load_config().overridden(**limits)
     out = reserve_stdout()
-    suites = load_suites(config.sources(sources))
+    suites = load_suites(config.sources(sources), config)
     built = target.build(config) if target.given else None
     audits = [audit_suite(suite, built, config, case_threshold=case_threshold) for suite in suites]
     audit = Audit.combined(audits)

@@ -23,6 +23,7 @@ _USAGE = "Give two or more runs, or one suite with two or more targets, prompts 
 @click.command("compare", cls=KeepsTargetOrder)
 @click.argument("references", metavar="RUN RUN... | SUITE", nargs=-1, required=True, type=click.Path())
 @contender_options
+@options.suite_layout
 @click.option("--case", "only", metavar="ID", multiple=True, help="Show only this case side by side.")
 @options.repeats
 @options.trace
@@ -65,11 +66,11 @@ def command(
             )
         runs = runs_named(references, config)
     else:
-        suite = suite_to_run(references[0])
+        overrides = take_overrides(typed)
+        suite = suite_to_run(references[0], config.overridden(**overrides))
         targets = contenders(flags, config, suite.name)
         if not 2 <= len(targets) <= MAX_RUNS:
             raise click.UsageError(_USAGE if len(targets) < 2 else f"Compare at most {MAX_RUNS} at once.")
-        overrides = take_overrides(typed)
         request = RunRequest(suites=[suite], overrides=overrides, **typed)
         runs = run_contenders(request, targets, config, only, TerminalProgress())
     most = cases_to_show(limit, output_format, report_files)

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 @click.command("load")
 @click.argument("source", metavar="SUITE", type=click.Path(dir_okay=False))
 @target_options
+@options.suite_layout
 @click.option(
     "--mode", type=click.Choice(["burst", "batch", "paced", "deadline"]), default="burst", show_default=True
 )

@@ -12,6 +12,7 @@ from goldgate.config import load_config, take_overrides
 @click.command("run")
 @click.argument("sources", metavar="[SUITE]...", nargs=-1, type=click.Path())
 @target_options
+@options.suite_layout
 @options.threshold
 @options.case_threshold
 @options.tolerance

@@ -20,6 +20,7 @@ from goldgate.config import load_config, take_overrides
 @click.command("shadow")
 @click.argument("source", metavar="SUITE", type=click.Path(dir_okay=False))
 @target_options
+@options.suite_layout
 @click.option("--sample", type=click.IntRange(1), metavar="N", help="Replay this many cases [all].")
 @click.option("--seed", type=click.IntRange(0, 2**53), default=0, metavar="N", help="Chooses the sample [0].")
 @click.option("--against", metavar="RUN", help="The stored outputs to diff against [the baseline's run].")

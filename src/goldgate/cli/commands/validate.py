@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from goldgate.cli import options
 from goldgate.cli.output import format_option, print_json, print_text
 from goldgate.config import load_config
 from goldgate.errors import ExitCode, LoadError
@@ -17,8 +18,9 @@ SCHEMA = "goldgate.validation/v1"
 
 @click.command("validate")
 @click.argument("sources", metavar="[SUITE]...", nargs=-1)
+@options.suite_layout
 @format_option()
-def command(sources: tuple[str, ...], output_format: str) -> ExitCode:
+def command(sources: tuple[str, ...], output_format: str, **layout: Any) -> ExitCode:
     """Report every problem in suite files, without calling a target.
 
     A SUITE is a file, a folder or builtin:NAME. With none, the suites in goldgate.toml are read.
@@ -26,7 +28,8 @@ def command(sources: tuple[str, ...], output_format: str) -> ExitCode:
     from goldgate.suites.loader import load_suites
 
     try:
-        suites = load_suites(sources or load_config().sources(()))
+        config = load_config().overridden(**layout)
+        suites = load_suites(config.sources(sources), config)
     except LoadError as error:
         if output_format == "json":
             problems = [problem._asdict() for problem in error.problems]
@@ -47,6 +50,7 @@ def _facts(suite: "Suite") -> dict[str, Any]:
         "name": suite.name,
         "suite_hash": suite.hash,
         "cases": suite.size,
+        "drafts": [draft.id for draft in suite.drafts],
         "critical": suite.critical_count,
         "total_weight": suite.total_weight,
         "encoding": suite.encoding,
