@@ -17,7 +17,7 @@ from tests.support.suite_files import problems_in, saved
             '"policy.threshold" must be a number (at least 0 and at most 1), not "0.9". Remove the quotes.',
         ),
         ("[policy]\nthreshold = 85", "not 85. Thresholds run from 0 to 1"),
-        ("[run]\nrepeats = 0", '"run.repeats" must be a whole number (at least 1), not 0.'),
+        ("[run]\nrepeats = 0", '"run.repeats" must be a whole number (at least 1) or "auto", not 0.'),
         ("[run]\ntimeout = inf", "not Infinity."),
         ('[run]\ncache = "true"', 'must be true or false, not "true". Remove the quotes.'),
         ("[run]\nretrys = 1", 'unknown key "run.retrys". Did you mean "retries"?'),

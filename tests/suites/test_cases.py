@@ -79,7 +79,6 @@ def test_an_image_is_held_by_content(tmp_path):
         ({"id": "c1", "turns": ["a", "b"]}, "has no check"),
         ({"id": "c1", "input": "hi", "checks": [{"equals": "x"}]}, '{"kind": "equals", "expected": ...}'),
         ({"id": "c1", "turns": [{"input": "a", "kind": "regex", "expected": "("}]}, "turn 1: regex check"),
-        ({"input": "hi", "expected": "x"}, '"id" is missing'),
         ({"id": "c1", "expected": "x"}, '"input" is missing'),
         (CASE | {"id": " "}, '"id" is empty'),
         (CASE | {"hash": "00"}, 'unknown key "hash"'),

@@ -36,6 +36,8 @@ class Contents(NamedTuple):
     """The encoding that the file was taken to have. None for Unicode, which needs no guess."""
     has_heading: bool = False
     """Whether a Heading may be among the entries."""
+    separator: str = ","
+    """What stands between a table's cells."""
 
 
 class Problems:

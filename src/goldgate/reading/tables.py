@@ -121,7 +121,8 @@ def read_delimited(file: BinaryIO, name: str) -> Contents:
     if header is None:
         return Contents(line for line in lines_in(separator) if isinstance(line, Problem))
     mark = "." if separator == "," else _decimal_mark(lines_in(separator), header, separator)
-    return Contents(table_rows(lines_in(separator), header, name), True, mark, columns_of(header, name))
+    rows = table_rows(lines_in(separator), header, name)
+    return Contents(rows, True, mark, columns_of(header, name), separator=separator)
 
 
 def _header(lines: Iterator[Line | Problem]) -> Line | None:

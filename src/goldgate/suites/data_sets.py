@@ -11,7 +11,7 @@ import msgspec
 from goldgate.errors import did_you_mean
 from goldgate.json_paths import MISSING, lookup, parse_path
 from goldgate.phrasing import listed, quote
-from goldgate.reading.tables import column_name
+from goldgate.reading.tables import JSON_COLUMN, column_name
 from goldgate.reading.untyped import CellText, settled, structure_in
 from goldgate.records.hashes import content_hash
 from goldgate.records.responses import as_text
@@ -62,7 +62,7 @@ class ColumnMapping:
         """Raises CaseError."""
         self._columns, self._is_table = columns, bool(table_columns)
         self._unseen = set(columns.values())
-        self._known = dict.fromkeys(table_columns)
+        self._known = dict.fromkeys(_keys(table_columns))
         for field, path in columns.items():
             if field not in _FIELDS and field.partition(".")[0] not in _GROUPS:
                 hint = did_you_mean(field, _FIELDS) or " Write FIELD=COLUMN, as in input=question."
@@ -150,7 +150,7 @@ def give_ids(rows: Sequence[Row]) -> None:
 
 def proposed_mapping(row: Row, table_columns: Sequence[str], has_checks: bool) -> str | None:
     """For a first row that is plainly another tool's, rather than a case with a slip in it."""
-    row = dict.fromkeys(table_columns) | row
+    row = dict.fromkeys(_keys(table_columns)) | row
     own = _own_keys(row)
     foreign = [key for key in row if key not in own and key.partition(".")[0] not in _GROUPS]
     guesses = {field: path for field in _USUAL_NAMES if (path := _guess(row, field))}
@@ -166,6 +166,10 @@ def proposed_mapping(row: Row, table_columns: Sequence[str], has_checks: bool) -
         f"has columns of its own ({listed(foreign, 8)}). Say which is which, and the rest become metadata:\n"
         f"  {flags}{checks}\nor under its [[suites]] in goldgate.toml:\n  columns = {{ {table} }}"
     )
+
+
+def _keys(table_columns: Sequence[str]) -> list[str]:
+    return [column.removesuffix(JSON_COLUMN) for column in table_columns if column]
 
 
 def _guess(row: Row, field: str) -> str | None:

@@ -1,7 +1,7 @@
 """Writes cases so that loading the file gives the same cases back."""
 
 import io
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -61,19 +61,33 @@ def _yaml(rows: Rows) -> str:
 
 
 def _delimited(rows: Rows, separator: str) -> str:
-    import csv
-
     keys = list(dict.fromkeys(key for row in rows for key in row))
     json_keys = {key for row in rows for key in row if not _survives_as_cell(row, key)}
+    columns = [key + JSON_COLUMN * (key in json_keys) for key in keys]
     # Excel reads a CSV file as UTF-8 only when it starts with a byte-order mark.
-    output = io.StringIO()
-    output.write("\ufeff")
-    writer = csv.writer(output, delimiter=separator, lineterminator="\n")
-    writer.writerow(key + JSON_COLUMN * (key in json_keys) for key in keys)
+    return "\ufeff" + _csv([columns, *(_cells(row, columns) for row in rows)], separator)
+
+
+def table_lines(rows: Rows, columns: Sequence[str], separator: str) -> str:
+    """Rows for a table that has its header already. Raises ValueError for what its columns cannot hold."""
     for row in rows:
-        writer.writerow(
-            (_json if key in json_keys else as_text)(row[key]) if key in row else "" for key in keys
-        )
+        for key in row:
+            if key + JSON_COLUMN not in columns and not (key in columns and _survives_as_cell(row, key)):
+                raise ValueError(f'it has no column "{key + JSON_COLUMN * (key in columns)}"')
+    return _csv((_cells(row, columns) for row in rows), separator)
+
+
+def _cells(row: dict[str, Any], columns: Sequence[str]) -> Iterator[str]:
+    for column in columns:
+        key = column.removesuffix(JSON_COLUMN)
+        yield (as_text if key == column else _json)(row[key]) if key in row else ""
+
+
+def _csv(lines: Iterable[Iterable[str]], separator: str) -> str:
+    import csv
+
+    output = io.StringIO()
+    csv.writer(output, delimiter=separator, lineterminator="\n").writerows(lines)
     return output.getvalue()
 
 

@@ -6,6 +6,7 @@ import click
 import msgspec
 
 from goldgate.cli.output import format_option, print_json, print_text, write
+from goldgate.config import load_config
 from goldgate.reports.table import columns
 
 if TYPE_CHECKING:
@@ -85,7 +86,7 @@ def _load(source: str) -> "Suite":
     from goldgate.suites.loader import BUILTIN, load_suite
 
     is_bare_name = source.isidentifier()
-    return load_suite(BUILTIN + source if is_bare_name else source)
+    return load_suite(BUILTIN + source if is_bare_name else source, load_config())
 
 
 def _described(manifest: "Manifest") -> str:

@@ -59,7 +59,8 @@ def _facts(suite: "Suite") -> dict[str, Any]:
 
 
 def _summary(suite: "Suite") -> str:
+    drafts = f" and {counted(len(suite.drafts), 'draft')}" if suite.drafts else ""
     if not suite.size:
-        return f"{suite.source}: has no cases, so a run of it would be inconclusive"
+        return f"{suite.source}: has no cases{drafts}, so a run of it would be inconclusive"
     guess = f", read as {suite.encoding} (a guess: save it as UTF-8 to be sure)" if suite.encoding else ""
-    return f"{suite.source}: valid, {counted(suite.size, 'case')}, hash {suite.hash}{guess}"
+    return f"{suite.source}: valid, {counted(suite.size, 'case')}{drafts}, hash {suite.hash}{guess}"
