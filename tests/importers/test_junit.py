@@ -1,9 +1,11 @@
 import json
 import subprocess
 import sys
+from datetime import datetime
 
 import pytest
 
+from goldgate.importers.junit import read_junit
 from tests.support.hub import hub_server
 
 TESTS = """
@@ -96,6 +98,30 @@ def test_a_hub_takes_an_imported_run(project, tmp_path):
         assert project.run("gate", "--hub", hub.url, "--revision", "a", env=env).code == 1
 
 
+@pytest.mark.parametrize(
+    ("written", "utc"),
+    [
+        ("2020-01-02T10:36:56 UTC", "10:36:56"),
+        ("2 Jan 2020 10:36:56 GMT", "10:36:56"),
+        ("Thu, 02 Jan 2020 10:36:56 +0100", "09:36:56"),
+        ("2020-01-02T10:36:56.0000000-02:00", "12:36:56"),
+        ("Thu Jan 02 10:36:56 CET 2020", None),
+        ("01/02/2020 10:36:56 AM", None),
+    ],
+)
+def test_a_time_is_read_as_runners_spell_it(project, written, utc):
+    path = project.write("bot.xml", f'<testsuite timestamp="{written}"><testcase name="t"/></testsuite>')
+    meant = datetime.fromisoformat(f"2020-01-02T{utc}Z" if utc else "2020-01-02T10:36:56").astimezone()
+    assert read_junit([path], False).answered_at == meant
+
+
+def test_a_test_with_an_empty_title_keeps_its_result(project):
+    tests = '<testcase classname="a" name=""/><testcase classname="b" name=""><failure/></testcase>'
+    finished = imported(project, xml=f"<testsuite>{tests}</testsuite>")
+    assert statuses(finished) == {"a::(unnamed)": "passed", "b::(unnamed)": "failed"}
+    assert imported(project, xml='<testsuite><testcase classname="" name=""/></testsuite>').code == 0
+
+
 def test_an_old_report_is_stale_evidence(project):
     xml = '<testsuite timestamp="2020-01-02T03:04:05+01:00"><testcase name="t"/></testsuite>'
     imported(project, "--threshold", "1", "--revision", "a", xml=xml)
@@ -169,6 +195,7 @@ def test_a_status_alone_can_fail_a_test(project, status):
         ('<!DOCTYPE a [<!ENTITY b "c"><!ENTITY d "&b;&b;">]><testsuite name="&d;"/>', "DOCTYPE"),
         ('<!DOCTYPE a [<!ENTITY b SYSTEM "own.txt">]><testsuite>&b;</testsuite>'.encode("utf-16"), "DOCTYPE"),
         ('<testsuite>\n<testcase name="t"/>', "bot.xml:2: is not whole XML"),
+        ('<testsuite timestamp="soon"/>', "is no time"),
         ("<html/>", "is not JUnit XML"),
     ],
 )

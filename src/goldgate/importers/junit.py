@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Any, NoReturn
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser
 
+import dateutil.parser
+
 from goldgate.decoding import read_text
 from goldgate.errors import InputError, LoadError, Problem
 from goldgate.importers.conversion import UniqueNames
@@ -42,8 +44,7 @@ def read_junit(paths: Sequence[Path], ignore_skipped: bool) -> ExternalRun:
         root = _parsed(path)
         times.append(_time_of(root, path))
         for test in _tests(root):
-            # pytest leaves a nameless entry for the test that it was running when interrupted.
-            finished = finished and bool(test.get("name"))
+            finished = finished and not _was_interrupted(test)
             if not (ignore_skipped and _is_skipped(test)):
                 results.append(_result(test, names.take(_name_of(test)), len(results)))
         if absent := _absent_tests(root, ignore_skipped):
@@ -139,6 +140,11 @@ def _name_of(test: Element) -> str:
     return "::".join(filter(None, (test.get("classname"), test.get("name") or _UNNAMED)))
 
 
+def _was_interrupted(test: Element) -> bool:
+    """pytest gives the test that it was running no name at all. An empty one is a title, as in Jest."""
+    return "name" not in test.attrib
+
+
 def _is_skipped(test: Element) -> bool:
     is_marked = test.find("skipped") is not None or test.get("status", "").lower() in _NOT_RUN
     return is_marked and not any(map(_shows_fault, test))
@@ -152,7 +158,7 @@ def _result(test: Element, case_id: str, index: int) -> Result:
         return Errored(error=Error("target", _message(error)), **shared)
     if _is_skipped(test):
         return Errored(error=Error("not_run", f"skipped: {_message(test.find('skipped'))}"), **shared)
-    if not test.get("name"):
+    if _was_interrupted(test):
         return Errored(error=Error("not_run", "the runner stopped during this test"), **shared)
     passed = failure is None and test.get("status", "").lower() not in _WENT_WRONG
     outcome = CheckOutcome("test", float(passed), passed, "it passed" if passed else _message(failure))
@@ -173,12 +179,14 @@ def _milliseconds(test: Element) -> float | None:
 
 
 def _time_of(root: Element, path: Path) -> datetime:
-    """The earliest timestamp, read as local time if it names no zone; failing that, the file's own time."""
+    """The earliest timestamp, or failing that the file's own time."""
     times = [datetime.fromtimestamp(path.stat().st_mtime, UTC)]
     for suite in _suites(root):
-        if written := suite.get("timestamp"):
+        if written := suite.get("timestamp", "").strip():
             try:
-                times.append(datetime.fromisoformat(written).astimezone(UTC))
+                # A name such as CST stands for several zones, so without an offset the time is local.
+                time = dateutil.parser.parse(written, tzinfos=lambda name, offset: offset)
+                times.append(time.astimezone(UTC))
             except (ValueError, OverflowError):
                 message = (
                     f'{path}: the timestamp "{written}" is no time such as 2026-01-31T09:00:00Z. Correct it.'
