@@ -198,6 +198,8 @@ class GateCheckView(Struct, frozen=True, kw_only=True):
     strict: bool
     decision: str
     cause: str
+    runs: dict[str, str] = {}
+    """By suite, the id of the run that was read."""
 
 
 class AlertView(Struct, frozen=True, kw_only=True):

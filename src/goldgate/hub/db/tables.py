@@ -84,6 +84,7 @@ gate_checks = Table(
     Column("decision", Text, nullable=False),
     Column("could_block", Boolean, nullable=False),
     Column("cause", AnyText, nullable=False),
+    Column("runs", Record(dict[str, str]), nullable=False, server_default="{}"),
     Index("gate_checks_by_time", "project", "asked_at", "decision", "could_block"),
 )
 

@@ -50,6 +50,7 @@ def answer_gate(
         decision=verdict.decision,
         could_block=compared or verdict.decision != "pass",
         cause=verdict.cause,
+        runs={suite.name: suite.assessment.header.id for suite in verdict.suites if suite.assessment},
     )
     if record:
         with database.writing() as connection:

@@ -12,6 +12,7 @@ from goldgate.hub.db.tables import gate_checks
 from goldgate.hub.gate import checks
 from goldgate.hub.gate.assessments import gate_context
 from goldgate.hub.projects import get_project
+from goldgate.hub.runs.stored import runs_held
 from goldgate.hub.settings import Hub
 from goldgate.hub.web.paging import PageQuery, paged
 from goldgate.hub.web.parameters import PROJECT_API, Paging, ProjectName, Revision
@@ -80,4 +81,5 @@ def list_gate_checks(database: Database, project: ProjectName, query: Paging) ->
 def show_gate_checks(database: Database, visitor: Visitor, project: ProjectName, query: PageQuery) -> Page:
     get_project(database, project)
     found = paged(list_gate_checks(database, project, query.rows), query.page)
-    return page("gate_checks.html", visitor, project=project, checks=found)
+    held = runs_held(database, project, (run_id for check in found.items for run_id in check.runs.values()))
+    return page("gate_checks.html", visitor, project=project, checks=found, held=held)

@@ -1,6 +1,6 @@
 """Reads stored runs and their results."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from hashlib import blake2b
 
@@ -103,6 +103,13 @@ def list_runs(
     query = _RUN_ROWS.where(runs.c.project == project, *where)
     query = query.order_by(runs.c.evidence_time.desc(), runs.c.key.desc())
     return database.records(StoredRun, paging.of(query) if paging else query)
+
+
+def runs_held(database: Database, project: str, run_ids: Iterable[str]) -> set[str]:
+    """Those that a page can link to. A baseline or a gate check may outlive its run."""
+    return set(
+        database.scalars(select(runs.c.id).where(runs.c.project == project, runs.c.id.in_(set(run_ids))))
+    )
 
 
 def newest_runs(database: Database, project: str, *where: ColumnElement[bool]) -> list[StoredRun]:
