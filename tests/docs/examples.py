@@ -4,6 +4,7 @@ LANGUAGE title=FILE   is written to that file
 sh                    is run. A line that ends in `# exit N` must exit so, and any other with 0
 sh cwd=examples/x     is run in a copy of that folder, as is the rest of the page
 sh manual             needs a server, a key or a download, or never ends: only its flags are checked
+text printed          quotes lines that the last block to run printed; `...` stands for any text
 python                is run; `python fragment` is only compiled
 toml                  must fit the configuration's schema, unless its title names another file
 jsonl                 must load as a suite, unless it holds answers or another tool's samples
@@ -25,7 +26,7 @@ from goldgate.cli.config_schema import config_schema
 from goldgate.suites.loader import load_suite
 from tests.support.needs import ROOT
 
-_MARKS = {"title", "cwd", "manual", "fragment"}
+_MARKS = {"title", "cwd", "manual", "fragment", "printed"}
 _EXPECTED_EXIT = re.compile(r"(?m)^(.*\S) +# exit (\d+)$")
 _PRELUDE = """set -eo pipefail
 trap 'echo "exit $?: $BASH_COMMAND" >&2' ERR
@@ -33,9 +34,10 @@ exited() { [ "$1" = "$2" ] || { echo "exit $1 where the page says $2" >&2; exit 
 """
 
 
-def run_examples(page, scratch):
+def run_examples(page, scratch, **variables):
     folder = scratch / "project"
     folder.mkdir()
+    output = ""
     # The proxy is a port that is held and never listens, so a call to another host fails here.
     with socket.socket() as dead_end:
         dead_end.bind(("127.0.0.1", 0))
@@ -50,17 +52,26 @@ def run_examples(page, scratch):
                 path.parent.mkdir(parents=True, exist_ok=True)
                 path.write_text(block.text, encoding="utf-8")
             _check_content(block, scratch)
+            if "printed" in block.marks:
+                _check_quotation(block, output)
             if command := _command_for(block):
                 finished = subprocess.run(
                     command,
                     cwd=folder,
-                    env=environment,
+                    env=environment | variables,
                     input="",
                     capture_output=True,
                     text=True,
                     timeout=300,
                 )
                 assert finished.returncode == 0, f"{block.place}:\n{finished.stdout}\n{finished.stderr}"
+                output = finished.stdout
+
+
+def _check_quotation(block, output):
+    for line in block.text.splitlines():
+        pattern = ".*".join(map(re.escape, line.split("...")))
+        assert re.search(f"(?m)^{pattern}$", output), f"{block.place}: {line!r} is not printed:\n{output}"
 
 
 def _environment(home, proxy):

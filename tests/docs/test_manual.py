@@ -13,7 +13,10 @@ def calls_on(path):
     return [call for text in Page(path).shell_text() for call in calls_in(text)]
 
 
-@each_page
+# The tutorial needs a judge, so test_tutorial.py runs it.
+@pytest.mark.parametrize(
+    "path", [path for path in PATHS if path.stem != "tutorial"], ids=lambda path: path.name
+)
 def test_examples_run(path, tmp_path):
     run_examples(Page(path), tmp_path)
 

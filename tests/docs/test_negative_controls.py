@@ -21,6 +21,7 @@ def page_of(tmp_path, text):
         ("sh", "true  # exit 1\ntrue", "exit 0 where the page says 1"),
         ("sh", "goldgate gate  # exit 1", "exit 2 where the page says 1"),
         ("sh manaul", "true", "unknown mark"),
+        ("sh", "echo FAIL: 3 of 4\n```\n```text printed\nPASS: ... of 4", "is not printed"),
         ("python", "import goldgate\ngoldgate.ship()", "AttributeError"),
         ("toml", "[policy]\ntolerence = 1", "tolerence"),
         ("toml", "[canary]\nstep = 1", "step"),
