@@ -4,7 +4,7 @@
 
 Each contender has a provider of its own on loopback, which counts what it answered and refused. They mostly
 wait, so they run side by side, each starting once the one before has made a call. The whole process is timed.
-Prints the table of docs/running.md, and exits 1 if goldgate misses a goal.
+Prints the table of docs/speed.md, and exits 1 if goldgate misses a goal.
 """
 
 import argparse
