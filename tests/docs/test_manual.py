@@ -35,3 +35,8 @@ def test_every_command_is_in_the_manual():
     shown = {resolve(call)[0] for path in PATHS for call in calls_on(path)}
     groups = {names[:-1] for names in shown}
     assert sorted(set(all_commands()) - shown - groups) == []
+
+
+def test_every_page_is_in_the_index():
+    index = (ROOT / "README.md").read_text(encoding="utf-8").partition("## Manual")[2]
+    assert [path.name for path in PATHS[1:] if f"(docs/{path.name}" not in index] == []
