@@ -15,6 +15,7 @@ from sqlalchemy import (
 )
 
 from goldgate.hub.db.columns import AnyText, Moment, Record
+from goldgate.hub.drafts.form import DraftForm
 from goldgate.leaderboard.arena import ArenaCopy
 from goldgate.leaderboard.entries import BoardEntry, CaseOutcome
 from goldgate.leaderboard.suite_copy import SuiteCopy, SuiteOutline
@@ -315,6 +316,20 @@ arena_copies = Table(
     metadata,
     project_column(primary_key=True),
     Column("arena", Record(ArenaCopy), nullable=False),
+)
+
+drafts = Table(
+    "drafts",
+    metadata,
+    project_column(primary_key=True),
+    Column("id", AnyText, primary_key=True),
+    Column("state", Text, nullable=False),
+    Column("version", Integer, nullable=False),
+    Column("written_by", AnyText, nullable=False),
+    Column("written_at", Moment, nullable=False),
+    # What was typed, to edit it again, and the row of a suite file that it gave.
+    Column("form", Record(DraftForm), nullable=False),
+    Column("suite_row", Record(dict), nullable=False),
 )
 
 tokens = Table(
