@@ -4,6 +4,7 @@ import pytest
 
 from goldgate.client.failure_files import read_failure
 from goldgate.errors import InputError
+from goldgate.hub.web.prose import markdown
 
 ENTRY = """\
 ---
@@ -47,3 +48,38 @@ def test_an_entry_reads_the_same_however_it_was_saved(project, saved):
 def test_a_bad_entry_names_its_fault(project, text, words):
     with pytest.raises(InputError, match=words):
         read_failure(project.write("failures/loop.md", text))
+
+
+@pytest.mark.parametrize(
+    ("written", "source"),
+    [
+        ("Ticket #4112", "Ticket #4112"),
+        ("#4112", "#4112"),
+        ("Ticket # 4112", "Ticket # 4112"),
+        ("PR #7 and #support  # ask Kim first", "PR #7 and #support"),
+        ("Ticket 4112 # not for the page", "Ticket 4112"),
+        ("'Ticket #4112' #note", "Ticket #4112"),
+    ],
+)
+def test_a_number_sign_in_the_source_is_text_and_a_comment_is_not(project, written, source):
+    text = ENTRY.replace('"Ticket: 007"', written).replace("Fixed", "Fixed #today")
+    entry = read_failure(project.write("failures/loop.md", text))
+    assert (entry.source, entry.status) == (source, "fixed")
+
+
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [
+        (
+            "[the *fix*](../docs/fix.md) [b](https://b.test)",
+            'the <em>fix</em> (<code>../docs/fix.md</code>) <a href="https://b.test">b</a>',
+        ),
+        ("![chart](img/<b>.png)", "Image: chart (<code>img/&lt;b&gt;.png</code>)"),
+        ("![chart](https://b.test/c.png)", '<a href="https://b.test/c.png">Image: chart</a>'),
+        ("[![CI](ci.svg)](https://b.test)", '<a href="https://b.test">Image: CI</a>'),
+        ("[run](/projects/shop)", "run (<code>/projects/shop</code>)"),
+        ("| day | n |\n|:-|-:|\n| Mon | 3 |", '<td>Mon</td>\n<td class="num">3</td>'),
+    ],
+)
+def test_an_account_has_tables_and_no_link_or_image_that_would_break(written, shown):
+    assert shown in markdown(written, on_hub=False)

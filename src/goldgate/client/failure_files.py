@@ -13,6 +13,7 @@ from goldgate.records.hub import PublishedFailure
 from goldgate.validation import read_table
 
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$(.*)", re.DOTALL | re.MULTILINE)
+_COMMENT = re.compile(r"\s#(?:\s+[^\s\d].*|\s*)$")
 _TITLE = re.compile(r"\A\s*#[^\S\n]+(.+)")
 _LESSON = re.compile(r"^#{1,6}[^\S\n]+lessons?(?:\slearn(?:ed|t))?:?[^\S\n]*$", re.IGNORECASE | re.MULTILINE)
 _ACCOUNT = re.compile(r"\A\s*#{2,6}[^\S\n]+account:?[^\S\n]*$", re.IGNORECASE | re.MULTILINE)
@@ -45,12 +46,22 @@ def _front_matter(text: str, path: Path) -> dict[str, Any]:
         ) from error
     if not isinstance(table, dict):
         raise InputError(f"{path}:2: write the lines between the --- as `name: value`.")
-    fields = {name.lower(): value for name, value in table.items() if value != ""}
+    fields = {name.lower(): value for name, value in (table | _numbered(text)).items() if value != ""}
     if "run" in fields:
         fields["run_id"] = fields.pop("run")
     if isinstance(fields.get("status"), str):
         fields["status"] = fields["status"].lower()
     return fields
+
+
+def _numbered(text: str) -> dict[str, str]:
+    """Free text such as `Ticket #4112`, which YAML cuts at the #. A comment has a space after its #."""
+    whole = {}
+    for name, value in yaml.compose(text, yaml.BaseLoader).value:
+        if name.value.lower() in ("source", "title") and value.id == "scalar" and not value.style:
+            rest = text[value.end_mark.index :].partition("\n")[0]
+            whole[name.value] = (value.value + _COMMENT.sub("", rest)).strip()
+    return whole
 
 
 def _sections(body: str) -> dict[str, Any]:
