@@ -2,7 +2,13 @@ import json
 
 import pytest
 
+from goldgate.config import load_config
+from goldgate.errors import InputError
+from goldgate.hub.evidence.site import write_site
+from goldgate.hub.local import local_evidence
+from goldgate.leaderboard.boards import Leaderboards
 from tests.support.browser import tab
+from tests.support.team import ALL, Team
 
 
 @pytest.fixture
@@ -64,12 +70,40 @@ def test_from_a_hub_answers_stay_out_even_where_the_hub_shows_them(project, hub,
     done = project.run(
         "publish", "site", "--hub", hub.url, "--project", shop.project, env={"GOLDGATE_TOKEN": shop.token}
     )
+    assert f"private on the hub: {shop.project}." in done.err
     assert f"The site shows {shop.project}. It quotes no prompt or answer." in done.out
     assert "SECRET" not in "".join(published(project).values())
 
 
-def test_someone_elses_index_is_not_overwritten(project):
-    project.write("site/index.html", "our home page")
+@pytest.mark.parametrize("name", ["index.html", "evidence.json"])
+def test_someone_elses_file_is_not_overwritten(project, name):
+    project.write(f"site/{name}", '{"ours": 1}')
     done = project.run("publish", "site")
-    assert (done.code, published(project)) == (3, {"index.html": "our home page"})
-    assert "was not written by goldgate" in done.err
+    assert (done.code, published(project)) == (3, {name: '{"ours": 1}'})
+    assert f"{name}: was not written by goldgate" in done.err
+
+
+def test_our_own_file_is_replaced_even_when_damaged(tmp_path):
+    with Team(tmp_path, in_git=False) as team:
+        team.write("site/evidence.json", '<<<<<<< HEAD\n{\n  "schema": "goldgate.evidence/v1",')
+        assert write_site(local_evidence(load_config()), Leaderboards(projects=()), tmp_path / "site")
+    assert json.loads((tmp_path / "site/evidence.json").read_text())["projects"]
+
+
+def test_local_files_deny_nothing_that_only_a_hub_records_and_date_alerts_by_their_runs(tmp_path):
+    with Team(tmp_path, in_git=False) as team:
+        team.run()
+        quiet = local_evidence(load_config())
+        team.write("bot.txt", ALL)
+        team.run()
+        evidence = local_evidence(load_config())
+    assert "no hub was asked" in quiet.alerts_text and "on record" not in quiet.alerts_text
+    assert quiet.projects[0].posture.text.endswith("only a hub records gate checks, and no hub was asked")
+    assert [alert.raised_at for alert in evidence.alerts] == [evidence.projects[0].suites[0].trend[-1].at]
+
+
+def test_a_misspelt_project_is_refused(tmp_path):
+    with Team(tmp_path, in_git=False):
+        assert local_evidence(load_config(), "shop").projects[0].name == "shop"
+        with pytest.raises(InputError, match=r'no project named "shpo". Did you mean "shop"'):
+            local_evidence(load_config(), "shpo")

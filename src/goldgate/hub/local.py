@@ -11,7 +11,7 @@ from goldgate.client.failure_files import failure_paths
 from goldgate.client.push import Push, in_sending_order, is_checkout, push_folder, run_paths
 from goldgate.client.upload import RunUpload
 from goldgate.config import CONFIG_NAME, Config, load_config
-from goldgate.errors import InputError
+from goldgate.errors import InputError, did_you_mean
 from goldgate.hub import canary, failures
 from goldgate.hub.access.visitor import OPERATOR, Visitor
 from goldgate.hub.changes import ChangeBatch
@@ -26,6 +26,7 @@ from goldgate.hub.runs.mirror import forget_runs, mirror_runs
 from goldgate.hub.settings import Hub
 from goldgate.judge.calibrations import calibrations_folder
 from goldgate.leaderboard.evidence_files import evidence_paths
+from goldgate.phrasing import listed, quote
 from goldgate.records.calibration import CalibrationFiles, LabelBatch
 from goldgate.records.canary import TransitionBatch, TransitionReceipt
 from goldgate.records.evidence import Evidence
@@ -240,10 +241,23 @@ def local_evidence(config: Config, project: str | None = None, *, answers: bool 
         pushed = push_folder(DirectDestination(changes.hub), config, project)
         if pushed.problems:
             raise InputError("\n".join(pushed.problems))
+        if project and not (pushed.runs or pushed.replays or pushed.new_transitions):
+            _refuse_unknown(
+                project, config, Push(DirectDestination(hub), config).open_runs(run_paths(config))
+            )
         hub.folder.configs = dict.fromkeys(pushed.projects, config)
         mirror_folder(database, project or config.project, config)
         changes.review()
-        return evidence_for(hub, OPERATOR, answers=answers, source="local run files")
+        return evidence_for(hub, OPERATOR, answers=answers, from_files=True)
+
+
+def _refuse_unknown(project: str, config: Config, runs: list[RunFile]) -> None:
+    """A folder that names no project, in its configuration or in a run, may be given any name."""
+    known = {run.header.project for run in runs}
+    known |= {config.file.project} if config.file.project else set()
+    if known and project not in known:
+        hint = did_you_mean(project, known) or f" It holds {listed(sorted(known))}."
+        raise InputError(f"--project: this folder has no project named {quote(project)}.{hint}")
 
 
 def _changed(now: Stamps, before: Stamps) -> list[Path]:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from goldgate.cli.output import format_option, print_json, print_text
+from goldgate.cli.output import format_option, print_json, print_text, tell
 from goldgate.phrasing import listed
 
 
@@ -42,10 +42,17 @@ def command(folder: Path, url: str | None, project: str | None, answers: bool, o
         )
     changed = write_site(evidence, leaderboards, folder)
     projects = [found.name for found in evidence.projects]
+    private = [found.name for found in evidence.projects if url is not None and not found.public]
+    if private:
+        tell(
+            f"Warning: the site shows what is private on the hub: {listed(private, len(private))}. "
+            "To publish only public projects, unset GOLDGATE_TOKEN; to publish one, give --project."
+        )
     quotes = any(suite.examples for found in evidence.projects for suite in found.suites)
     if output_format == "json":
         files = [{"path": str(folder / name), "changed": is_new} for name, is_new in changed.items()]
-        print_json({"schema": "goldgate.publish/v1", "projects": projects, "answers": quotes, "files": files})
+        shown = {"projects": projects, "private_projects": private, "answers": quotes}
+        print_json({"schema": "goldgate.publish/v1", **shown, "files": files})
         return
     for name, is_new in changed.items():
         print_text(f"{'Wrote' if is_new else 'Unchanged:'} {folder / name}")

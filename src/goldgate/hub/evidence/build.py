@@ -1,15 +1,18 @@
 """The one function behind the evidence in the API, the page, the terminal and the static site."""
 
 from collections.abc import Sequence
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
+
+from msgspec.structs import replace
 
 from goldgate.hub.access.visitor import Visitor
 from goldgate.hub.alerts.review import WINDOW, list_alerts
-from goldgate.hub.db.tables import alerts
+from goldgate.hub.db.tables import alerts, runs
 from goldgate.hub.evidence.gaps import gaps_of
 from goldgate.hub.evidence.project import ProjectReading, read_project
 from goldgate.hub.failures import list_failures
-from goldgate.hub.projects import visible_projects
+from goldgate.hub.projects import policy_of, visible_projects
+from goldgate.hub.runs.stored import list_runs
 from goldgate.hub.settings import Hub
 from goldgate.hub.web.parameters import Paging
 from goldgate.phrasing import counted
@@ -26,9 +29,12 @@ def evidence_for(
     project: str | None = None,
     *,
     answers: bool | None = None,
-    source: str = "the hub's records",
+    from_files: bool = False,
 ) -> Evidence:
-    """What `visitor` may see of one project, or of all. `answers` None quotes cases as each project chose."""
+    """What `visitor` may see of one project, or of all. `answers` None quotes cases as each project chose.
+
+    `from_files` says that the hub was filled just now from a folder, which holds no gate check and no alert.
+    """
     database, now = hub.database, datetime.now(UTC)
     projects = visible_projects(database, visitor, project)
 
@@ -43,18 +49,21 @@ def evidence_for(
     resolved = list_alerts(
         database, theirs, alerts.c.resolved_at >= now - WINDOW, paging=Paging(limit=_RESOLVED_SHOWN)
     )
+    if from_files:
+        readings = list(map(_without_gate_checks, readings))
+        still_open = _dated_by_their_runs(hub, projects, still_open)
     failures = [entry for view in projects for entry in list_failures(database, view.name)]
     return Evidence(
         schema=EVIDENCE_SCHEMA,
         headline=_headline(readings, len(still_open)),
         projects=tuple(reading.evidence for reading in readings),
         alerts=(*still_open, *resolved),
-        alerts_text=_alerts_text(still_open, resolved),
+        alerts_text=_local_alerts_text(still_open) if from_files else _alerts_text(still_open, resolved),
         caveats=gaps_of(readings, hub.left_out.seen_by(visitor)),
         failures=tuple(sorted(failures, key=lambda entry: entry.date, reverse=True)),
         failures_text=_failures_text(failures),
         terms=TERMS,
-        provenance=_provenance(readings, source, now),
+        provenance=_provenance(readings, "local run files" if from_files else "the hub's records", now),
     )
 
 
@@ -79,6 +88,31 @@ def _headline(readings: Sequence[ProjectReading], open_alerts: int) -> Headline:
     )
 
 
+def _without_gate_checks(reading: ProjectReading) -> ProjectReading:
+    posture = reading.evidence.posture
+    text = f"declared {posture.declared}; only a hub records gate checks, and no hub was asked"
+    return reading._replace(evidence=replace(reading.evidence, posture=replace(posture, text=text)))
+
+
+def _dated_by_their_runs(
+    hub: Hub, projects: Sequence[ProjectView], found: Sequence[AlertView]
+) -> list[AlertView]:
+    max_age = {view.name: timedelta(hours=policy_of(view).max_age_hours) for view in projects}
+    dated = []
+    for alert in found:
+        (run,) = list_runs(hub.database, alert.project, runs.c.id == alert.run_id)
+        wait = max_age[alert.project] if alert.kind == "staleness" else timedelta()
+        dated.append(replace(alert, raised_at=run.header.evidence_time + wait))
+    return sorted(dated, key=lambda alert: alert.raised_at, reverse=True)
+
+
+def _local_alerts_text(still_open: Sequence[AlertView]) -> str:
+    found = f"{counted(len(still_open), 'open alert')}, dated by those runs" if still_open else "no alert"
+    return (
+        f"The latest runs give rise to {found}. Only a hub keeps a history of alerts, and no hub was asked."
+    )
+
+
 def _alerts_text(still_open: Sequence[AlertView], resolved: Sequence[AlertView]) -> str:
     if not still_open and not resolved:
         return (
@@ -100,17 +134,17 @@ def _failures_text(failures: Sequence[FailureView]) -> str:
 
 
 def _provenance(readings: Sequence[ProjectReading], source: str, now: datetime) -> Provenance:
-    runs, results = sum(reading.runs for reading in readings), sum(reading.results for reading in readings)
+    run_count, results = sum(one.runs for one in readings), sum(one.results for one in readings)
     return Provenance(
         generated_at=now,
         window_days=WINDOW.days,
         source=source,
-        runs=runs,
+        runs=run_count,
         results=results,
         goldgate_version=__version__,
         text=(
             f"Generated {now:%Y-%m-%d %H:%M} UTC by goldgate {__version__} from {source}: "
-            f"{counted(runs, 'run')} and {counted(results, 'result')} in the last {WINDOW.days} days."
+            f"{counted(run_count, 'run')} and {counted(results, 'result')} in the last {WINDOW.days} days."
         ),
     )
 

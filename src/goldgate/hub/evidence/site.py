@@ -1,5 +1,6 @@
 """The evidence page as a static site: one HTML file that needs nothing else, and its JSON."""
 
+import re
 from base64 import b64encode
 from hashlib import sha256
 from pathlib import Path
@@ -16,13 +17,16 @@ from goldgate.records.evidence import Evidence
 from goldgate.store.atomic import write_atomically
 
 JSON_NAME = "evidence.json"
-_MARK = b'<meta name="generator" content="goldgate">'
+_MARKS = {
+    ".html": re.compile(rb'<meta name="generator" content="goldgate">'),
+    # Searched for, not decoded, so that a file of ours with a merge conflict is still replaced.
+    ".json": re.compile(rb'"schema":\s*"goldgate\.(?:evidence|leaderboards)/'),
+}
 
 
 def write_site(evidence: Evidence, leaderboards: Leaderboards, folder: Path) -> dict[str, bool]:
     """Returns, for each file, whether its bytes changed. One that would stay the same is not touched."""
     try:
-        _refuse_to_overwrite(folder / "index.html")
         earlier = _published_in(folder)
         if earlier and _undated(earlier) == _undated(evidence):
             evidence = earlier
@@ -30,9 +34,10 @@ def write_site(evidence: Evidence, leaderboards: Leaderboards, folder: Path) -> 
         files = {JSON_NAME: _json(evidence), "index.html": index}
         # A board that was withdrawn must not stay in the site.
         if leaderboards.projects or _is_ours(folder / "leaderboard.html"):
-            _refuse_to_overwrite(folder / "leaderboard.html")
             page = _static_page("leaderboard.html", leaderboards=leaderboards, project=None)
             files |= {"leaderboard.json": _json(leaderboards), "leaderboard.html": page}
+        for name in files:
+            _refuse_to_overwrite(folder / name)
         return {name: _write(folder / name, content) for name, content in files.items()}
     except OSError as error:
         raise InputError(f"{folder}: cannot be written: {error.strerror}. Name another folder.") from error
@@ -50,7 +55,7 @@ def _static_page(template: str, **context: object) -> bytes:
 
 
 def _is_ours(page: Path) -> bool:
-    return page.is_file() and _MARK in page.read_bytes()
+    return page.is_file() and bool(_MARKS[page.suffix].search(page.read_bytes()))
 
 
 def _refuse_to_overwrite(page: Path) -> None:
@@ -61,7 +66,7 @@ def _refuse_to_overwrite(page: Path) -> None:
 def _published_in(folder: Path) -> Evidence | None:
     try:
         return msgspec.json.decode((folder / JSON_NAME).read_bytes(), type=Evidence)
-    except (FileNotFoundError, ValueError):
+    except (FileNotFoundError, ValueError, RecursionError):
         return None
 
 
