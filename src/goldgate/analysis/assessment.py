@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from datetime import date
 from fractions import Fraction
+from itertools import chain
 
 from msgspec import Struct
 
@@ -116,13 +117,14 @@ def assess(summary: Summary, baseline: Baseline | None, policy: Policy, today: d
     max_broken = policy.limit_of(header.suite, "max_broken")
     # What some of the cases take, or take under a canary's traffic, is not what the baseline measured.
     is_like = header.purpose == "release" and not header.partial
+    comparison = compare(summary, baseline, policy.tolerance_of(header.suite), left_out) if baseline else None
+    # A case that has just broken is the most telling example of its cause.
+    examples = chain(comparison.breaks.broken if comparison else (), summary.cases)
     return Assessment(
         header=header,
         footer=summary.footer,
         figures=summary.figures,
-        comparison=compare(summary, baseline, policy.tolerance_of(header.suite), left_out)
-        if baseline
-        else None,
+        comparison=comparison,
         quarantined=quarantined,
         score=None if score is None else float(score),
         coverage=None if coverage is None else float(coverage),
@@ -148,7 +150,7 @@ def assess(summary: Summary, baseline: Baseline | None, policy: Policy, today: d
             ids_where(lambda case: any(one.advisory_failed for one in case.repeats)),
         ),
         failures=failure_groups(
-            counts, ((i, row.summary) for i, row in summary.cases.items() if i not in left_out)
+            counts, ((i, summary.cases[i].summary) for i in examples if i not in left_out)
         ),
     )
 

@@ -51,6 +51,10 @@ class SuiteVerdict(Struct, frozen=True):
         return self.causes[0].state
 
     @property
+    def standing(self) -> str:
+        return self.state + ", advisory" * (not self.gating) + ", overridden" * bool(self.override)
+
+    @property
     def counts(self) -> bool:
         return self.gating and self.override is None
 

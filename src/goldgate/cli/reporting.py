@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 _FORMAT_BY_SUFFIX = {".json": "json", ".xml": "junit", ".md": "markdown", ".html": "html", ".txt": "text"}
 
+verbose_option = click.option("--verbose", "-v", is_flag=True, help="The whole report of a pass, too.")
+
 
 def report_options(command: Callable[..., Any]) -> Callable[..., Any]:
     """Adds `output_format` and `report_files`."""
@@ -39,9 +41,13 @@ def reserve_stdout() -> TextIO:
 
 
 def deliver(
-    report: "Renderable", output_format: str, report_files: Sequence[Path] = (), out: TextIO | None = None
+    report: "Renderable",
+    output_format: str,
+    report_files: Sequence[Path] = (),
+    out: TextIO | None = None,
+    brief: bool = False,
 ) -> int:
-    """Returns the verdict's exit code."""
+    """Returns the verdict's exit code. `brief` shortens a pass in the terminal, and never in a file."""
     from goldgate.store.atomic import write_atomically
 
     for path in report_files:
@@ -50,7 +56,7 @@ def deliver(
         )
     if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
         _append_summary(report, summary)
-    write(report.render(output_format, wants_colour(out or sys.stdout)), out)
+    write(report.render(output_format, wants_colour(out or sys.stdout), brief), out)
     return report.exit_code
 
 

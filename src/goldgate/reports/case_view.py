@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from goldgate.analysis.assessment import Assessment
 from goldgate.analysis.cases import Status, pass_mark, score_and_status
+from goldgate.phrasing import shorten
 from goldgate.records.responses import Passage, Response, ToolCall
 from goldgate.records.results import (
     CheckOutcome,
@@ -61,6 +62,11 @@ class CaseView(Struct, frozen=True, gc=False):
     """Each turn's reply, where `response` and `tool_calls` would not be enough to score the case again."""
     transcript: list[StepView] | UnsetType = UNSET
     """For a case with turns, tools or a trace."""
+    description: str | UnsetType = UNSET
+
+    def described(self, text: str) -> str:
+        """For a row that has one cell to say what the case is for and how it went."""
+        return f"({shorten(self.description, 120)}) {text}" if self.description else text
 
     @property
     def shown_status(self) -> Status:
@@ -123,6 +129,7 @@ def _result_view(header: RunHeader, result: Result, shown: Callable[[float], flo
         UNSET,
         _replies(result),
         _transcript(result) if has_steps(result) else UNSET,
+        result.description or UNSET,
     )
 
 
@@ -172,7 +179,7 @@ def _as_checks_see_it(reply: Response) -> Response:
 def _reason(result: Result) -> str:
     if isinstance(result, Errored):
         return "; ".join([f"{result.error.category}: {result.error.message}", *advisory_reasons(result)])
-    reasons = [_placed(outcome) for outcome in result.checks if not outcome.passed]
+    reasons = [placed_reason(outcome) for outcome in result.checks if not outcome.passed]
     if result.note:
         reasons.insert(0, result.note)
     return "; ".join(reasons) or ("every check passed" if result.checks else "scored by its own runner")
@@ -181,12 +188,12 @@ def _reason(result: Result) -> str:
 def advisory_reasons(result: Result) -> list[str]:
     """Why an uncalibrated judge failed it. One that gave no verdict is the result's error."""
     return [
-        _placed(outcome)
+        placed_reason(outcome)
         for outcome in result.checks
         if outcome.advisory and not (outcome.passed or (outcome.judge and outcome.judge.no_verdict))
     ]
 
 
-def _placed(outcome: CheckOutcome) -> str:
+def placed_reason(outcome: CheckOutcome) -> str:
     reason = outcome.reason if outcome.turn is None else f"turn {outcome.turn + 1}: {outcome.reason}"
     return f"advisory: {reason}" if outcome.advisory else reason

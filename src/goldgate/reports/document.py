@@ -1,6 +1,6 @@
 """What a report says, whatever its format. Builders decide and word everything; renderers only lay it out."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from importlib import import_module
 from typing import Literal, NamedTuple
 
@@ -41,6 +41,23 @@ class CaseList(Struct, frozen=True):
     total: int
     cases: Sequence[tuple[CaseView, Sequence[Result]]]
     more: str
+
+
+class CauseRow(NamedTuple):
+    label: str
+    cases: int
+    example: str
+    reason: str
+
+
+class Causes(Struct, frozen=True):
+    """Failures by cause. `command` lists the cases of the first row."""
+
+    rows: Sequence[CauseRow]
+    left_out: int
+    command: str
+    rows_by_case: Mapping[str, Sequence[int]]
+    """For a format that can filter: the rows to which each listed case belongs."""
 
 
 class Piece(Struct, frozen=True, gc=False):
@@ -134,7 +151,7 @@ class TimePlot(Struct, frozen=True):
     seconds: float
 
 
-Block = Paragraph | Facts | Table | Rerun | CaseList | CaseGroup | CostPlot | TimePlot
+Block = Paragraph | Facts | Table | Rerun | Causes | CaseList | CaseGroup | CostPlot | TimePlot
 
 
 class CaseVerdict(NamedTuple):
@@ -174,6 +191,8 @@ class Detail(NamedTuple):
     """Under each heading."""
     everything: bool = False
     """Also the cases that need no attention."""
+    brief: bool = False
+    """A pass in a few lines."""
 
 
 _RENDERERS = {
@@ -197,7 +216,7 @@ class Renderable(Struct, frozen=True):
     def exit_code(self) -> ExitCode:
         raise NotImplementedError
 
-    def render(self, output_format: str, colour: bool = False) -> Iterator[str]:
+    def render(self, output_format: str, colour: bool = False, brief: bool = False) -> Iterator[str]:
         if output_format == "json":
             return self.json()
         if output_format not in _RENDERERS:
@@ -206,5 +225,5 @@ class Renderable(Struct, frozen=True):
             )
         module, detail = _RENDERERS[output_format]
         render: Callable[..., Iterator[str]] = import_module(f"goldgate.reports.{module}").render
-        document = self.document(detail)
+        document = self.document(detail._replace(brief=brief and output_format == "text"))
         return render(document, colour) if output_format == "text" else render(document)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from goldgate.phrasing import dollars, points, printable, shorten
 from goldgate.records.responses import as_text
-from goldgate.reports.document import Document, Section
+from goldgate.reports.document import Causes, Document, Section
 from goldgate.reports.transcript_view import transcript_views, view_of
 
 if TYPE_CHECKING:
@@ -13,7 +13,10 @@ if TYPE_CHECKING:
 
 
 def render(document: Document) -> Iterator[str]:
-    return environment().get_template("document.html").generate(document=document, sections=document.sections)
+    blocks = (block for section in document.sections for block in section.blocks)
+    filters = max((len(block.rows) for block in blocks if isinstance(block, Causes)), default=0)
+    page = environment().get_template("document.html")
+    return page.generate(document=document, sections=document.sections, filters=filters)
 
 
 def render_sections(sections: Iterable[Section]) -> str:

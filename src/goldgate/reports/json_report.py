@@ -8,6 +8,7 @@ import msgspec
 
 from goldgate.analysis.assessment import AdvisoryVerdicts, Assessment
 from goldgate.analysis.comparison import Comparison
+from goldgate.analysis.failures import Grouping
 from goldgate.analysis.figures import Group, Reliability
 from goldgate.analysis.noise import Noise
 from goldgate.analysis.profiles import FailureRate, failure_rates, headlines
@@ -53,6 +54,14 @@ class JudgeRateReport(msgspec.Struct, frozen=True, kw_only=True):
     lapse: str | None
 
 
+class CauseReport(msgspec.Struct, frozen=True):
+    kind: str
+    """A kind of check, a category of error or a tag, as `by` says."""
+    cases: int
+    by: Grouping
+    example: str
+
+
 class SuiteReport(msgspec.Struct, frozen=True, kw_only=True):
     """A suite with no usable run has only its first five fields; the rest are then null or empty."""
 
@@ -87,6 +96,7 @@ class SuiteReport(msgspec.Struct, frozen=True, kw_only=True):
     quarantined: tuple[str, ...] = ()
     comparison: ComparisonReport | None = None
     broken: tuple[str, ...] = ()
+    failure_causes: tuple[CauseReport, ...] = ()
     calls: int | None = None
     cost_usd: float | None = None
     advisory: AdvisoryVerdicts | None = None
@@ -196,6 +206,7 @@ def _measured(run: Assessment) -> dict[str, Any]:
         "baseline": comparison.baseline_score if comparison else None,
         "repeats": figures.rounds,
         "broken": run.breaks.broken,
+        "failure_causes": tuple(CauseReport(g.name, g.cases, g.by, g.example) for g in run.failures),
         "cost_usd": figures.spending.cost_usd,
         "partial": header.partial,
         "stopped": redact(run.footer.stopped) if run.footer and run.footer.stopped else None,

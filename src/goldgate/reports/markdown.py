@@ -8,6 +8,7 @@ from goldgate.reports.document import (
     Block,
     CaseGroup,
     CaseList,
+    Causes,
     CostPlot,
     Document,
     Facts,
@@ -49,22 +50,46 @@ def _block(block: Block) -> Iterator[str]:
                 yield f"\nand {len(rows) - _MOST_ROWS:,} stronger ones.\n"
         case Rerun(command):
             yield f"\nRerun them:\n{_code_block(one_line(command), 'sh')}"
-        case CaseList(title, total, cases):
-            part = "" if len(cases) == total else f", the first {len(cases)} shown"
-            yield f"\n**{title}** ({total:,}{part})\n"
-            cells = [(shorten(c.id, 80), points(c.score, "error"), shorten(c.reason, 400)) for c, _ in cases]
-            yield _table([("Case", "Score", "Reason"), *cells])
-            yield from _transcripts(block)
+        case Causes():
+            yield from _causes(block)
+        case CaseList():
+            yield from _cases(block)
         case CaseGroup() if block.cases:
-            shown: list[str] = []
-            for case in block.cases:
-                if sum(map(len, shown)) < _LONGEST_GROUP:
-                    shown.append("\n".join(sides_lines(case)))
-            yield _code_block("\n".join(shown))
-            if len(shown) < block.total:
-                yield f"\nThe first {len(shown)} are shown.\n"
+            yield from _sides(block)
         case CostPlot():
             yield _code_block("\n".join(plot_lines(block)))
+
+
+def _causes(causes: Causes) -> Iterator[str]:
+    yield "\n**Failures by cause**\n"
+    rows = [
+        (shorten(label, 80), f"{cases:,}", shorten(example, 80), shorten(reason, 200))
+        for label, cases, example, reason in causes.rows
+    ]
+    yield _table([("Cause", "Cases", "Example", "Reason"), *rows])
+    if causes.left_out:
+        yield f"\nand {counted(causes.left_out, 'smaller group')}.\n"
+
+
+def _cases(block: CaseList) -> Iterator[str]:
+    part = "" if len(block.cases) == block.total else f", the first {len(block.cases)} shown"
+    yield f"\n**{block.title}** ({block.total:,}{part})\n"
+    rows = [
+        (shorten(case.id, 80), points(case.score, "error"), case.described(shorten(case.reason, 400)))
+        for case, _ in block.cases
+    ]
+    yield _table([("Case", "Score", "Reason"), *rows])
+    yield from _transcripts(block)
+
+
+def _sides(group: CaseGroup) -> Iterator[str]:
+    shown: list[str] = []
+    for case in group.cases:
+        if sum(map(len, shown)) < _LONGEST_GROUP:
+            shown.append("\n".join(sides_lines(case)))
+    yield _code_block("\n".join(shown))
+    if len(shown) < group.total:
+        yield f"\nThe first {len(shown)} are shown.\n"
 
 
 def _transcripts(block: CaseList) -> Iterator[str]:

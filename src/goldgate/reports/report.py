@@ -1,7 +1,7 @@
 """The report of a run's or a gate's verdict."""
 
 import shlex
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING, Literal, Protocol
@@ -13,7 +13,9 @@ from goldgate.phrasing import shorten
 from goldgate.records.responses import as_text
 from goldgate.records.results import Result
 from goldgate.records.runs import RunHeader
+from goldgate.reports.brief import brief_document
 from goldgate.reports.case_view import CaseView, advisory_reasons, case_view, cases_by_heading
+from goldgate.reports.causes import causes_block, largest_groups
 from goldgate.reports.document import (
     Block,
     CaseList,
@@ -51,6 +53,8 @@ class Report(Renderable, frozen=True):
     """Sets some of a run's cases beside its baseline's answers, if those were kept."""
     judged_rates: "Callable[[Iterator[list[Result]]], Sequence[JudgedRate]] | None" = None
     """Sets a run's judged pass rates beside the project's calibrations."""
+    only: Container[str] | None = None
+    """The ids of the cases to list. Figures still cover the whole run."""
 
     @property
     def exit_code(self) -> ExitCode:
@@ -63,6 +67,8 @@ class Report(Renderable, frozen=True):
 
     def document(self, detail: Detail) -> Document:
         verdict = self.verdict
+        if detail.brief and verdict.decision == "pass":
+            return brief_document(verdict)
         sections = [self._section(suite, detail) for suite in verdict.suites]
         return Document(verdict.decision.upper(), verdict.decision, verdict.cause, sections, verdict.caveats)
 
@@ -89,7 +95,10 @@ class Report(Renderable, frozen=True):
     def _section(self, suite: SuiteVerdict, detail: Detail) -> Section:
         blocks: list[Block] = [Paragraph(c.text) for c in self.verdict.other_causes(suite)]
         if run := suite.assessment:
-            lists = self._cases_to_read(run, detail.cases)
+            causes, wanted = largest_groups(run, detail), self._cases_to_read(run)
+            found = self._read(run, wanted, detail.cases, [group.example for group in causes])
+            blocks += [causes_block(run, detail, found)] if causes else []
+            lists = _case_lists(run, wanted, found, detail.cases, f"goldgate show {run.header.id} --failed")
             next_steps = self._changed_answers(run, suite.decision == "pass", detail.cases)
             next_steps += [Rerun(command)] if (command := rerun_command(run)) else []
             figures: list[Block] = [Facts(facts(run, self._judge_facts(run))), *group_tables(run.figures)]
@@ -105,19 +114,19 @@ class Report(Renderable, frozen=True):
                 ]
             else:
                 blocks += [*lists[:1], *next_steps, *lists[1:], *figures]
-        state = suite.state + ", advisory" * (not suite.gating) + ", overridden" * bool(suite.override)
-        return Section(suite.name, blocks, state, suite.decision, partial(self._tests, suite))
+        return Section(suite.name, blocks, suite.standing, suite.decision, partial(self._tests, suite))
 
     def _changed_answers(self, run: Assessment, passed: bool, most: int) -> list[Block]:
         # Of a product that samples, some cases are always worse by chance.
         is_noise = passed and run.comparison and run.comparison.change and run.comparison.change.noise
-        ids = (run.breaks.broken + run.breaks.suspected if is_noise else _worse(run))[:most]
+        ids: Sequence[str] = run.breaks.broken + run.breaks.suspected if is_noise else _worse(run)
+        ids = self._chosen(ids)[:most]
         results = self.results.get(run.header.id)
         if not (self.old_and_new and results and ids):
             return []
         return list(self.old_and_new(run.header, results.cases_named(ids)))
 
-    def _cases_to_read(self, run: Assessment, most: int) -> list[CaseList]:
+    def _cases_to_read(self, run: Assessment) -> dict[str, Sequence[str]]:
         """Each once. Those that flipped or are critical are lifted out from under their headings."""
         broken, headings = _worse(run), cases_by_heading(run)
         groups = {
@@ -126,35 +135,40 @@ class Report(Renderable, frozen=True):
             "Also failing" if broken or run.critical_failures else "Failing": headings["failing"],
             "Failed by an uncalibrated judge, which counts for nothing": run.advisory.failed_cases,
             "Errors": headings["errors"],
+            "Passed with a failed check": run.passed_with_failed_check,
         }
         seen: set[str] = set()
         for title, ids in groups.items():
-            groups[title] = [case_id for case_id in ids if case_id not in seen]
+            groups[title] = [case_id for case_id in self._chosen(ids) if case_id not in seen]
             seen.update(ids)
-        return self._case_lists(run, groups, most, f"goldgate show {run.header.id} --failed")
+        return groups
 
     def _other_cases(self, run: Assessment, most: int) -> list[CaseList]:
         headings, more = cases_by_heading(run), f"goldgate show {run.header.id}"
-        lists = self._case_lists(run, {"Quarantined": headings["quarantined"]}, most, more)
+        wanted = {"Quarantined": self._chosen(headings["quarantined"])}
+        lists = _case_lists(run, wanted, self._read(run, wanted, most), most, more)
         listed = set(run.comparison.broken if run.comparison else ()).union(
-            *headings.values(), run.advisory.failed_cases
+            *headings.values(), run.advisory.failed_cases, run.passed_with_failed_check
         )
-        passing = (results for results in self.case_results(run) if results[0].id not in listed)
+        passing = (
+            results
+            for results in self.case_results(run)
+            if results[0].id not in listed and self._chosen([results[0].id])
+        )
         if shown := [(case_view(run.header, results), results) for results in islice(passing, most)]:
             lists.append(CaseList("Passing", len(shown) + sum(1 for _ in passing), shown, more))
         return lists
 
-    def _case_lists(
-        self, run: Assessment, groups: Mapping[str, Sequence[str]], most: int, more: str
-    ) -> list[CaseList]:
-        results, wanted = self.results.get(run.header.id), [i for ids in groups.values() for i in ids[:most]]
-        found = results.cases_named(wanted) if results and wanted else {}
-        shown = {case_id: (case_view(run.header, repeats), repeats) for case_id, repeats in found.items()}
-        return [
-            CaseList(title, len(ids), [shown[i] for i in ids[:most] if i in shown], more)
-            for title, ids in groups.items()
-            if ids
-        ]
+    def _chosen(self, ids: Sequence[str]) -> Sequence[str]:
+        return ids if self.only is None else [case_id for case_id in ids if case_id in self.only]
+
+    def _read(
+        self, run: Assessment, groups: Mapping[str, Sequence[str]], most: int, examples: Sequence[str] = ()
+    ) -> dict[str, list[Result]]:
+        """The first cases of each group, in one pass over the run."""
+        results = self.results.get(run.header.id)
+        wanted = [*examples, *(case_id for ids in groups.values() for case_id in ids[:most])]
+        return results.cases_named(list(dict.fromkeys(wanted))) if results and wanted else {}
 
     def _tests(self, suite: SuiteVerdict) -> Iterator[CaseVerdict]:
         """Red exactly when the suite blocks: CI servers fail a build on any failure, tolerated or not."""
@@ -168,6 +182,25 @@ class Report(Renderable, frozen=True):
                 yield test
         if blocks and not explained:
             yield CaseVerdict("goldgate verdict", needed, suite.causes[0].text)
+
+
+def _case_lists(
+    run: Assessment,
+    groups: Mapping[str, Sequence[str]],
+    found: Mapping[str, Sequence[Result]],
+    most: int,
+    more: str,
+) -> list[CaseList]:
+    return [
+        CaseList(
+            title,
+            len(ids),
+            [(case_view(run.header, found[i]), found[i]) for i in ids[:most] if i in found],
+            more,
+        )
+        for title, ids in groups.items()
+        if ids
+    ]
 
 
 def _worse(run: Assessment) -> tuple[str, ...]:
@@ -184,9 +217,9 @@ def _test(case: CaseView, results: Sequence[Result], heading: str | None, blocks
     answer = "" if case.response is None else shorten(as_text(case.response), 4000)
     if blocks and heading != "quarantined":
         outcome: Literal["failure", "error"] = "failure" if heading == "failing" else "error"
-        return CaseVerdict(case.id, outcome, case.reason, answer, seconds)
+        return CaseVerdict(case.id, outcome, case.described(case.reason), answer, seconds)
     status = "error" if heading == "errors" else case.status
-    message = f"{status}, but does not block the release: {case.reason}"
+    message = f"{status}, but does not block the release: {case.described(case.reason)}"
     return CaseVerdict(case.id, "skipped", message, answer, seconds)
 
 

@@ -59,7 +59,8 @@ def case_row(header: RunHeader, results: Sequence[Result]) -> tuple[str, ...]:
     latency = f"{max(times):,.1f} ms" if times else "untimed"
     has_objection = any(check.advisory and not check.passed for check in case.checks)
     detail = quote(case.response, 80) if case.shown_status == "passed" and not has_objection else case.reason
-    return case.id, case.shown_status, "" if case.score is None else points(case.score), latency, detail
+    score = "" if case.score is None else points(case.score)
+    return case.id, case.shown_status, score, latency, case.described(detail)
 
 
 def case_lines(header: RunHeader, results: Sequence[Result]) -> Iterator[str]:
@@ -67,6 +68,8 @@ def case_lines(header: RunHeader, results: Sequence[Result]) -> Iterator[str]:
     case = case_view(header, results)
     score = points(case.score, "error")
     yield f"{one_line(case.id)}: {case.shown_status}, score {score}, weight {case.weight:g}"
+    if case.description:
+        yield f"  {one_line(case.description)}"
     for view in transcript_views(results):
         yield from [view.title] if view.title else []
         yield from (f"  {line}" for line in transcript_lines(view))

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from goldgate.phrasing import listed, one_line, points, shorten
+from goldgate.phrasing import counted, listed, one_line, points, shorten
 from goldgate.reports.document import (
     AnswerCell,
     Block,
     CaseGroup,
     CaseList,
     CaseSides,
+    Causes,
     CostPlot,
     Document,
     Facts,
@@ -41,12 +42,14 @@ def _lines(document: Document, colour: bool) -> Iterator[str]:
     yield f"{heading}: {one_line(document.cause)}"
     for section in document.sections:
         state = f": {_styled(section.state, _COLOURS[section.decision], colour)}" if section.state else ""
-        yield from ("", _styled(one_line(section.title), "1", colour) + state)
+        if section.title:
+            yield from ("", _styled(one_line(section.title), "1", colour) + state)
         for position, block in enumerate(section.blocks):
             if position and isinstance(block, Facts | Table):
                 yield ""
             yield from (f"  {line}" for line in _block_lines(block, colour))
-    yield from ("", _styled("Caveats", "1", colour))
+    if document.caveats:
+        yield from ("", _styled("Caveats", "1", colour))
     yield from (_styled(f"  - {one_line(caveat.text)}", "2", colour) for caveat in document.caveats)
 
 
@@ -60,11 +63,10 @@ def _block_lines(block: Block, colour: bool) -> Iterator[str]:
             yield from columns([headings, *rows])
         case Rerun(command):
             yield f"Rerun: {one_line(command)}"
+        case Causes():
+            yield from _cause_lines(block)
         case CaseList():
-            yield f"{block.title} ({block.total:,})"
-            yield from columns(_case_rows(block), indent="  ")
-            if more := block.total - len(block.cases):
-                yield f"  and {more:,} more: {block.more}"
+            yield from _list_lines(block)
         case CaseGroup():
             yield from (line for case in block.cases for line in sides_lines(case, colour))
             if 0 < len(block.cases) < block.total:
@@ -73,13 +75,37 @@ def _block_lines(block: Block, colour: bool) -> Iterator[str]:
             yield from plot_lines(block)
 
 
+def _cause_lines(causes: Causes) -> Iterator[str]:
+    yield "Failures by cause"
+    rows = [
+        (shorten(label, 60), counted(cases, "case"), f"{shorten(example, 60)}: {shorten(reason, 160)}")
+        for label, cases, example, reason in causes.rows
+    ]
+    yield from columns(rows, indent="  ")
+    if causes.left_out:
+        yield f"  and {counted(causes.left_out, 'smaller group')}"
+    if causes.rows[0].cases > 1:
+        yield f"  List a group: {one_line(causes.command)}"
+
+
+def _list_lines(cases: CaseList) -> Iterator[str]:
+    yield f"{cases.title} ({cases.total:,})"
+    yield from columns(_case_rows(cases), indent="  ")
+    if more := cases.total - len(cases.cases):
+        yield f"  and {more:,} more: {cases.more}"
+
+
 def _case_rows(cases: CaseList) -> Iterator[tuple[str, str, str]]:
     """Cases that share a reason, as in an outage, show it once."""
     previous = None
     for case, _ in cases.cases:
         reason = "(the same)" if case.reason == previous else shorten(case.reason, 600)
         previous = case.reason
-        yield shorten(case.id, 60), "error" if case.score is None else points(case.score), reason
+        yield (
+            shorten(case.id, 60),
+            "error" if case.score is None else points(case.score),
+            case.described(reason),
+        )
 
 
 def sides_lines(case: CaseSides, colour: bool = False) -> Iterator[str]:

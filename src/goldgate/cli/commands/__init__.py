@@ -9,6 +9,17 @@ import click
 from goldgate.errors import InconclusiveError, did_you_mean
 from goldgate.version import __version__
 
+_GROUPS = {
+    "Everyday": ("run", "show", "accept", "promote", "gate", "runs"),
+    "Start a project": ("init", "doctor", "validate", "import"),
+    "Add cases and improve them": ("record", "pull", "suites", "audit", "rescore"),
+    "Choose between versions": ("compare", "shadow", "load"),
+    "Trust a judge": ("labels", "calibrate"),
+    "Ship": ("verify", "merge", "canary"),
+    "Share the evidence": ("push", "evidence", "publish", "benchmark", "arena"),
+    "Run a hub": ("serve", "token", "hub"),
+}
+
 
 class _LazyGroup(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
@@ -34,10 +45,13 @@ class _LazyGroup(click.Group):
             raise InconclusiveError("a plugin called sys.exit() before there was a verdict.") from ending
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        """Wraps each summary, where click would cut it short."""
+        """By what people are trying to do. Wraps each summary, where click would cut it short."""
         commands = {name: self.get_command(ctx, name) for name in self.list_commands(ctx)}
-        with formatter.section("Commands"):
-            formatter.write_dl([(name, one.get_short_help_str(200)) for name, one in commands.items() if one])
+        summaries = {name: one.get_short_help_str(200) for name, one in commands.items() if one}
+        width = max(map(len, summaries))
+        for title, names in (_GROUPS | {"Other": tuple(summaries)}).items():
+            with formatter.section(title):
+                formatter.write_dl([(n.ljust(width), summaries.pop(n)) for n in names if n in summaries])
 
 
 @click.group(
@@ -46,6 +60,8 @@ class _LazyGroup(click.Group):
 @click.version_option(__version__, prog_name="goldgate")
 def goldgate() -> None:
     """Decide whether an LLM product may ship.
+
+    New here? `goldgate init` makes a project, and `goldgate run` runs it.
 
     Exit codes: 0 pass, 1 fail, 2 inconclusive, 3 bad usage or input, 4 a bug in goldgate.
     """

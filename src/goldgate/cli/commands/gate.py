@@ -4,7 +4,7 @@ from typing import Any
 import click
 
 from goldgate.cli import options
-from goldgate.cli.reporting import deliver, report_options
+from goldgate.cli.reporting import deliver, report_options, verbose_option
 from goldgate.config import load_config
 
 
@@ -19,8 +19,9 @@ from goldgate.config import load_config
 @options.min_pass_rate
 @options.hub
 @report_options
-def command(output_format: str, report_files: tuple[Path, ...], **typed: Any) -> int:
+@verbose_option
+def command(output_format: str, report_files: tuple[Path, ...], verbose: bool, **typed: Any) -> int:
     """Judge the recorded runs of one revision. Calls no target."""
     from goldgate.workflows.gate import gate
 
-    return deliver(gate(load_config(), **typed), output_format, report_files)
+    return deliver(gate(load_config(), **typed), output_format, report_files, brief=not verbose)

@@ -7,7 +7,7 @@ import click
 
 from goldgate.cli import options
 from goldgate.cli.output import format_option, print_json, print_text
-from goldgate.cli.reporting import deliver, report_options
+from goldgate.cli.reporting import deliver, report_options, verbose_option
 from goldgate.config import load_config
 from goldgate.errors import ExitCode
 from goldgate.phrasing import counted
@@ -40,7 +40,7 @@ _output = click.option(
 
 def _run_options(function: Callable[..., int]) -> Callable[..., int]:
     shared = (options.revision, options.project, options.case_threshold, options.threshold, _suite)
-    for option in (report_options, *shared):
+    for option in (verbose_option, report_options, *shared):
         function = option(function)
     return function
 
@@ -128,7 +128,9 @@ def _write(conversion: "Conversion", folder: Path, force: bool, output_format: s
     return ExitCode.INCONCLUSIVE if conversion.needs_attention else ExitCode.PASS
 
 
-def _record(external: "ExternalRun", output_format: str, report_files: tuple[Path, ...], **names: Any) -> int:
+def _record(
+    external: "ExternalRun", output_format: str, report_files: tuple[Path, ...], verbose: bool, **names: Any
+) -> int:
     from goldgate.analysis.gate import run_verdict
     from goldgate.importers.external_run import store_external_run
     from goldgate.reports.report import Report
@@ -137,4 +139,4 @@ def _record(external: "ExternalRun", output_format: str, report_files: tuple[Pat
     config = load_config()
     run = store_external_run(external, config, **names)
     verdict = run_verdict([assess_locally(run.summary(), config)])
-    return deliver(Report(verdict, {run.header.id: run}), output_format, report_files)
+    return deliver(Report(verdict, {run.header.id: run}), output_format, report_files, brief=not verbose)

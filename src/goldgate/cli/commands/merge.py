@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from goldgate.cli import options
-from goldgate.cli.reporting import deliver, report_options
+from goldgate.cli.reporting import deliver, report_options, verbose_option
 from goldgate.config import load_config
 
 
@@ -11,8 +11,13 @@ from goldgate.config import load_config
 @click.argument("references", metavar="[RUN|FOLDER]...", nargs=-1, type=click.Path())
 @options.project
 @report_options
+@verbose_option
 def command(
-    references: tuple[str, ...], project: str | None, output_format: str, report_files: tuple[Path, ...]
+    references: tuple[str, ...],
+    project: str | None,
+    output_format: str,
+    report_files: tuple[Path, ...],
+    verbose: bool,
 ) -> int:
     """Join the shards of `run --shard I/N` into one run, and judge it.
 
@@ -21,4 +26,4 @@ def command(
     """
     from goldgate.workflows.merge import merge
 
-    return deliver(merge(load_config(), references, project), output_format, report_files)
+    return deliver(merge(load_config(), references, project), output_format, report_files, brief=not verbose)

@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from goldgate.cli import options
-from goldgate.cli.reporting import deliver, report_options, reserve_stdout
+from goldgate.cli.reporting import deliver, report_options, reserve_stdout, verbose_option
 from goldgate.config import load_config
 
 
@@ -15,6 +15,7 @@ from goldgate.config import load_config
 @options.threshold
 @options.case_threshold
 @report_options
+@verbose_option
 def command(
     reference: str | None,
     source: str | None,
@@ -22,6 +23,7 @@ def command(
     case_threshold: float | None,
     output_format: str,
     report_files: tuple[Path, ...],
+    verbose: bool,
 ) -> int:
     """Apply today's checks to a run's stored answers.
 
@@ -33,4 +35,4 @@ def command(
 
     out = reserve_stdout()
     report = rescore(load_config(), reference, source, threshold, case_threshold, TerminalProgress())
-    return deliver(report, output_format, report_files, out)
+    return deliver(report, output_format, report_files, out, brief=not verbose)

@@ -4,7 +4,7 @@ from typing import Any
 import click
 
 from goldgate.cli import options
-from goldgate.cli.reporting import deliver, report_options, reserve_stdout
+from goldgate.cli.reporting import deliver, report_options, reserve_stdout, verbose_option
 from goldgate.cli.target_options import target_options
 from goldgate.config import load_config, take_overrides
 
@@ -48,7 +48,8 @@ from goldgate.config import load_config, take_overrides
 @options.project
 @options.revision
 @report_options
-def command(output_format: str, report_files: tuple[Path, ...], **typed: Any) -> int:
+@verbose_option
+def command(output_format: str, report_files: tuple[Path, ...], verbose: bool, **typed: Any) -> int:
     """Run suites against a target and give a verdict.
 
     With no SUITE, runs every suite in goldgate.toml. With neither a threshold nor a baseline, every case
@@ -65,4 +66,4 @@ def command(output_format: str, report_files: tuple[Path, ...], **typed: Any) ->
 
     overrides, out = take_overrides(typed), reserve_stdout()
     report = run_suites(RunRequest(overrides=overrides, **typed), config, TerminalProgress())
-    return deliver(report, output_format, report_files, out)
+    return deliver(report, output_format, report_files, out, brief=not verbose)
