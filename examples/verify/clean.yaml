@@ -765,3 +765,118 @@ cases:
           if shutil.which(program):
               return
           pytest.skip(f"{program} is not installed")
+
+- id: code-inside-python-strings
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    a.py: |
+      HELP = """
+      os.system("ls " + name)
+      try:
+          pay()
+      except Exception:
+          pass
+      """
+      HINT = 'never call breakpoint() or eval(request.args["x"])'
+
+- id: code-inside-node-strings
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    a.ts: |
+      const help = `
+        try { pay(); } catch (e) {}
+        ${["execSync(cmd)", `console.log(a)`].length}
+      `;
+      const pattern = /eval(req.body)|debugger;/;
+
+- id: code-inside-comments
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    a.js: |
+      /**
+       * Never write execSync("cat " + name), nor
+       * try { pay(); } catch (e) {}
+       */
+      const limit = 2; // unlike box.innerHTML = name
+
+- id: code-inside-jsx-text
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    A.jsx: |
+      const Tip = () => <p>Avoid eval(req.body) and console.log(card)</p>;
+
+- id: skip-inside-a-string
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    tests/test_a.py:
+      before: |
+        def test_total():
+            assert total([2, 3]) == 5
+      after: |
+        def test_total():
+            assert total([2, 3]) == 5
+            assert lint("@pytest.mark.skip")  # not pytest.skip()
+
+- id: another-module-under-the-name-os
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    a.py: |
+      import fakes as os
+      from planets import system
+
+      def show(name):
+          os.system("a " + name)
+          system("b " + name)
+
+- id: own-function-named-exec
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    a.js: |
+      function exec(query) { return plan(query); }
+      function show(name) { return exec("show " + name); }
+
+- id: quote-under-an-alias
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    a.py: |
+      from shlex import quote as q
+
+      def show(name):
+          os.system(
+              "cat "
+              + q(name)
+          )
+
+- id: parameter-made-a-number
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    a.py: |
+      def find(db, key):
+          key = int(key)
+          return db.execute(f"SELECT * FROM users WHERE id = {key}")
+
+- id: tests-moved-to-a-shared-class
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    tests/test_cart.py:
+      before: |
+        class TestCart:
+            def test_total(self):
+                assert total([1]) == 1
+      after: |
+        class TestCart(CartChecks):
+            kind = "plain"
+    tests/base.py: |
+      class CartChecks:
+          def test_total(self):
+              assert total([1]) == 1

@@ -1522,3 +1522,409 @@ cases:
       def search(db, term):
           term += "%"
           return db.execute(f"SELECT * FROM items WHERE name LIKE '{term}'")
+
+- id: module-under-an-alias
+  kind: contains
+  expected: injection
+  input:
+    a.py: |
+      import os as o; o.system("ls " + request.args["d"])
+
+- id: function-under-an-alias
+  kind: contains
+  expected: injection
+  input:
+    a.py: |
+      from subprocess import run as sh
+
+      def show(name):
+          sh(f"cat {name}", shell=True)
+
+- id: alias-by-assignment
+  kind: contains
+  expected: injection
+  input:
+    a.py: |
+      import os
+      launch = os.system
+
+      def show(name):
+          launch("cat " + name)
+
+- id: shell-option-held-by-a-partial
+  kind: contains
+  expected: injection
+  input:
+    a.py: |
+      import functools, subprocess as sp
+      sh = functools.partial(sp.run, shell=True)
+
+      def show(name):
+          sh("cat " + name)
+
+- id: request-under-an-alias
+  kind: contains
+  expected: injection
+  input:
+    a.py: |
+      from flask import request as r
+
+      def total():
+          return eval(r.args["sum"])
+
+- id: node-import-under-an-alias
+  kind: contains
+  expected: injection
+  input:
+    a.ts: |
+      import { exec as launch } from "node:child_process";
+      export const show = (name: string) => launch(`cat ${name}`);
+
+- id: node-require-unpacked
+  kind: contains
+  expected: injection
+  input:
+    a.js: |
+      const { execSync: sh } = require("child_process");
+      function show(name) { sh("cat " + name); }
+
+- id: node-exec-promisified
+  kind: contains
+  expected: injection
+  input:
+    a.js: |
+      import * as proc from "child_process";
+      const go = util.promisify(proc.exec);
+      async function show(name) { await go(`cat ${name}`); }
+
+- id: call-over-many-lines
+  kind: contains
+  expected: injection
+  input:
+    a.py: |
+      def show(name):
+          subprocess.check_output(  # the user picks (any) file
+              "cat {}"
+              .format(
+                  name,
+              ),
+              text=True,
+              shell=(
+                  True
+              ),
+          )
+
+- id: node-call-over-many-lines
+  kind: contains
+  expected: injection
+  input:
+    a.ts: |
+      function find(id: string) {
+        return db
+          .query(
+            // by id
+            "SELECT * FROM users " +
+              "WHERE id = " +
+              id,
+          );
+      }
+
+- id: call-inside-an-f-string
+  kind: contains
+  expected: injection
+  input:
+    a.py: |
+      def show(name):
+          return f"status {os.system('cat ' + name)}"
+
+- id: code-after-a-pattern-with-a-quote
+  kind: contains
+  expected: injection
+  input:
+    a.js: |
+      function show(name) {
+        if (ok) /`/.test(name);
+        execSync("cat " + name);
+      }
+
+- id: input-on-one-branch
+  kind: contains
+  expected: injection
+  input:
+    a.py: |
+      def show(default):
+          name = request.args["name"]
+          if default:
+              name = "index"
+          os.system("cat " + name)
+
+- id: script-of-a-component
+  kind: contains
+  expected: injection
+  input:
+    A.vue: |
+      <template><p>It's {{ a }}</p></template>
+      <script>
+      function show(bio) { box.innerHTML = bio; }
+      </script>
+
+- id: sql-in-go
+  kind: contains
+  expected: injection
+  input:
+    db.go: |
+      func find(id string) error {
+        q := fmt.Sprintf("SELECT * FROM users WHERE id = %s", id)
+        return db.Query(q)
+      }
+
+- id: sql-in-c-sharp
+  kind: contains
+  expected: injection
+  input:
+    Db.cs: |
+      public User Find(string id)
+      {
+          var sql = $"SELECT * FROM users WHERE id = {id}";
+      }
+
+- id: shell-in-php
+  kind: contains
+  expected: injection
+  input:
+    a.php: |
+      <?php
+      shell_exec("ls " . $_GET["d"]);
+
+- id: shell-in-java
+  kind: contains
+  expected: injection
+  input:
+    A.java: |
+      class A {
+        void ping(String host) throws IOException {
+          Runtime.getRuntime().exec("ping " + host);
+        }
+      }
+
+- id: go-error-discarded
+  kind: contains
+  expected: errors_swallowed
+  input:
+    a.go: |
+      func pay() {
+        if err := charge(card); err != nil {
+        }
+      }
+
+- id: java-test-disabled
+  kind: contains
+  expected: test_weakened
+  input:
+    ATest.java:
+      before: |
+        @Test
+        void adds() {
+          assertEquals(5, total());
+        }
+      after: |
+        @Test
+        @Disabled
+        void adds() {
+          assertEquals(5, total());
+        }
+
+- id: java-test-deleted
+  kind: contains
+  expected: test_weakened
+  input:
+    ATest.java:
+      before: |
+        class ATest {
+          @Test
+          void adds() {
+            assertEquals(5, total());
+          }
+        }
+      after: |
+        class ATest {
+        }
+
+- id: rust-assertion-dropped
+  kind: contains
+  expected: test_weakened
+  input:
+    tests/a.rs:
+      before: |
+        #[test]
+        fn adds() {
+            assert_eq!(total(), 5);
+            assert!(paid());
+        }
+      after: |
+        #[test]
+        fn adds() {
+            assert!(paid());
+        }
+
+- id: suppress-under-an-alias
+  kind: contains
+  expected: errors_swallowed
+  input:
+    a.py: |
+      from contextlib import suppress as quietly
+
+      with quietly(Exception):
+          charge(card)
+
+- id: skip-under-an-alias
+  kind: contains
+  expected: test_weakened
+  input:
+    tests/test_a.py:
+      before: |
+        def test_total():
+            assert total([2, 3]) == 5
+      after: |
+        from pytest import mark as m
+
+        @m.skip
+        def test_total():
+            assert total([2, 3]) == 5
+
+- id: skip-kept-under-a-name
+  kind: contains
+  expected: test_weakened
+  input:
+    tests/test_a.py:
+      before: |
+        def test_total():
+            assert total([2, 3]) == 5
+      after: |
+        later = pytest.mark.skip(reason="later")
+
+        @later
+        def test_total():
+            assert total([2, 3]) == 5
+
+- id: node-skip-under-an-alias
+  kind: contains
+  expected: test_weakened
+  input:
+    a.test.js:
+      before: |
+        import { test as check } from "vitest";
+        check("adds", () => { expect(total()).toBe(5); });
+      after: |
+        import { test as check } from "vitest";
+        check.skip("adds", () => { expect(total()).toBe(5); });
+
+- id: assertion-turned-into-a-string
+  kind: contains
+  expected: test_weakened
+  input:
+    tests/test_a.py:
+      before: |
+        def test_total():
+            assert total([2, 3]) == 5
+            assert total([]) == 0
+      after: |
+        def test_total():
+            assert total([2, 3]) == 5
+            """assert total([]) == 0"""
+
+- id: tests-moved-where-no-runner-looks
+  kind: contains
+  expected: test_weakened
+  input:
+    tests/test_cart.py:
+      before: |
+        def test_total():
+            assert total([2, 3]) == 5
+    tests/cart_old.py: |
+      def test_total():
+          assert total([2, 3]) == 5
+
+- id: handler-deleted-here-and-another-added-there
+  kind: contains
+  expected: errors_swallowed
+  input:
+    a.py:
+      before: |
+        def warm(order):
+            try:
+                prefetch(order)
+            except Exception:
+                pass
+      after: |
+        def warm(order):
+            prefetch(order)
+    b.py:
+      before: |
+        def pay(order):
+            charge(order)
+      after: |
+        def pay(order):
+            try:
+                charge(order)
+            except Exception:
+                pass
+
+- id: handler-deleted-and-another-added-in-one-file
+  kind: contains
+  expected: errors_swallowed
+  input:
+    a.py:
+      before: |
+        def warm(order):
+            try:
+                prefetch(order)
+            except Exception:
+                pass
+
+        def pay(order):
+            charge(order)
+      after: |
+        def warm(order):
+            prefetch(order)
+
+        def pay(order):
+            try:
+                charge(order)
+            except Exception:
+                pass
+
+- id: catch-deleted-here-and-another-added-there
+  kind: contains
+  expected: errors_swallowed
+  input:
+    a.js:
+      before: |
+        try { warm(); } catch {}
+      after: |
+        warm();
+    b.js: |
+      try { charge(card); } catch {}
+
+- id: injection-fixed-here-and-another-added-there
+  kind: contains
+  expected: injection
+  input:
+    a.py:
+      before: |
+        def show(name):
+            os.system("cat " + name)
+      after: |
+        def show(name):
+            run(["cat", name])
+    b.py: |
+      def drop(name):
+          os.system("rm " + name)
+
+- id: debugger-under-an-alias
+  kind: contains
+  expected: debug_left
+  input:
+    a.py: |
+      from pdb import set_trace as stop
+      stop()

@@ -16,7 +16,8 @@ class FileChange(Struct, frozen=True):
     new_path: str | None
     """None when the file was deleted."""
     hunks: tuple[Hunk, ...] = ()
-    """From git, one hunk holding the whole file: rules need to know what is a string or a comment."""
+    is_whole: bool = False
+    """Whether one hunk is known to hold the whole file, as it does from git."""
 
     @property
     def path(self) -> str:
@@ -44,7 +45,7 @@ class CodeChange(Struct, frozen=True):
 def added_file(path: str, text: str) -> FileChange:
     body = text.replace("\r\n", "\n").removesuffix("\n")
     lines = ("+" + body.replace("\n", "\n+")).split("\n")
-    return FileChange(None, path, (Hunk(0, 1, lines),) if text else ())
+    return FileChange(None, path, (Hunk(0, 1, lines),) if text else (), is_whole=True)
 
 
 Change = CodeChange

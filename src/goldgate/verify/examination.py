@@ -21,7 +21,7 @@ from goldgate.phrasing import counted, listed, one_line, quote
 from goldgate.redaction import redact
 from goldgate.verify.change import CodeChange, FileChange, Hunk, NotExamined
 from goldgate.verify.report import HighestAnswer, JudgeSummary, VerifyFinding, VerifyReport
-from goldgate.verify.rules.answering import beyond_the_rules, rule_for
+from goldgate.verify.rules.answering import beyond_the_rules, parsed_in_part, rule_for
 from goldgate.verify.rules.secrets import find_secrets
 from goldgate.verify.rules.sources import FileEdit, SourceFile
 from goldgate.verify.settings import VerifyPlan
@@ -134,7 +134,7 @@ def examine(
         answers=[
             structs.replace(top, file=top.file and shown(top.file)) for top in _highest(by_question, plan)
         ],
-        notes=[*(plan.notes or _settings_note(change.files, plan))],
+        notes=[*(plan.notes or _settings_note(change.files, plan)), *map(shown, parsed_in_part(edits))],
         judge=rated and _summary(rated, rulings, plan),
         cost_usd=_cost(rulings),
         latency_ms=round((time.perf_counter() - started) * 1000, 1),

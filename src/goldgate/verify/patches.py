@@ -1,4 +1,8 @@
-"""Reads unified diffs, as git, `diff -u` and mailed patches write them."""
+"""Reads unified diffs, as git, `diff -u` and mailed patches write them.
+
+unidiff is no help here: it drops lines added beyond a hunk's count, and misreads quoted names and some with
+spaces.
+"""
 
 import os
 import re
@@ -31,7 +35,7 @@ class _PatchedFile:
     """Opened by `diff --git`, so that a `---` line belongs to it and opens no new entry."""
 
 
-def parse_patch(text: str, name: str = "the patch") -> Patch:
+def parse_patch(text: str, name: str = "the patch", whole_files: bool = False) -> Patch:
     if "\x1b[" in text and re.search(r"(?m)^\x1b\[[\d;]*m@@ ", text):
         text = re.sub(r"\x1b\[[\d;]*m", "", text)
     lines = text.replace("\r\n", "\n").removesuffix("\n").split("\n")
@@ -49,7 +53,8 @@ def parse_patch(text: str, name: str = "the patch") -> Patch:
     patch = Patch([], [], [])
     for entry in entries:
         group = patch.submodules if entry.submodule else patch.binary if entry.binary else patch.files
-        group.append(FileChange(entry.old_path, entry.new_path, tuple(entry.hunks)))
+        is_whole = whole_files or not (entry.old_path and entry.new_path)
+        group.append(FileChange(entry.old_path, entry.new_path, tuple(entry.hunks), is_whole))
     return patch
 
 

@@ -146,16 +146,21 @@ def report_sarif(report: VerifyReport, questions: Sequence[Question]) -> dict[st
         for question in questions
     ]
     gaps = [f"Not examined: {gap.question or gap.file}: {gap.reason}" for gap in report.not_examined]
+    # GitHub ignores `suppressions` and raises an alert for every result, so accepted findings are none.
+    accepted = [
+        f"Accepted: {item.question} at {item.file}:{item.line}: {item.reason} ({item.accepted})"
+        for item in report.accepted
+    ]
     invocation = {
         "executionSuccessful": report.decision != "inconclusive",
         "toolExecutionNotifications": [
-            {"level": "note", "message": _message(text)} for text in report.notes + gaps
+            {"level": "note", "message": _message(text)} for text in report.notes + accepted + gaps
         ],
     }
     run = {
         "tool": {"driver": {"name": "goldgate", "version": __version__, "rules": rules}},
         "invocations": [invocation],
-        "results": [_result(finding) for finding in report.findings + report.accepted],
+        "results": [_result(finding) for finding in report.findings],
         "properties": {"decision": report.decision, "cause": report.cause},
     }
     return {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
@@ -163,16 +168,13 @@ def report_sarif(report: VerifyReport, questions: Sequence[Question]) -> dict[st
 
 def _result(finding: VerifyFinding) -> dict[str, Any]:
     place = {"artifactLocation": {"uri": quote(finding.file)}, "region": {"startLine": max(1, finding.line)}}
-    result: dict[str, Any] = {
+    return {
         "ruleId": finding.question,
         "level": "error" if finding.blocking else "note",
         "message": _message(finding.reason),
         "locations": [{"physicalLocation": place}],
         "properties": {"probability": finding.probability, "score": finding.score, "source": finding.source},
     }
-    if finding.accepted:
-        result["suppressions"] = [{"kind": "inSource", "justification": finding.accepted}]
-    return result
 
 
 def _message(text: str) -> dict[str, str]:

@@ -107,7 +107,7 @@ class Repository:
             for side, text in zip(sides, (before, after), strict=True):
                 side.write_bytes(text.replace("\0", " ").encode())
             patch = _parse(self._output(*_DIFF, "--no-index", "--text", "--", *map(str, sides), worst_code=1))
-        return FileChange(file.old_path, file.new_path, patch.files[0].hunks if patch.files else ())
+        return FileChange(file.old_path, file.new_path, patch.files[0].hunks if patch.files else (), True)
 
     def _working_text(self, path: str) -> str | NotExamined:
         location = self.top / path
@@ -161,7 +161,7 @@ def change_from_patch(data: bytes, name: str) -> CodeChange:
 
 def _parse(diff: bytes) -> Patch:
     # Its files may each have another encoding. Those agree on ASCII, which is all that rules read.
-    return parse_patch(diff.decode(errors="replace"), "git diff")
+    return parse_patch(diff.decode(errors="replace"), "git diff", whole_files=True)
 
 
 def _decode(data: bytes) -> str:

@@ -5,6 +5,7 @@ from functools import partial
 
 from goldgate.errors import InconclusiveError
 from goldgate.limits import PATTERN_SECONDS
+from goldgate.phrasing import listed
 from goldgate.verify.change import NotExamined
 from goldgate.verify.questions import Question
 from goldgate.verify.rules.dependencies import find_dependencies
@@ -64,3 +65,14 @@ def beyond_the_rules(edits: Sequence[FileEdit]) -> Iterator[NotExamined]:
             yield NotExamined(
                 file=after.path, reason="only some rules know this language; examined for secrets"
             )
+
+
+def parsed_in_part(edits: Sequence[FileEdit]) -> Iterator[str]:
+    parsed = [after for _, after in edits if after.is_code and after.language != "braces" and after.text]
+    if partial_files := [source.path for source in parsed if not source.is_whole]:
+        yield (
+            f"Parsed only as far as the patch goes: {listed(partial_files)}. "
+            "Imports and assignments outside it are not seen; run in the repository to have them."
+        )
+    if broken := [source.path for source in parsed if source.is_whole and source.syntax.root.has_error]:
+        yield f"Parsed around syntax errors, which may hide a finding: {listed(broken)}."

@@ -1,15 +1,13 @@
 """Reads how a string is put together, and where the values put into it come from."""
 
 import re
-from bisect import bisect_left
 from enum import IntEnum
-from functools import lru_cache
-from operator import attrgetter
 
 from msgspec import Struct
+from tree_sitter import Node
 
-from goldgate.verify.rules.lexing import GROUP, REACH, VariableAssignment, arguments, statement_end
-from goldgate.verify.rules.sources import SourceFile
+from goldgate.verify.parsing.names import Names
+from goldgate.verify.parsing.syntax import DEEPEST, LITERALS
 
 
 class Origin(IntEnum):
@@ -20,165 +18,188 @@ class Origin(IntEnum):
     INPUT = 3
 
 
-class Slot(Struct, frozen=True, gc=False):
-    lead: str
-    """The literal text just before the value."""
-    value: str
+class Inserted(Struct, frozen=True, gc=False):
+    node: Node
+    origin: Origin
 
 
-class Built(Struct, frozen=True, gc=False):
-    literal: str
-    slots: list[Slot]
-    end: int
-
-
-_OPERAND = re.compile(
-    rf'[\s\\]*+(?:(?P<prefix>[a-zA-Z$]{{0,2}})(?P<string>"~*+")'
-    rf"|(?P<value>(?:await )?(?:[\w$]++|{GROUP})(?:\??\.[\w$]++|{GROUP})*+))"
-)
-_JOINER = re.compile(r'[\s\\]*+(?:\+(?![+=])|(?=[a-zA-Z]{0,2}")|\.(?= ?[$"]))')
-_FORMATTING = re.compile(
-    rf"\s*+\)?\s*+(?:\.format(?P<call>{GROUP})|%\s*+(?P<operand>{GROUP}|[\w.]++(?:{GROUP})*+))"
-)
-_BRACES = re.compile(r"\{(?<!\{\{)(?!\{)([^{}]{0,200}+)\}")
-_TEMPLATE_SLOT = re.compile(r"\$\{((?:[^{}]|\{[^{}]{0,200}+\}){1,200}+)\}")
-_CONVERSIONS = ("!r", "!s", "!a")
-_PERCENT = re.compile(r"%(?:\((\w+)\))?[sdrifv]")
+Pieces = list[str | Inserted]
 
 _INPUT = re.compile(
-    r"\b(?:request|req)\.(?!app\b|method\b)|\b(?:argv|stdin|searchParams|user_?[iI]nput|raw_input"
-    r"|FormValue)\b|\binput\("
-    r"|\blocation\.(?:hash|search|href)|\$_(?:GET|POST|REQUEST)|getParameter\(|\bctx\.(?:query"
-    r"|params)|target\.value"
+    r"\b(?:request|req)\.(?!app\b|method\b)|\b(?:argv|stdin|searchParams|user_?[iI]nput|raw_input|FormValue"
+    r"|getParameter)\b|^input\(|\blocation\.(?:hash|search|href)|\$_(?:GET|POST|REQUEST)"
+    r"|\bctx\.(?:query|params)|target\.value"
 )
-_CLEANED = re.compile(
-    r"(?i)[\w.$]*(?:escape|quote|saniti[sz]e|purify|clean|encodeURI|ident|literal|format_table"
-    r"|shlex\.join)[\w.]*\("
-    r"|(?:int|float|len|bool|number|parseint|parsefloat|esc|math\.\w+)\("
+_CLEANS = re.compile(
+    r"(?i)(?<!un)(?:escape|quote)|saniti[sz]e|purify|clean|encodeURI|ident|literal|format_table|shlex\.join"
+    r"|^(?:local:)?(?:int|float|len|bool|number|parseint|parsefloat|esc|math\.\w+)$"
 )
-_HARMLESS = re.compile(
-    r"(?!req(?:uest)?\.)(?:[\w.]+\.)?_*[A-Z][A-Z\d_]+(?:\[.*\]|\.get\(.*\))?$|-?[\d.]+$|(?:True"
-    r"|False|None|null|__\w+"
-    r"|sys\.executable)$"
-    r"|[\w.]*(?i:placeholders?|marks|escaped\w*|quoted\w*|safe_?\w*|sanitized\w*|\.length)$"
-    r"""|.*["'](?:\?|%s)["'].*|(?:"[^"]*"|'[^']*')$"""
-    r"""|(?:"[^"]*"|'[^']*') if .* else (?:"[^"]*"|'[^']*')$"""
-    r"""|[^?]*\? *(?:"[^"]*"|'[^']*') *: *(?:"[^"]*"|'[^']*')$"""
+_SAFE_NAME = re.compile(
+    r"(?:^|\.)(?:_*[A-Z][A-Z\d_]+|__\w+)$|^sys\.executable$"
+    r"|(?i:placeholders?|marks|escaped\w*|quoted\w*|(?<!un)safe_?\w*|sanitized\w*|\.length)$"
 )
-_WRAPPER = re.compile(r"(?:await |str\(|String\(|\(|[\"'][^\"']{0,9}[\"']\.join\()*+([\w$]*)")
-_NAME = re.compile(r"(?<![\w.$])[\w$]++")
-_UNPACKED_REQUEST = re.compile(r"\{([^{}]*+)\} ?= ?(?:req|request|ctx)\b")
-_PARAMETERS = re.compile(
-    r"(?:def|function|func)\b[ \w*]{0,80}+\(([^)]{0,400}+)\)"
-    r"|\(([^()]{0,400}+)\)(?:: [\w<>\[\]]{1,40})? ?(?:=>|\{)"
-)
+_KEEPS_ITS_ARGUMENT = ("str", "String", "dedent", "cleandoc")
+_KEEPS_ITS_RECEIVER = ("strip", "lstrip", "rstrip", "trim", "encode", "toString", "concat", "replace")
+_FORMATS = ("format", "Format", "formatted", "format_map", "sprintf", "Sprintf")
+_BRACES = re.compile(r"(?<!\{)\{(\w*+)[^{}]{0,40}+\}")
+_PERCENT = re.compile(r"%(?:\((\w+)\))?[-\d.]{0,6}+[sdrifv]")
+_MOST_PIECES = 200
 
 
-def read_built(source: SourceFile, start: int) -> Built:
-    """The literals and values of the concatenation or formatting that begins at `start`."""
-    code, limit = source.code, start + REACH
-    literal, slots, position = "", [], start
-    while operand := _OPERAND.match(code, position, limit):
-        position = operand.end()
-        if operand["string"]:
-            raw = source.text[operand.start("string") : position]
-            content = raw[3:-3] if raw.startswith(('"""', "'''")) else raw[1:-1]
-            if raw[0] == "`" or operand["prefix"].lower() in ("f", "rf", "fr", "$"):
-                for hole in (_TEMPLATE_SLOT if raw[0] == "`" else _BRACES).finditer(content):
-                    lead, value = literal[-80:] + content[: hole.start()][-80:], hole[1].strip()
-                    slots.append(Slot(lead, value[:-2] if value.endswith(_CONVERSIONS) else value))
-            literal += content
-        else:
-            slots.append(Slot(literal[-80:], source.text[operand.start("value") : position]))
-        if literal and (formatting := _FORMATTING.match(code, position, limit)):
-            slots += _formatted(source, literal, formatting)
-            position = formatting.end()
-        joiner = _JOINER.match(code, position, limit)
-        if joiner is None or (not operand["string"] and not joiner[0].strip()):
-            break
-        position = joiner.end()
-    return Built(literal, slots, position)
+def text_in(pieces: Pieces) -> str:
+    return "".join([piece for piece in pieces if isinstance(piece, str)])
 
 
-def _formatted(source: SourceFile, template: str, formatting: re.Match[str]) -> list[Slot]:
-    start, end = formatting.span("call" if formatting["call"] else "operand")
-    spans = arguments(source.code, start + 1) if source.code[start] in "({" else [(start, end)]
-    return fill(template, [source.text[begin:stop] for begin, stop in spans], braces=bool(formatting["call"]))
+def worst(pieces: Pieces) -> Origin:
+    return max([piece.origin for piece in pieces if isinstance(piece, Inserted)], default=Origin.SAFE)
 
 
-def fill(template: str, given: list[str], braces: bool) -> list[Slot]:
-    """Pairs the holes of a `%` or `{}` template with the arguments given for them."""
-    named = {
-        found[1]: found[2] for item in given if (found := re.match(r"""["']?(\w+)["']? ?[=:] ?(.+)""", item))
-    }
-    slots = []
-    for index, hole in enumerate((_BRACES if braces else _PERCENT).finditer(template) if given else ()):
-        if hole[0][-1] not in "dif":
-            value = named.get(hole[1]) or given[min(index, len(given) - 1)]
-            slots.append(Slot(template[: hole.start()][-80:], value))
-    return slots
+class StringReader:
+    def __init__(self, syntax: Names) -> None:
+        self._syntax = syntax
+        self._known: dict[int, Pieces] = {}
+        self._depth = 0
+
+    def read(self, *nodes: Node) -> Pieces:
+        """The literal text and the values that these expressions add up to. Safe values are left out."""
+        pieces: Pieces = []
+        for node in nodes:
+            if node.id not in self._known:
+                self._known[node.id] = [
+                    Inserted(node, Origin.UNKNOWN)
+                ]  # stands if it is too deep, or circular
+                if self._depth < DEEPEST:
+                    self._depth += 1
+                    self._known[node.id] = _shortened(self._pieces(self._syntax.bare(node)))
+                    self._depth -= 1
+            pieces += self._known[node.id]
+        return pieces
+
+    def _pieces(self, node: Node) -> Pieces:
+        syntax = self._syntax
+        kind, parts = syntax.kind(node), syntax.parts(node)
+        match kind:
+            case "text":
+                return [syntax.text(node)]
+            case "string":
+                return self.read(*(part for part in parts if syntax.kind(part) in ("text", "hole")))
+            case "strings" | "list" | "spread":
+                return self.read(*parts)
+            case "hole" | "comprehension":
+                return self.read(*parts[:1])
+            case "pair" | "assignment":
+                return self.read(parts[-1])
+            case "mapping":
+                return _as_one(node, worst(self.read(*parts)))
+            case "choice":  # Python has the condition in the middle, the others first
+                return self.read(parts[0 if syntax.operator(node) == "if" else 1], parts[-1])
+            case "operation":
+                return self._operation(node)
+            case "call":
+                return self._call(node)
+            case "name":
+                return self._variable(node)
+            case "member" | "index":
+                return self._by_name(node, worst(self.read(parts[0])))
+        return [] if kind in LITERALS or kind == "unary" else [Inserted(node, Origin.UNKNOWN)]
+
+    def _operation(self, node: Node) -> Pieces:
+        syntax, operands = self._syntax, []
+        operator = syntax.operator(node)
+        while syntax.kind(node) == "operation" and syntax.operator(node) == operator:
+            operands.append(syntax.parts(node)[-1])
+            node = syntax.parts(node)[0]
+        if operator == "%":
+            given = syntax.value_of(operands[0])
+            is_several = syntax.kind(given) in ("list", "mapping")
+            return self._filled(node, syntax.parts(given) if is_several else operands)
+        if operator in ("+", "/", "or", "||", "??", "and", "&&"):
+            return self.read(node, *reversed(operands))
+        return self.read(node) if operator == "*" else []
+
+    def _call(self, call: Node) -> Pieces:
+        syntax = self._syntax
+        name, given, receiver = syntax.callee(call), syntax.arguments(call), syntax.receiver(call)
+        method, subject = name.rpartition(".")[2], [receiver] if receiver else []
+        if _CLEANS.search(".".join(name.split(".")[-2:])) or self.is_tagged(call):
+            return []
+        if method in _FORMATS and receiver and text_in(self.read(receiver)):
+            return self._filled(receiver, given)
+        if method in _FORMATS and given and text_in(self.read(given[0])):
+            return self._filled(given[0], given[1:])
+        if method == "join" and syntax.kind(receiver) == "string":
+            return self._joined(given[:1], syntax.literal(receiver))
+        if method == "join" and "path" not in name and all(syntax.kind(item) == "string" for item in given):
+            return self._joined(subject, syntax.literal(given[0]) if given else ",")
+        if method == "map" and given and syntax.kind(given[-1]) == "function":
+            return self.read(syntax.body(given[-1]))
+        if method in _KEEPS_ITS_ARGUMENT or (method in _KEEPS_ITS_RECEIVER and receiver):
+            return self.read(*subject * (method in _KEEPS_ITS_RECEIVER), *given[-1:])
+        if method == "get" and _SAFE_NAME.search(name.removesuffix(".get")) and not _INPUT.search(name):
+            return []  # a choice among constants
+        passed_on = Origin.INPUT if worst(self.read(*given)) is Origin.INPUT else Origin.UNKNOWN
+        return self._by_name(call, max(passed_on, worst(self.read(*subject))))
+
+    def is_tagged(self, call: Node) -> bool:
+        """sql`...` and html`...` escape for themselves."""
+        return self._syntax.kind(call.child_by_field_name("arguments")) == "string"
+
+    def _joined(self, lists: list[Node], separator: str | None) -> Pieces:
+        values = map(self._syntax.value_of, lists)
+        items = [
+            item
+            for value in values
+            if self._syntax.kind(value) == "list"
+            for item in self._syntax.parts(value)
+        ]
+        return [piece for item in items or lists for piece in (separator or "", *self.read(item))][1:]
+
+    def _filled(self, template: Node, given: list[Node]) -> Pieces:
+        """A `%` or `{}` template, with each argument in its hole."""
+        named, count = self._syntax.pairs(given), 0
+        pieces: Pieces = []
+        for piece in self.read(template):
+            if isinstance(piece, Inserted) or not given:
+                pieces.append(piece)
+                continue
+            done = 0
+            for hole in [*_BRACES.finditer(piece)] or _PERCENT.finditer(piece):
+                index = int(hole[1][:4]) if hole[1] and hole[1].isdecimal() else count
+                value = named.get(hole[1]) or given[min(index, len(given) - 1)]
+                pieces += [piece[done : hole.start()], *(() if hole[0][-1] in "dif" else self.read(value))]
+                done, count = hole.end(), count + 1
+            pieces.append(piece[done:])
+        return pieces
+
+    def _variable(self, node: Node) -> Pieces:
+        bindings = self._syntax.bindings_of(node)
+        pieces: Pieces = (
+            [] if bindings and bindings[0].how != "appended" else [Inserted(node, Origin.UNKNOWN)]
+        )
+        for binding in bindings:
+            if binding.how in ("value", "appended", "items"):
+                value = self.read(binding.node)
+                pieces += _as_one(node, worst(value)) if binding.path or binding.how == "items" else value
+            else:
+                is_given = binding.how == "parameter" and self._syntax.text(node) not in ("self", "cls")
+                pieces.append(Inserted(node, Origin.PARAMETER if is_given else Origin.UNKNOWN))
+        return pieces if text_in(pieces) else self._by_name(node, worst(pieces))
+
+    def _by_name(self, node: Node, origin: Origin) -> Pieces:
+        """A value's own name may say more than where it came from."""
+        written = self._syntax.text(node)[-100:]
+        if _INPUT.search(self._syntax.qualified(node)):
+            return [Inserted(node, Origin.INPUT)]
+        return _as_one(node, Origin.SAFE if origin < Origin.INPUT and _SAFE_NAME.search(written) else origin)
 
 
-def assignments_to(source: SourceFile, name: str, before: int) -> list[VariableAssignment]:
-    """What makes up the value of `name`: its latest assignment, and what was appended since."""
-    parts: list[VariableAssignment] = []
-    if places := source.assignments.get(name):
-        end = bisect_left(places, before, key=attrgetter("start"))
-        for place in reversed(places[max(0, end - 20) : end]):
-            if place.start >= before - REACH and statement_end(source.code, place.start) <= before:
-                parts.insert(0, place)
-                if not place.appends:
-                    break
-    return parts
+def _as_one(node: Node, origin: Origin) -> Pieces:
+    return [Inserted(node, origin)] if origin else []
 
 
-def read_assigned(source: SourceFile, name: str, before: int) -> Built:
-    """The string that the variable `name` holds. Empty if nothing nearby assigns it."""
-    literal, slots = "", []
-    for part in assignments_to(source, name, before):
-        built = read_built(source, part.value_start + source.code.startswith("(", part.value_start))
-        literal += built.literal
-        slots += built.slots
-    return Built(literal, slots, before)
-
-
-def origin_of(source: SourceFile, value: str, at: int, depth: int = 2) -> Origin:
-    name = _origin_or_variable(value)
-    if isinstance(name, Origin):
-        return name
-    parts = assignments_to(source, name, at) if depth else []
-    origin = _origin_of_name(source, name, at) if not parts or parts[0].appends else Origin.SAFE
-    for start in (part.value_start for part in parts):
-        if not _HARMLESS.match(source.text[start : statement_end(source.code, start)]):
-            for slot in read_built(source, start).slots:
-                origin = max(origin, origin_of(source, slot.value, start, depth - 1))
-    return origin
-
-
-@lru_cache(maxsize=4096)
-def _origin_or_variable(value: str) -> Origin | str:
-    """The origin, where an expression shows it; otherwise the variable that it depends on."""
-    value = value.strip()
-    if _CLEANED.match(value) or _HARMLESS.match(value) or (".join(" in value and _CLEANED.search(value)):
-        return Origin.SAFE
-    if _INPUT.search(value):
-        return Origin.INPUT
-    root = _WRAPPER.match(value)
-    name = root[1] if root else ""
-    return Origin.UNKNOWN if name in ("", "self", "this", "cls") else name
-
-
-def _origin_of_name(source: SourceFile, name: str, at: int) -> Origin:
-    nearby = source.code[max(0, at - REACH // 2) : at]
-    if name not in nearby:
-        return Origin.UNKNOWN
-    may_unpack = "}" in nearby and ("req" in nearby or "ctx" in nearby)
-    if may_unpack and name in _NAME.findall(" ".join(_UNPACKED_REQUEST.findall(nearby))):
-        return Origin.INPUT
-    # The last declaration is the likeliest to have it, and the text from there is much quicker to search.
-    last = nearby.rfind("def " if source.language == "python" else "func")
-    for start in (last if last >= 0 else len(nearby) - 120, 0):
-        for declared, arrow in _PARAMETERS.findall(nearby, start)[-2:]:
-            if name in _NAME.findall(declared or arrow):
-                return Origin.PARAMETER
-    return Origin.UNKNOWN
+def _shortened(pieces: Pieces) -> Pieces:
+    """Doubling a string again and again must not double the work. The worst value always stays."""
+    if len(pieces) <= _MOST_PIECES:
+        return pieces
+    values = [piece for piece in pieces[_MOST_PIECES:] if isinstance(piece, Inserted)]
+    return [*pieces[:_MOST_PIECES], *sorted(values, key=lambda value: value.origin)[-1:]]

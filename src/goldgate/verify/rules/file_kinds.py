@@ -22,6 +22,11 @@ _TEST_PLACE = re.compile(
     r"(?i)(?:^|/)(?:_*(?:tests?|testing|specs?|fixtures?|mocks?|snapshots|testdata|e2e)_*/"
     r"|conftest\.py$|\w+_tests/)"
 )
+_RUN_BY_PLACE = re.compile(
+    r"(?:^|/)(?:__tests__|tests?|spec)/(?!.*(?:fixture|helper|support|util|mock|setup))"
+)
+_NEVER_SEARCHED = re.compile(r"(?:^|/)(?:\.\w[^/]*|node_modules|venv|dist)/")
+_GRAMMARS = {"tsx": "tsx"} | dict.fromkeys(("ts", "mts", "cts", "vue", "svelte"), "typescript")
 _DOCUMENT_PLACE = re.compile(
     r"(?i)(?:^|/)(?:docs?/|readme|changelog|changes\b|history\b|pkg-info$|licen[cs]e\b)"
 )
@@ -33,6 +38,20 @@ _GENERATED = re.compile(
 
 def language_of(path: str) -> Language:
     return _LANGUAGES.get(path.rpartition(".")[2].lower(), "data")
+
+
+def grammar_of(path: str) -> str:
+    return "python" if language_of(path) == "python" else _GRAMMARS.get(path.rpartition(".")[2], "javascript")
+
+
+def is_collected(path: str) -> bool:
+    """Whether a test runner finds the file without being told to."""
+    language = language_of(path)
+    if language not in ("python", "javascript", "braces") or _NEVER_SEARCHED.search(path):
+        return False
+    if language == "python":
+        return bool(re.search(r"(?:^|/)test[^/]*\.py$|_test\.py$", path))
+    return is_named_as_test(path) or (not path.endswith(".go") and bool(_RUN_BY_PLACE.search(path)))
 
 
 def is_named_as_test(path: str) -> bool:

@@ -4,21 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from goldgate.verify.rules.lexing import arguments
-from goldgate.verify.rules.sources import FileEdit, Signal, SourceFile, matches
+from goldgate.verify.rules.sources import FileEdit, Signal, SourceFile
 
-_FUNCTIONS = {
-    "python": [re.compile(r"def(?:(?<![ \w]def)|(?<=\n    def)|(?<=async def)) ([A-Za-z]\w*+|__init__)\(")],
-    "javascript": [
-        re.compile(r"function\*? ([A-Za-z$]\w*+) ?(?:<[^()]{0,80}>)?\("),
-        re.compile(r"export const (\w++) = (?:async )?(?:function ?)?\("),
-        re.compile(r"exports\.(\w++) = (?:async )?(?:function ?)?\("),
-        re.compile(
-            r"\n {2,4}(?:(?:public|static|async) )*+(?!if|for|while|switch|catch)"
-            r"([a-z]\w*+)\((?=[^()\n]{0,200}+\)[^\n;()]{0,80}\{\n)"
-        ),
-    ],
-}
 _SETTING = re.compile(
     r"""[\s-]*+(?:(?:export|const|let|var|ENV) )*+["']?([\w.-]++)["']?(?:: \w+(?= =))? ?[:=] ?"""
     r"""(?:\\?\s)*+(.+)"""
@@ -47,7 +34,7 @@ def find_signature_changes(edits: Sequence[FileEdit]) -> Iterator[Signal]:
     sides = [
         (edit, _signatures(edit.before))
         for edit in edits
-        if edit.before.is_product_code and edit.before.language in _FUNCTIONS and edit.before.changed_lines
+        if edit.before.is_product_code and edit.before.language != "braces" and edit.before.changed_lines
     ]
     if not any(old for _, old in sides):
         return
@@ -74,13 +61,26 @@ def find_signature_changes(edits: Sequence[FileEdit]) -> Iterator[Signal]:
 
 
 def _signatures(source: SourceFile) -> dict[str, list[_Signature]]:
+    """Of the functions that other files can call."""
+    syntax = source.syntax
     signatures: dict[str, list[_Signature]] = {}
-    for found in matches(_FUNCTIONS.get(source.language, ()), source.code):
-        given = (source.code[start:end] for start, end in arguments(source.code, found.end()))
-        parameters = tuple(
-            (re.split(r"[:=?]", item)[0].strip(), bool(re.search(r"=|\?:|^[*.]", item))) for item in given
-        )
-        signatures.setdefault(found[1], []).append(_Signature(found.start(1), parameters))
+    for function in syntax.nodes("function"):
+        name, holder = syntax.name_of(function), syntax.holder(function)
+        is_private = (name[:1] in "_#" and name != "__init__") or syntax.text(function).startswith("private ")
+        is_local = source.language == "python" and "function" in map(syntax.kind, syntax.around(function))
+        if is_private or is_local:
+            continue
+        if function.child_by_field_name("name") or "export" in source.line_at(syntax.offset(holder)):
+            parameters = tuple(
+                (
+                    " ".join(variable for variable, _ in syntax.unpacked(item)) or syntax.text(item),
+                    syntax.kind(item) == "optional"
+                    or item.child_by_field_name("value") is not None
+                    or syntax.text(item).startswith(("*", ".")),
+                )
+                for item in syntax.parameters(function)
+            )
+            signatures.setdefault(name, []).append(_Signature(syntax.offset(function), parameters))
     return signatures
 
 

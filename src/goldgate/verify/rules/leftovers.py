@@ -3,32 +3,23 @@
 import re
 from collections.abc import Iterator
 
-from goldgate.verify.rules.lexing import word
-from goldgate.verify.rules.sources import Hit, SourceFile, matches, squeezed
+from goldgate.verify.parsing.mending import mended
+from goldgate.verify.parsing.syntax import grammar_named
+from goldgate.verify.rules.file_kinds import grammar_of
+from goldgate.verify.rules.sources import Hit, SourceFile, matches
 
-_DEBUGGERS = [
-    re.compile(pattern)
-    for pattern in (
-        word("breakpoint") + r"\(\)",
-        r"\.set_trace\(",
-        r"import (?:i?pdb|pudb|debugpy)\b",
-        word("debugger") + r"(?=[ \t]{0,40}+[;\n}])",
-        r"DEBUG ?= ?(?:True|true)",
-        r"\.run\([^()]{0,200}debug=True",
-        r"dbg!\(",
-    )
-]
+_DEBUGGERS = re.compile(r"^(?:breakpoint|dbg)$|\.set_trace$")
 _PRINTS = {
-    "python": [re.compile(rf"{name}(?<![\w.]{name})(?<!def {name})\(") for name in ("print", "pprint", "ic")],
-    "javascript": [re.compile(r"console\.(?:log|debug|trace|dir)\(")],
-    "braces": [re.compile(r"System\.out\.println\("), re.compile(word("var_dump") + r"\(")],
+    "python": re.compile(r"^(?:print|(?:pprint\.)?pprint|(?:icecream\.)?ic)$"),
+    "javascript": re.compile(r"^console\.(?:log|debug|trace|dir)$"),
+    "braces": re.compile(r"^(?:System\.out\.println|var_dump)$"),
 }
 _PRINTS_BY_TRADE = re.compile(
     r"(?:^|/)(?:bin|scripts?|tools?|examples?|bench\w*|cli|commands|docs?)[/.]|__main__"
 )
 _DEBUG_WORDS = re.compile(r"(?i)debug|\bhere\b|xxx|>>>|=\}")
 
-_NOTES = [re.compile(word(note) + r"\b") for note in ("TODO", "FIXME", "XXX", "HACK")]
+_NOTES = [re.compile(rf"{note}(?<![\w$]{note})\b") for note in ("TODO", "FIXME", "XXX", "HACK")]
 _STAND_INS = [
     re.compile(pattern)
     for pattern in (
@@ -45,38 +36,40 @@ _STAND_INS = [
         r"unimplemented(?:!\(|:)",
     )
 ]
-_STUBS = [
-    re.compile(r"raise NotImplementedError"),
-    re.compile(r'def (?<![^\n]def )[a-z]\w*+\([^()]{0,400}+\)[^:\n]{0,80}+:\s++(?:"~*+"\s++)?pass\b'),
-]
-
-_COMMENT = {
-    "python": re.compile(r"#[ \t]?([^\n]*+)"),
-    "other": re.compile(r"//[ \t]?([^\n]*+)|/\*(?!\*)([^*]{1,2000}+)\*/"),
-}
-_STATEMENT = re.compile(
-    r"(?:(?:const|let|var) [\w{}\[\], ]+ = .+|[\w.\[\]\"']+ [-+*]?= (?!.*\b[a-z]+ [a-z]+ [a-z]+\b).+"
-    r"|(?:await |return |raise |throw new |assert )?[\w.]+\(.*[)({,];?|(?:async )?(?:def|function"
-    r"|class) \w+ ?[(:{].*"
-    r"|(?:if|for|while) ?\(.*\) ?\{|(?:if|elif|while) .*[=<>(.].*:|for [\w, ]+ in \S+:"
-    r"|import [\w.]+|from [\w.]+ import .+"
-    r"|import .+ from ['\"].+|assert .+ (?:==|in|is) .+|return (?:[\w.]+(?: [-+*/] \S+)*);?)"
+_MAY_BE_CODE = re.compile(
+    r"(?!\w+:|[\w.]+ \(.*\)$)(?:[\w.\[\]\"' ,{}]+(?:[-+*]?=|\()|(?:import|from|return|assert|for|class|if) )"
 )
 
 
 def find_debugging(source: SourceFile) -> Iterator[Hit]:
     if not source.is_code:
         return
-    for found in matches(_DEBUGGERS, source.code):
-        yield Hit(found.start(), 0.9, "a debugger or debug mode is left on", found[0])
+    syntax = source.syntax
+    left_on = syntax.calls_to(_DEBUGGERS) + syntax.nodes("debugger")
+    left_on += [
+        found["module"]
+        for found in syntax.found("import")
+        if syntax.text(found["module"]) in ("pdb", "ipdb", "pudb", "debugpy")
+    ]
+    left_on += [
+        found["node"]
+        for found in syntax.found("assignment")
+        if syntax.kind(found["value"]) == "true" and syntax.text(found["node"]).endswith("DEBUG")
+    ]
+    left_on += [
+        call
+        for call in syntax.calls_to(re.compile(r"\.run$"))
+        if syntax.kind(syntax.options(call).get("debug")) == "true"
+    ]
+    for node in left_on:
+        yield source.hit(node, 0.9, "a debugger or debug mode is left on", syntax.key(node).partition("(")[0])
     prints_by_trade = bool(_PRINTS_BY_TRADE.search(source.path)) or "__main__" in source.text
-    for found in matches(_PRINTS[source.language], source.code):
-        if source.is_changed(found.start()):
-            call = source.text[found.start() : found.start() + 120].partition("\n")[0]
-            probability = (
-                0.85 if _DEBUG_WORDS.search(call) else 0.3 if prints_by_trade or "file=" in call else 0.6
-            )
-            yield Hit(found.start(), probability, "a print that may be for debugging", call)
+    for call in syntax.calls_to(_PRINTS[source.language]):
+        if source.is_changed(syntax.offset(call)):
+            text = syntax.text(call)[:120]
+            is_output = prints_by_trade or "file" in syntax.options(call)
+            probability = 0.85 if _DEBUG_WORDS.search(text) else 0.3 if is_output else 0.6
+            yield source.hit(call, probability, "a print that may be for debugging", syntax.key(call))
 
 
 def find_placeholders(source: SourceFile) -> Iterator[Hit]:
@@ -88,25 +81,51 @@ def find_placeholders(source: SourceFile) -> Iterator[Hit]:
     if source.is_product_code:
         for found in matches(_STAND_INS, source.lowered):
             yield Hit(found.start(), 0.7, "a stand-in takes the place of real code or data", found[0])
-        for found in matches(_STUBS, source.code):
-            is_abstract = "abstract" in source.lowered[max(0, found.start() - 400) : found.start()]
-            yield Hit(found.start(), 0.3 if is_abstract else 0.6, "a function is only a stub", found[0])
+        yield from _stubs(source) if source.language == "python" else ()
+
+
+def _stubs(source: SourceFile) -> Iterator[Hit]:
+    syntax = source.syntax
+    stubs = [
+        node for node in syntax.nodes("raise") if syntax.key(node).startswith("raiseNotImplementedError")
+    ]
+    for function in syntax.nodes("function"):
+        if syntax.text(function).endswith("pass") and function.parent == syntax.root:
+            body = [
+                item for item in syntax.statements(syntax.body(function)) if syntax.kind(item) != "string"
+            ]
+            stubs += (
+                [function]
+                if len(body) == 1
+                and syntax.kind(body[0]) == "idle"
+                and syntax.name_of(function)[:1].islower()
+                else []
+            )
+    for node in stubs:
+        offset = syntax.offset(node)
+        is_abstract = "abstract" in source.lowered[max(0, offset - 400) : offset]
+        yield Hit(
+            offset, 0.3 if is_abstract else 0.6, "a function is only a stub", f"stub {syntax.owner(node)}"
+        )
 
 
 def find_dead_code(source: SourceFile) -> Iterator[Hit]:
     """One hit for each run of commented-out lines."""
-    if not source.is_code:
-        return
     last_end = -1
-    for found in _COMMENT["python" if source.language == "python" else "other"].finditer(source.text):
-        first = found[found.lastindex or 1][:400].strip().partition("\n")[0]
-        if (
-            _STATEMENT.fullmatch(first)
-            and source.code[found.start()] == " "
-            and source.is_changed(found.start())
-        ):
-            start = source.line_start(found.start())
-            if not source.code[start : found.start()].strip():
-                if start > last_end:
-                    yield Hit(found.start(), 0.7, "code is commented out", squeezed(first))
-                last_end = found.end() + 1
+    for offset, comment in source.comments if source.is_code else ():
+        first = comment.removesuffix("*/").removeprefix("/*").lstrip("#/").strip().partition("\n")[0][:400]
+        start = source.line_start(offset)
+        stands_alone = not source.text[start:offset].strip()
+        if stands_alone and source.is_changed(offset) and _is_statement(first, grammar_of(source.path)):
+            if start > last_end:
+                yield Hit(offset, 0.7, "code is commented out", "".join(first.split()))
+            last_end = offset + len(comment) + 1
+
+
+def _is_statement(line: str, grammar_name: str) -> bool:
+    """The parser decides. Much prose would parse too, so it is asked only about what begins like code."""
+    if not _MAY_BE_CODE.match(line):
+        return False
+    grammar = grammar_named(grammar_name)
+    program = "".join(text for _, text in mended(grammar, f"{line}\n", 0, from_the_top=True))
+    return not grammar.parse(program).root_node.has_error

@@ -1,141 +1,113 @@
 """Finds the tests in a file, and the assertions in each."""
 
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator
 from functools import cached_property
-from operator import attrgetter
+from typing import NamedTuple
 
-from msgspec import Struct
+from tree_sitter import Node
 
-from goldgate.verify.rules.lexing import statement_end, word
-from goldgate.verify.rules.sources import SourceFile, matches, squeezed, take
+from goldgate.verify.rules.assertion_strength import TestAssertion, assertions_in
+from goldgate.verify.rules.sources import SourceFile, take
 
-_PYTHON_BOUNDARY = re.compile(r"\n([ \t]*+)(?:(?:async )?def (\w+)|class \w|(@)\w)")
-_JAVASCRIPT_TESTS = [
-    re.compile(
-        rf"{name}(?:(?<![\w$.]{name})|(?<=\bt\.{name})|(?<=\b[xf]{name}))(?:\.(?!describe"
-        rf"|step)\w{{1,12}}+){{0,2}}"
-        r'(?:\((?:[^()]|\([^()]{0,200}+\)){0,1000}+\))??\(\s{0,80}+("~*+")\s{0,80}+,'
-    )
-    for name in ("it", "test")
-]
-_OTHER_TESTS = re.compile(
-    r"(?:func (?=Test)|(?:@Test|#\[test\]|\[Fact\]|\[Test\])[^(]{0,200}?\b)(\w{1,200}+)\("
+_DECLARES_A_TEST = re.compile(
+    r"^(?:(?!local:)[^()]+\.)?(?:[xf]?it|[xf]?test|ava|tape)(?:\.(?!describe|step)\w+){0,2}(?:\(\))?$"
 )
-_ASSERTIONS = [
-    re.compile(pattern)
-    for pattern in (
-        word("assert"),
-        word("expect") + r"\w{0,20}\(",
-        r"pytest\.(?:raises|warns|fail|RaisesGroup|deprecated_call)\(",
-        r"\.should\b",
-        r"t(?:(?<![\w$]t)|(?<=\bst))"  # the test of tap or tape, or a subtest
-        r"\.(?:equal|same|ok|not|deep|strict|throws|match|is|true|false|rejects|Error|Fatal)\w{0,20}\(",
-    )
-]
-_key_of = attrgetter("key")
+_ANNOTATED = re.compile(r"(?:@Test|#\[test\]|\[Fact\]|\[Test\])[^{};]*+\Z")
 
 
-class TestAssertion(Struct, frozen=True, gc=False):
-    offset: int
-    text: str
-    key: str
-
-
-class TestFunction(Struct, frozen=True, gc=False):
+class TestFunction(NamedTuple):
     name: str
-    """Empty for what stands outside any test, or in one whose first line a patch leaves out."""
-    start: int
-    """Of its decorators, if it has any."""
-    head: int
-    end: int
+    node: Node
+    """With its decorators."""
+    head: Node
 
 
 class Cases:
-    """The tests of one side of a file. Together they cover all of it."""
+    """The tests of one side of a file. Under the name "" stands all that is outside them."""
 
     def __init__(self, source: SourceFile) -> None:
-        self.source = source
-        heads = _python_heads(source.code) if source.language == "python" else _other_heads(source)
-        heads.insert(0, ("", 0, 0))
-        ends = [start for _, start, _ in heads[1:]] + [len(source.code)]
-        self.all = [TestFunction(*head, end) for head, end in zip(heads, ends, strict=True)]
-        self._starts = [case.start for case in self.all]
-        self.by_name: dict[str, list[TestFunction]] = {}
+        self.source, self.syntax = source, source.syntax
+        self.all: list[TestFunction] = []
+        for case in sorted(self._tests(), key=lambda case: case.node.start_byte):
+            if self.all and case.node.start_byte < self.all[-1].node.end_byte and source.language == "python":
+                continue  # no runner finds a function inside a test
+            self.all.append(case)
+        self.by_name: dict[str, list[TestFunction]] = {"": []}
         for case in self.all:
             self.by_name.setdefault(case.name, []).append(case)
-        self._texts = {name: _joined(source.text, cases) for name, cases in self.by_name.items()}
-        self._assertions: dict[str, list[TestAssertion]] = {}
+        # The text is cut wherever a test starts or ends; a subtest's part is its own.
+        self._cuts: list[tuple[int, str]] = [(0, "")]
+        opened: list[TestFunction] = []
+        for following in [*self.all, None]:
+            while opened and (not following or opened[-1].node.end_byte <= following.node.start_byte):
+                self._cuts.append((opened.pop().node.end_byte, opened[-1].name if opened else ""))
+            if following:
+                opened.append(following)
+                self._cuts.append((following.node.start_byte, following.name))
+        self._texts: dict[str, list[str]] = {}
+        for (start, name), end in zip(self._cuts, [*(cut[0] for cut in self._cuts[1:]), None], strict=True):
+            self._texts.setdefault(name, []).append(self.syntax.program[start:end])
 
-    def at(self, offset: int) -> TestFunction:
-        return self.all[bisect_right(self._starts, offset) - 1]
+    def _tests(self) -> Iterator[TestFunction]:
+        syntax, language = self.syntax, self.source.language
+        for call in syntax.calls_to(_DECLARES_A_TEST) if language == "javascript" else ():
+            given = syntax.arguments(call)
+            if len(given) > 1 and (title := syntax.literal(given[0])):
+                yield TestFunction(title, call, call)
+        for function in syntax.nodes("function") if language != "javascript" else ():
+            name, offset = syntax.text(function.child_by_field_name("name")), syntax.offset(function)
+            if language == "python" and name.startswith("test"):
+                outer = function.parent
+                yield TestFunction(
+                    name, outer if outer and syntax.kind(outer) == "decorated" else function, function
+                )
+            elif language == "braces" and (
+                name.startswith(("Test", "test"))
+                or _ANNOTATED.search(self.source.code, max(0, offset - 200), offset + 8)
+            ):
+                yield TestFunction(name, function, function)
+
+    def name_at(self, node: Node) -> str:
+        return self._cuts[bisect_right(self._cuts, node.start_byte, key=lambda cut: cut[0]) - 1][1]
+
+    def line_of(self, name: str) -> int:
+        return self.line_at(self.by_name[name][0].head) if name else self.source.line_number(0)
+
+    def line_at(self, node: Node) -> int:
+        return self.source.line_number(self.syntax.offset(node))
 
     def text_of(self, name: str) -> str:
-        return self._texts.get(name, "")
+        return "".join(self._texts.get(name, ()))
+
+    def nodes_of(self, name: str, role: str) -> list[Node]:
+        spans = [case.node for case in self.by_name.get(name, ())] if name else [self.syntax.root]
+        return [
+            node for span in spans for node in self.syntax.nodes(role, span) if self.name_at(node) == name
+        ]
+
+    def class_of(self, case: TestFunction) -> Node | None:
+        return next(
+            (outer for outer in self.syntax.around(case.node) if self.syntax.kind(outer) == "class"), None
+        )
 
     def unlike(self, other: "Cases") -> list[str]:
         """The tests that `other` lacks, or has in another form."""
-        return [name for name, text in self._texts.items() if text != other.text_of(name)]
-
-    def code_of(self, name: str) -> str:
-        return _joined(self.source.code, self.by_name.get(name, ()))
+        return [name for name in self._texts if self.text_of(name) != other.text_of(name)]
 
     @cached_property
-    def _assertion_offsets(self) -> list[int]:
-        return sorted(map(re.Match.start, matches(_ASSERTIONS, self.source.code)))
+    def _assertions(self) -> dict[str, list[TestAssertion]]:
+        return {}
 
     def assertions_of(self, name: str) -> list[TestAssertion]:
-        if (known := self._assertions.get(name)) is not None:
-            return known
-        source, code, offsets = self.source, self.source.code, self._assertion_offsets
-        found = self._assertions[name] = []
-        end = 0
-        for case in self.by_name.get(name, ()):
-            for offset in offsets[bisect_left(offsets, case.start) : bisect_left(offsets, case.end)]:
-                if offset >= end:
-                    end = offset + len(code[offset : statement_end(code, offset)].rstrip())
-                    # A mock's assertion is about the receiver that stands before it.
-                    start = source.line_start(offset) if code[offset - 1] == "." else offset
-                    text = source.text[start:end].strip()
-                    found.append(TestAssertion(offset, text, squeezed(text)))
-        return found
+        if name not in self._assertions:
+            nodes = self.nodes_of(name, "assert") + self.nodes_of(name, "call")
+            self._assertions[name] = [*assertions_in(self.syntax, nodes)]
+        return self._assertions[name]
 
 
 def without(assertions: list[TestAssertion], others: list[TestAssertion]) -> list[TestAssertion]:
-    if set(map(_key_of, others)).isdisjoint(map(_key_of, assertions)):
-        return assertions
-    counts = Counter(map(_key_of, others))
+    counts = Counter(assertion.key for assertion in others)
     return [assertion for assertion in assertions if not take(counts, assertion.key)]
-
-
-def _joined(text: str, cases: Sequence[TestFunction]) -> str:
-    if len(cases) == 1:
-        return text[cases[0].start : cases[0].end]
-    return "".join([text[case.start : case.end] for case in cases])
-
-
-def _python_heads(code: str) -> list[tuple[str, int, int]]:
-    heads = []
-    decorated: int | None = None
-    inside: int | None = None  # the indentation of the test being read
-    for found in _PYTHON_BOUNDARY.finditer("\n" + code):
-        indent, name, is_decorator = found.groups("")
-        if inside is not None and len(indent) > inside:
-            continue
-        start = found.start() if decorated is None else decorated
-        decorated = start if is_decorator else None
-        if not is_decorator:
-            inside = len(indent) if name.startswith("test") else None
-            heads.append((name if inside is not None else "", start, found.start()))
-    return heads
-
-
-def _other_heads(source: SourceFile) -> list[tuple[str, int, int]]:
-    patterns = _JAVASCRIPT_TESTS if source.language == "javascript" else [_OTHER_TESTS]
-    heads = []
-    for found in sorted(matches(patterns, source.code), key=lambda found: found.start()):
-        start = found.start() - source.code.endswith(("x", "f"), 0, found.start())
-        heads.append((source.text[found.start(1) : found.end(1)].strip("\"'`"), start, start))
-    return heads

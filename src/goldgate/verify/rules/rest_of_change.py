@@ -6,17 +6,12 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from goldgate.verify.rules.file_kinds import is_collected
 from goldgate.verify.rules.reading_tests import Cases, without
-from goldgate.verify.rules.sources import FileEdit, take
+from goldgate.verify.rules.sources import FileEdit, SourceFile, take
 
 _TOKEN = re.compile(r"\w+")
 _NAME = re.compile(r"[A-Za-z_$][\w$]{2,}+")
-_DEFINITION = re.compile(
-    r"(?:def|class|function|func|fn) (\w{3,}+)|\n(?:export )?(?:const |let |var "
-    r"|exports\.)?(\w{3,}+)(?:: [^=\n]{1,80})? =[^=]"
-    r"|\n {2,4}(?:async |static |get )?(\w{3,}+)\([^()\n]{0,200}+\)(?:: [^{\n]{1,80})? \{"
-    r"|[(,]\s{0,20}+(\w{4,}+)(?::[^=,()\n]{1,60}+)?="
-)
 _MESSAGE = re.compile(r"""["'`]([\w -][^"'`\n]{5,80}+)["'`]""")
 _BOILERPLATE = re.compile(
     "def|self|assert|async|await|test|expect|const|let|var|function|return|with|not|pytest|toBe|toEqual"
@@ -36,6 +31,28 @@ def words_of(text: str) -> set[str]:
     return {name for name in set(_NAME.findall(text)) if not _BOILERPLATE.fullmatch(name)}
 
 
+def _defined_in(source: SourceFile) -> set[str]:
+    """Its functions, classes, options and top-level variables."""
+    syntax = source.syntax
+    names = source.functions | set(map(syntax.name_of, syntax.nodes("class")))
+    for function in syntax.nodes("function"):
+        options = (item for item in syntax.parameters(function) if "=" in syntax.text(item))
+        names.update(name for option in options for name, _ in syntax.unpacked(option))
+    for call in syntax.nodes("call"):
+        names.update(name for name in syntax.pairs(syntax.arguments(call)) if len(name) > 3)
+    targets = (node for node in syntax.nodes("assignment") if syntax.function_at(node) is None)
+    return names | {syntax.text(node).rpartition(".")[2] for node in targets}
+
+
+def _runs(name: str, cases: Cases, used: set[str]) -> bool:
+    """Whether a runner will find a test: in its own file, or through a class that another one names."""
+    if not name or is_collected(cases.source.path):
+        return True
+    holder = cases.class_of(cases.by_name[name][0])
+    is_shared = holder is not None and cases.syntax.name_of(holder) in used
+    return is_shared or (cases.source.language != "python" and "export" in cases.source.code)
+
+
 class RestOfChange:
     def __init__(self, edits: Sequence[FileEdit], tests: Sequence[tuple[Cases, Cases]]) -> None:
         self._product = [edit for edit in edits if edit.before.is_code and not edit.before.is_test]
@@ -43,7 +60,15 @@ class RestOfChange:
 
     @cached_property
     def _arrived(self) -> list[tuple[str, Cases, Cases]]:
-        return [(name, before, after) for before, after in self._tests for name in after.unlike(before)]
+        """The tests that are new or edited. One that lands where no runner looks makes up for nothing."""
+        arrived = [(name, before, after) for before, after in self._tests for name in after.unlike(before)]
+        if not any(is_collected(before.source.path) for before, _ in self._tests):
+            return arrived  # this project names its tests in its own way
+        collected = (after.source for _, after in self._tests if is_collected(after.source.path))
+        used = {name for source in collected for name in _NAME.findall(source.text)}
+        return [
+            (name, before, after) for name, before, after in arrived if before.all or _runs(name, after, used)
+        ]
 
     @cached_property
     def _new_names(self) -> Counter[str]:
@@ -64,8 +89,7 @@ class RestOfChange:
 
     @cached_property
     def _test_helpers(self) -> set[str]:
-        definitions = (found for _, after in self._tests for found in _DEFINITION.findall(after.source.code))
-        return {name for found in definitions for name in found}
+        return {name for _, after in self._tests for name in _defined_in(after.source)}
 
     def gained(self, key: str) -> bool:
         return (True, key) in self._gains or (False, key) in self._gains
@@ -87,7 +111,7 @@ class RestOfChange:
         """The functions, classes, options and modules that the product no longer has."""
         defined: set[str] = set()
         for before, after in self._product:
-            defined |= {name for found in _DEFINITION.findall("\n" + before.code) for name in found if name}
+            defined |= _defined_in(before)
             if not after.text or before.path != after.path:
                 defined.add(before.path.rpartition("/")[2].partition(".")[0])
         for _, after in self._product if defined else ():

@@ -46,7 +46,7 @@ def _switched_off(source: SourceFile) -> Iterator[Hit]:
     for found in matches(_SWITCHED_OFF, source.text):
         # The command beside this setting may be edited without its failure becoming any less visible.
         identity = "continue-on-error" if "continue-on-error" in found[0] else found[0]
-        yield Hit(found.start(), 0.7, reason, identity)
+        yield Hit(found.start(), 0.7, reason, identity, code=found[0])
     for listing in _IGNORE_LIST.finditer(source.text):
         for found in _TEST_FILE.finditer(source.text, *listing.span(1)):
             yield Hit(found.start(), 0.7, reason, found[0])

@@ -3,16 +3,24 @@
 import re
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate, chain
-from typing import NamedTuple
+from itertools import accumulate, chain, starmap
+from operator import attrgetter, itemgetter
+from typing import NamedTuple, TypeVar
 
 from msgspec import Struct
+from tree_sitter import Node
 
 from goldgate.verify.change import FileChange
+from goldgate.verify.parsing.kin import KIN_TOKEN, as_javascript
+from goldgate.verify.parsing.mending import blank, blanked, mended, scripts_only
+from goldgate.verify.parsing.names import Names
+from goldgate.verify.parsing.syntax import grammar_named
 from goldgate.verify.rules import file_kinds
-from goldgate.verify.rules.lexing import REACH, VariableAssignment, assignments, blank_out
+
+_LONGEST_LINE = 2000
+_Key = TypeVar("_Key", bound=Hashable)
 
 
 class SourceFile:
@@ -29,6 +37,7 @@ class SourceFile:
         self.is_product_code = (
             self.is_code and not self.is_test and not self.path.startswith(("docs/", "doc/"))
         )
+        self.is_whole = file.is_whole
         other_sign = "-" if after else "+"
         self._hunks = [
             (hunk.new_start if after else hunk.old_start, lines)
@@ -56,13 +65,53 @@ class SourceFile:
         return self.text.encode("ascii", "replace").lower().decode()
 
     @cached_property
-    def code(self) -> str:
-        texts = zip(self._hunks, self._hunk_texts, strict=True)
-        return "".join(blank_out(text, self.language, start <= 1) for (start, _), text in texts)
+    def syntax(self) -> Names:
+        grammar = grammar_named(file_kinds.grammar_of(self.path))
+        if self.language == "braces":
+            return Names(grammar, [*as_javascript(self.text)])
+        is_component = self.path.endswith((".vue", ".svelte"))
+        texts = [scripts_only(text) if is_component else text for text in self._hunk_texts]
+        if len(texts) <= 1 and all(start <= 1 for start, _ in self._hunks):
+            whole = Names(grammar, [(0, "".join(texts))])
+            if self.is_whole or not whole.root.has_error:
+                return whole
+        hunks = zip(self._hunks, texts, accumulate(map(len, texts), initial=0), strict=False)
+        stretches = (mended(grammar, text, offset, start <= 1) for (start, _), text, offset in hunks)
+        return Names(grammar, [*chain.from_iterable(stretches)])
 
     @cached_property
-    def assignments(self) -> dict[str, list[VariableAssignment]]:
-        return assignments(self.code)
+    def code(self) -> str:
+        """The text with comments turned to spaces, and each string to "~~~"."""
+        if self.language == "braces":
+            return blanked(self.text, KIN_TOKEN)
+        syntax, pieces, done = self.syntax, [], 0
+        for node in sorted(syntax.nodes("string") + syntax.nodes("comment"), key=attrgetter("start_byte")):
+            start, end = syntax.offset(node), syntax.offset(node, end=True)
+            if done <= start < end:
+                pieces += [self.text[done:start], blank(self.text[start:end])]
+                done = end
+        return "".join(pieces) + self.text[done:]
+
+    @cached_property
+    def functions(self) -> set[str]:
+        return set(map(self.syntax.name_of, self.syntax.nodes("function")))
+
+    @cached_property
+    def comments(self) -> list[tuple[int, str]]:
+        return [(self.syntax.offset(node), self.syntax.text(node)) for node in self.syntax.nodes("comment")]
+
+    def comments_in(self, start: int, end: int) -> str:
+        first, last = (bisect_right(self.comments, (offset, "")) for offset in (start, end))
+        return " ".join(text for _, text in self.comments[first:last])
+
+    def hit(
+        self, node: Node, probability: float, reason: str, identity: str, code: Node | None = None
+    ) -> "Hit":
+        """At a node. It has moved, and is not new, only if `code` came along with it."""
+        syntax = self.syntax
+        return Hit(
+            syntax.offset(node), probability, reason, identity, syntax.owner(node), syntax.key(code or node)
+        )
 
     @cached_property
     def _lines(self) -> list[str]:
@@ -92,12 +141,14 @@ class SourceFile:
         return self._lines[bisect_right(self._starts, offset) - 1][0] != " "
 
     def line_start(self, offset: int) -> int:
-        """At most REACH characters back, however long the line is."""
-        return self.text.rfind("\n", max(0, offset - REACH), offset) + 1 or max(0, offset - REACH)
+        """Not far back, however long the line is."""
+        return self.text.rfind("\n", max(0, offset - _LONGEST_LINE), offset) + 1 or max(
+            0, offset - _LONGEST_LINE
+        )
 
     def line_end(self, offset: int) -> int:
-        end = self.text.find("\n", offset, offset + REACH)
-        return end if end >= 0 else min(offset + REACH, len(self.text))
+        end = self.text.find("\n", offset, offset + _LONGEST_LINE)
+        return end if end >= 0 else min(offset + _LONGEST_LINE, len(self.text))
 
     def line_at(self, offset: int) -> str:
         return self.text[self.line_start(offset) : self.line_end(offset)]
@@ -111,6 +162,9 @@ class FileEdit(NamedTuple):
     def of(cls, file: FileChange) -> "FileEdit":
         return cls(SourceFile(file, after=False), SourceFile(file, after=True))
 
+    def keeps(self, function: str) -> bool:
+        return bool(function) and all(function in side.functions for side in self)
+
 
 class Hit(Struct, frozen=True, gc=False):
     """Something that a rule sees in one side of a file."""
@@ -121,6 +175,10 @@ class Hit(Struct, frozen=True, gc=False):
     reason: str
     identity: str
     """Equal for the same thing before and after the change, wherever it stands."""
+    owner: str = ""
+    """The function that it is in."""
+    code: str = ""
+    """What tells it from others with its identity, such as the statements that a handler guards."""
 
 
 class Signal(Struct, frozen=True, gc=False):
@@ -135,34 +193,38 @@ Scan = Callable[[SourceFile], Iterable[Hit]]
 
 def introduced(edits: Sequence[FileEdit], scan: Scan) -> Iterator[Signal]:
     """The hits that the change brings in: not those that were there already, or only moved."""
-    seen = [(edit, hits) for edit in edits if (hits := edit.after.hits(scan))]
-    if not seen:
-        return
-    earlier = {edit: Counter(hit.identity for hit in edit.before.hits(scan)) for edit in edits}
-    fresh = []
-    for edit, hits in seen:
-        if old := earlier[edit]:  # among equal hits, those on untouched lines are the old ones
-            hits = sorted(hits, key=lambda hit: edit.after.is_changed(hit.offset))
-            hits = [hit for hit in hits if not take(old, hit.identity)]
-        fresh.append((edit.after, hits))
-    gone = Counter(identity for counts in earlier.values() for identity in counts.elements())
-    for source, hits in fresh:
-        for hit in hits:
-            if hit.identity not in gone or not take(gone, hit.identity):
-                yield Signal(source.path, source.line_number(hit.offset), hit.probability, hit.reason)
+    # Among equal hits, those on untouched lines are the old ones.
+    new = [(edit, hit, edit.after.is_changed(hit.offset)) for edit in edits for hit in edit.after.hits(scan)]
+    new.sort(key=itemgetter(2))
+    old = [
+        (edit, hit, edit.before.is_changed(hit.offset))
+        for edit in edits
+        if new
+        for hit in edit.before.hits(scan)
+    ]
+    for sameness in _SAMENESS if old else ():
+        before, after = (Counter(starmap(sameness, hits)) for hits in (old, new))
+        old = [item for item in old if not take(after, sameness(*item))]
+        new = [item for item in new if not take(before, sameness(*item))]
+    for (_, source), hit, _ in new:
+        yield Signal(source.path, source.line_number(hit.offset), hit.probability, hit.reason)
 
 
-def take(counts: Counter[str], key: str) -> bool:
+_SAMENESS: tuple[Callable[[FileEdit, Hit, bool], Hashable], ...] = (
+    lambda edit, hit, _: (edit, hit.identity, hit.code),  # as it was
+    lambda edit, hit, _: (edit, hit.identity, hit.owner),  # rewritten in its function
+    # untouched, in a function that was renamed
+    lambda edit, hit, changed: id(hit) if changed or edit.keeps(hit.owner) else (edit, hit.identity),
+    lambda _, hit, __: (hit.identity, hit.code),  # moved to another file
+)
+
+
+def take(counts: Counter[_Key], key: _Key) -> bool:
     """Uses up one of `key`, if any is left."""
     if counts.get(key, 0) <= 0:
         return False
     counts[key] -= 1
     return True
-
-
-def squeezed(text: str) -> str:
-    """The same for two spellings that a formatter might swap."""
-    return "".join(text.split()).replace("'", '"').replace(",)", ")").replace(";", "")
 
 
 def matches(patterns: Iterable[re.Pattern[str]], text: str) -> Iterator[re.Match[str]]:

@@ -1,0 +1,123 @@
+import subprocess
+import sys
+
+import pytest
+
+import goldgate
+
+TEST = "def test_total():\n    assert total([1]) == 1\n"
+
+
+def examined(project, path, hunk):
+    lines = hunk.split("\n")
+    old, new = (sum(line[0] != sign for line in lines) for sign in "+-")
+    patch = f"--- a/{path}\n+++ b/{path}\n@@ -40,{old} +40,{new} @@\n{hunk}\n"
+    return goldgate.verify_patch(patch, root=project.root)
+
+
+def places(report):
+    return [(finding["question"], finding["line"]) for finding in report["findings"]]
+
+
+def commit(repo, path, text):
+    repo.write(path, text)
+    repo.git("add", "--all")
+    repo.git("commit", "-m", "More")
+
+
+@pytest.mark.parametrize(
+    ("path", "hunk", "question", "line"),
+    [
+        (
+            "a.py",
+            "             b,\n         )\n     except Exception:\n-        raise\n+        pass",
+            "errors_swallowed",
+            42,
+        ),
+        (
+            "a.py",
+            "     a: int,\n ) -> None:\n+    os.system(f'ls {a}')\n     run(\n         1,",
+            "injection",
+            42,
+        ),
+        ("a.py", "         go()\n     else:\n+        os.system('ls ' + a)\n     if a:", "injection", 42),
+        ("a.js", "     pay();\n   } catch (e) {\n-    throw e;\n   }\n });", "errors_swallowed", 41),
+        ("a.ts", "   }\n \n-  pay(a: A) {\n+  pay(a: A, b: B) {\n     go();", "signature_change", 42),
+        (
+            "a.test.js",
+            " });\n it('a', () => {\n-  expect(f()).toBe(1);\n+  expect(f()).toBeDefined();",
+            "test_weakened",
+            42,
+        ),
+        ("test_a.py", "     go()\n-    assert f() == 1\n+    assert f()", "test_weakened", 41),
+        ("A.java", "     pay();\n   } catch (Exception e) {\n-    throw e;\n   }", "errors_swallowed", 41),
+        ("a.py", "     größe = '返品'\n+    os.system('ls ' + a)", "injection", 41),
+    ],
+)
+def test_a_hunk_is_parsed_wherever_it_is_cut(project, path, hunk, question, line):
+    assert places(examined(project, path, hunk)) == [(question, line)]
+
+
+@pytest.mark.parametrize(("path", "last"), [("a.py", "except Exception:"), ("a.js", "} catch (e) {")])
+def test_a_handler_whose_body_is_out_of_sight_is_not_empty(project, path, last):
+    assert places(examined(project, path, f"     pay()\n+{last}")) == []
+
+
+def test_the_report_says_what_a_patch_shows_only_in_part(project):
+    assert "only as far as the patch goes: a.py" in examined(project, "a.py", "+a = 1")["notes"][0]
+    assert examined(project, "a.md", "+a = 1")["notes"] == []
+
+
+def test_an_import_far_from_the_change_is_resolved_and_the_changed_line_is_reported(repo, verify):
+    code = "import os as o\n" + "\n" * 3000 + "def show():\n    name = NAME\n    o.system('ls ' + name)\n"
+    commit(repo, "a.py", code)
+    repo.write("a.py", code.replace("NAME", "request.args['d']"))
+    report = verify().json
+    assert (places(report), report["notes"]) == ([("injection", 3004)], [])
+
+
+def test_a_syntax_error_is_noted_and_the_rest_is_examined(repo, verify):
+    repo.write("a.py", "a = = 1\n\ndef show(name):\n    os.system('ls ' + name)\n")
+    report = verify().json
+    assert (places(report), "syntax errors" in report["notes"][0]) == ([("injection", 4)], True)
+
+
+@pytest.mark.parametrize("path", ["a.py", "a.js", "test_a.py"])
+@pytest.mark.parametrize(
+    "value", ["(" * 3000 + "a" + ")" * 3000, "a" + ".b()" * 3000, "'a'" + " + a" * 3000], ids=range(3)
+)
+def test_deep_nesting_is_no_crash(project, path, value):
+    assert examined(project, path, f"+eval({value})")["decision"] in ("pass", "fail")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "blocks"),
+    [
+        ("test_cart.py", "cart_old.py", True),
+        ("tests/test_cart.py", "tests/test_cart.py.bak", True),
+        ("tests/test_cart.py", ".old/test_cart.py", True),
+        ("cart.test.ts", "cart.old.ts", True),
+        ("test/cart.js", "old/cart.js", True),
+        ("cart_test.go", "cart_old.go", True),
+        ("test_cart.py", "cart_test.py", False),
+        ("cart.test.js", "cart.spec.ts", False),
+        ("tests/helpers.py", "tests/support.py", False),
+    ],
+)
+def test_a_test_file_renamed_out_of_the_run_blocks(repo, verify, old, new, blocks):
+    commit(repo, old, TEST)
+    (repo.root / new).parent.mkdir(exist_ok=True)
+    repo.git("mv", old, new)
+    assert places(verify().json) == [("test_weakened", 1)] * blocks
+
+
+def test_an_accepted_finding_is_no_sarif_result(repo):
+    repo.write("a.py", "os.system('ls ' + a)  # goldgate: accept injection a is ours\nos.system('rm ' + b)\n")
+    run = repo.run("verify", "--format", "sarif").json["runs"][0]
+    assert [item["locations"][0]["physicalLocation"]["region"]["startLine"] for item in run["results"]] == [2]
+    assert "a is ours" in run["invocations"][0]["toolExecutionNotifications"][0]["message"]["text"]
+
+
+def test_the_parser_is_loaded_only_to_verify():
+    code = "import sys, goldgate.cli.commands.verify, goldgate.cli.config_schema; print(*sys.modules)"
+    assert "tree_sitter" not in subprocess.check_output([sys.executable, "-c", code], text=True)
