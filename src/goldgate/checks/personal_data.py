@@ -48,6 +48,29 @@ class NoPersonalData(Check, frozen=True, kw_only=True):
         return {_bare(value) for value in texts_of(self.allow)} if self.allow else set()
 
 
+class Masking:
+    """Replaces personal data with markers such as [email 1]. One value keeps its marker throughout."""
+
+    def __init__(self) -> None:
+        self._markers: dict[str, str] = {}
+
+    @property
+    def count(self) -> int:
+        return len(self._markers)
+
+    def apply(self, value: Any) -> Any:
+        if isinstance(value, dict):
+            return {self.apply(key): self.apply(item) for key, item in value.items()}
+        if isinstance(value, list | tuple):
+            return list(map(self.apply, value))
+        if not isinstance(value, str):
+            return value
+        for name, found in sorted(_find(value), key=lambda pair: -len(pair[1])):
+            marker = self._markers.setdefault(_bare(found), f"[{name} {self.count + 1}]")
+            value = value.replace(found, marker)
+        return value
+
+
 def _find(text: str) -> Iterator[tuple[str, str]]:
     """Each type and value. What one detector claims is hidden from the next: an IBAN is not also a card."""
     for name, detector in _DETECTORS.items():

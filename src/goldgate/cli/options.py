@@ -102,20 +102,22 @@ def _checks(_context: click.Context, _option: click.Parameter, typed: tuple[str,
         ) from error
 
 
+columns = click.option(
+    "--column",
+    "columns",
+    metavar="FIELD=COLUMN",
+    multiple=True,
+    callback=_columns,
+    help="Read a data set under its own names, as in input=question.",
+)
+
+
 def suite_layout(command: Callable[..., Any]) -> Callable[..., Any]:
     """Adds `columns` and `checks`."""
-    column = click.option(
-        "--column",
-        "columns",
-        metavar="FIELD=COLUMN",
-        multiple=True,
-        callback=_columns,
-        help="Read a data set under its own names, as in input=question.",
-    )
     check = click.option(
         "--check", "checks", metavar="JSON", multiple=True, callback=_checks, help="A check for every case."
     )
-    return column(check(command))
+    return columns(check(command))
 
 
 project = click.option("--project", metavar="NAME", help="The product's name [the folder's].")

@@ -116,12 +116,13 @@ class SharedChecks:
         for spec in specs:
             if not isinstance(spec, dict):
                 raise CaseError('each of a suite\'s "checks" is an object, such as {"kind": "contains"}.')
-            if not any(map(_placeholder, spec.values())):
-                try:
-                    build_check(settled(spec), allowed_kinds)
-                except CaseError:
-                    if "expected" not in spec:
-                        spec = spec | {"expected": "{{expected}}"}
+            fixed = {key: value for key, value in spec.items() if not _placeholder(value)}
+            try:
+                build_check(settled(fixed), allowed_kinds)
+            except CaseError as error:
+                # What a check with placeholders lacks may be one of those, such as a judge's rubric.
+                if fixed == spec or '"expected" is missing' in " ".join(error.messages):
+                    spec = {"expected": "{{expected}}"} | spec
             self._specs.append(spec)
 
     def take(self, row: Row) -> list[Row]:

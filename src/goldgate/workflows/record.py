@@ -13,13 +13,16 @@ from goldgate.reading.rows import name_of, read_rows
 from goldgate.records.results import Errored, Result
 from goldgate.redaction import redact_json
 from goldgate.runner.execution import evaluate
+from goldgate.suites.cases import CASE_KEYS
+from goldgate.suites.checks import CaseError
+from goldgate.suites.data_sets import ColumnMapping
 from goldgate.suites.loader import suite_from_rows
 from goldgate.targets.answers import to_json
 from goldgate.targets.base import Target
 
 Row = dict[str, Any]
 
-_KEPT_KEYS = ("id", "input", "prompt", "weight", "tags", "category", "critical", "metadata", "system", "vars")
+_KEPT_KEYS = CASE_KEYS - {"checks", "threshold", "references"}
 
 
 class Recording(NamedTuple):
@@ -28,31 +31,36 @@ class Recording(NamedTuple):
     """Why, by case id."""
 
 
-def read_inputs(source: str, data: bytes) -> list[Row]:
+def read_inputs(source: str, data: bytes, columns: dict[str, str] | None = None) -> list[Row]:
     """Lines of text, JSON values, or rows of a table. An object with `input` may also give an id and tags."""
     suffix = Path(source).suffix.lower()
-    if suffix in (".csv", ".tsv", ".xlsx", ".yaml", ".yml"):
+    if suffix in (".csv", ".tsv", ".xlsx", ".yaml", ".yml", ".parquet"):
         values: list[Any] = [row.values for row in read_rows(source)]
     else:
         values = _values(decode(data, name_of(source)), name_of(source), suffix)
     if not values:
         raise InputError(f"{name_of(source)}: holds no inputs. Write one a line.")
+    if columns:
+        values = _mapped(values, columns, name_of(source), suffix in (".csv", ".tsv", ".xlsx"))
     rows = [_as_case(value) for value in values]
     width = len(str(len(rows)))
     return [{"id": f"case-{number:0{width}}"} | row for number, row in enumerate(rows, 1)]
 
 
-def record(name: str, inputs: list[Row], target: Target, config: Config) -> Recording:
-    """An answer is golden only if it is one, and the same on every repeat."""
+def record(
+    name: str, inputs: list[Row], target: Target, config: Config, as_drafts: bool = False
+) -> Recording:
+    """An answer is golden only if it is one, and the same on every repeat. A draft's is the wrong one."""
     suite = suite_from_rows(name, [row | {"kind": "equals", "expected": ""} for row in inputs])
     results = evaluate(suite, target, config)
     recording = Recording([], {})
     for row, (case_id, group) in zip(inputs, groupby(results, key=lambda result: result.id), strict=True):
         repeats = list(group)
-        if fault := _fault(repeats):
+        if fault := _fault(repeats[:1] if as_drafts else repeats):
             recording.left_out[case_id] = fault
         elif response := repeats[0].response:
-            recording.cases.append(row | {"expected": response.answer})
+            wrong = {"draft": True, "references": {"fail": {"answer": response.answer}}}
+            recording.cases.append(row | (wrong if as_drafts else {"expected": response.answer}))
     return recording
 
 
@@ -88,7 +96,24 @@ def _parsed(text: str, name: str, line: int | None) -> Any:
         ) from error
 
 
+def _mapped(values: list[Any], columns: dict[str, str], name: str, is_table: bool) -> list[Row]:
+    rows = [value if isinstance(value, dict) else {"input": value} for value in values]
+    try:
+        mapping = ColumnMapping(columns, list({key: None for row in rows for key in row}) if is_table else ())
+        mapped = list(map(mapping.apply, rows))
+        if faults := list(mapping.faults()):
+            raise CaseError(*faults)
+    except CaseError as error:
+        raise LoadError([Problem(name, None, message) for message in error.messages]) from None
+    return mapped
+
+
 def _as_case(value: Any) -> Row:
-    if isinstance(value, dict) and value.keys() & {"input", "prompt"}:
-        return {key: item for key, item in value.items() if key in _KEPT_KEYS}
+    """What is no key of a case, or would be a check, is kept as metadata."""
+    if isinstance(value, dict) and value.keys() & {"input", "prompt", "turns"}:
+        case = {key: item for key, item in value.items() if key in _KEPT_KEYS}
+        if others := {key: item for key, item in value.items() if key not in _KEPT_KEYS}:
+            own = case.get("metadata", {})
+            case["metadata"] = (own if isinstance(own, dict) else {"metadata": own}) | others
+        return case
     return {"input": value}

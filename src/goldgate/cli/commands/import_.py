@@ -1,5 +1,5 @@
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,11 +10,12 @@ from goldgate.cli.output import format_option, print_json, print_text
 from goldgate.cli.reporting import deliver, report_options, verbose_option
 from goldgate.config import load_config
 from goldgate.errors import ExitCode
-from goldgate.phrasing import counted
+from goldgate.phrasing import counted, listed
 
 if TYPE_CHECKING:
     from goldgate.importers.conversion import Conversion
     from goldgate.importers.external_run import ExternalRun
+    from goldgate.importers.traces import Drafting
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -85,6 +86,57 @@ def openai_evals(
     from goldgate.importers.openai_evals import convert_samples
 
     return _write(convert_samples(samples, suite or samples.stem, grading), output, force, output_format)
+
+
+@command.command("traces")
+@click.argument("paths", metavar="FILE...", nargs=-1, required=True, type=_FILE)
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(path_type=Path),
+    default="drafts.jsonl",
+    help="The suite file to add the drafts to [drafts.jsonl].",
+)
+@click.option("--link", metavar="URL", help="A trace's address in your viewer, with {trace_id} in it.")
+@format_option()
+def traces(paths: tuple[Path, ...], output: Path, link: str | None, output_format: str) -> int:
+    """Turn exported spans (OTLP JSON) into draft cases.
+
+    A trace that is nearly the same as a case of the project, or as an earlier trace, is left out. Personal
+    data with a fixed form is masked; names and addresses are not. Exits 2 if a trace could not be read.
+    """
+    from goldgate.importers.conversion import IMPORT_SCHEMA
+    from goldgate.importers.traces import draft_cases, read_spans
+    from goldgate.suites.appending import append_cases
+    from goldgate.suites.loader import load_suite
+
+    if link and "{trace_id}" not in link:
+        raise click.BadParameter("write {trace_id} where the id belongs.", param_hint="--link")
+    config, output = load_config(), output / "drafts.jsonl" if output.is_dir() else output
+    sources = [config.source(suite.path) for suite in config.file.suites] + [str(output)] * output.exists()
+    suites = (load_suite(source, config) for source in sources)
+    existing = (case for suite in suites for case in (*suite, *suite.drafts))
+    found = draft_cases([span for path in paths for span in read_spans(path)], existing, link)
+    if found.drafts:
+        append_cases(output, found.drafts, config)
+    if output_format == "json":
+        report = {"schema": IMPORT_SCHEMA, "complete": not found.unreadable} | found._asdict()
+        print_json(report | {"files": [output.as_posix()] if found.drafts else []})
+    else:
+        print_text("\n".join(_drafting_lines(found, output)))
+    return ExitCode.INCONCLUSIVE if found.unreadable else ExitCode.PASS
+
+
+def _drafting_lines(found: "Drafting", output: Path) -> Iterator[str]:
+    yield f"Added {counted(len(found.drafts), 'draft')} to {output}." if found.drafts else "Added no draft."
+    if found.duplicates:
+        alike = listed(dict.fromkeys(found.duplicates.values()))
+        yield f"Left out {counted(len(found.duplicates), 'trace')}, nearly the same as {alike}."
+    for why in dict.fromkeys(found.unreadable.values()):
+        yield f"No draft from {listed(found.unreadable, 3)}: {why}."
+    if found.drafts:
+        yield f"Masked {counted(found.masked, 'value')}. Names and addresses are not found: read the drafts."
+        yield 'To make a draft count, give it checks and remove its "draft".'
 
 
 @command.command("inspect")

@@ -22,6 +22,8 @@ from goldgate.targets.spec import TargetSpec
     "-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="The suite to write [stdout]."
 )
 @click.option("--force", is_flag=True, help="Replace the suite if it exists.")
+@click.option("--drafts", is_flag=True, help="Write drafts, with today's answer as the known wrong one.")
+@options.columns
 @options.repeats
 @options.concurrency
 @options.timeout
@@ -31,6 +33,8 @@ def command(
     target: TargetSpec,
     output: Path | None,
     force: bool,
+    drafts: bool,
+    columns: dict[str, str] | None,
     output_format: str,
     **limits: Any,
 ) -> int:
@@ -49,9 +53,10 @@ def command(
             f"{output}: exists, and may hold reviewed cases. Choose another name or add --force."
         )
     config = load_config().overridden(**limits)
-    inputs = read_inputs(source, sys.stdin.buffer.read() if source == "-" else Path(source).read_bytes())
+    data = sys.stdin.buffer.read() if source == "-" else Path(source).read_bytes()
+    inputs = read_inputs(source, data, columns)
     with reserve_stdout() as out:
-        cases, left_out = record(source, inputs, target.for_suite(config).build(config), config)
+        cases, left_out = record(source, inputs, target.for_suite(config).build(config), config, drafts)
         if output and cases:
             write_suite(output, cases)
         if output_format == "json":
@@ -61,7 +66,9 @@ def command(
             write([msgspec.json.Encoder().encode_lines(cases).decode()], out)
     for case_id, why in left_out.items():
         tell(f"{case_id} was left out: {why}")
-    if cases:
+    if cases and drafts:
+        tell(f'Wrote {counted(len(cases), "draft")}. Give each its checks, and remove its "draft".')
+    elif cases:
         tell(f"Recorded {counted(len(cases), 'case')}. Review them: the target may be wrong today.")
     else:
         tell("No case was recorded, so no suite was written.")
