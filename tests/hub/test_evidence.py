@@ -1,5 +1,9 @@
 from datetime import UTC, datetime, timedelta
 
+from goldgate.analysis.caveats import caveats_of_runs
+from goldgate.suites.loader import load_suites
+from tests.support.evidence import summary_of
+
 FAILURE = {"id": "refund-loop", "date": "2026-03-02", "status": "fixed", "account": "It looped."}
 
 
@@ -24,10 +28,10 @@ def test_an_empty_project_claims_nothing(shop):
         None,
         None,
     )
+    assert project["judge"]["text"] == "The latest runs asked no judge."
     assert "absence of records" in evidence["alerts_text"]
     assert set(gaps(shop)) == {
         "no_runs",
-        "judge_unlabelled",
         "safety_unmeasured",
         "cost_unmeasured",
         "no_shadow",
@@ -204,3 +208,12 @@ def test_repeated_probes_do_not_pass_for_different_ones(shop):
 def test_a_large_run_with_no_timings_has_a_caveat_too(shop):
     shop.record("support", [1] * 20)
     assert "support" in gaps(shop)["latency_unmeasured"]
+
+
+def test_the_note_on_no_findings_stands_only_beside_none():
+    def limits(scores):
+        run = summary_of(scores, suite_meta=load_suites(["builtin:safety"])[0].meta)
+        return " ".join(caveat.text for caveat in caveats_of_runs([("safety", run)]))
+
+    assert "No findings means only" in limits([1, 1])
+    assert "No findings" not in limits([1, 0]) and "The probes are mild" in limits([1, 0])

@@ -126,9 +126,15 @@ def caveats_of_runs(runs: Sequence[tuple[str, _Run]]) -> Iterator[Caveat]:
                 " ASCII may look for the wrong ones. Save the file as UTF-8."
             )
             yield Caveat("encoding_guessed", text)
-    limits = (f"{run.header.suite}: {limit}" for _, run in runs for limit in run.header.suite_meta.limits)
+    limits = (f"{run.header.suite}: {limit}" for _, run in runs for limit in _limits(run))
     yield from (Caveat("suite_limit", limit) for limit in dict.fromkeys(limits))
     yield NOT_PRODUCTION
+
+
+def _limits(run: _Run) -> Iterator[str]:
+    """The bundled safety suite's note on a clean result is part of its hash, so it is left out here."""
+    meta, has_findings = run.header.suite_meta, run.figures.passed < run.figures.scored
+    return (limit for limit in meta.limits if not (has_findings and limit.startswith("No findings means")))
 
 
 def _exceptions(suite: SuiteVerdict) -> Iterator[Caveat]:

@@ -59,7 +59,12 @@ def _headline(counts: Headline) -> str:
 
 
 def _project(project: ProjectEvidence) -> Iterator[str]:
-    yield one_line(f"{project.name}: {project.decision.upper()}: {project.cause}")
+    decision = project.decision.upper() + (f", {project.qualifier}" if project.qualifier else "")
+    yield one_line(f"{project.name}: {decision}: {project.summary or project.cause}")
+    in_brief = project.summary not in ("", project.cause)
+    if in_brief:
+        for problem in project.problems:
+            yield one_line(f"  - {problem.why}" + (f" It is {problem.excused}." if problem.excused else ""))
     facts = [
         ["revision", project.revision or "unavailable (none recorded)"],
         ["posture", project.posture.text],
@@ -72,6 +77,11 @@ def _project(project: ProjectEvidence) -> Iterator[str]:
     if project.suites:
         yield ""
         yield from columns([_HEADINGS, *map(_suite, project.suites)], "  ")
+    for suite in project.suites:
+        notes = (suite.cause * (suite.decision != "pass"), suite.news)
+        yield from (one_line(f"  {note}") for note in notes if in_brief and note)
+        if suite.delta_note:
+            yield one_line(f"  {suite.name}: {suite.delta_note}")
 
 
 def _suite(suite: SuiteEvidence) -> list[str]:

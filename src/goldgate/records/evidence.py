@@ -82,6 +82,22 @@ class SuiteEvidence(Struct, frozen=True, kw_only=True):
     examples: tuple[Example, ...] = ()
     cited: bool = False
     """The project's cause already gives all of `cause`."""
+    news: str = ""
+    """Bad news that `cause` leaves unsaid, such as broken cases beside a pass."""
+    delta_note: str = ""
+    """Why `delta` is not `score` minus `baseline`, where it is not."""
+
+
+class SuiteProblem(Struct, frozen=True, kw_only=True):
+    """A suite that does not pass at the project's revision."""
+
+    suite: str
+    decision: Decision
+    state: State
+    why: str
+    """The gravest cause, in brief."""
+    excused: Literal["advisory", "overridden"] | None
+    """Why it does not decide the verdict."""
 
 
 class PostureEvidence(Struct, frozen=True, kw_only=True):
@@ -223,6 +239,12 @@ class ProjectEvidence(Struct, frozen=True, kw_only=True):
     """Of the run that names `revision`."""
     other_branches: tuple[BranchEvidence, ...] = ()
     """The latest few, newest first."""
+    qualifier: str = ""
+    """What must be read with a pass, such as "but 2 suites fail"."""
+    summary: str = ""
+    """`cause` in a line, for any number of suites. Empty from an older hub."""
+    problems: tuple[SuiteProblem, ...] = ()
+    """The gravest first."""
 
 
 class EvidenceCaveat(Struct, frozen=True, kw_only=True):

@@ -3,32 +3,35 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from goldgate.analysis.caveats import NOT_PRODUCTION, caveats_of
-from goldgate.analysis.verdict import Caveat
+from goldgate.analysis.verdict import Caveat, SuiteVerdict
 from goldgate.hub.alerts.review import WINDOW
 from goldgate.hub.evidence.project import ProjectReading
 from goldgate.hub.evidence.rollouts import canary_caveats, shadow_caveats
 from goldgate.hub.evidence.sections import leaderboard_caveats
 from goldgate.hub.settings import Omission
 from goldgate.phrasing import counted, listed
-from goldgate.records.evidence import EvidenceCaveat, ProjectEvidence
+from goldgate.records.evidence import EvidenceCaveat, SuiteEvidence
+
+_SUITE = "\0"
+"""Stands for the suite in a caveat, so that those which differ only in their suite become one."""
+_ADVISORY = Caveat("advisory", f"{_SUITE} is advisory and does not decide the gate.")
+_MOST_NAMED = 30
 
 
 def gaps_of(readings: Sequence[ProjectReading], left_out: Omission | None) -> tuple[EvidenceCaveat, ...]:
-    holders: defaultdict[Caveat, list[str]] = defaultdict(list)
+    holders: defaultdict[Caveat, dict[str, list[str]]] = defaultdict(dict)
     for reading in readings:
-        found = (*_of_suites(reading.evidence), *caveats_of(reading.verdicts), *_of_project(reading))
-        for caveat in dict.fromkeys(found):
-            holders[caveat].append(reading.evidence.name)
+        for caveat, suite in dict.fromkeys(_of_reading(reading)):
+            holders[caveat].setdefault(reading.evidence.name, []).extend([suite] if suite else [])
     holders.pop(NOT_PRODUCTION, None)
     gaps = [
-        EvidenceCaveat(
-            code=caveat.code,
-            text=caveat.text if len(names) == len(readings) else f"{listed(names)}: {caveat.text}",
-            projects=tuple(names),
-        )
-        for caveat, names in holders.items()
+        EvidenceCaveat(code=caveat.code, text=_worded(caveat, suites, len(readings)), projects=tuple(suites))
+        for caveat, suites in holders.items()
     ]
+    gaps.sort(key=lambda gap: gap.code == "suite_limit")
     if left_out:
         gaps.insert(0, EvidenceCaveat(code="files_left_out", text=left_out.text, projects=()))
     if not readings:
@@ -40,17 +43,57 @@ def gaps_of(readings: Sequence[ProjectReading], left_out: Omission | None) -> tu
     return (*gaps, EvidenceCaveat(code=NOT_PRODUCTION.code, text=NOT_PRODUCTION.text, projects=()))
 
 
-def _of_suites(project: ProjectEvidence) -> Iterator[Caveat]:
-    suites = project.suites
-    if not any(suite.run_id for suite in suites):
-        yield Caveat("no_runs", f"No release run is recorded in the last {WINDOW.days} days.")
-    elif unrun := [suite.name for suite in suites if suite.run_id is None]:
-        yield Caveat("no_runs", f"No run of {listed(unrun)} is recorded in the last {WINDOW.days} days.")
-    if stale := [suite.name for suite in suites if suite.state == "stale"]:
-        yield Caveat("stale", f"The latest run of {listed(stale)} is stale: too old for the gate to use.")
-    if apart := [suite.name for suite in suites if suite.other_revision]:
-        text = f"The latest run of {listed(apart)} is of another revision, and is no part of the verdict."
+def _worded(caveat: Caveat, suites: dict[str, list[str]], projects_shown: int) -> str:
+    """`suites` are by project. A caveat on whole projects has none."""
+    count = sum(map(len, suites.values()))
+    if not count:
+        return caveat.text if len(suites) == projects_shown else f"{listed(suites)}: {caveat.text}"
+    names = " and ".join(
+        listed(own, _MOST_NAMED) + (f" (in {project})" if projects_shown > 1 else "")
+        for project, own in suites.items()
+    )
+    is_subject = caveat.text.startswith(f"{_SUITE} ")
+    return caveat.text.replace(_SUITE, f"Each of {names}" if is_subject and count > 1 else names, 1)
+
+
+def _of_reading(reading: ProjectReading) -> Iterator[tuple[Caveat, str | None]]:
+    """Each with its suite, if it holds `_SUITE`."""
+    project = reading.evidence
+    if not any(suite.run_id for suite in project.suites):
+        yield Caveat("no_runs", f"No release run is recorded in the last {WINDOW.days} days."), None
+    else:
+        yield from ((caveat, suite.name) for suite in project.suites for caveat in _of_row(suite))
+    for verdict in reading.verdicts:
+        yield from ((one, verdict.name if _SUITE in one.text else None) for one in _of_verdict(verdict))
+    yield from ((caveat, None) for caveat in _of_project(reading))
+    yield from shadow_caveats(project, _SUITE)
+    yield from ((caveat, None) for caveat in canary_caveats(project))
+
+
+def _of_row(suite: SuiteEvidence) -> Iterator[Caveat]:
+    if suite.run_id is None:
+        yield Caveat("no_runs", f"No run of {_SUITE} is recorded in the last {WINDOW.days} days.")
+    if suite.state == "stale":
+        yield Caveat("stale", f"The latest run of {_SUITE} is stale: too old for the gate to use.")
+    if suite.other_revision:
+        text = f"The latest run of {_SUITE} is of another revision, and is no part of the verdict."
         yield Caveat("other_revision", text)
+
+
+def _of_verdict(verdict: SuiteVerdict) -> Iterator[Caveat]:
+    name = verdict.name
+    for caveat in caveats_of([replace(verdict, name=_SUITE)]):
+        if caveat.code == "advisory":
+            yield _ADVISORY
+        elif caveat.code == "quarantine":
+            yield replace(caveat, text=caveat.text.replace(_SUITE, name, 1))
+        elif (caveat in verdict.caveats or caveat.code == "suite_limit") and caveat.text.startswith(
+            (f"{name} ", f"{name}: ")
+        ):
+            # These come already worded.
+            yield replace(caveat, text=_SUITE + caveat.text.removeprefix(name))
+        else:
+            yield caveat
 
 
 def _safety_sample(reading: ProjectReading) -> Caveat:
@@ -65,7 +108,7 @@ def _safety_sample(reading: ProjectReading) -> Caveat:
 def _of_project(reading: ProjectReading) -> Iterator[Caveat]:
     project = reading.evidence
     judge, safety = project.judge, project.safety
-    if judge.status == "uncalibrated":
+    if judge.judges and judge.status == "uncalibrated":
         yield Caveat("judge_unlabelled", judge.text)
     if sizes := [each.pairs for each in judge.judges if each.counts]:
         answers = f"{'as few as ' * (len(set(sizes)) > 1)}{counted(min(sizes), 'answer')}"
@@ -77,5 +120,3 @@ def _of_project(reading: ProjectReading) -> Iterator[Caveat]:
     if project.cost.cost_usd is None and not project.cost.calls:
         yield Caveat("cost_unmeasured", project.cost.text)
     yield from leaderboard_caveats(project)
-    yield from shadow_caveats(project)
-    yield from canary_caveats(project)

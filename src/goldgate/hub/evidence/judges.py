@@ -33,7 +33,10 @@ def judge_of(
     text = _summary(judges, labels)
     if advisory := sum(run.figures.advisory_verdicts for run in latest):
         text += f" In the latest runs, {counted(advisory, 'judge verdict')} counted for nothing."
-    elif judges and not used:
+    elif not judges:
+        text = "The latest runs asked no judge."
+        text += f" The project has {counted(labels, 'human label')} on record." if labels else ""
+    elif not used:
         text += " The latest runs asked no judge."
     return JudgeEvidence(
         status="calibrated" if judges and all(judge.counts for judge in judges) else "uncalibrated",

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from sqlalchemy import ColumnElement, func, select
 
 from goldgate.analysis.provenance import is_of_product, main_branches
-from goldgate.analysis.verdict import Decision, SuiteVerdict, Verdict
+from goldgate.analysis.verdict import SuiteVerdict, Verdict
 from goldgate.hub.alerts.review import WINDOW
 from goldgate.hub.db.database import Database
 from goldgate.hub.db.tables import projects, runs
@@ -19,6 +19,7 @@ from goldgate.hub.evidence.judges import judge_of
 from goldgate.hub.evidence.rollouts import canary_of, shadow_of
 from goldgate.hub.evidence.sections import leaderboard_of, posture_of
 from goldgate.hub.evidence.suites import suite_evidence
+from goldgate.hub.evidence.summary import problems_of, qualifier_of, summary_of
 from goldgate.hub.gate.assessments import GateContext, gate_context, totalled
 from goldgate.hub.gate.checks import as_folder_shows, followed, latest_runs, preferred, verdict_on
 from goldgate.hub.projects import policy_of
@@ -44,8 +45,7 @@ class ProjectReading(NamedTuple):
 
 class _SuiteTable(NamedTuple):
     revision: str | None
-    decision: Decision
-    cause: str
+    verdict: Verdict
     verdicts: list[SuiteVerdict]
     rows: tuple[SuiteEvidence, ...]
     branch: str | None
@@ -82,8 +82,11 @@ def read_project(hub: Hub, project: ProjectView, quotes: bool, now: datetime) ->
         name=project.name,
         public=project.public,
         posture=posture_of(database, project, now),
-        decision=table.decision,
-        cause=table.cause,
+        decision=table.verdict.decision,
+        cause=table.verdict.cause,
+        qualifier=qualifier_of(table.verdict),
+        summary=summary_of(table.verdict),
+        problems=problems_of(table.verdict),
         revision=table.revision,
         branch=table.branch,
         other_branches=table.other_branches,
@@ -121,7 +124,7 @@ def _suite_table(hub: Hub, context: GateContext, quotes: bool) -> _SuiteTable:
         rows.append(replace(row, cited=judged is verdict and not verdict.other_causes(suite)))
         verdicts.append(suite if run else replace(suite, assessment=None))
     branch, others = leading.branch if leading else None, tuple(_other_branches(hub, context))
-    return _SuiteTable(revision, verdict.decision, verdict.cause, verdicts, tuple(rows), branch, others)
+    return _SuiteTable(revision, verdict, verdicts, tuple(rows), branch, others)
 
 
 def _leading(found: Iterable[StoredRun], context: GateContext) -> RunHeader | None:

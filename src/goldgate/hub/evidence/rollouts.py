@@ -25,30 +25,34 @@ def shadow_of(database: Database, project: str, now: datetime) -> ShadowEvidence
     return ShadowEvidence(records=records, text=text, replays=tuple(map(_replay_evidence, latest)))
 
 
-def shadow_caveats(project: ProjectEvidence) -> Iterator[Caveat]:
-    """Even a replay of this very revision that passed leaves one: it was not users' traffic."""
+def shadow_caveats(project: ProjectEvidence, placeholder: str) -> Iterator[tuple[Caveat, str | None]]:
+    """Each with the suite that `placeholder` stands for. Even a passing replay was not users' traffic."""
     replays = project.shadow.replays
     if not replays:
-        yield Caveat("no_shadow", project.shadow.text)
+        yield Caveat("no_shadow", project.shadow.text), None
         return
     replayed = {replay.suite for replay in replays}
-    if others := [suite.name for suite in project.suites if suite.gating and suite.name not in replayed]:
-        yield Caveat("no_shadow", f"No shadow replay of {listed(others)} is recorded.")
+    for suite in project.suites:
+        if suite.gating and suite.name not in replayed:
+            yield Caveat("no_shadow", f"No shadow replay of {placeholder} is recorded."), suite.name
     for replay in replays:
-        name = f"The latest shadow replay of {replay.suite}"
-        if replay.decision != "pass":
-            ending = "failed" if replay.decision == "fail" else "was inconclusive"
-            yield Caveat(f"replay_{replay.decision}", f"{name} {ending}: {replay.cause}")
-        if replay.revision is None or replay.revision != project.revision:
-            yield Caveat("replay_other_revision", f"{name} is not known to be of the revision shown.")
-        if replay.sampled < replay.suite_size:
-            sample = f"{replay.sampled:,} of its {replay.suite_size:,} cases"
-            yield Caveat("replay_sample", f"{name} covers only {sample}.")
-        if replay.ignore:
-            yield Caveat("replay_ignores", f"{name} ignores {listed(replay.ignore)}.")
-        if not replay.recounted:
-            yield Caveat("replay_as_reported", f"{name} is shown as reported: the hub lacks one of its runs.")
-    yield REPLAY_ONLY
+        for code, words in _replay_limits(replay, project.revision):
+            yield Caveat(code, f"The latest shadow replay of {placeholder} {words}"), replay.suite
+    yield REPLAY_ONLY, None
+
+
+def _replay_limits(replay: ReplayEvidence, revision: str | None) -> Iterator[tuple[str, str]]:
+    if replay.decision != "pass":
+        ending = "failed" if replay.decision == "fail" else "was inconclusive"
+        yield f"replay_{replay.decision}", f"{ending}: {replay.cause}"
+    if replay.revision is None or replay.revision != revision:
+        yield "replay_other_revision", "is not known to be of the revision shown."
+    if replay.sampled < replay.suite_size:
+        yield "replay_sample", f"covers only {replay.sampled:,} of its {replay.suite_size:,} cases."
+    if replay.ignore:
+        yield "replay_ignores", f"ignores {listed(replay.ignore)}."
+    if not replay.recounted:
+        yield "replay_as_reported", "is shown as reported: the hub lacks one of its runs."
 
 
 def _replay_evidence(view: ReplayView) -> ReplayEvidence:

@@ -5,17 +5,19 @@ from typing import Any
 from sqlalchemy import ColumnElement, func, select
 
 from goldgate.analysis.assessment import Assessment
+from goldgate.analysis.comparison import Change
 from goldgate.analysis.profiles import headlines
 from goldgate.analysis.provenance import answered_at, judged_causes
 from goldgate.analysis.verdict import SuiteVerdict
 from goldgate.hub.alerts.review import WINDOW
 from goldgate.hub.db.database import Database
 from goldgate.hub.db.tables import runs
+from goldgate.hub.evidence.summary import news_of
 from goldgate.hub.gate.assessments import GateContext
 from goldgate.hub.gate.checks import followed
 from goldgate.hub.runs.history import ever_promoted
 from goldgate.hub.runs.stored import StoredRun, results_of_case, share, target_column
-from goldgate.phrasing import shorten
+from goldgate.phrasing import counted, points, shorten
 from goldgate.records.evidence import Example, SuiteEvidence, TrendPoint
 from goldgate.records.responses import as_text
 from goldgate.records.results import Scored
@@ -69,6 +71,8 @@ def suite_evidence(
         score=figures.score,
         coverage=figures.coverage,
         delta=change.delta if change else None,
+        delta_note=_delta_note(change, figures.score, standing["baseline"]),
+        news=news_of(verdict),
         cases=header.case_count,
         p50_ms=latency.p50 if latency else None,
         p95_ms=latency.p95 if latency else None,
@@ -76,6 +80,15 @@ def suite_evidence(
         headlines=headlines(header, figures),
         examples=_examples(database, run, assessment) if quotes else (),
         **standing,
+    )
+
+
+def _delta_note(change: Change | None, score: float | None, baseline: float | None) -> str:
+    if change is None or (points(change.before), points(change.after)) == (points(baseline), points(score)):
+        return ""
+    return (
+        f"The delta is over the {counted(change.cases, 'case')} that can be compared with the baseline: "
+        f"{points(change.before)} then, {points(change.after)} now."
     )
 
 
