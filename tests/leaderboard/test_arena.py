@@ -8,6 +8,7 @@ from urllib3.util import retry
 
 from goldgate.config import Config
 from goldgate.errors import InputError
+from goldgate.leaderboard import arena_sync
 from goldgate.leaderboard.arena import arena_view
 from goldgate.leaderboard.arena_sync import sync_arena
 from goldgate.leaderboard.evidence_files import read_arena
@@ -19,6 +20,13 @@ from tests.support.fake_provider import Raw, fake_provider
 def pauses(monkeypatch):
     asked = []
     monkeypatch.setattr(retry, "time", SimpleNamespace(sleep=asked.append))
+    return asked
+
+
+@pytest.fixture(autouse=True)
+def paced(monkeypatch):
+    asked = []
+    monkeypatch.setattr(arena_sync, "sleep", asked.append)
     return asked
 
 
@@ -65,6 +73,18 @@ def test_every_page_is_read_and_only_the_overall_category_kept(tmp_path):
     assert [row.rank for row in board.ratings] == list(range(1, 121))
 
 
+def test_requests_are_paced_and_end_with_the_overall_rows(tmp_path, paced):
+    rows = arena_rows("webdev", 250) + arena_rows("webdev", 900, "coding")
+    board, calls = sync(tmp_path, lambda call: rows_page(call, rows))
+    assert (len(board.ratings), board.failure, len(calls), paced) == (250, None, 3, [1, 1])
+
+
+def test_mixed_categories_are_read_to_the_end(tmp_path):
+    pairs = zip(arena_rows("webdev", 120), arena_rows("webdev", 120, "coding"), strict=True)
+    rows = [row for pair in pairs for row in pair]
+    assert len(sync(tmp_path, lambda call: rows_page(call, rows))[0].ratings) == 120
+
+
 def test_with_no_total_pages_are_read_until_one_is_empty(tmp_path):
     board, _ = sync(tmp_path, lambda call: rows_page(call, arena_rows("webdev", 150), num_rows_total=None))
     assert len(board.ratings) == 150
@@ -100,6 +120,7 @@ FAULTS = {
     "not a number": lambda call: rows_page(call, [MANY[0] | {"rating": "NaN"}]),
     "no date": lambda call: rows_page(call, [MANY[0] | {"leaderboard_publish_date": "soon"}]),
     "later page fails": on_second_page(lambda call: Raw(status=500)),
+    "later page limited": on_second_page(lambda call: Raw(status=429)),
     "ends early": on_second_page(lambda call: rows_page(call, [], num_rows_total=150)),
     "grows": on_second_page(lambda call: rows_page(call, MANY * 2)),
     "republished": on_second_page(lambda call: rows_page(call, arena_rows("webdev", 150))),
@@ -114,6 +135,21 @@ def test_a_failed_or_partial_sync_keeps_the_last_good_copy(tmp_path, pauses, fau
     assert (kept.ratings, kept.retrieved_at) == (good.ratings, good.retrieved_at)
     (shown,) = arena_view(read_arena(Config(tmp_path)), good.retrieved_at + timedelta(days=9)).boards
     assert shown.status.endswith("9 days ago.")
+
+
+def test_a_rate_limit_ends_the_sync_and_keeps_the_rows_that_came_marked_as_a_part(tmp_path, pauses):
+    with fake_provider(FAULTS["later page limited"]) as server:
+        copy = sync_arena(Config(tmp_path), server.url.removesuffix("/v1"), ["webdev", "agent"])
+    part, unasked = arena_view(read_arena(Config(tmp_path)), None).boards
+    assert "HTTP 429. This is part of the board: the 100 rows that arrived." in part.status
+    assert "it was not asked for" in unasked.status
+    assert {query_of(call)["config"] for call in server.calls} == {"webdev"}
+
+    assert sync(tmp_path, FAULTS["not JSON"])[0].partial
+    whole, _ = sync(tmp_path, lambda call: rows_page(call, MANY))
+    assert (len(whole.ratings), bool(whole.partial), whole.failure) == (150, False, None)
+    on_the_hub = copy.over(read_arena(Config(tmp_path)))
+    assert on_the_hub.boards[0].ratings == whole.ratings
 
 
 def test_a_good_sync_clears_the_failure_and_leaves_other_boards(tmp_path):

@@ -3,7 +3,7 @@
 from datetime import date, datetime
 from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 from msgspec.structs import asdict, replace
 
 from goldgate.errors import InputError
@@ -59,6 +59,20 @@ class ArenaBoard(Struct, frozen=True, kw_only=True):
     """Of the latest sync."""
     ratings: tuple[RatedRow, ...] = ()
     agents: tuple[AgentRow, ...] = ()
+    partial: bool | UnsetType = UNSET
+    """A rate limit ended the sync before the last row."""
+
+    def over(self, held: "ArenaBoard") -> "ArenaBoard":
+        """The better copy of the two, which is a whole one or else the later, with the latest failure."""
+        if not held.retrieved_at:
+            return self
+        if self.retrieved_at and (not self.partial, self.retrieved_at) >= (
+            not held.partial,
+            held.retrieved_at,
+        ):
+            return self
+        is_news = self.failure and self.failure.at >= held.retrieved_at
+        return replace(held, failure=self.failure) if is_news else held
 
 
 class ArenaCopy(Struct, frozen=True, kw_only=True):
@@ -67,16 +81,10 @@ class ArenaCopy(Struct, frozen=True, kw_only=True):
     boards: tuple[ArenaBoard, ...]
 
     def over(self, earlier: "ArenaCopy") -> "ArenaCopy":
-        """This copy, with the rows of `earlier` wherever those were retrieved later or it has none."""
+        """This copy, with the rows of `earlier` wherever those are the better copy."""
         boards = {board.name: board for board in earlier.boards if board.retrieved_at}
         for board in self.boards:
-            held = boards.get(board.name)
-            if not (held and held.retrieved_at) or (
-                board.retrieved_at and board.retrieved_at >= held.retrieved_at
-            ):
-                boards[board.name] = board
-            elif board.failure and board.failure.at >= held.retrieved_at:
-                boards[board.name] = replace(held, failure=board.failure)
+            boards[board.name] = board.over(boards[board.name]) if board.name in boards else board
         return replace(self, boards=tuple(boards.values()))
 
 
@@ -112,6 +120,9 @@ def _status(board: ArenaBoard, now: datetime | None) -> str:
         age = f", {_age(retrieved, now)} ago"
     else:
         age = f", {_age(retrieved, failure.at)} before that sync" if failure else ""
+    if board.partial:
+        arrived = counted(len(board.ratings or board.agents), "row")
+        return f"{failed}This is part of the board: the {arrived} that arrived. {dates}{age}."
     return f"{failed}{'This is the last good copy. ' if failure else ''}{dates}{age}."
 
 

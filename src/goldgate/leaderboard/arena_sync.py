@@ -1,12 +1,14 @@
-"""Fetches Arena's leaderboards, a page of rows at a time. A board is replaced whole or not at all."""
+"""Fetches Arena's leaderboards, a page of rows at a time. A whole board is never replaced by a part."""
 
 from collections.abc import Iterator, Sequence
 from datetime import UTC, date, datetime
+from itertools import groupby
+from time import sleep
 from typing import Any, TypeVar
 from urllib.parse import urlencode, urlsplit
 
 import msgspec
-from msgspec import Struct
+from msgspec import UNSET, Struct
 from msgspec.structs import replace
 
 from goldgate.client.http import retrying, send
@@ -32,10 +34,16 @@ _PAGE_ROWS = 100
 _MOST_ROWS = 100_000
 _RETRIES = retrying(4, (429, *range(500, 600)), backoff_s=1, reconnect=False)
 _TIMEOUT_S = 30.0
+_PAUSE_S = 1.0
+"""Between requests. The service answers a burst with 429."""
 
 
 class _SyncError(Exception):
     """Completes "The sync failed: ..."."""
+
+
+class _RateLimitError(_SyncError):
+    """The service still refuses after every retry, or asks for too long a wait."""
 
 
 class _PageRow(Struct):
@@ -50,25 +58,63 @@ class _Page(Struct):
     partial: bool = False
 
 
+class _Service:
+    """Asks at a steady pace, and no more once it has been told to stop."""
+
+    def __init__(self, base_url: str) -> None:
+        self.base_url = base_url
+        self._has_asked, self._refusal = False, ""
+
+    def page(self, name: str, offset: int) -> _Page:
+        if self._refusal:
+            raise _RateLimitError(f"it was not asked for, since {self._refusal}")
+        if self._has_asked:
+            sleep(_PAUSE_S)
+        self._has_asked = True
+        query = {
+            "dataset": DATASET,
+            "config": name,
+            "split": "latest",
+            "offset": offset,
+            "length": _PAGE_ROWS,
+        }
+        try:
+            return _page(f"{self.base_url}/rows?{urlencode(query)}")
+        except _RateLimitError as error:
+            self._refusal = str(error)
+            raise
+
+
 def sync_arena(config: Config, base_url: str, names: Sequence[str]) -> ArenaCopy:
     """Saves after each board. Boards that were not asked for stay as they are, if they have a copy."""
-    base_url = _checked(base_url)
+    service = _Service(_checked(base_url))
     copy = read_arena(config) or ArenaCopy(schema=ARENA_SCHEMA, boards=())
     # Otherwise a misspelt name would stand on the page as a failure for good.
     boards = {board.name: board for board in copy.boards if board.retrieved_at or board.name in names}
     for name in dict.fromkeys(names):
         last_good = boards.get(name, ArenaBoard(name=name))
         try:
-            boards[name] = _fetch_board(base_url, name)
+            boards[name] = _fetch_board(service, name).over(last_good)
         except _SyncError as error:
-            boards[name] = replace(last_good, failure=SyncFailure(_now(), shorten(str(error), 300)))
+            boards[name] = replace(last_good, failure=_failure(error))
         copy = replace(copy, boards=tuple(boards.values()))
         write_stored(arena_path(config), copy)
     return copy
 
 
-def _fetch_board(base_url: str, name: str) -> ArenaBoard:
-    rows = [row for row in _all_rows(base_url, name) if row.get("category", "overall") == "overall"]
+def _failure(error: _SyncError) -> SyncFailure:
+    return SyncFailure(_now(), shorten(str(error), 300))
+
+
+def _fetch_board(service: _Service, name: str) -> ArenaBoard:
+    rows, failure = list[dict[str, Any]](), None
+    try:
+        for row in _overall_rows(service, name):
+            rows.append(row)
+    except _RateLimitError as error:
+        if not rows:
+            raise
+        failure = _failure(error)
     if not rows:
         raise _SyncError("the board has no rows in the overall category")
     has_votes = "rating" in rows[0]
@@ -84,7 +130,9 @@ def _fetch_board(base_url: str, name: str) -> ArenaBoard:
         name=name,
         published_on=dates.pop(),
         retrieved_at=_now(),
-        retrieved_from=urlsplit(base_url).hostname,
+        retrieved_from=urlsplit(service.base_url).hostname,
+        failure=failure,
+        partial=True if failure else UNSET,
         ratings=ratings,
         agents=agents,
     )
@@ -99,17 +147,10 @@ def _typed(rows: Sequence[dict[str, Any]], shape: type[R]) -> tuple[R, ...]:
     return tuple(sorted(stored, key=lambda row: (row.rank is None, row.rank or 0)))
 
 
-def _all_rows(base_url: str, name: str) -> Iterator[dict[str, Any]]:
-    offset, total = 0, None
-    while total is None or offset < total:
-        query = {
-            "dataset": DATASET,
-            "config": name,
-            "split": "latest",
-            "offset": offset,
-            "length": _PAGE_ROWS,
-        }
-        page = _page(f"{base_url}/rows?{urlencode(query)}")
+def _overall_rows(service: _Service, name: str) -> Iterator[dict[str, Any]]:
+    offset, total, is_overall = 0, None, list[bool]()
+    while (total is None or offset < total) and not _is_past_overall(is_overall):
+        page = service.page(name, offset)
         if page.partial or any(row.truncated_cells for row in page.rows):
             raise _SyncError("the service holds or sent only part of the board")
         out_of_place = any(row.row_idx not in (None, offset + n) for n, row in enumerate(page.rows))
@@ -120,10 +161,19 @@ def _all_rows(base_url: str, name: str) -> Iterator[dict[str, Any]]:
             if total:
                 raise _SyncError(f"the rows ended after {offset:,} of {total:,}")
             return
-        yield from (row.row for row in page.rows)
+        for row in page.rows:
+            is_overall.append(row.row.get("category", "overall") == "overall")
+            if is_overall[-1]:
+                yield row.row
         offset += len(page.rows)
         if offset > _MOST_ROWS:
             raise _SyncError(f"the board has over {_MOST_ROWS:,} rows")
+
+
+def _is_past_overall(is_overall: Sequence[bool]) -> bool:
+    """Whether the overall rows came as one block, which has ended. Mixed categories are read to the end."""
+    blocks = [len(list(rows)) for overall, rows in groupby(is_overall) if overall]
+    return len(blocks) == 1 and blocks[0] > 1 and not is_overall[-1]
 
 
 def _page(url: str) -> _Page:
@@ -134,7 +184,8 @@ def _page(url: str) -> _Page:
     if reply.status != 200:
         wait_s = parse_retry_after(reply.headers.get("Retry-After", ""))
         asked = f" and asked for a wait of {wait_s:,.0f} s" if wait_s else ""
-        raise _SyncError(f"the service answered HTTP {reply.status}{asked}")
+        kind = _RateLimitError if reply.status == 429 else _SyncError
+        raise kind(f"the service answered HTTP {reply.status}{asked}")
     try:
         return msgspec.json.decode(reply.body, type=_Page)
     except (ValueError, RecursionError) as error:
