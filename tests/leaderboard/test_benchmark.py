@@ -81,6 +81,30 @@ def test_an_outage_is_inconclusive_and_its_wording_is_no_evidence(project, serve
     assert benchmark(project, "strong") == []
 
 
+@pytest.mark.parametrize("failing", ["9 + 9", ""])
+def test_an_outage_leaves_a_model_its_rank_and_says_so(project, server, failing):
+    benchmark(project, "strong", "weak")
+    server.respond = lambda call: failure(503, "away") if failing in call.prompt else add_up(call)
+    assert (benchmark(project, "strong"), benchmark(project, "strong")) == (["strong"], [])
+    row = boards(project)[0].rows[0]
+    assert (row.entry.name, row.rank, row.entry.score) == ("strong", 1, 1)
+    assert row.note.startswith("These are earlier results.") and "calls to it failed (transport" in row.note
+    server.respond = add_up
+    benchmark(project, "strong")
+    assert boards(project)[0].rows[0].note is None
+
+
+def test_results_under_other_settings_do_not_stand_in_during_an_outage(project, server):
+    benchmark(project, "strong")
+    settings = (project.root / "goldgate.toml").read_text()
+    project.write(
+        "goldgate.toml", settings.replace("[targets.strong]", "[targets.strong]\nparams.temperature = 1")
+    )
+    server.respond = lambda call: failure(503, "away")
+    benchmark(project, "strong")
+    assert boards(project)[0].rows[0].rank is None
+
+
 def test_a_changed_answer_changes_only_that_models_file(project, server):
     benchmark(project)
     server.respond = lambda call: "0" if call.model == "weak" else add_up(call)

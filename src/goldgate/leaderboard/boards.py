@@ -126,7 +126,7 @@ def _row(listing: Listing, ranked: Sequence[BoardEntry]) -> BoardRow:
             len(ranked) - sum(other_high < low for _, other_high in intervals),
         )
     if entry.not_run and entry.bounds:
-        earlier = f"These are earlier results. The latest benchmark did not run it: {entry.not_run}"
+        earlier = f"These are earlier results. The latest benchmark did not measure it: {entry.not_run}"
         note = f"{note} {earlier}" if note else earlier
     return BoardRow(**asdict(listing), rank=rank, rank_range=rank_range, note=note)
 

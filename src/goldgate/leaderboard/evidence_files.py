@@ -28,6 +28,8 @@ from goldgate.versioned import decode_versioned
 
 _LATENCY_FACTOR, _LATENCY_FLOOR_MS = 1.5, 250.0
 _COST_FACTOR = 1.1
+_OUTAGE_ERRORS = {"transport", "timeout", "rate_limit", "authentication", "billing", "target", "not_run"}
+"""No answer came. One that was cut off, blocked or unreadable says something about the model."""
 T = TypeVar("T")
 
 
@@ -81,10 +83,12 @@ def stored_submission(path: Path) -> Submission | None:
 
 
 def save_submission(path: Path, new: Submission) -> bool:
-    """Whether the file changed. A model that was not run keeps its earlier results, marked as such."""
+    """Whether the file changed. A model that was not run or was away keeps its earlier results."""
     old = stored_submission(path)
     if old and new.report is None and old.model == new.model:
         new = replace(old, not_run=new.not_run)
+    elif old and (outage := _outage(old, new)):
+        new = replace(old, not_run=outage)
     elif old and _is_jitter(old, new):
         new = replace(new, p50_ms=old.p50_ms, p95_ms=old.p95_ms, cost_usd=old.cost_usd)
     return write_stored(path, new)
@@ -127,6 +131,20 @@ def local_leaderboards(config: Config, project: str | None = None) -> Leaderboar
     view = arena_view(arena, None) if arena else None
     own = ProjectBoards(name=project or config.project, boards=boards, arena=view)
     return Leaderboards(projects=(own,) if boards or arena else ())
+
+
+def _outage(old: Submission, new: Submission) -> str | None:
+    """Why `new` is no measure of a model that `old` measured in full, if only failed calls are the reason."""
+    if not (old.report and new.report) or (old.model, content_hash(old.settings)) != (
+        new.model,
+        content_hash(new.settings),
+    ):
+        return None
+    results = (result for case in new.report.results()[0].cases for result in case.each_repeat)
+    errors = {result.error.category for result in results if result.error}
+    if old.report.results()[0].coverage == 1 and errors and errors <= _OUTAGE_ERRORS:
+        return f"calls to it failed ({', '.join(sorted(errors))})."
+    return None
 
 
 def _is_jitter(old: Submission, new: Submission) -> bool:
