@@ -4,32 +4,12 @@ import json
 import tomllib
 
 import pytest
-import yaml
 
 from goldgate.errors import InputError
+from goldgate.importers.conversion import write_files
 from goldgate.importers.promptfoo.project import convert_project
+from tests.importers.promptfoo_config import SAYS_HI, cases_of, convert, target_of, write_config
 from tests.support.fake_provider import Answer, fake_provider
-
-SAYS_HI = {"type": "contains", "value": "hi"}
-
-
-def write_config(project, **fields):
-    tests = [{"description": "greets", "vars": {"q": "hi"}, "assert": [SAYS_HI]}]
-    config = {"prompts": ["{{q}}"], "providers": ["echo"], "tests": tests} | fields
-    return project.write("promptfooconfig.yaml", yaml.safe_dump(config))
-
-
-def convert(project, **fields):
-    return convert_project(write_config(project, **fields), project.root)
-
-
-def cases_of(conversion):
-    return [json.loads(line) for line in conversion.files["suites/promptfoo.jsonl"].splitlines()]
-
-
-def target_of(conversion):
-    [table] = tomllib.loads(conversion.files["goldgate.toml"])["targets"].values()
-    return table
 
 
 def test_a_javascript_assertion_is_listed_by_case_and_its_case_cannot_pass(project):
@@ -55,6 +35,7 @@ def test_a_javascript_assertion_is_listed_by_case_and_its_case_cannot_pass(proje
         {"assert": [SAYS_HI | {"weight": 0}], "threshold": 0.5},
         {"assert": [SAYS_HI | {"weight": "heavy"}]},
         {"assert": [{"type": "moderation"}]},
+        {"assert": [{"type": "context-faithfulness"}]},
         {"assert": [{"type": "regex", "value": "(?i)hi"}]},
         {"assert": [{"type": "regex", "value": "("}]},
         {"assert": [{"type": "equals", "value": "file://expected.js"}]},
@@ -89,10 +70,11 @@ def test_a_check_that_decides_by_other_means_is_reported_as_looser(project, kind
 @pytest.mark.parametrize(
     "fields",
     [
-        {"providers": ["bedrock:some-model"]},
+        {"providers": ["bedrock:kb:some-base"]},
         {"providers": [{"id": "openai:gpt-4o", "config": {"functionToolCallbacks": {"a": "b"}}}]},
         {"providers": [{"id": "http://localhost/", "config": {"transformResponse": "json.a + json.b"}}]},
         {"providers": [{"id": "echo", "transform": "output.trim()"}]},
+        {"providers": [{"id": "openai:gpt-4o", "env": {"OPENAI_BASE_URL": "http://localhost/"}}]},
         {"prompts": ["file://prompt.js"]},
         {"env": {"OPENAI_BASE_URL": "http://localhost/"}},
         {"extensions": ["file://hooks.js:before"]},
@@ -205,7 +187,7 @@ def test_a_table_that_would_check_nothing_is_refused(project, table):
 
 
 def test_a_rubric_is_judged_by_the_grader_that_the_project_names(project):
-    verdict = json.dumps({"reason": "rude", "verdict": "fail", "confidence": 0.9})
+    verdict = json.dumps({"reason": "rude", "verdict": "no", "confidence": 0.9})
     with fake_provider(lambda call: verdict) as server:
         grader = {"id": "openai:grader", "config": {"apiBaseUrl": server.url}}
         rubric = {"type": "llm-rubric", "value": "Is polite about {{q}}", "provider": grader}
@@ -241,3 +223,77 @@ def test_a_broken_project_is_refused_with_its_place(project, monkeypatch, text, 
     monkeypatch.setattr("goldgate.importers.promptfoo.files._MAX_VALUES", 1000)
     with pytest.raises(InputError, match=complaint):
         convert_project(project.write("promptfooconfig.yaml", text), project.root)
+
+
+def test_spaces_around_a_quoted_cell_of_a_prompts_table_are_no_part_of_it(project):
+    project.write("prompts.csv", 'prompt,label\r\n"Say ""a"" , {{q}}" , "one, only" \r\n')
+    assert cases_of(convert(project, prompts=["file://prompts.csv"]))[0]["input"] == 'Say "a" , hi'
+
+
+@pytest.mark.parametrize("table", ['prompt,label\n"Say {{q}},one\n', "question\nSay {{q}}\n"])
+def test_a_prompts_table_that_cannot_be_read_is_refused_even_beside_other_prompts(project, table):
+    project.write("prompts.csv", table)
+    with pytest.raises(InputError, match=r"prompts\.csv"):
+        convert(project, prompts=["{{q}}", "file://prompts.csv"])
+
+
+def suite_checks(conversion):
+    return tomllib.loads(conversion.files["goldgate.toml"])["suites"][0].get("checks", [])
+
+
+def test_the_default_tests_assertions_hold_for_a_case_added_later(project):
+    default = [
+        {"type": "not-contains", "value": "sorry"},
+        {"type": "contains", "value": "{{ Input }}"},
+        {"type": "starts-with", "value": "{{q}} "},
+    ]
+    tests = [{"vars": {"q": "hi", "Input": name}} for name in ("Ana", "Bo")]
+    write_config(project, prompts=["{{q}} Ana"], defaultTest={"assert": default}, tests=tests)
+    assert project.run("import", "promptfoo", "promptfooconfig.yaml").code == 0
+    with (project.root / "suites/promptfoo.jsonl").open("a") as suite:
+        for text in ("Cy", "sorry Cy", "Ana"):
+            print(json.dumps({"id": text, "input": text, "vars": {"Input": "Cy"}}), file=suite)
+    cases = project.run("run", "--format", "json").json["suites"][0]["cases"]
+    assert [case["status"] for case in cases] == ["passed", "failed", "passed", "failed", "failed"]
+    assert [len(case["checks"]) for case in cases] == [3, 3, 2, 2, 2]
+
+
+@pytest.mark.parametrize(
+    ("assertion", "other"),
+    [
+        (SAYS_HI, {"options": {"disableDefaultAsserts": True}}),
+        ({"type": "python", "value": "'hi' in context['prompt']"}, {}),
+        ({"type": "equals", "value": {"a": None}}, {}),
+        ({"type": "contains", "value": "{{n}}"}, {}),
+    ],
+)
+def test_a_default_assertion_that_a_suite_cannot_state_stays_with_its_cases(project, assertion, other):
+    default = {"vars": {"q": "hi", "n": 7}, "assert": [assertion]}
+    conversion = convert(project, defaultTest=default, tests=[{}, other])
+    assert (suite_checks(conversion), len(cases_of(conversion)[0]["checks"])) == ([], 1)
+
+
+def test_judge_assertions_use_the_stock_rubrics_and_one_family(project):
+    assertions = [
+        {"type": "factuality", "value": "Refunds take 30 days"},
+        {"type": "not-answer-relevance", "threshold": 0.8},
+        {"type": "llm-rubric", "value": "Is polite"},
+    ]
+    verdict = json.dumps({"reason": "rude", "verdict": "no", "confidence": 0.9})
+    with fake_provider(lambda call: verdict) as server:
+        grader = {"id": "groq:grader", "config": {"apiBaseUrl": server.url}}
+        default = {"options": {"provider": grader}, "assert": [{"type": "context-faithfulness"}]}
+        tests = [{"vars": {"q": "hi", "context": "The shop is shut"}, "assert": assertions}]
+        conversion = convert(project, defaultTest=default, tests=tests)
+        write_files(conversion, project.root, force=False)
+        assert project.run("run").code == 2
+    checks = [*suite_checks(conversion), *cases_of(conversion)[0]["checks"]]
+    assert [(check["kind"], check.get("rubric"), check.get("family")) for check in checks] == [
+        ("judge", "builtin:faithfulness", None),
+        ("judge", "builtin:correctness", None),
+        ("not-judge", "builtin:relevance", None),
+        ("judge", None, "promptfoo"),
+    ]
+    asked = [json.dumps(call.body["messages"]) for call in server.calls]
+    for rubric, reference in ("Faithfulness", "The shop is shut"), ("Correctness", "Refunds take 30 days"):
+        assert any(rubric in text and reference in text for text in asked)

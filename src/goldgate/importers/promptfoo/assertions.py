@@ -14,20 +14,23 @@ from goldgate.errors import InputError
 from goldgate.importers.conversion import Effect, NotCarriedError
 from goldgate.importers.promptfoo import files, nunjucks
 from goldgate.importers.promptfoo.javascript import python_pattern, stringify, to_string
-from goldgate.importers.promptfoo.providers import ADAPTER, Secrets, relative_path, tools_of
+from goldgate.importers.promptfoo.models import split_tools
+from goldgate.importers.promptfoo.providers import ADAPTER, Secrets, relative_path
 from goldgate.phrasing import quote
 from goldgate.suites.checks import build_check
 
 Check = dict[str, Any]
 
 _FIELD = r'\s*(?:"((?:\\.|""|[^"\\])*)"\s*(?=,|$)|([^,\s][^,]*))'
-_RUBRICS = {
-    "llm-rubric": "{}",
-    "model-graded-closedqa": "{}",
-    "g-eval": "{}",
-    "factuality": "The answer does not disagree with this reference: {}",
-    "model-graded-factuality": "The answer does not disagree with this reference: {}",
+_OWN_RUBRICS = ("llm-rubric", "model-graded-closedqa", "g-eval")
+_STOCK_RUBRICS = {
+    "factuality": "builtin:correctness",
+    "model-graded-factuality": "builtin:correctness",
+    "answer-relevance": "builtin:relevance",
+    "context-faithfulness": "builtin:faithfulness",
 }
+_FAMILY = "promptfoo"
+"""Projects often have a rubric for each test, and one set of labels then calibrates them all."""
 
 
 class TestContext(Struct, frozen=True):
@@ -206,16 +209,27 @@ def _similar(assertion: PromptfooAssertion) -> Check:
 
 
 def _rubric(assertion: PromptfooAssertion) -> Check:
-    value, context = assertion.value, assertion.context
-    if not value:
-        raise NotCarriedError("it has no rubric")
-    rubric = _RUBRICS[assertion.type].format(value if isinstance(value, str) else stringify(value))
-    check = {
-        "kind": "judge",
-        "expected": rubric,
-        "judge": context.judge_name(assertion.fields.get("provider")),
-    }
-    message = f"{assertion.type} became a judge, whose verdicts count only after `goldgate calibrate`."
+    stock, value = _STOCK_RUBRICS.get(assertion.type), assertion.value
+    if stock == "builtin:relevance":
+        return {"rubric": stock}
+    if stock == "builtin:faithfulness":
+        value = "\n\n".join(map(to_string, files.as_list(assertion.context.variables.get("context"))))
+        if not value:
+            raise NotCarriedError("the test has no context among its vars")
+    if value in (None, "", [], {}):
+        raise NotCarriedError("it has no value")
+    expected = value if isinstance(value, str) else stringify(value)
+    return {"rubric": stock, "expected": expected} if stock else {"expected": expected, "family": _FAMILY}
+
+
+def _judge(assertion: PromptfooAssertion) -> Check:
+    context = assertion.context
+    check = {"kind": "judge", **_rubric(assertion)}
+    check["judge"] = context.judge_name(assertion.fields.get("provider"))
+    rubric = f" of {check['rubric']}" if "rubric" in check else ""
+    message = (
+        f"{assertion.type} became a judge{rubric}, whose verdicts count only after `goldgate labels review`."
+    )
     if assertion.scored or assertion.threshold is not None:
         message += " It scores 1 or 0, and is asked only when the case's other checks pass."
     context.tell("looser", message)
@@ -239,7 +253,7 @@ def _tool_call_f1(assertion: PromptfooAssertion) -> Check:
 
 def _valid_tool_calls(assertion: PromptfooAssertion) -> Check:
     context = assertion.context
-    tools = tools_of(files.with_files_loaded({"tools": context.provider_config.get("tools")}, context.folder))
+    tools, _ = split_tools(files.with_files_loaded(context.provider_config.get("tools"), context.folder))
     if not tools:
         raise NotCarriedError("the provider declares no tools to hold calls against")
     return _adapted(
@@ -276,7 +290,7 @@ def _reading_reported_calls(assertion: PromptfooAssertion, check: Check, needed:
 
 _TRANSLATORS: dict[str, Callable[[PromptfooAssertion], Check]] = {
     **{f"{case}contains{extent}": _contains for case in ("", "i") for extent in ("", "-any", "-all")},
-    **dict.fromkeys(_RUBRICS, _rubric),
+    **dict.fromkeys((*_OWN_RUBRICS, *_STOCK_RUBRICS), _judge),
     **{f"trajectory:tool-{name}": _trajectory for name in ("used", "sequence", "args-match")},
     "equals": _equals,
     "starts-with": _starts_with,

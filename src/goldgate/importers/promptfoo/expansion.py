@@ -20,6 +20,8 @@ Test = dict[str, Any]
 
 UNREADABLE = "unreadable"
 """The key, in a stand-in test, of the reason why the real ones could not be read."""
+DEFAULT_COUNT = "default_count"
+"""The key of how many of a test's assertions, from the first, are those of defaultTest."""
 
 _MERGED = ("vars", "options", "metadata")
 _MAX_COMBINATIONS = 1_000_000
@@ -53,6 +55,7 @@ def expanded_tests(config: dict[str, Any], path: Path) -> dict[str, Test]:
         test = _merged(default, own)
         if own["options"].get("disableDefaultAsserts"):
             test["assert"] = own["assert"]
+        test[DEFAULT_COUNT] = len(test["assert"]) - len(own["assert"])
         name = slug(to_string(own.get("description"))) or f"test-{number}"
         for variables in _combinations(test, path):
             expanded[names.take(name)] = test | {"vars": variables}

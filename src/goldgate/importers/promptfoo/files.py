@@ -24,6 +24,8 @@ DATA_SUFFIXES = (".yaml", ".yml", ".json")
 T = TypeVar("T")
 
 _MAX_VALUES = 5_000_000
+# A quoted cell, and the spaces after it that the csv module would refuse.
+_PADDED_CELL = r'((?<![^,\r\n]) *"(?:[^"]|"")*+")[ \t]*(?![^,\r\n])'
 _SCALARS = {
     "null": r"~|null|Null|NULL|",
     "bool": r"true|True|TRUE|false|False|FALSE",
@@ -73,10 +75,11 @@ def read_with_references(path: Path, within: tuple[str, ...] = ()) -> Any:
     return _resolved(document, document, path, within)
 
 
-def read_csv_rows(path: Path) -> list[tuple[int, dict[str, str]]]:
+def read_csv_rows(path: Path, *, trim: bool = False) -> list[tuple[int, dict[str, str]]]:
     """With each row's line. Unlike a suite's cells, these keep their spaces and may be empty."""
     csv.field_size_limit(MAX_LINE_BYTES)
-    reader = csv.reader(io.StringIO(read_text(path), newline=""), strict=True)
+    text = re.sub(_PADDED_CELL, r"\1", read_text(path))
+    reader = csv.reader(io.StringIO(text, newline=""), strict=True, skipinitialspace=trim)
     try:
         rows = [(reader.line_num, cells) for cells in reader if ",".join(cells).strip()]
     except csv.Error as error:

@@ -20,13 +20,20 @@ from goldgate.importers.conversion import (
     slug,
 )
 from goldgate.importers.promptfoo import files
-from goldgate.importers.promptfoo.assertions import TestContext, checks_of, number, stand_in
-from goldgate.importers.promptfoo.expansion import UNREADABLE, Test, expanded_tests, loaded_variables
+from goldgate.importers.promptfoo.assertions import Check, TestContext, checks_of, number, stand_in
+from goldgate.importers.promptfoo.expansion import (
+    DEFAULT_COUNT,
+    UNREADABLE,
+    Test,
+    expanded_tests,
+    loaded_variables,
+)
 from goldgate.importers.promptfoo.javascript import to_string
 from goldgate.importers.promptfoo.prompts import (
     PromptfooPrompt,
     chat_messages,
     is_chosen,
+    model_input,
     read_prompts,
     rendered_prompt,
 )
@@ -38,7 +45,9 @@ from goldgate.importers.promptfoo.providers import (
     read_providers,
     target_of,
 )
+from goldgate.importers.promptfoo.shared_checks import GENERAL_FORMS, general_form, take_shared_checks
 from goldgate.phrasing import listed
+from goldgate.targets.templates import variable_names
 from goldgate.toml_text import toml_value
 
 NOTES_FILE = "promptfoo-import.txt"
@@ -84,6 +93,7 @@ class _Project:
         self._targets: dict[str, dict[str, Any]] = {}
         self._judges: dict[str, dict[str, Any]] = {}
         self._adapter_code: list[str] = []
+        self._told: set[ImportNote] = set()
 
     def convert(self) -> Conversion:
         config, path = self._config, self._path
@@ -101,7 +111,9 @@ class _Project:
         return self._conversion
 
     def _tell(self, effect: Effect, message: str) -> None:
-        self._conversion.differences.append(ImportNote(effect, message))
+        if (note := ImportNote(effect, message)) not in self._told:
+            self._told.add(note)
+            self._conversion.differences.append(note)
 
     def _add_suites(
         self, name: str, prompt: PromptfooPrompt, provider: PromptfooProvider, tests: dict[str, Test]
@@ -135,8 +147,9 @@ class _Project:
         tests: dict[str, Test],
         target: ImportedTarget | None,
     ) -> None:
-        cases = [self._case(name, case_id, test, prompt, provider) for case_id, test in tests.items()]
+        cases = [self._case(name, case_id, test, prompt, provider, target) for case_id, test in tests.items()]
         entry: dict[str, Any] = {}
+        shared_checks = take_shared_checks(cases)
         if target:
             table = target.table | self._fit_inputs(cases, name, prompt, target)
             shared = (known for known, other in self._targets.items() if other == table)
@@ -144,7 +157,9 @@ class _Project:
             self._targets[entry["target"]] = table
             if "model" in table:
                 entry["gating"] = True
-        self._suites.append({"path": self._conversion.add_suite(name, cases)} | entry)
+        self._suites.append(
+            {"path": self._conversion.add_suite(name, cases)} | entry | {"checks": shared_checks}
+        )
 
     def _target(
         self, suite: str, prompt: PromptfooPrompt, provider: PromptfooProvider
@@ -163,18 +178,18 @@ class _Project:
                 f"The provider {provider.name}: {error}. Give {suite} a target in {CONFIG_NAME}.",
             )
             return None
-        if target.left_out:
-            self._tell(
-                "not_carried", f"These settings of the provider {provider.name}: {listed(target.left_out)}."
-            )
-        if "tools" in target.table:
-            message = (
-                f"Text checks on {provider.name} do not see its tool calls, which promptfoo made its output."
-            )
-            self._tell("looser", message)
+        self._account_for(provider, target)
         if target.code and target.code not in self._adapter_code:
             self._adapter_code.append(target.code)
         return target
+
+    def _account_for(self, provider: PromptfooProvider, target: ImportedTarget) -> None:
+        if left_out := [*provider.unread, *target.left_out]:
+            self._tell(
+                "not_carried", f"These settings of the provider {provider.name}: {listed(left_out, 50)}."
+            )
+        for effect, message in target.differences:
+            self._tell(effect, f"The provider {provider.name} {message}")
 
     def _fit_inputs(
         self, cases: list[Case], suite: str, prompt: PromptfooPrompt, target: ImportedTarget
@@ -183,18 +198,24 @@ class _Project:
         if target.takes == "prompt_and_vars":
             for case in cases:
                 case["input"] = {"prompt": case["input"], "vars": case.get("vars", {})}
-        elif target.takes != "prompt":
-            if target.takes == "model_prompt" and all(_fills_alike(prompt.template, case) for case in cases):
-                for case in cases:
-                    del case["input"]
-                self._conversion.files[f"prompts/{suite}.prompt"] = prompt.template
-                return {"prompt_file": f"prompts/{suite}.prompt"}
+        elif target.takes == "prompt_or_chat":
             for case in cases:
                 case["input"] = chat_messages(case["input"]) or case["input"]
+        elif target.takes == "model_prompt" and all(_fills_alike(prompt.template, case) for case in cases):
+            for case in cases:
+                del case["input"]
+            self._conversion.files[f"prompts/{suite}.prompt"] = prompt.template
+            return {"prompt_file": f"prompts/{suite}.prompt"}
         return {}
 
     def _case(
-        self, suite: str, case_id: str, test: Test, prompt: PromptfooPrompt, provider: PromptfooProvider
+        self,
+        suite: str,
+        case_id: str,
+        test: Test,
+        prompt: PromptfooPrompt,
+        provider: PromptfooProvider,
+        target: ImportedTarget | None,
     ) -> Case:
         differences: list[ImportNote] = []
 
@@ -222,6 +243,12 @@ class _Project:
                 judge_name,
                 tell,
             )
+            if target and target.takes == "model_prompt":
+                case |= model_input(context.prompt)
+                if unset := variable_names(target.table.get("system")) - variables.keys():
+                    raise NotCarriedError(
+                        f"the test lacks {listed(sorted(unset))}, which the system prompt needs"
+                    )
             case |= _checks_and_threshold(test, context)
         except NotCarriedError as error:
             case["checks"] = [stand_in(str(error), tell)]
@@ -239,11 +266,19 @@ class _Project:
         if isinstance(grader, dict) and "text" in grader:
             grader = grader["text"]
         if not grader:
+            self._tell(
+                "not_carried", f"The project names no grader. Give [judges.default] a model in {CONFIG_NAME}."
+            )
             return "default"
         provider = read_providers(grader, self._path, self._secrets)[0]
-        table = target_of(provider, provider.config, self._path.parent, self._output).table
-        if "model" not in table:
+        target = target_of(provider, provider.config, self._path.parent, self._output)
+        if "model" not in target.table:
             raise NotCarriedError(f"its grader {provider.name} is not a model that can be a judge")
+        # A judge writes its own prompt, and calls no tools.
+        table = {key: value for key, value in target.table.items() if key not in ("system", "tools")}
+        left_out = [*target.left_out, *sorted(target.table.keys() - table.keys())]
+        notes = [difference for difference in target.differences if difference[0] == "note"]
+        self._account_for(provider, replace(target, left_out=left_out, differences=notes))
         known = (name for name, other in self._judges.items() if other == table)
         name = next(
             known, f"{provider.name}-{len(self._judges)}" if provider.name in self._judges else provider.name
@@ -259,11 +294,13 @@ class _Project:
                 "not_carried" if key in _KEYS_THAT_DECIDE else "note",
                 f"The project's {key} was not imported.",
             )
+        if any(suite["checks"] for suite in self._suites):
+            self._tell(
+                "note",
+                f"The checks of defaultTest are in {CONFIG_NAME}. If you move a suite, take them along.",
+            )
         for name, place in self._secrets.places.items():
             self._tell("note", f"Set the environment variable {name} to {place}, which was not copied.")
-        if any('"judge":"default"' in text for text in self._conversion.files.values()):
-            message = f"The project names no grader. Give [judges.default] a model in {CONFIG_NAME}."
-            self._tell("not_carried", message)
 
     def _add_project_files(self) -> None:
         made = self._conversion.files
@@ -291,7 +328,13 @@ def _refuse_uncarried(test: Test, provider: PromptfooProvider) -> None:
 
 def _checks_and_threshold(test: Test, context: TestContext) -> Case:
     threshold = number(test, "threshold")
-    checks = checks_of(test["assert"], threshold is not None, context)
+    checks: list[Check] = []
+    general_forms = []
+    for position, assertion in enumerate(test["assert"]):
+        made = checks_of([assertion], threshold is not None, context)
+        checks += made
+        if position < test[DEFAULT_COUNT]:
+            general_forms += [general_form(check, assertion, context.variables) for check in made]
     if test["assert"] and threshold and (threshold > 1 or not checks):
         raise NotCarriedError(f"no score from 0 to 1 can reach the test's threshold of {threshold}")
     if not checks:
@@ -299,7 +342,11 @@ def _checks_and_threshold(test: Test, context: TestContext) -> Case:
             "note", "Nothing could fail this test. Its case asks only for an answer that is not empty."
         )
         return {"checks": [{"kind": "regex", "expected": r"\S"}]}
-    return {"checks": checks, "threshold": 1 if threshold is None else max(threshold, 0)}
+    return {
+        "checks": checks,
+        "threshold": 1 if threshold is None else max(threshold, 0),
+        GENERAL_FORMS: general_forms,
+    }
 
 
 def _fills_alike(template: str, case: Case) -> bool:
@@ -317,8 +364,11 @@ def _fills_alike(template: str, case: Case) -> bool:
 
 
 def _config_text(suites: list[Table], targets: dict[str, Table], judges: dict[str, Table], run: Table) -> str:
-    tables = [
-        *(("[[suites]]", suite) for suite in suites),
+    tables = []
+    for suite in suites:
+        tables.append(("[[suites]]", suite | {"checks": None}))
+        tables += [("[[suites.checks]]", check) for check in suite["checks"]]
+    tables += [
         *((f"[targets.{_key(name)}]", table) for name, table in targets.items()),
         *((f"[judges.{_key(name)}]", table) for name, table in judges.items()),
         ("[run]", run),

@@ -14,8 +14,11 @@ from goldgate.importers.conversion import NotCarriedError
 from goldgate.importers.promptfoo import files, nunjucks
 from goldgate.importers.promptfoo.javascript import stringify, to_string
 from goldgate.phrasing import quote
+from goldgate.suites.cases import CaseBuilder
 
 _FILE_NAME = r"\S+\.(txt|md|j2|json|jsonl|ya?ml|csv)"
+_ROLES = ("system", "developer", "user", "assistant")
+_IMAGE_KEYS = ("image_url", "source", "inline_data", "inlineData")
 _SERVICES = ("exec:", "portkey://", "langfuse://", "helicone://")
 
 
@@ -70,6 +73,51 @@ def chat_messages(text: str) -> list[Any] | None:
     return data if is_chat else None
 
 
+def model_input(text: str) -> dict[str, Any]:
+    """A rendered prompt as the `input` and `images` of a case for a model. Raises NotCarriedError."""
+    if not (messages := chat_messages(text)):
+        if re.match(r"\s*[\[{]", text) and re.search(
+            r'"parts"\s*:\s*\[\s*\{\s*"(text|inline_?[dD]ata)"', text
+        ):
+            raise NotCarriedError(
+                "the prompt is a request to Gemini. Write it as a list of messages with roles"
+            )
+        return {"input": text}
+    chat: list[dict[str, str]] = []
+    images: list[str] = []
+    for message in messages:
+        role = "assistant" if message["role"] == "model" else message["role"]
+        if role not in _ROLES or message.keys() & {"tool_calls", "function_call"}:
+            raise NotCarriedError("the prompt holds tool calls, or a role that goldgate does not send")
+        parts = files.as_list(message.get("content", message.get("parts")))
+        texts = [part.get("text") if isinstance(part, dict) else part for part in parts]
+        pictures = [
+            _picture(part) for part, own in zip(parts, texts, strict=True) if not isinstance(own, str)
+        ]
+        if pictures and (role != "user" or any(earlier["role"] == "user" for earlier in chat)):
+            raise NotCarriedError("the prompt has an image outside the user's first message")
+        images += pictures
+        chat.append({"role": role, "content": "".join(own for own in texts if isinstance(own, str))})
+    try:
+        CaseBuilder(None).build({"id": "prompt", "input": chat, "images": images}, is_draft=True)
+    except InputError as error:
+        raise NotCarriedError(str(error)) from error
+    return {"input": chat} | ({"images": images} if images else {})
+
+
+def _picture(part: Any) -> str:
+    """As a data URL, from OpenAI's form, Anthropic's or Gemini's."""
+    fields = part if isinstance(part, dict) else {}
+    source = next((fields[key] for key in _IMAGE_KEYS if key in fields), None)
+    if isinstance(source, dict):
+        source = f"data:;base64,{source['data']}" if "data" in source else source.get("url")
+    if not isinstance(source, str):
+        raise NotCarriedError("the prompt has a part that is neither text nor an image")
+    if not source.startswith("data:"):
+        raise NotCarriedError("the prompt names an image that is not fetched. Save it, and list it in images")
+    return source
+
+
 def is_chosen(references: Any, labels: tuple[str, ...]) -> bool:
     """Whether a test's or provider's filter lets a prompt or provider through."""
     if not isinstance(references, list):
@@ -102,9 +150,11 @@ def _file_prompts(path: Path, folder: Path) -> list[PromptfooPrompt]:
     if files.is_script(path.name):
         return [PromptfooPrompt(labels[0], path.stem, labels, is_program=True)]
     if path.suffix.lower() == ".csv":
-        rows = [row for _, row in files.read_csv_rows(path) if row.get("prompt")]
+        rows = [row for _, row in files.read_csv_rows(path, trim=True) if row.get("prompt", "").strip()]
+        if not rows:
+            raise InputError(f"{path}: holds no prompts. Write them in a column headed prompt, in line 1.")
         return [
-            PromptfooPrompt(row["prompt"].strip(), row.get("label", ""), (row.get("label", ""),))
+            PromptfooPrompt(row["prompt"].strip(), label := row.get("label", "").strip(), (label,))
             for row in rows
         ]
     return [PromptfooPrompt(text, path.stem, labels) for text in _templates_in(path, folder) if text.strip()]

@@ -10,9 +10,10 @@ from typing import Any, Literal
 from msgspec import Struct, field
 
 from goldgate.errors import InputError
-from goldgate.importers.conversion import NotCarriedError, UniqueNames, slug
+from goldgate.importers.conversion import Effect, NotCarriedError, UniqueNames, slug
 from goldgate.importers.promptfoo import files
 from goldgate.importers.promptfoo.javascript import to_string
+from goldgate.importers.promptfoo.models import imported_model
 from goldgate.phrasing import listed, quote
 from goldgate.targets.templates import VARIABLE
 
@@ -25,27 +26,7 @@ _SECRET_NAME = (
 _KEY_SHAPE = r"\b(sk-|sk_|hf_|ghp_|AIza|AKIA|xox[bp]-)[\w-]{12,}"
 _ENVIRONMENT = r"""\{\{\s*env(?:\.(\w+)|\[['"](\w+)['"]\])\s*\}\}"""
 
-_MODEL_PREFIXES = {
-    "openai:chat:": "openai",
-    "openai:responses:": "openai-responses",
-    "openai:": "openai",
-    "anthropic:messages:": "anthropic",
-    "anthropic:": "anthropic",
-    "google:": "gemini",
-    "openrouter:": "openrouter",
-    "azure:chat:": "azure",
-    "azureopenai:chat:": "azure",
-    "ollama:chat:": "ollama",
-    "ollama:completion:": "ollama",
-    "ollama:": "ollama",
-}
-_NOT_CHAT = r"(completion|embeddings?|assistant|image|video|realtime|moderation|transcription|agents|live)\b"
-_PARAMETERS = (
-    *("temperature", "top_p", "top_k", "max_tokens", "max_completion_tokens", "max_output_tokens", "stop"),
-    *("seed", "frequency_penalty", "presence_penalty", "reasoning", "reasoning_effort", "thinking"),
-    *("response_format", "tool_choice", "topP", "topK", "maxOutputTokens", "stopSequences"),
-)
-_RENAMED = {"apiBaseUrl": "base_url", "apiKeyEnvar": "api_key_env", "headers": "headers"}
+_READ_KEYS = {"id", "label", "config", "prompts", "transform", "delay"}
 _HTTP_SETTINGS = {"url", "method", "headers", "body", "queryParams", "transformResponse", "responseParser"}
 
 
@@ -113,6 +94,8 @@ class PromptfooProvider(Struct, frozen=True):
     prompts: Any = None
     """The labels of the prompts that it takes, if not all."""
     transform: bool = False
+    unread: tuple[str, ...] = ()
+    """Its other keys, such as env."""
 
 
 class ImportedTarget(Struct, frozen=True):
@@ -122,6 +105,8 @@ class ImportedTarget(Struct, frozen=True):
     """To append to the adapter module."""
     left_out: list[str] = field(default_factory=list)
     """Settings with no counterpart."""
+    differences: list[tuple[Effect, str]] = field(default_factory=list)
+    """Each goes on from the provider's name."""
 
 
 def read_providers(entries: Any, path: Path, secrets: Secrets) -> list[PromptfooProvider]:
@@ -154,28 +139,13 @@ def target_of(
         script = relative_path(files.matching_files(name, folder)[0], output)
         call = f"python_provider({script!r}, {attribute or 'call_api'!r}, {config!r})"
     else:
-        return _model_target(provider.id, config)
+        model = imported_model(provider.id, config)
+        return ImportedTarget(model.table, "model_prompt", "", model.left_out, model.differences)
     return ImportedTarget({"python": f"{ADAPTER}:{function}"}, "prompt_and_vars", f"{function} = {call}\n")
 
 
 def relative_path(path: Path, output: Path) -> str:
     return Path(os.path.relpath(path.resolve(), output.resolve())).as_posix()
-
-
-def tools_of(config: dict[str, Any]) -> list[dict[str, Any]]:
-    """From OpenAI's form or Anthropic's."""
-    tools = [files.shaped(tool, dict, "tools") for tool in files.as_list(config.get("tools"))]
-    functions = [files.shaped(tool.get("function", tool), dict, "tools") for tool in tools]
-    if not all("name" in function for function in functions):
-        raise NotCarriedError("it has a tool that is not a function")
-    return [
-        {
-            "name": function["name"],
-            "description": function.get("description", ""),
-            "parameters": function.get("parameters") or function.get("input_schema") or {"type": "object"},
-        }
-        for function in functions
-    ]
 
 
 def _spelled_out(entry: Any, path: Path) -> list[dict[str, Any]]:
@@ -207,35 +177,10 @@ def _provider(
     name = names.take(slug(label or short) or "provider")
     config = secrets.removed_from_config(fields.get("config"), name, folder)
     identifier = secrets.removed_from(written, name)
+    unread = tuple(sorted(fields.keys() - _READ_KEYS))
     return PromptfooProvider(
-        name, identifier, (written, label), config, fields.get("prompts"), "transform" in fields
+        name, identifier, (written, label), config, fields.get("prompts"), "transform" in fields, unread
     )
-
-
-def _model_target(identifier: str, config: dict[str, Any]) -> ImportedTarget:
-    prefix = next((prefix for prefix in _MODEL_PREFIXES if identifier.startswith(prefix)), None)
-    model = identifier.removeprefix(prefix or "")
-    if model == "chat":
-        model = to_string(config.get("model"))
-    if prefix is None or not model or re.match(_NOT_CHAT, model):
-        raise NotCarriedError("goldgate has no target of that kind")
-    vendor = _MODEL_PREFIXES[prefix]
-    table: dict[str, Any] = {"model": f"{vendor}:{model}"}
-    table |= {new: config[old] for old, new in _RENAMED.items() if old in config}
-    if key := re.fullmatch(r"\$\{(\w+)\}", to_string(config.get("apiKey"))):
-        table["api_key_env"] = key[1]
-    if "apiHost" in config:
-        table["base_url"] = f"https://{config['apiHost']}"
-    # promptfoo sets these unless told otherwise, where the providers' own default temperature is 1.
-    has_defaults = vendor in ("openai", "azure") and not re.match(r"o\d|gpt-[5-9]", model)
-    params = {"temperature": 0, "max_tokens": 1024} if has_defaults and not config.get("omitDefaults") else {}
-    if "max_completion_tokens" in config:
-        params.pop("max_tokens", None)
-    params |= {name: value for name, value in config.items() if name in _PARAMETERS}
-    params |= files.shaped(config.get("passthrough"), dict, "passthrough")
-    table |= {name: value for name, value in (("params", params), ("tools", tools_of(config))) if value}
-    known = {*_PARAMETERS, *_RENAMED, "apiKey", "apiHost", "model", "omitDefaults", "passthrough", "tools"}
-    return ImportedTarget(table, "model_prompt", left_out=sorted(config.keys() - known))
 
 
 def _http_target(identifier: str, config: dict[str, Any]) -> ImportedTarget:
