@@ -14,6 +14,7 @@ from goldgate.network import plain_web_address
 from goldgate.phrasing import shorten
 from goldgate.records.calibration import CalibrationFiles, CalibrationView, LabelBatch, LabelReceipt
 from goldgate.records.canary import TransitionBatch, TransitionReceipt
+from goldgate.records.drafts import DraftProgress, DraftView
 from goldgate.records.evidence import EVIDENCE_SCHEMA, Evidence
 from goldgate.records.hub import (
     BatchReceipt,
@@ -156,6 +157,17 @@ class HubClient:
 
     def put_replay(self, replay: Replay) -> None:
         self.call("POST", project_path(replay.project, "replays"), ReplayView, replay)
+
+    def drafts(self, project: str) -> list[DraftView]:
+        path, found, offset = project_path(project, "drafts"), dict[str, DraftView](), 0
+        while batch := self.call("GET", path, list[DraftView], query={"offset": offset}):
+            # A draft that is edited meanwhile moves to the end, and so comes twice.
+            found |= {draft.id: draft for draft in batch}
+            offset += len(batch)
+        return list(found.values())
+
+    def note_drafts(self, project: str, progress: list[DraftProgress]) -> None:
+        self.call("POST", project_path(project, "drafts", "progress"), type(None), progress)
 
     def evidence(self, project: str | None = None, *, answers: bool | None = False) -> Evidence:
         path = project_path(project, "evidence") if project else "/evidence"

@@ -13,6 +13,8 @@ from goldgate.hub.access.visitor import Visitor
 from goldgate.hub.comparisons import pages as comparison_pages
 from goldgate.hub.comparisons import replays
 from goldgate.hub.comparisons import runs as comparisons
+from goldgate.hub.drafts import pages as draft_pages
+from goldgate.hub.drafts import stored as drafts
 from goldgate.hub.evidence import routes as evidence
 from goldgate.hub.gate import baselines, policy
 from goldgate.hub.gate import routes as gate
@@ -45,6 +47,7 @@ API_ROUTES = [
     *comparisons.api,
     *replays.api,
     *boards.api,
+    *drafts.api,
 ]
 PAGE_ROUTES = [
     *sign_in.pages,
@@ -54,6 +57,7 @@ PAGE_ROUTES = [
     *judges.pages,
     *labelling.pages,
     *playground.pages,
+    *draft_pages.pages,
     *comparison_pages.pages,
     *leaderboard.pages,
     *assets.pages,

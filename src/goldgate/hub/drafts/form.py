@@ -135,14 +135,11 @@ def form_faults(form: DraftForm) -> list[str]:
 
 
 def row_of(form: DraftForm) -> dict[str, Any]:
-    """Of a form with no fault, and without its id. It has as few keys as will do, so that it fits a table."""
+    """Of a form with no fault, and without its id."""
     row: dict[str, Any] = {"description": form.description.strip()} if form.description.strip() else {}
     messages = messages_of(form)
     row |= {"turns": [{"input": message} for message in messages]} if messages[1:] else {"input": messages[0]}
     checks = [check for key, text in form.checks if (check := check_of(key, text))]
-    if len(checks) == 1 and checks[0].keys() <= {"kind", "expected"}:
-        row |= checks[0]
-    else:
-        row |= {"checks": checks} if checks else {"draft": True}
+    row |= {"checks": checks} if checks else {"draft": True}
     tags = [tag.strip() for tag in re.split("[,;]", form.tags) if tag.strip()]
     return row | ({"tags": tags} if tags else {})

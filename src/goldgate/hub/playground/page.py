@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 from goldgate.errors import InputError, LoadError
 from goldgate.hub.access.visitor import Visitor
 from goldgate.hub.playground.scoring import KINDS, PlaygroundInput
-from goldgate.hub.playground.worker import ScoringProcess
+from goldgate.hub.playground.worker import WORKER
 from goldgate.hub.web.responses import Page, page
 from goldgate.hub.web.routing import RouteGroup
 
@@ -42,8 +42,6 @@ ANSWERS = r"""{"id": "routing", "answer": "Sorry about that. I have passed this 
 {"id": "sku", "answer": "The kettle is AB-4471."}
 """
 
-_WORKER = ScoringProcess()
-
 
 class Form(Struct, frozen=True):
     threshold: Annotated[int, Meta(ge=0, le=100)]
@@ -67,7 +65,7 @@ def _scored(visitor: Visitor, form: Form) -> Page:
     cases, answers = (text.replace("\r\n", "\n") for text in (form.cases, form.answers))
     outcome, problems = None, []
     try:
-        outcome = _WORKER.score(PlaygroundInput(cases, answers, form.threshold / 100))
+        outcome = WORKER.score(PlaygroundInput(cases, answers, form.threshold / 100))
     except InputError as error:
         problems = list(map(str, error.problems if isinstance(error, LoadError) else [error]))
     shown = Form(form.threshold, cases, answers)

@@ -75,6 +75,10 @@ class ScoringProcess:
         self._idle.start()
 
 
+WORKER = ScoringProcess()
+"""The hub's one process, for the playground and for drafts."""
+
+
 def _start() -> tuple[BaseProcess, Connection]:
     context = get_context("spawn")
     ours, theirs = context.Pipe()

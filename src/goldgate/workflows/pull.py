@@ -1,0 +1,189 @@
+"""Brings a hub's drafts into their suite files. The hub keeps each one until git shows it merged."""
+
+import subprocess
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from goldgate.client.hub import HubClient, HubRefusedError, HubUnreachableError
+from goldgate.config import CONFIG_NAME, Config
+from goldgate.errors import InputError
+from goldgate.leaderboard.suite_copy import VERIFIABLE_KINDS
+from goldgate.phrasing import counted, quote
+from goldgate.reading.rows import open_contents
+from goldgate.reading.tables import JSON_COLUMN
+from goldgate.records.cases import Case
+from goldgate.records.drafts import DraftProgress, DraftView
+from goldgate.suites.appending import append_cases
+from goldgate.suites.loader import BUILTIN, load_suite, suite_from_text
+
+# What a case needs in order to be asked as its original was, and a run does not hold.
+_SETTING = ("system", "vars", "tools", "tool_results", "max_steps", "category")
+_MAIN_BRANCHES = ("origin/HEAD", "origin/main", "origin/master")
+
+
+class PulledSuite(Struct):
+    suite: str
+    path: str
+    added: list[dict[str, Any]] = []
+    not_added: list[dict[str, Any]] = []
+    """The rows that were due, under --dry-run or where the file could not take them."""
+    present: list[str] = []
+    merged: list[str] = []
+    """Of those present, the ones that the main branch has."""
+
+
+class PullReport(Struct):
+    suites: list[PulledSuite] = []
+    warnings: list[str] = []
+    problems: list[str] = []
+
+
+class PullOptions(Struct, frozen=True):
+    project: str
+    files: Sequence[str] = ()
+    """Only the drafts of these suites. The hub names suites, and never a file to write."""
+    into: Path | None = None
+    """Takes the drafts in place of their suites' own files."""
+    dry_run: bool = False
+
+
+def pull_drafts(client: HubClient, config: Config, options: PullOptions) -> PullReport:
+    sources = options.files or [config.source(suite.path) for suite in config.file.suites]
+    own_sources = {Path(source.removeprefix(BUILTIN)).stem: source for source in sources}
+    by_suite: defaultdict[str, list[DraftView]] = defaultdict(list)
+    for draft in client.drafts(options.project):
+        by_suite[draft.suite].append(draft)
+    pull = _Pull(config, options.dry_run)
+    for name, drafts in sorted(by_suite.items()):
+        own = own_sources.get(name)
+        left = f"Left {counted(len(drafts), 'draft')} of the suite {quote(name)} in the hub"
+        if options.files and own is None:
+            pull.report.warnings.append(f"{left}: its file was not named.")
+        elif path := options.into or (Path(own) if own and not own.startswith(BUILTIN) else None):
+            pull.add(name, drafts, path, own)
+        else:
+            fix = "Give its file, as in `goldgate pull FILE`, or another with --into"
+            pull.report.problems.append(f"{left}: {CONFIG_NAME} lists no file for it. {fix}.")
+    if pull.progress and not options.dry_run:
+        try:
+            client.note_drafts(options.project, pull.progress)
+        except (HubRefusedError, HubUnreachableError) as error:
+            pull.report.warnings.append(f"The hub was not told of this pull; the next one tells it. {error}")
+    return pull.report
+
+
+class _Pull:
+    def __init__(self, config: Config, dry_run: bool) -> None:
+        self._config, self._dry_run = config, dry_run
+        self.report, self.progress = PullReport(), list[DraftProgress]()
+
+    def add(self, name: str, drafts: list[DraftView], path: Path, own: str | None) -> None:
+        """`own` is the suite's own file, which has the cases that drafts were made from."""
+        pulled = PulledSuite(name, str(path))
+        self.report.suites.append(pulled)
+        try:
+            held = self._cases(own, drafts) if own and Path(own) != path else {}
+            held |= self._cases(str(path), drafts)
+            on_main = _as_on_main_branch(path)
+            due = [draft for draft in drafts if self._is_due(draft, held.get(draft.id), pulled, on_main)]
+            pulled.not_added = _fitted(path, [draft.case | self._setting(draft, held) for draft in due])
+            if due and not self._dry_run:
+                append_cases(path, pulled.not_added, self._config)
+                pulled.added, pulled.not_added = pulled.not_added, []
+                self.progress += [_step(draft, merged=False) for draft in due]
+        except (InputError, OSError) as error:
+            fault = f"{path}: cannot be written: {error.strerror}." if isinstance(error, OSError) else error
+            ways = " --into FILE takes another file, and --dry-run prints them." * bool(pulled.not_added)
+            self.report.problems.append(f"{fault}\nThe drafts of {quote(name)} stay in the hub.{ways}")
+
+    def _cases(self, source: str, drafts: list[DraftView]) -> dict[str, Case]:
+        if not (source.startswith(BUILTIN) or Path(source).exists()):
+            return {}
+        wanted = {name for draft in drafts for name in (draft.id, draft.made_from)}
+        suite = load_suite(source, self._config)
+        return {case.id: case for case in chain(suite, suite.drafts) if case.id in wanted}
+
+    def _is_due(self, draft: DraftView, found: Case | None, pulled: PulledSuite, on_main: bytes) -> bool:
+        try:
+            case = _checked(draft)
+        except InputError as error:
+            self.report.problems.append(f"The draft {quote(draft.id)} was left in the hub. {error}")
+            return False
+        if found is None:
+            return True
+        pulled.present.append(draft.id)
+        if draft.state == "waiting" and draft.version > 1 and _written(found) != _written(case):
+            self.report.warnings.append(
+                f"{quote(draft.id)} was edited in the hub, and {pulled.path} keeps the version that it had. "
+                "Delete the case there and pull again to take the edit, or discard the draft in the hub."
+            )
+            return False
+        # An id ends in a hash, so no other text is taken for it.
+        if is_merged := draft.id.encode() in on_main:
+            pulled.merged.append(draft.id)
+        self.progress.append(_step(draft, merged=is_merged))
+        return False
+
+    def _setting(self, draft: DraftView, held: dict[str, Case]) -> dict[str, Any]:
+        if draft.made_from is None:
+            return {}
+        if (original := held.get(draft.made_from)) is None:
+            self.report.warnings.append(
+                f"{quote(draft.id)} was made from {quote(draft.made_from)}, which the suite lacks now. "
+                "Add any system prompt, vars, images or tools that it had."
+            )
+            return {}
+        setting = {key: msgspec.to_builtins(value) for key in _SETTING if (value := getattr(original, key))}
+        images = [f"data:{image.media_type};base64,{image.data_base64}" for image in original.images]
+        return setting | ({"images": images} if images else {})
+
+
+def _fitted(path: Path, rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """A table with columns for one check's settings takes a lone check there."""
+    if not (rows and path.suffix.lower() in (".csv", ".tsv") and path.exists()):
+        return rows
+    with open_contents(path, "cases") as contents:
+        columns = {column.removesuffix(JSON_COLUMN) for column in contents.columns}
+
+    def fitted(row: dict[str, Any]) -> dict[str, Any]:
+        checks = row.get("checks", ())
+        if "checks" in columns or len(checks) != 1 or not checks[0].keys() <= columns:
+            return row
+        return {key: row[key] for key in row if key != "checks"} | dict(checks[0])
+
+    return list(map(fitted, rows))
+
+
+def _checked(draft: DraftView) -> Case:
+    """A hub is not trusted to add a check that runs code or reads a file."""
+    text = msgspec.json.encode(draft.case).decode()
+    suite = suite_from_text("draft", text, allowed_kinds=VERIFIABLE_KINDS)
+    (case,) = [*suite, *suite.drafts]
+    return case
+
+
+def _written(case: Case) -> tuple[Any, ...]:
+    return case.input, case.turns, case.checks, case.tags, case.description
+
+
+def _step(draft: DraftView, *, merged: bool) -> DraftProgress:
+    return DraftProgress(id=draft.id, version=draft.version, state="merged" if merged else "pulled")
+
+
+def _as_on_main_branch(path: Path) -> bytes:
+    """The remote's, since a local commit may yet be dropped. Empty where git cannot tell."""
+    for branch in _MAIN_BRANCHES:
+        try:
+            command = ["git", "cat-file", "blob", f"{branch}:./{path.name}"]
+            shown = subprocess.run(command, cwd=path.parent, stdin=subprocess.DEVNULL, capture_output=True)
+        except OSError:
+            break
+        if shown.returncode == 0:
+            return shown.stdout
+    return b""
