@@ -14,12 +14,19 @@ from goldgate.phrasing import counted, listed
 @click.option("--hub", "url", metavar="URL", help="Default: GOLDGATE_HUB, or `url` under [hub].")
 @click.option("--project", help="Default: the one in goldgate.toml.")
 @click.option(
-    "--into", type=click.Path(dir_okay=False, path_type=Path), help="Add them to this file, not their suite's."
+    "--into",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Add them to this file, not their suite's.",
 )
 @click.option("--dry-run", is_flag=True, help="Print the cases that would be added, and change nothing.")
 @format_option()
 def command(
-    files: tuple[str, ...], url: str | None, project: str | None, into: Path | None, dry_run: bool, output_format: str
+    files: tuple[str, ...],
+    url: str | None,
+    project: str | None,
+    into: Path | None,
+    dry_run: bool,
+    output_format: str,
 ) -> int:
     """Add the cases that were drafted in a hub to their suite files, for review.
 
