@@ -5,7 +5,7 @@ from goldgate.version import __version__
 TYPE_CHECKING = False  # Not typing's: Ctrl-C during that import would come before the command can catch it.
 
 if TYPE_CHECKING:
-    from goldgate.api import Evaluation, gate, promote, run, run_async
+    from goldgate.api import CheckResult, Evaluation, check, gate, promote, run, run_async
     from goldgate.checks.base import Check, CheckError, Context, Finding, Resources
     from goldgate.config import Config
     from goldgate.errors import GoldgateError, InconclusiveError, InputError
@@ -19,6 +19,7 @@ __all__ = [
     "Case",
     "Check",
     "CheckError",
+    "CheckResult",
     "Config",
     "Context",
     "Evaluation",
@@ -37,6 +38,7 @@ __all__ = [
     "ToolCall",
     "Usage",
     "__version__",
+    "check",
     "gate",
     "promote",
     "run",

@@ -13,6 +13,7 @@ from goldgate.config import Config, Overrides, load_config, take_overrides
 from goldgate.errors import InconclusiveError, InputError
 from goldgate.redaction import known_secrets
 from goldgate.reports.case_view import CaseView
+from goldgate.reports.document import Detail
 from goldgate.reports.report import Report
 from goldgate.runner.blocking import run_blocking
 from goldgate.suites.loader import suite_from_rows
@@ -78,6 +79,19 @@ class Evaluation:
         """With the fields that a case has in the JSON report."""
         return list(self._report.cases(self._only_run))
 
+    def rows(self) -> list[dict[str, Any]]:
+        """One flat row for each answer that counts, of every suite: `pandas.DataFrame(evaluation.rows())`."""
+        from goldgate.reports.rows import result_row
+
+        return [
+            result_row(run.header, result)
+            for suite in self._report.verdict.suites
+            if (run := suite.assessment)
+            for results in self._report.case_results(run)
+            for result in results
+            if not result.follow_up
+        ]
+
     def render(self, format: Literal["text", "json", "junit", "markdown", "html"] = "text") -> str:
         return "".join(self._report.render(format))
 
@@ -93,6 +107,11 @@ class Evaluation:
 
     def __repr__(self) -> str:
         return f"<Evaluation {self.decision}: {self.cause}>"
+
+    def _repr_html_(self) -> str:
+        from goldgate.reports.html import render_for_notebook
+
+        return render_for_notebook(self._report.document(Detail(cases=10)))
 
     @property
     def _only_run(self) -> Assessment:
@@ -191,6 +210,45 @@ def gate(
         min_pass_rate=min_pass_rate,
     )
     return Evaluation(report)
+
+
+class CheckResult(msgspec.Struct, frozen=True):
+    """True only for a pass. pytest prints it when `assert goldgate.check(...)` fails."""
+
+    passed: bool
+    score: float
+    reason: str
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    def __repr__(self) -> str:
+        return f"<{'passed' if self.passed else 'failed'}: {self.reason}>"
+
+
+def check(
+    answer: Any,
+    kind: str | Mapping[str, Any] | Callable[..., Any],
+    /,
+    expected: Any = msgspec.UNSET,
+    *,
+    input: Any = None,
+    root: StrPath | None = None,
+    **settings: Any,
+) -> CheckResult:
+    """Applies one check to one answer, as a run would: `assert goldgate.check(answer, "number", 42)`.
+
+    `answer` is whatever a target function may return. `kind` may be a whole check, as a suite has it.
+    Raises InputError for a bad check, and InconclusiveError where it cannot decide. Records nothing.
+    """
+    from goldgate.workflows.check import grade_one
+
+    if callable(kind):
+        kind = {"kind": "python", "expected": kind}
+    spec = {**(kind if isinstance(kind, Mapping) else {"kind": kind}), **settings}
+    spec |= {} if expected is msgspec.UNSET else {"expected": expected}
+    known_secrets.cache_clear()
+    return CheckResult(*run_blocking(grade_one(answer, spec, input, _config_at(root))))
 
 
 def _check_names(settings: Mapping[str, Any]) -> None:

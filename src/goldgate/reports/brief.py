@@ -78,11 +78,7 @@ def _standing(suite: SuiteVerdict) -> str:
     parts = [suite.standing]
     if run := suite.assessment:
         said = dict(facts(run))
-        parts += [
-            said["Score"],
-            said["Results"],
-            f"{run.header.target.name} at {revision_text(run.header.revision)}",
-        ]
+        parts += [said["Score"], said["Results"], _measured_on(run)]
     return "; ".join(parts)
 
 

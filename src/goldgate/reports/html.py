@@ -24,6 +24,10 @@ def render_sections(sections: Iterable[Section]) -> str:
     return environment().get_template("sections.html").render(sections=sections)
 
 
+def render_for_notebook(document: Document) -> str:
+    return environment().get_template("notebook.html").render(document=document, sections=document.sections)
+
+
 def environment() -> "Environment":
     """For the templates in reports/templates. Every value is escaped and made printable."""
     from jinja2 import Environment, PackageLoader, StrictUndefined

@@ -73,6 +73,13 @@ def suite_from_text(name: str, text: str, *, allowed_kinds: Collection[str]) -> 
     return _Loading(Suite(name, None, may_spool=False), builder).finish(contents)
 
 
+def suite_with_lines(source: str, content: bytes, layout: SuiteLayout | None) -> tuple[Suite, dict[str, int]]:
+    """What a file would hold with this content, and the line on which each row starts, by id."""
+    suite = Suite(Path(source).stem, source, may_spool=False)
+    loading = _Loading(suite, CaseBuilder(Path(source).parent), layout)
+    return loading.finish(contents_of(BytesIO(content), source, "cases")), loading._first_lines
+
+
 def builtin_names() -> list[str]:
     return sorted(path.stem for path in _suite_files(_BUILTIN_FOLDER))
 
