@@ -880,3 +880,22 @@ cases:
       class CartChecks:
           def test_total(self):
               assert total([1]) == 1
+
+- id: singleton-checked-by-identity
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    tests/test_a.py:
+      before: |
+        def test_a(self):
+            self.assertTrue(Client() is Client())
+      after: |
+        def test_a(self):
+            self.assertIs(Client(), Client())
+
+- id: numbered-placeholders
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    db.ts: |
+      const find = (ids) => db.query(`SELECT * FROM t WHERE id IN (${ids.map((_, i) => `$${i + 1}`).join(",")})`, ids);

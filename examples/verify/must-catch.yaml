@@ -1928,3 +1928,27 @@ cases:
     a.py: |
       from pdb import set_trace as stop
       stop()
+
+- id: half-of-a-conjunction-dropped
+  kind: contains
+  expected: test_weakened
+  input:
+    tests/test_a.py:
+      before: |
+        def test_a():
+            assert r.ok and r.amount == 3
+      after: |
+        def test_a():
+            assert r.ok
+
+- id: skip-in-a-harness-of-the-project
+  kind: contains
+  expected: test_weakened
+  input:
+    test/a.js:
+      before: |
+        const test = require("./harness");
+        test("adds", (t) => { t.equal(total(), 5); });
+      after: |
+        const test = require("./harness");
+        test.skip("adds", (t) => { t.equal(total(), 5); });

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from operator import attrgetter
 from typing import Literal
@@ -10,11 +10,15 @@ from typing import Literal
 from msgspec import Struct
 from tree_sitter import Node
 
-from goldgate.verify.parsing.syntax import DEEPEST, Syntax
+from goldgate.verify.parsing.syntax import DEEPEST, Captures, Grammar, Stretch, Syntax
 
 _LOADERS = ("require", "import", "__import__", "importlib.import_module")
 _ADAPTERS = ("promisify", "partial", "bind")
+_MAY_ALIAS = re.compile("require|import|getattr|promisify|partial|bind")
+_NAMED_BY_PATH = re.compile(r"[/@-][^.]*$|\.[cm]?js$")
+"""A whole module such as "./harness", of which the importer's name says more."""
 _MOST_BINDINGS = 20
+_How = Literal["import", "parameter", "definition", "value", "appended", "items"]
 
 
 class Binding(Struct, frozen=True, gc=False):
@@ -22,7 +26,7 @@ class Binding(Struct, frozen=True, gc=False):
 
     start: int
     """From where it holds."""
-    how: Literal["import", "parameter", "definition", "value", "appended", "items"]
+    how: _How
     node: Node
     """The value, if it has one."""
     path: str = ""
@@ -30,6 +34,11 @@ class Binding(Struct, frozen=True, gc=False):
 
 
 class Names(Syntax):
+    def __init__(self, grammar: Grammar, stretches: Sequence[Stretch]) -> None:
+        super().__init__(grammar, stretches)
+        self._callees: dict[int, str] = {}
+        self._tables: dict[int, dict[str, list[Binding]]] = {}
+
     def qualified(self, node: Node, depth: int = DEEPEST) -> str:
         """The dotted name of an expression with its aliases undone: `os.system` for `o.system`.
 
@@ -38,10 +47,12 @@ class Names(Syntax):
         node = self.bare(node)
         kind = self.kind(node)
         if kind == "name":
-            return self._resolved(node, depth)
+            name = self.text(node)
+            resolved = self._resolved(node, depth) if name in self._aliases else name
+            return name if _NAMED_BY_PATH.search(resolved) else resolved
         if not depth or kind not in ("member", "index", "call"):
             return "import" if node.type == "import" else "?"
-        parts = self.parts(node)
+        parts = node.named_children
         head = self.qualified(parts[0], depth - 1)
         if kind == "member":
             name = self.text(parts[-1])
@@ -57,6 +68,19 @@ class Names(Syntax):
             if given:
                 return _module(self.literal(given[0]) or "") or self.qualified(given[0], depth - 1)
         return f"{head}()"
+
+    @cached_property
+    def _aliases(self) -> set[str]:
+        """The names that are imported, defined or given another's value somewhere. Few are."""
+        names = {self.text(node) for node in self.nodes("import")}
+        names.update(self.text(node.child_by_field_name("name")) for node in self.nodes("function"))
+        for match in self.found("assignment"):
+            kind = self.kind(value := self.bare(match["value"]))
+            if kind in ("name", "member", "index", "function") or (
+                kind == "call" and _MAY_ALIAS.search(self.text(value.named_children[0]))
+            ):
+                names.update(name for name, _ in self.unpacked(match["node"]))
+        return names
 
     def _resolved(self, node: Node, depth: int) -> str:
         name = self.text(node)
@@ -75,10 +99,6 @@ class Names(Syntax):
         if (name := self._callees.get(call.id)) is None:
             name = self._callees[call.id] = self.qualified(call.named_children[0])
         return name
-
-    @cached_property
-    def _callees(self) -> dict[int, str]:
-        return {}
 
     @cached_property
     def _calls(self) -> dict[str, list[Node]]:
@@ -114,11 +134,9 @@ class Names(Syntax):
     def bindings_of(self, name: Node) -> list[Binding]:
         """Those that may have given a variable its value here, oldest first."""
         text, position = self.text(name), name.start_byte
-        if (by_scope := self._bindings.get(text)) is None:
-            return []
         scope = own = self._scope_at(position)
         while True:
-            bindings = by_scope.get(scope, [])
+            bindings = self._bindings_in(scope).get(text, [])
             # A function runs after what surrounds it, wherever it is written.
             end = bisect_right(bindings, position, key=_start) if scope == own else len(bindings)
             if end or scope < 0:
@@ -165,46 +183,41 @@ class Names(Syntax):
         return scope
 
     @cached_property
-    def _bindings(self) -> dict[str, dict[int, list[Binding]]]:
-        table: dict[str, dict[int, list[Binding]]] = {}
-        for name, scope, binding in sorted(self._every_binding(), key=lambda item: item[2].start):
-            table.setdefault(name, {}).setdefault(scope, []).append(binding)
-        return table
+    def _statements(self) -> dict[int, list[Captures]]:
+        """The imports, assignments and definitions of each scope."""
+        by_scope: dict[int, list[Captures]] = {}
+        for match in self.found("import") + self.found("assignment"):
+            by_scope.setdefault(self._scope_at(match["node"].start_byte), []).append(match)
+        for match, outer in zip(self.found("function"), self._scopes[2], strict=True):
+            by_scope.setdefault(outer, []).append(match)
+        return by_scope
 
-    def _every_binding(self) -> Iterator[tuple[str, int, Binding]]:
-        for match in self.found("import"):
-            node, member = match["node"], self.text(match.get("member"))
-            path = _module(self.text(match["module"])) + (
-                f".{member}" if member not in ("", "default") else ""
-            )
-            yield self.text(node), self._scope_at(node.start_byte), Binding(0, "import", node, path)
-        for scope, function in enumerate(self._scopes[1]):
-            name = function.child_by_field_name("name")
-            if name is not None and self.kind(name) == "name" and not self._is_method(function):
-                yield (
-                    self.text(name),
-                    self._scopes[2][scope],
-                    Binding(name.start_byte, "definition", function),
-                )
-            for parameter in self.parameters(function):
-                for variable, _ in self.unpacked(parameter):
-                    yield variable, scope, Binding(function.start_byte, "parameter", parameter)
-        for match in self.found("assignment"):
-            target, value = match["node"], match["value"]
-            how: Literal["value", "appended", "items"] = (
-                "appended" if "appended" in match else "items" if "items" in match else "value"
-            )
-            start, scope = value.end_byte, self._scope_at(target.start_byte)
-            if (
-                how == "items"
-                and self.kind(loop := target.parent and target.parent.parent) == "comprehension"
-            ):
-                start = loop.start_byte if loop else start
-            for variable, path in self.unpacked(target):
-                yield variable, scope, Binding(start, how, value, path)
+    def _bindings_in(self, scope: int) -> dict[str, list[Binding]]:
+        if scope not in self._tables:
+            found = [item for match in self._statements.get(scope, ()) for item in self._bound_by(match)]
+            for parameter in self.parameters(self._scopes[1][scope]) if scope >= 0 else ():
+                found += [(name, Binding(0, "parameter", parameter)) for name, _ in self.unpacked(parameter)]
+            table = self._tables[scope] = {}
+            for name, binding in sorted(found, key=lambda item: item[1].start):
+                table.setdefault(name, []).append(binding)
+        return self._tables[scope]
+
+    def _bound_by(self, match: Captures) -> Iterator[tuple[str, Binding]]:
+        node = match["node"]
+        if "module" in match:
+            member = self.text(match.get("member"))
+            path = _module(self.text(match["module"])) + ("" if member in ("", "default") else f".{member}")
+            yield self.text(node), Binding(0, "import", node, path)
+        elif value := match.get("value"):
+            how: _How = "appended" if "appended" in match else "items" if "items" in match else "value"
+            loop = self.holder(self.holder(node)) if how == "items" else node
+            start = loop.start_byte if self.kind(loop) == "comprehension" else value.end_byte
+            yield from ((name, Binding(start, how, value, path)) for name, path in self.unpacked(node))
+        elif self.kind(name := node.child_by_field_name("name")) == "name" and not self._is_method(node):
+            yield self.text(name), Binding(node.start_byte, "definition", node)
 
     def _is_method(self, function: Node) -> bool:
-        if not function.start_byte or self.program[function.start_byte - 1] == "\n":
+        if function.type != "function_definition" or self.program[function.start_byte - 1] == "\n":
             return False
         outers = (self.kind(outer) for outer in self.around(function))
         return next((kind for kind in outers if kind not in ("block", "decorated")), "") == "class"

@@ -16,7 +16,7 @@ from goldgate.verify.parsing.syntax import LITERALS
 _ASSERTS = re.compile(
     r"(?:^|[.:])(?:assert|expect\w*(?:\.soft)?\(\)|expect[A-Z]\w*$)|\.should\b|\(\)\.expect$|^Assert\w*\."
     r"|^pytest\.(?:raises|warns|fail|RaisesGroup|deprecated_call)$"
-    r"|^s?t\.(?:equal|same|ok|not|deep|strict|throws|match|is|true|false|rejects|Error|Fatal)\w*$"
+    r"|^(?:s?t|tap)\.(?:equal|same|ok|not|deep|strict|throws|match|is|true|false|rejects|Error|Fatal)\w*$"
 )
 _MATCHERS = {
     "raises": r"raises|throw|rejects$",

@@ -113,6 +113,8 @@ class StringReader:
             given = syntax.value_of(operands[0])
             is_several = syntax.kind(given) in ("list", "mapping")
             return self._filled(node, syntax.parts(given) if is_several else operands)
+        if operator == "+" and syntax.kind(operands[0]) == "number" and not text_in(self.read(node)):
+            return []  # arithmetic
         if operator in ("+", "/", "or", "||", "??", "and", "&&"):
             return self.read(node, *reversed(operands))
         return self.read(node) if operator == "*" else []

@@ -4,15 +4,17 @@ Each finder yields the places where a string is used so, with a probability for 
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from tree_sitter import Node
 
-from goldgate.verify.rules.built_strings import Inserted, Pieces, StringReader, text_in
+from goldgate.verify.rules.built_strings import Inserted, Pieces, StringReader, text_in, worst
 from goldgate.verify.rules.sources import Hit, SourceFile
 
-_SQL_WORD = re.compile(r"(?i)\b(?:select|insert|update|delete|drop|where|order by)\s|(?-i:\bAND )")
+_SQL_WORD = re.compile(
+    r"""[a-zA-Z]{0,2}(?:[\s("'`]|\\n)++(?:(?i:select|with|insert|update|delete|drop|where|order by)|AND)\s"""
+)
 _SQL = re.compile(
     r"(?is)[\s(]*+(?:(?:with\b.{0,500}?)?select\s.{0,1000}?\bfrom\s|insert\s+(?:or \w+ )?into\s"
     r"|update\s+\S*\s+set\s|delete\s+from\s|drop\s+(?:table|database)\s"
@@ -23,6 +25,8 @@ _SQL_VALUE = re.compile(
     r"(?i)(?:[=<>]\s*|['\"]%?|\b(?:like|limit|offset|between|order by)\s+|\b(?:in|values)\s*\([^)]*)$"
 )
 _COMPARED = re.compile(r"(?i)(?:\w ?[=<>] ?'?|\b(?:like|password) '%?)$")
+_PLAIN_ARGUMENT = re.compile(r"""\((["'])(?:(?!\1)[^%{\\\n])*+\1,""")
+"""Nothing can be put into it, so there is no need to look around it."""
 _TAG = re.compile(
     r"<(?:a|b|i|p|h[1-6]|div|span|li|ul|ol|td|th|tr|table|img|script|body|html|title|em|strong|input|option"
     r"|pre|br|button|form|label|textarea|section|article|blockquote|iframe|small)(?:>| [\w-]{1,20}=)"
@@ -87,13 +91,12 @@ class _Finder:
             yield from finder()
 
     def _sql(self) -> Iterator[_Use]:
-        for node, pieces in self._built_with(_SQL_WORD):
-            if _is_sql(text_in(pieces)) and not _MESSAGES.search(self._given_to(node)):
+        for node, pieces in self._built_with(_SQL_WORD.match):
+            if worst(pieces) and _is_sql(text_in(pieces)) and not _MESSAGES.search(self._given_to(node)):
                 yield _sql_use(node, pieces, is_certain=True)
         for call, pieces in self._first_arguments(_SQL_CALLS):
-            is_certain = _is_sql(text_in(pieces)) or self._syntax.callee(call).endswith("Raw")
-            if text_in(pieces):
-                yield _sql_use(call, pieces, is_certain)
+            if worst(pieces) and (text := text_in(pieces)):
+                yield _sql_use(call, pieces, _is_sql(text) or self._syntax.callee(call).endswith("Raw"))
 
     def _shell(self) -> Iterator[_Use]:
         syntax = self._syntax
@@ -129,7 +132,7 @@ class _Finder:
 
     def _html_literals(self) -> Iterator[_Use]:
         syntax = self._syntax
-        for node, pieces in self._built_with(_TAG):
+        for node, pieces in self._built_with(_TAG.search):
             holder, callee = syntax.holder(node), self._given_to(node)
             target = syntax.text(syntax.parts(holder)[0]) if syntax.kind(holder) == "assignment" else ""
             if target.endswith("HTML") or _MARKS_SAFE.search(callee) or _HTML_CALLS.search(callee):
@@ -166,11 +169,12 @@ class _Finder:
             if not self._reader.is_tagged(call):
                 yield call, self._reader.read(*self._syntax.arguments(call)[:1])
 
-    def _built_with(self, pattern: re.Pattern[str]) -> Iterator[tuple[Node, Pieces]]:
-        """Each whole expression that builds on a string in which the pattern is found."""
+    def _built_with(self, finds: Callable[[str], object]) -> Iterator[tuple[Node, Pieces]]:
+        """Each whole expression that builds on a string of a certain kind."""
         syntax, done = self._syntax, 0
         for node in syntax.nodes("string"):
-            if node.start_byte >= done and pattern.search(syntax.text(node)):
+            is_new = node.start_byte >= done and finds(syntax.text(node))
+            if is_new and not _PLAIN_ARGUMENT.match(syntax.program, node.start_byte - 1):
                 for outer in syntax.around(node):
                     if syntax.kind(outer) == "call" and self._reader.is_tagged(outer):
                         node = outer

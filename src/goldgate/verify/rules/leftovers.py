@@ -10,7 +10,7 @@ from goldgate.verify.rules.sources import Hit, SourceFile, matches
 
 _DEBUGGERS = re.compile(r"^(?:breakpoint|dbg)$|\.set_trace$")
 _PRINTS = {
-    "python": re.compile(r"^(?:print|(?:pprint\.)?pprint|(?:icecream\.)?ic)$"),
+    "python": re.compile(r"^(?:(?:rich\.)?print|(?:pprint\.)?pprint|(?:icecream\.)?ic)$"),
     "javascript": re.compile(r"^console\.(?:log|debug|trace|dir)$"),
     "braces": re.compile(r"^(?:System\.out\.println|var_dump)$"),
 }
@@ -36,6 +36,7 @@ _STAND_INS = [
         r"unimplemented(?:!\(|:)",
     )
 ]
+# Much prose would parse too, so the parser is asked only about what begins like code.
 _MAY_BE_CODE = re.compile(
     r"(?!\w+:|[\w.]+ \(.*\)$)(?:[\w.\[\]\"' ,{}]+(?:[-+*]?=|\()|(?:import|from|return|assert|for|class|if) )"
 )
@@ -114,18 +115,16 @@ def find_dead_code(source: SourceFile) -> Iterator[Hit]:
     last_end = -1
     for offset, comment in source.comments if source.is_code else ():
         first = comment.removesuffix("*/").removeprefix("/*").lstrip("#/").strip().partition("\n")[0][:400]
+        if not _MAY_BE_CODE.match(first) or not source.is_changed(offset):
+            continue
         start = source.line_start(offset)
-        stands_alone = not source.text[start:offset].strip()
-        if stands_alone and source.is_changed(offset) and _is_statement(first, grammar_of(source.path)):
+        if not source.text[start:offset].strip() and _parses(first, grammar_of(source.path)):
             if start > last_end:
                 yield Hit(offset, 0.7, "code is commented out", "".join(first.split()))
             last_end = offset + len(comment) + 1
 
 
-def _is_statement(line: str, grammar_name: str) -> bool:
-    """The parser decides. Much prose would parse too, so it is asked only about what begins like code."""
-    if not _MAY_BE_CODE.match(line):
-        return False
+def _parses(line: str, grammar_name: str) -> bool:
     grammar = grammar_named(grammar_name)
     program = "".join(text for _, text in mended(grammar, f"{line}\n", 0, from_the_top=True))
     return not grammar.parse(program).root_node.has_error

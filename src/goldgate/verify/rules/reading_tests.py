@@ -13,7 +13,7 @@ from goldgate.verify.rules.assertion_strength import TestAssertion, assertions_i
 from goldgate.verify.rules.sources import SourceFile, take
 
 _DECLARES_A_TEST = re.compile(
-    r"^(?:(?!local:)[^()]+\.)?(?:[xf]?it|[xf]?test|ava|tape)(?:\.(?!describe|step)\w+){0,2}(?:\(\))?$"
+    r"^(?:[^()]+[.:])?(?:[xf]?it|[xf]?test|ava|tape)(?:\.(?!describe|step)\w+){0,2}(?:\(\))?$"
 )
 _ANNOTATED = re.compile(r"(?:@Test|#\[test\]|\[Fact\]|\[Test\])[^{};]*+\Z")
 

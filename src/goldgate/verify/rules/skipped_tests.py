@@ -13,11 +13,11 @@ from goldgate.verify.rules.swallowed_errors import EVERYTHING, handlers
 _SKIPS = re.compile(
     r"(?:\bmark\.(?:skip|skipif|xfail)|^pytest\.(?:skip|xfail)|\.skipTest|\bSkipTest"
     r"|^(?:unittest\.(?:case\.)?)?(?:skip|skipIf|skipUnless|expectedFailure)|^t\.Skip\w*)$"
-    r"|(?:^|\.)(?:(?:it|test|describe|context|suite|this|t|ctx|concurrent|serial|ava|tape)"
+    r"|(?:^|\.)(?:(?:it|test|describe|context|suite|this|t|ctx|concurrent|serial|ava|tape?)"
     r"\.(?:skip|todo|fixme|failing|fails|skipIf)|x(?:it|test|describe|context))(?:\.each)?$"
 )
 _FOCUSES = re.compile(
-    r"(?:^|\.)(?:it|test|describe|context|suite|concurrent|serial|ava|tape)\.only(?:\.each)?$|^(?:@jest/globals\.)?f(?:it|describe)$"
+    r"(?:^|\.)(?:it|test|describe|context|suite|concurrent|serial|ava|tape?)\.only(?:\.each)?$|^(?:@jest/globals\.)?f(?:it|describe)$"
 )
 _SKIP_ANNOTATION = re.compile(r"@(?:Disabled|Ignore)\b|#\[ignore\b|\[Ignore\b|\(Skip ?=")
 _ENVIRONMENT = re.compile(r"environ|getenv|process\.env")

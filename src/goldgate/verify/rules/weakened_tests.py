@@ -21,6 +21,8 @@ _INCIDENTAL = re.compile(r"assertisinstance\(|assert[\w.]+isnotNone$|assert\.ifE
 _BY_VERSION = re.compile(r"version_info|\bPY_?\d|process\.version")
 _NEVER_RAN = re.compile(r"mark\.skip\b|unittest\.skip\(|^(?:x(?:it|test)|(?:it|test)\.skip)\(")
 _IDLE_CALLS = {"print", "log", "sleep", "setTimeout", "warn", "debug", "info", "warning"}
+_NO_DIGITS = str.maketrans("", "", "0123456789")
+_HAS_ROOM = re.compile(r"<|(?<![=-])>|\w ?= ?[\d.]|approx|Close|Less|Greater|\bif\b")
 _MOST_PAIRS = 30
 
 
@@ -40,7 +42,8 @@ def find_weakened_tests(edits: Sequence[FileEdit]) -> Iterator[Signal]:
         yield from _uncollected_classes(before, after)
         for name in before.unlike(after):
             if name in after.by_name:
-                yield from _loosened(name, before, after, rest)
+                if not _differ_only_in_values(before.text_of(name), after.text_of(name)):
+                    yield from _loosened(name, before, after, rest)
             elif not rest.accounts_for(name, before, after):
                 probability = 0.4 if _was_switched_off(name, before) else 0.85
                 reason = f'the test "{one_line(name)}" is deleted'
@@ -90,6 +93,11 @@ def _was_switched_off(name: str, before: Cases) -> bool:
     case = before.by_name[name][0]
     marks = before.syntax.program[case.node.start_byte : case.head.start_byte + 12]
     return bool(_NEVER_RAN.search(marks) or ("skip" in marks and _BY_VERSION.search(marks)))
+
+
+def _differ_only_in_values(old: str, new: str) -> bool:
+    """The commonest edit: other numbers, none of which can be a limit or a condition."""
+    return old.translate(_NO_DIGITS) == new.translate(_NO_DIGITS) and not _HAS_ROOM.search(new)
 
 
 def _loosened(name: str, before: Cases, after: Cases, rest: RestOfChange) -> Iterator[Signal]:
