@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from http import HTTPStatus
 from itertools import chain, islice
 from typing import Any
+from urllib.parse import quote
 
 import msgspec
 from sqlalchemy import exc
@@ -25,6 +26,8 @@ log = logging.getLogger("goldgate.hub")
 Page = HTMLResponse
 Download = StreamingResponse
 
+WANTED_COOKIE = "goldgate_wanted"
+_WANTED_SECONDS = 15 * 60
 _LINES_AT_ONCE = 500
 
 
@@ -76,7 +79,7 @@ def error_response(request: HubRequest, error: Exception) -> Response:
     if request.scope["path"].startswith("/api/") or "text/html" not in request.headers.get("accept", ""):
         return response_of(refusal, status, headers)
     if status == 401 and "authorization" not in request.headers:
-        return see_other("/sign-in")
+        return _to_sign_in(request)
     heading = HTTPStatus(status).phrase.capitalize()
     detail = (
         "The hub has no page at this address." if isinstance(error, UnknownAddressError) else refusal.detail
@@ -84,6 +87,23 @@ def error_response(request: HubRequest, error: Exception) -> Response:
     shown = page("error.html", request.visitor, status, heading=heading, detail=detail)
     shown.headers.update(headers)
     return shown
+
+
+def set_cookie(
+    request: HubRequest, response: Response, name: str, value: str, seconds: int | None = None
+) -> None:
+    secure = request.scope["scheme"] == "https"
+    response.set_cookie(name, value, max_age=seconds, httponly=True, samesite="lax", secure=secure)
+
+
+def _to_sign_in(request: HubRequest) -> Response:
+    """The page that was asked for goes in a cookie, so that a sign-in link leads back to it too."""
+    response = see_other("/sign-in")
+    if request.method == "GET":
+        query = request.scope["query_string"].decode(errors="replace")
+        address = quote(request.scope["path"]) + (f"?{query}" if query else "")
+        set_cookie(request, response, WANTED_COOKIE, quote(address, safe=""), _WANTED_SECONDS)
+    return response
 
 
 def _chunks(lines: Iterator[str]) -> Iterator[bytes]:
