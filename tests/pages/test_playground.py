@@ -37,6 +37,25 @@ def test_moving_the_threshold_changes_the_decision_exactly_at_the_score(page):
     assert json.loads(page.locator("#report").text_content())["suites"][0]["threshold"] == 0.8
 
 
+def test_after_back_the_outcome_is_that_of_what_the_form_holds(page):
+    page.goto("/playground")
+    page.get_by_label("Recorded answers").fill(ANSWERS.replace("AB-4471", "AB-447100"))
+    page.get_by_label("Threshold").fill("90")
+    page.goto("/projects")
+    page.go_back()
+    expect(page.locator("#score")).to_have_text("94.29")
+    expect(page.locator("output")).to_have_text("90")
+
+
+@pytest.mark.parametrize("field", ["cases", "answers"])
+def test_a_missing_first_brace_is_a_fault_of_the_first_line_alone(field):
+    texts = {"cases": CASES, "answers": ANSWERS}
+    with pytest.raises(InputError) as refusal:
+        score_input(PlaygroundInput(**texts | {field: texts[field][1:]}, threshold=0.85))
+    assert [problem.line for problem in refusal.value.problems] == [1]
+    assert "JSON" in str(refusal.value)
+
+
 def test_an_edit_is_scored_and_a_mistake_replaces_the_old_outcome(page):
     page.goto("/playground")
     page.get_by_label("Recorded answers").fill(ANSWERS.replace("AB-4471", "AB-447100 <img src=x>"))

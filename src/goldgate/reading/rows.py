@@ -134,7 +134,11 @@ def _form_of(start: bytes, named: str | None, list_key: str) -> str:
         return "json"
     if named or not start or start.startswith(b"{"):
         return "jsonl"
-    return "yaml" if re.search(rb"\A(#.*\n\s*)*(---|- |-\r?\n|\w+:\s)", start) else "csv"
+    if re.search(rb"\A(#.*\n\s*)*(---|- |-\r?\n|\w+:\s)", start):
+        return "yaml"
+    # No table's headings end as a JSON object does: this is one that has lost its start.
+    first_line = start.partition(b"\n")[0].rstrip()
+    return "jsonl" if b'":' in first_line and first_line.endswith(b"}") else "csv"
 
 
 def _why_unreadable(path: Path, error: Exception) -> str:

@@ -55,6 +55,12 @@ document.addEventListener("input", (event) => {
   form.elements.points.value = form.elements.threshold.value;
   schedule(event.target.type === "range" ? 0 : 300);
 });
+// After Back, the browser puts the edits into a page that the server drew for other input.
+window.addEventListener("pageshow", () => {
+  const { cases, answers, threshold, points } = form.elements;
+  points.value = threshold.value;
+  if ([cases, answers, threshold].some((field) => field.value !== field.defaultValue)) schedule(0);
+});
 form.addEventListener("submit", (event) => {
   event.preventDefault();
   schedule(0);
