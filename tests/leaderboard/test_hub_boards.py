@@ -200,3 +200,31 @@ def test_a_hub_follows_the_evidence_in_its_own_folder(project, tmp_path):
         assert "takes no submissions" in shop.post("submissions", timed.read_bytes()).json()["detail"]
         next(project.root.glob("evidence/sums-*/models/four.json")).unlink()
         assert (watch.catch_up(), scores(shop)) == ([], [])
+
+
+def test_an_entry_pushed_from_the_hubs_own_folder_is_listed_once(project, tmp_path):
+    benchmarked(project)
+    (path,) = project.root.glob("evidence/sums-*/models/four.json")
+    with hub_in_process(tmp_path / "hub.db") as hub:
+        watch, shop = FolderWatch(Hub(hub.database), project.root), hub.api("shop")
+        watch.catch_up()
+        shop.ok("POST", "submissions", path.read_bytes())
+        assert scores(shop) == [0.1]
+        newer = json.loads(path.read_text()) | {"report": report_of(sums(), answers(7), tmp_path)}
+        path.write_text(json.dumps(newer))
+        assert (watch.catch_up(), scores(shop)) == ([], [0.7])
+
+
+def test_the_version_that_was_run_last_is_on_top_and_says_so(shop):
+    shop.ok("POST", "leaderboards", {"name": "sums", "cases": SUMS[1:]})
+
+    def standings():
+        (own,) = shop.ok("GET", "/api/v1/leaderboards", project=shop.project)["projects"]
+        return {board["suite_hash"]: board["standing"] for board in own["boards"]}
+
+    hashes = list(standings())
+    assert set(standings().values()) == {"one of several versions"}
+    for earlier, latest in (hashes, reversed(hashes)):
+        shop.record("sums", [1], suite_hash=latest)
+        assert list(standings().items()) == [(latest, "latest version"), (earlier, "earlier version")]
+    assert ">earlier version<" in shop.get(f"/projects/{shop.project}/leaderboard").text

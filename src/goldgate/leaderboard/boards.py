@@ -1,11 +1,14 @@
 """Ranks the entries of one version of a suite. Pages show these figures and sentences as they are."""
 
+import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
+from itertools import groupby
+from typing import Literal
 
 from msgspec import Struct
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from goldgate.checks.registry import check_class
 from goldgate.leaderboard.arena import ArenaView
@@ -55,6 +58,8 @@ class Board(Struct, frozen=True, kw_only=True):
     dimensions: tuple[Dimension, ...]
     rows: tuple[BoardRow, ...]
     """Ranked ones first, and then the others by the least that they could score."""
+    standing: Literal["latest version", "earlier version", "one of several versions"] | None = None
+    """Where its suite has other boards."""
 
 
 class ProjectBoards(Struct, frozen=True, kw_only=True):
@@ -84,8 +89,25 @@ def board_of(outline: SuiteOutline, listings: Sequence[Listing]) -> Board:
     )
 
 
-def in_order(boards: Sequence[Board]) -> tuple[Board, ...]:
-    return tuple(sorted(boards, key=lambda board: (board.suite, board.version or "", board.suite_hash)))
+def in_order(boards: Sequence[Board], last_run: Mapping[str, float] | None = None) -> tuple[Board, ...]:
+    """By suite, the latest version first. `last_run` has a timestamp for each suite hash that it knows."""
+    by_suite = groupby(sorted(boards, key=lambda board: (board.suite, board.suite_hash)), lambda b: b.suite)
+    return tuple(board for _, own in by_suite for board in _latest_first(list(own), last_run or {}))
+
+
+def _latest_first(versions: Sequence[Board], last_run: Mapping[str, float]) -> Iterator[Board]:
+    def recency(board: Board) -> tuple[list[int], float]:
+        return [*map(int, re.findall(r"[0-9]{1,18}", board.version or ""))], last_run.get(board.suite_hash, 0)
+
+    ordered = sorted(versions, key=recency, reverse=True)
+    latest = [board for board in ordered if recency(board) == recency(ordered[0])]
+    for board in ordered:
+        if board not in latest:
+            yield replace(board, standing="earlier version")
+        elif latest[1:]:
+            yield replace(board, standing="one of several versions")
+        else:
+            yield replace(board, standing="latest version" if ordered[1:] else None)
 
 
 def _why_unranked(entry: BoardEntry) -> str | None:

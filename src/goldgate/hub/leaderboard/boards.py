@@ -1,5 +1,6 @@
 """Boards, their entries and the copy of Arena. Reading a public project's needs no token."""
 
+from collections import Counter
 from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Annotated, Any
@@ -12,14 +13,15 @@ from goldgate.config import Config
 from goldgate.errors import InputError
 from goldgate.hub.access.visitor import Visitor
 from goldgate.hub.db.database import Database
-from goldgate.hub.db.tables import arena_copies, board_entries, boards
+from goldgate.hub.db.tables import arena_copies, board_entries, boards, runs
 from goldgate.hub.errors import NotFoundError, RefusedError
 from goldgate.hub.projects import ensure_project, require_visible, visible_projects
+from goldgate.hub.runs.stored import list_runs
 from goldgate.hub.web.parameters import API, Paging, ProjectName, RunId
 from goldgate.hub.web.routing import RouteGroup
 from goldgate.leaderboard.arena import ArenaCopy, ArenaView, arena_view, check_arena
 from goldgate.leaderboard.boards import Board, Leaderboards, Listing, ProjectBoards, board_of, in_order
-from goldgate.leaderboard.entries import CaseOutcome, Scoring
+from goldgate.leaderboard.entries import BoardEntry, CaseOutcome, Scoring
 from goldgate.leaderboard.evidence_files import read_arena, read_boards
 from goldgate.leaderboard.rescoring import score_submission, suite_hash_of
 from goldgate.leaderboard.submission import Submission
@@ -81,7 +83,15 @@ def leaderboards_for(
 
 def boards_of(database: Database, project: str) -> tuple[Board, ...]:
     hashes = database.scalars(select(boards.c.suite_hash).where(boards.c.project == project))
-    return in_order([_board(database, project, suite_hash) for suite_hash in hashes])
+    found = [_board(database, project, suite_hash) for suite_hash in hashes]
+    revised = [suite for suite, count in Counter(board.suite for board in found).items() if count > 1]
+    # Not by when entries were submitted: one push sends those of every version.
+    recent = (
+        run.header
+        for suite in revised
+        for run in reversed(list_runs(database, project, runs.c.suite == suite, paging=Paging(limit=100)))
+    )
+    return in_order(found, {header.suite_hash: header.evidence_time.timestamp() for header in recent})
 
 
 @api.get("/leaderboards", needs="anyone")
@@ -216,6 +226,7 @@ def mirror_folder(database: Database, project: str, config: Config) -> None:
     from_folder = (_entries.project == project, _entries.submitted_by.is_(None))
     with database.writing() as connection:
         before = set(connection.scalars(select(_entries.suite_hash).where(*from_folder)))
+        _retire_pushed_copies(connection, project, [one.entry for _, scorings in found for one in scorings])
         connection.execute(delete(board_entries).where(*from_folder))
         in_use = select(_entries.suite_hash).where(_entries.project == project)
         emptied = (boards.c.suite_hash.in_(before), boards.c.suite_hash.not_in(in_use))
@@ -229,10 +240,25 @@ def mirror_folder(database: Database, project: str, config: Config) -> None:
         put_arena(database, project, arena)
 
 
+def _retire_pushed_copies(connection: Connection, project: str, current: list[BoardEntry]) -> None:
+    """When a folder's entry is replaced, so is the copy of it that was pushed."""
+    held = connection.execute(_LISTINGS.where(_entries.project == project, _entries.latest)).all()
+    now = {(entry.suite_hash, entry.name): content_hash(entry) for entry in current}
+    own = (row for row in held if not row.submitted_by)
+    replaced = {row.id for row in own if now.get((row.entry.suite_hash, row.entry.name), row.id) != row.id}
+    copies = [row.id for row in held if content_hash(row.entry) in replaced]
+    connection.execute(
+        update(board_entries).where(_entries.project == project, _entries.id.in_(copies)).values(latest=False)
+    )
+
+
 def _board(database: Database, project: str, suite_hash: str) -> Board:
     outline = _of_board(database, project, suite_hash, boards.c.outline)
     latest = _LISTINGS.where(_on_board(project, suite_hash), _entries.latest)
-    return board_of(outline, database.records(Listing, latest))
+    listings = database.records(Listing, latest)
+    # A hub that shows a folder may also have been pushed that folder's entries.
+    pushed = {content_hash(one.entry) for one in listings if one.submitted_by}
+    return board_of(outline, [one for one in listings if one.submitted_by or one.id not in pushed])
 
 
 def _on_board(project: str, suite_hash: str) -> ColumnElement[bool]:
