@@ -134,6 +134,13 @@ class HubClient:
     def put_baseline(self, project: str, baseline: Baseline) -> None:
         self.call("POST", project_path(project, "baselines"), PromotionView, baseline)
 
+    def add_replaced_baselines(self, project: str, replaced: list[Baseline]) -> None:
+        try:
+            self.call("POST", project_path(project, "baselines", "replaced"), type(None), replaced)
+        except HubRefusedError as error:
+            if error.status != 404:  # An older hub has no such route.
+                raise
+
     def retire_baseline(self, project: str, suite: str) -> None:
         self.call("DELETE", project_path(project, "baselines"), type(None), query={"suite": suite})
 

@@ -21,7 +21,7 @@ from goldgate.records.hashes import content_hash
 from goldgate.records.hub import MAX_BATCH, PolicyUpdate, PromotionView
 from goldgate.records.runs import Baseline
 from goldgate.redaction import redact
-from goldgate.store.baselines import baseline_names, read_baseline
+from goldgate.store.baselines import baseline_names, read_baseline, replaced_baselines
 from goldgate.store.replays import read_replay, replay_paths
 from goldgate.store.run_file import RunFile
 from goldgate.store.runs import unreadable_runs
@@ -166,6 +166,9 @@ class Push:
                 self.report.new_transitions += send_transitions(self._destination, name, transitions)
 
     def _send_baselines(self, project: str, prune: bool) -> None:
+        with self.report.noting_problems("replaced baselines"):
+            if replaced := replaced_baselines(self._config):
+                self._destination.add_replaced_baselines(project, replaced)
         held = {promotion.suite: promotion for promotion in self._destination.baselines(project)}
         for suite in baseline_names(self._config):
             before = held.pop(suite, None)

@@ -77,6 +77,9 @@ class DirectDestination:
     def put_baseline(self, project: str, baseline: Baseline) -> None:
         baselines.upload_baseline(self._hub, _FOLDER, project, baseline)
 
+    def add_replaced_baselines(self, project: str, replaced: list[Baseline]) -> None:
+        baselines.add_replaced_baselines(self._hub, _FOLDER, project, replaced)
+
     def retire_baseline(self, project: str, suite: str) -> None:
         baselines.retire_baseline(self._hub, project, baselines.BaselineQuery(suite))
 

@@ -1,23 +1,29 @@
 """baselines/<suite>.json: kept in git, one case a line so that a pull request shows what moved.
 
-Beside it, <suite>.answers.jsonl may keep the promoted run itself.
+Beside it, <suite>.answers.jsonl may keep the promoted run itself. A baseline that a promotion replaces
+is kept in .goldgate/replaced-baselines/, without its cases, for a hub that never saw it.
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from goldgate.config import Config
 from goldgate.decoding import read_text
 from goldgate.errors import InputError
+from goldgate.records.hashes import content_hash
 from goldgate.records.runs import BASELINE_SCHEMAS, Baseline, RunFooter
 from goldgate.store.atomic import write_atomically
 from goldgate.store.run_file import RunFile
 from goldgate.store.run_writer import encode_line
 from goldgate.store.runs import run_path
 from goldgate.versioned import decode_versioned
+
+_REPLACED = "replaced-baselines"
 
 
 def baseline_path(config: Config, suite: str) -> Path:
@@ -31,10 +37,18 @@ def baseline_names(config: Config) -> list[str]:
 def read_baseline(config: Config, suite: str) -> Baseline | None:
     """A damaged baseline is an error: treating it as absent would let a regression through."""
     path = baseline_path(config, suite)
-    if not path.exists():
-        return None
-    text = read_text(path)
     remedy = f"Restore it from git, or replace it with `goldgate promote --force {suite}`."
+    return _read(path, remedy) if path.exists() else None
+
+
+def replaced_baselines(config: Config) -> list[Baseline]:
+    """Oldest first."""
+    found = (_read(path, "Delete it.") for path in sorted((config.state_dir / _REPLACED).glob("*.json")))
+    return sorted(found, key=lambda baseline: baseline.promoted_at)
+
+
+def _read(path: Path, remedy: str) -> Baseline:
+    text = read_text(path)
     try:
         baseline = decode_versioned(text, Baseline, BASELINE_SCHEMAS, str(path))
     except ValueError as error:
@@ -47,6 +61,10 @@ def read_baseline(config: Config, suite: str) -> Baseline | None:
 
 def write_baseline(config: Config, baseline: Baseline) -> Path:
     path = baseline_path(config, baseline.suite)
+    with suppress(InputError):  # A damaged baseline can be replaced too.
+        if (old := read_baseline(config, baseline.suite)) and old.run_id != baseline.run_id:
+            kept = replace(old, cases={})
+            write_atomically(config.state_dir / _REPLACED / f"{content_hash(kept)}.json", _lines(kept))
     write_atomically(path, _lines(baseline))
     return path
 

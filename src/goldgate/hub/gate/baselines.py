@@ -87,6 +87,21 @@ def upload_baseline(hub: Hub, visitor: Visitor, project: ProjectName, body: Base
         return _record(connection, project, row, visitor, "file")
 
 
+@api.post("/baselines/replaced")
+def add_replaced_baselines(hub: Hub, visitor: Visitor, project: ProjectName, body: list[Baseline]) -> None:
+    """Add to the history of promotions the baselines that it lacks. None of them comes into force."""
+    for baseline in body:
+        check_baseline(baseline)
+    columns = (promotions.c.suite, promotions.c.run_id, promotions.c.promoted_at)
+    recorded = {"recorded_at": datetime.now(UTC), "recorded_by": visitor.name, "origin": "file"}
+    with changing(hub, project) as connection:
+        known = set(map(tuple, connection.execute(select(*columns).where(promotions.c.project == project))))
+        for key, baseline in {(one.suite, one.run_id, one.promoted_at): one for one in body}.items():
+            if key not in known:
+                row = _row_of(baseline) | recorded
+                connection.execute(insert(promotions).values(project=project, current=False, **row))
+
+
 @api.delete("/baselines")
 def retire_baseline(hub: Hub, project: ProjectName, query: BaselineQuery) -> None:
     """Leave a suite with no baseline. The history keeps it."""
