@@ -85,7 +85,7 @@ def sort_outcomes(baseline: Column, candidate: Column, ignored: IgnoredFields) -
 
 
 def replay_groups(
-    outcomes: Outcomes, baseline: Column, candidate: Column, ignored: IgnoredFields, most: int
+    outcomes: Outcomes, baseline: Column, candidate: Column, ignored: IgnoredFields, wanted: slice
 ) -> Iterator[CaseGroup]:
     def shown(outcome: Outcome, case_id: str) -> CaseSides:
         case = side_by_side(case_id, [baseline, candidate], ignored)
@@ -100,7 +100,9 @@ def replay_groups(
 
     for outcome, ids in outcomes.ids.items():
         if ids:
-            cases = () if outcome == "unchanged" else tuple(shown(outcome, case_id) for case_id in ids[:most])
+            cases = (
+                () if outcome == "unchanged" else tuple(shown(outcome, case_id) for case_id in ids[wanted])
+            )
             yield CaseGroup(outcome, TITLES[outcome], len(ids), cases)
 
 

@@ -136,14 +136,20 @@ def _difference_row(one: RunDifference) -> tuple[str, ...]:
 
 
 def replay_report(
-    replay: Replay, outcomes: Outcomes, baseline: Column, candidate: Column, ignored: IgnoredFields, most: int
+    replay: Replay,
+    outcomes: Outcomes,
+    baseline: Column,
+    candidate: Column,
+    ignored: IgnoredFields,
+    most: int,
+    skip: int = 0,
 ) -> SideBySideReport:
-    """Shows `most` cases of each kind in full. `ignored` is the one that `outcomes` were sorted with."""
+    """Shows `most` cases of each kind in full, after `skip`. `outcomes` were sorted with `ignored`."""
     verdict, counts, share = replay_verdict(replay), replay.counts, changed_share(replay)
     caveats = list(verdict.caveats)
     if idle := [path for path in ignored.paths if path not in ignored.matched]:
         caveats.insert(0, Caveat("ignore_unmatched", f"No compared output has a field {listed(idle)}."))
-    groups = tuple(replay_groups(outcomes, baseline, candidate, ignored, most))
+    groups = tuple(replay_groups(outcomes, baseline, candidate, ignored, slice(skip, skip + most)))
     entrants, facts = _entrants(replay, baseline, candidate), list(_facts(replay, outcomes))
     sections = [_runs_section("Over the sampled cases", entrants, facts)]
     figures = Document(f"Replay: {verdict.decision}", verdict.decision, verdict.cause, sections, caveats)

@@ -12,10 +12,11 @@ from goldgate.compare.outputs import ANSWER, FieldChange, IgnoredFields, Output,
 from goldgate.compare.text_diff import condensed, text_diff
 from goldgate.json_paths import MISSING
 from goldgate.phrasing import shorten
+from goldgate.records.hashes import content_hash
 from goldgate.records.responses import as_text
 from goldgate.records.results import Errored, Result, Scored, final_response, has_steps, transcript_of
 from goldgate.records.runs import RunHeader
-from goldgate.reports.case_view import case_view
+from goldgate.reports.case_view import case_view, counted_repeats, weakness
 from goldgate.reports.document import AnswerCell, CaseSides, FieldEdit, Piece
 from goldgate.reports.trajectories import parting
 
@@ -34,7 +35,7 @@ class Column(NamedTuple):
 
 def side_by_side(case_id: str, columns: Sequence[Column], ignored: IgnoredFields | None = None) -> CaseSides:
     found = [column.results.get(case_id, ()) for column in columns]
-    shown = [min(results, key=lambda result: getattr(result, "score", 2), default=None) for results in found]
+    shown = _repeats_to_show(found, ignored)
     outputs = [_compared_output(result, ignored) for result in shown]
     cells: list[AnswerCell] = []
     for column, results, result, output in zip(columns, found, shown, outputs, strict=True):
@@ -46,6 +47,20 @@ def side_by_side(case_id: str, columns: Sequence[Column], ignored: IgnoredFields
             cell = msgspec.structs.replace(cell, parting=parting(shown[0], result))
         cells.append(cell)
     return CaseSides(case_id, _asked([result for result in reversed(shown) if result]), tuple(cells))
+
+
+def _repeats_to_show(found: Sequence[Sequence[Result]], ignored: IgnoredFields | None) -> list[Result | None]:
+    """Each run's weakest. Where those are all alike, an answer that another run never gave."""
+    repeats = [sorted(counted_repeats(results), key=weakness) for results in found]
+    shown = [own[0] if own else None for own in repeats]
+    outputs = [[content_hash(_compared_output(result, ignored)) for result in own] for own in repeats]
+    if not all(outputs) or len({own[0] for own in outputs}) > 1:
+        return shown
+    shared = set.intersection(*map(set, outputs))
+    for column, own in enumerate(repeats):
+        odd = (one for one, output in zip(own, outputs[column], strict=True) if output not in shared)
+        shown[column] = next((one for one in odd if isinstance(one, Scored)), own[0])
+    return shown
 
 
 def _calls_differ(cell: AnswerCell) -> bool:
@@ -69,16 +84,17 @@ def _cell(column: Column, results: Sequence[Result], shown: Result | None) -> An
     if shown is None:
         return AnswerCell(label=column.label, status="missing", reason="the run has no result for this case")
     view, response, ledger = case_view(column.header, results), final_response(shown), Ledger()
+    repeat = case_view(column.header, [shown])
     ledger.add(shown.attempts)
     spending = ledger.spending()
     answered = response is not None and not (isinstance(shown, Errored) and response.is_empty)
     return AnswerCell(
         label=column.label,
         status=view.status,
-        reason=shorten(view.reason, 600),
+        reason=shorten(view.reason if repeat.response == view.response else repeat.reason, 600),
         score=view.score,
-        answer=_shown(view.response) if answered else None,
-        tool_calls=_shown(view.tool_calls) if view.tool_calls else None,
+        answer=_shown(repeat.response) if answered else None,
+        tool_calls=_shown(repeat.tool_calls) if repeat.tool_calls else None,
         latency_ms=shown.latency_ms,
         cost_usd=None if spending.unpriced_calls else spending.cost_usd,
         transcript=transcript_of(shown) if has_steps(shown) else (),

@@ -89,20 +89,25 @@ def case_view(header: RunHeader, results: Sequence[Result], rounded: bool = Fals
     """`rounded` is for JSON and CSV. A score that people will read must not be rounded a second time."""
     shown: Callable[[float], float] = _rounded if rounded else float
     if len(results) > 1:
-        results = [result for result in results if not result.follow_up] or results
+        results = counted_repeats(results)
     if len(results) == 1:
         return _result_view(header, results[0], shown)
     repeats = [_result_view(header, result, shown) for result in results]
     scores = tuple([result.score for result in results if isinstance(result, Scored)])
     score, status = score_and_status(scores, pass_mark(header, results[0]))
-    weakest = repeats[min(range(len(results)), key=lambda number: _strength(results[number]))]
+    weakest = repeats[min(range(len(results)), key=lambda number: weakness(results[number]))]
     reason = weakest.reason
     if scores and (errors := [view.error for view in repeats if view.error]):
         reason += f"; {len(errors)} of {len(results)} repeats ended in an error ({errors[0].category})"
     return replace(weakest, status=status, score=score and shown(score), reason=reason, repeats=repeats)
 
 
-def _strength(result: Result) -> tuple[float, bool]:
+def counted_repeats(results: Sequence[Result]) -> Sequence[Result]:
+    return [result for result in results if not result.follow_up] or results
+
+
+def weakness(result: Result) -> tuple[float, bool]:
+    """Sorts a case's repeats weakest first."""
     return getattr(result, "score", 2), not advisory_reasons(result)
 
 

@@ -76,7 +76,7 @@ class FieldEdit(Struct, frozen=True, omit_defaults=True):
 
 
 class AnswerCell(Struct, frozen=True, kw_only=True):
-    """One run's answer to a case. With repeats, the answer and the reason are those of the weakest one."""
+    """One run's answer to a case. With repeats, the weakest one, unless that would hide a difference."""
 
     label: str
     status: Literal["passed", "failed", "error", "missing"]

@@ -1,6 +1,6 @@
 """A document as one HTML file with no script and no outside asset."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from goldgate.phrasing import dollars, points, printable, shorten
@@ -19,9 +19,11 @@ def render(document: Document) -> Iterator[str]:
     return page.generate(document=document, sections=document.sections, filters=filters)
 
 
-def render_sections(sections: Iterable[Section]) -> str:
-    """For a page of the hub."""
-    return environment().get_template("sections.html").render(sections=sections)
+def render_sections(
+    sections: Iterable[Section], case_links: Callable[[str, str], dict[str, str]] | None = None
+) -> str:
+    """For the hub. `case_links` gives addresses by their text, for a run's label and a case's id."""
+    return environment().get_template("sections.html").render(sections=sections, case_links=case_links)
 
 
 def render_for_notebook(document: Document) -> str:

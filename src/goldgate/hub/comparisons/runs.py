@@ -24,9 +24,15 @@ MOST_RUNS = 10
 """Each is read whole for every request."""
 
 
+def why_not_comparable(ids: Sequence[str]) -> str | None:
+    if 2 <= len(set(ids)) == len(ids) <= MOST_RUNS:
+        return None
+    return f"Choose from 2 to {MOST_RUNS} different runs to compare."
+
+
 def runs_to_compare(database: Database, project: str, ids: Sequence[str]) -> list[StoredRun]:
-    if not 2 <= len(set(ids)) == len(ids) <= MOST_RUNS:
-        raise RefusedError(f"Choose from 2 to {MOST_RUNS} different runs to compare.")
+    if problem := why_not_comparable(ids):
+        raise RefusedError(problem)
     return [get_run(database, project, run_id) for run_id in ids]
 
 

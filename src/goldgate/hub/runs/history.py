@@ -1,7 +1,8 @@
 """Runs over time: of a project or suite, and of one case."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from itertools import pairwise
+from typing import NamedTuple, TypeVar
 
 from sqlalchemy import select
 
@@ -14,6 +15,7 @@ from goldgate.records.evidence import TrendPoint
 from goldgate.records.hub import RunView
 from goldgate.records.results import Result, Scored
 from goldgate.reports.case_view import CaseView, case_view
+from goldgate.reports.trajectories import Parting, parting_of_repeats
 
 
 class RunRow(NamedTuple):
@@ -27,6 +29,9 @@ class CaseInRun(NamedTuple):
     case: CaseView | None
     """None where the run has no result for the case."""
     results: list[Result]
+
+
+Row = TypeVar("Row", RunRow, CaseInRun)
 
 
 def suite_names(database: Database, project: str) -> list[str]:
@@ -58,10 +63,8 @@ def ever_promoted(database: Database, project: str, run_ids: Sequence[str]) -> s
 
 
 def suite_trend(rows: Sequence[RunRow]) -> list[TrendPoint]:
-    """Of whole release runs on one kind of target: a line through others would show moves that never were."""
-    whole = [row for row in rows if row.run.header.purpose == "release" and not row.run.header.partial]
-    of_product = [row for row in whole if row.run.header.target.kind != "model"]
-    return [_point(row, row.run.score, row.run.coverage) for row in reversed(of_product or whole)]
+    whole = _of_product([row for row in rows if not row.run.header.partial])
+    return [_point(row, row.run.score, row.run.coverage) for row in reversed(whole)]
 
 
 def case_trend(rows: Sequence[CaseInRun]) -> list[TrendPoint]:
@@ -69,7 +72,21 @@ def case_trend(rows: Sequence[CaseInRun]) -> list[TrendPoint]:
         planned = max(row.run.header.repeats, len(row.results))
         return share(sum(isinstance(result, Scored) for result in row.results), planned)
 
-    return [_point(row, row.case.score, coverage(row)) for row in reversed(rows) if row.case]
+    return [_point(row, row.case.score, coverage(row)) for row in reversed(_of_product(rows)) if row.case]
+
+
+def partings(rows: Sequence[CaseInRun]) -> dict[str, Parting | None]:
+    """By a run's id, where the case took another course than in the product's run before."""
+    return {
+        row.run.id: parting_of_repeats(before.results, row.results)
+        for row, before in pairwise(_of_product(rows))
+    }
+
+
+def _of_product(rows: Sequence[Row]) -> list[Row]:
+    """Release runs on one kind of target: a line through others would show moves that never were."""
+    release = [row for row in rows if row.run.header.purpose == "release"]
+    return [row for row in release if row.run.header.target.kind != "model"] or release
 
 
 def _point(row: RunRow | CaseInRun, score: float | None, coverage: float | None) -> TrendPoint:

@@ -1,6 +1,6 @@
 """One page of a long list."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import Annotated, Generic, TypeVar
@@ -36,12 +36,13 @@ class Paged(Generic[T]):
     next_url: str | None
 
 
-def paged(items: Iterable[T], number: int, **query: str) -> Paged[T]:
+def paged(items: Iterable[T], number: int, **query: str | Sequence[str] | None) -> Paged[T]:
     """`items` start at the page's offset."""
     taken = list(islice(items, PAGE_SIZE + 1))
 
     def url(other: int) -> str:
-        return "?" + urlencode({name: value for name, value in query.items() if value} | {"page": str(other)})
+        given = {name: value for name, value in query.items() if value}
+        return "?" + urlencode(given | {"page": str(other)}, doseq=True)
 
     return Paged(
         items=taken[:PAGE_SIZE],

@@ -11,7 +11,6 @@ from goldgate.hub.web.assets import assets
 from goldgate.hub.web.charts import score_chart
 from goldgate.hub.web.filters import FILTERS
 from goldgate.reports.html import environment as report_environment
-from goldgate.reports.trajectories import parting_of_repeats
 from goldgate.version import __version__
 
 
@@ -33,7 +32,6 @@ def _environment() -> Environment:
     loader = ChoiceLoader([PackageLoader("goldgate.hub.web"), PackageLoader("goldgate.reports")])
     made = report_environment().overlay(loader=loader, auto_reload=False)
     made.filters.update(FILTERS)
-    made.globals["parting_of_repeats"] = parting_of_repeats
     made.globals.update(
         assets=assets(), project_url=project_url, score_chart=score_chart, version=__version__
     )
