@@ -237,6 +237,12 @@ def test_a_prompts_table_that_cannot_be_read_is_refused_even_beside_other_prompt
         convert(project, prompts=["{{q}}", "file://prompts.csv"])
 
 
+def test_a_table_with_another_separator_is_refused_for_that_reason(project):
+    project.write("prompts.csv", "prompt;label\nSay, {{q}};one\n")
+    with pytest.raises(InputError, match="not separated by commas"):
+        convert(project, prompts=["file://prompts.csv"])
+
+
 def suite_checks(conversion):
     return tomllib.loads(conversion.files["goldgate.toml"])["suites"][0].get("checks", [])
 

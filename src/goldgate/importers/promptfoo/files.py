@@ -85,12 +85,12 @@ def read_csv_rows(path: Path, *, trim: bool = False) -> list[tuple[int, dict[str
     except csv.Error as error:
         raise LoadError([Problem(str(path), reader.line_num, f"is not valid CSV: {error}.")]) from error
     header = [name.strip() for name in rows[0][1]] if rows else []
+    if len(header) == 1 and re.search(r"[;\t]", header[0]):
+        raise LoadError([Problem(str(path), 1, "is not separated by commas. Save it with commas.")])
     for line, cells in rows:
         if len(cells) != len(header):
             message = f"has {len(cells)} cells under {len(header)} headers. Quote cells that hold commas."
             raise LoadError([Problem(str(path), line, message)])
-    if len(header) == 1 and re.search(r"[;\t]\s*__expected", header[0]):
-        raise LoadError([Problem(str(path), 1, "is not separated by commas. Save it with commas.")])
     return [(line, dict(zip(header, cells, strict=True))) for line, cells in rows[1:]]
 
 
