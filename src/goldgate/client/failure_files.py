@@ -56,8 +56,8 @@ def _front_matter(text: str, path: Path) -> dict[str, Any]:
 
 def _numbered(text: str) -> dict[str, str]:
     """Free text such as `Ticket #4112`, which YAML cuts at the #. A comment has a space after its #."""
-    whole = {}
-    for name, value in yaml.compose(text, yaml.BaseLoader).value:
+    whole, table = {}, yaml.compose(text, yaml.BaseLoader)
+    for name, value in table.value if table else ():
         if name.value.lower() in ("source", "title") and value.id == "scalar" and not value.style:
             rest = text[value.end_mark.index :].partition("\n")[0]
             whole[name.value] = (value.value + _COMMENT.sub("", rest)).strip()

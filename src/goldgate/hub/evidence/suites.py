@@ -48,7 +48,7 @@ def suite_evidence(
     if run is None or assessment is None:
         return SuiteEvidence(regressed=False, runs=0, trend=(), **standing)
     header, figures = run.header, assessment.figures
-    change, latency = assessment.comparison and assessment.comparison.change, figures.latency_ms
+    change, latency = assessment.comparison.change if assessment.comparison else None, figures.latency_ms
     # A line that mixed the product's runs with another target's or branch's would show false moves.
     alike = (
         runs.c.project == context.project,
