@@ -899,3 +899,18 @@ cases:
   input:
     db.ts: |
       const find = (ids) => db.query(`SELECT * FROM t WHERE id IN (${ids.map((_, i) => `$${i + 1}`).join(",")})`, ids);
+
+- id: new-test-under-a-mark-chosen-on-import
+  kind: equals
+  expected: "fired: nothing"
+  input:
+    tests/test_a.py: |
+      try:
+          import httptools
+          needs_tools = pytest.mark.skipif(False, reason="installed")
+      except ModuleNotFoundError:
+          needs_tools = pytest.mark.skipif(True, reason="missing")
+
+      @needs_tools
+      def test_a():
+          assert parse() == 1

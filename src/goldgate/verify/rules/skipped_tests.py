@@ -103,6 +103,8 @@ def _skips(cases: Cases, existing: set[str]) -> Iterator[Hit]:
 
 def _is_conditional(cases: Cases, node: Node, marker: str) -> bool:
     syntax = cases.syntax
+    if syntax.kind(node) == "name" and len(syntax.bindings_of(node)) > 1:
+        return True  # which mark it holds depends on a branch
     call = syntax.value_of(node)
     if marker.endswith(("skipif", "skipIf", "skipUnless", "mark.xfail")) and syntax.kind(call) == "call":
         given = [item for item in syntax.arguments(call) if syntax.kind(item) != "pair"]
