@@ -67,6 +67,12 @@ def test_every_check_on_the_menu_can_pass_and_fail(key):
     assert outcomes == ["passed", "failed"]
 
 
+def test_a_ban_typed_with_commas_does_not_pass_in_silence():
+    form = DraftForm(input="Hi", answer="red", check=["excludes", "forbidden-tools"], value=["red, blue"] * 2)
+    phrases, tools = try_checks(form, Response("red", tool_calls=(ToolCall("blue"),)))
+    assert ("lines of their own" in phrases.caution, tools.outcome) == (True, "failed")
+
+
 def test_a_check_that_cannot_be_tried_is_never_shown_as_passed():
     form = DraftForm(input="Hi", check=["forbidden-tools"], value=["pay"])
     assert try_checks(form, None)[0].outcome == "untried"
@@ -182,7 +188,7 @@ def test_pull_only_appends_and_adds_nothing_twice(checkout, project, name, befor
     path, draft = project.write(name, before), checkout.draft()
     assert checkout.pull(name).problems == []
     once = path.read_bytes()
-    assert checkout.pull(name).suites[0].present == [draft]
+    assert checkout.pull(name).files[name].present == [draft]
     assert (once.startswith(before), path.read_bytes()) == (True, once)
     _, case = load_suite(path)
     assert (case.id, case.input, case.checks[0].kind, case.checks[0].expected) == (
@@ -212,10 +218,10 @@ def test_the_hub_offers_a_draft_until_the_remotes_main_branch_has_it(checkout, p
     checkout.pull(path.name)
     assert checkout.states() == ["pulled"]
     project.git("reset", "--hard", "origin/main")
-    assert [row["id"] for row in checkout.pull(path.name).suites[0].added] == [draft]
+    assert [row["id"] for row in checkout.pull(path.name).files[path.name].added] == [draft]
     project.git("commit", "-am", "Add drafts")
     project.git("update-ref", "refs/remotes/origin/main", "HEAD")
-    assert (checkout.pull(path.name).suites[0].merged, checkout.states()) == ([draft], [])
+    assert (checkout.pull(path.name).files[path.name].merged, checkout.states()) == ([draft], [])
 
 
 def test_an_edit_after_a_pull_is_told_and_the_file_wins(checkout, project):
@@ -235,6 +241,9 @@ def test_a_format_that_cannot_grow_is_left_alone_and_another_file_can_take_the_d
     assert (path.read_bytes(), checkout.states()) == (before, ["waiting"])
     assert checkout.pull(path.name, into=Path("more.jsonl")).problems == []
     assert [(case.id, case.vars) for case in load_suite("more.jsonl")] == [(draft, {"a": 1})]
+    project.write("goldgate.toml", 'suites = ["support.json", "more.jsonl"]')
+    again = checkout.pull()
+    assert (again.problems, again.files["more.jsonl"].present) == ([], [draft])
 
 
 def test_a_failed_write_loses_nothing(checkout, project, monkeypatch):

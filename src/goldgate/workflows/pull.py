@@ -3,6 +3,7 @@
 import subprocess
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -27,23 +28,6 @@ _SETTING = ("system", "vars", "tools", "tool_results", "max_steps", "category")
 _MAIN_BRANCHES = ("origin/HEAD", "origin/main", "origin/master")
 
 
-class PulledSuite(Struct):
-    suite: str
-    path: str
-    added: list[dict[str, Any]] = []
-    not_added: list[dict[str, Any]] = []
-    """The rows that were due, under --dry-run or where the file could not take them."""
-    present: list[str] = []
-    merged: list[str] = []
-    """Of those present, the ones that the main branch has."""
-
-
-class PullReport(Struct):
-    suites: list[PulledSuite] = []
-    warnings: list[str] = []
-    problems: list[str] = []
-
-
 class PullOptions(Struct, frozen=True):
     project: str
     files: Sequence[str] = ()
@@ -53,20 +37,39 @@ class PullOptions(Struct, frozen=True):
     dry_run: bool = False
 
 
+class PulledFile(Struct):
+    added: list[dict[str, Any]] = []
+    not_added: list[dict[str, Any]] = []
+    """The rows that were due, under --dry-run or where the file could not take them."""
+    present: list[str] = []
+    merged: list[str] = []
+    """Of those present, the ones that the main branch has."""
+
+
+class PullReport(Struct):
+    files: dict[str, PulledFile] = {}
+    warnings: list[str] = []
+    problems: list[str] = []
+
+
 def pull_drafts(client: HubClient, config: Config, options: PullOptions) -> PullReport:
-    sources = options.files or [config.source(suite.path) for suite in config.file.suites]
-    own_sources = {Path(source.removeprefix(BUILTIN)).stem: source for source in sources}
-    by_suite: defaultdict[str, list[DraftView]] = defaultdict(list)
-    for draft in client.drafts(options.project):
-        by_suite[draft.suite].append(draft)
-    pull = _Pull(config, options.dry_run)
-    for name, drafts in sorted(by_suite.items()):
+    listed = [config.source(suite.path) for suite in config.file.suites]
+    own_sources = {Path(source.removeprefix(BUILTIN)).stem: source for source in options.files or listed}
+    drafts = client.drafts(options.project)
+    pull = _Pull(config, drafts)
+    # A draft may have gone to any of these files, by --into or in review.
+    for source in dict.fromkeys([*listed, *options.files, *([str(options.into)] if options.into else [])]):
+        pull.read(source)
+    due: defaultdict[str, list[DraftView]] = defaultdict(list)
+    for draft in filter(pull.is_due, drafts):
+        due[draft.suite].append(draft)
+    for name, group in sorted(due.items()):
         own = own_sources.get(name)
-        left = f"Left {counted(len(drafts), 'draft')} of the suite {quote(name)} in the hub"
+        left = f"Left {counted(len(group), 'draft')} of the suite {quote(name)} in the hub"
         if options.files and own is None:
             pull.report.warnings.append(f"{left}: its file was not named.")
         elif path := options.into or (Path(own) if own and not own.startswith(BUILTIN) else None):
-            pull.add(name, drafts, path, own)
+            pull.add(group, path, own, dry_run=options.dry_run)
         else:
             fix = "Give its file, as in `goldgate pull FILE`, or another with --into"
             pull.report.problems.append(f"{left}: {CONFIG_NAME} lists no file for it. {fix}.")
@@ -79,61 +82,69 @@ def pull_drafts(client: HubClient, config: Config, options: PullOptions) -> Pull
 
 
 class _Pull:
-    def __init__(self, config: Config, dry_run: bool) -> None:
-        self._config, self._dry_run = config, dry_run
+    def __init__(self, config: Config, drafts: list[DraftView]) -> None:
         self.report, self.progress = PullReport(), list[DraftProgress]()
+        self._config = config
+        self._wanted = {name for draft in drafts for name in (draft.id, draft.made_from)}
+        self._held: dict[str, dict[str, Case]] = {}
+        self._on_main = cache(_as_on_main_branch)
 
-    def add(self, name: str, drafts: list[DraftView], path: Path, own: str | None) -> None:
-        """`own` is the suite's own file, which has the cases that drafts were made from."""
-        pulled = PulledSuite(name, str(path))
-        self.report.suites.append(pulled)
-        try:
-            held = self._cases(own, drafts) if own and Path(own) != path else {}
-            held |= self._cases(str(path), drafts)
-            on_main = _as_on_main_branch(path)
-            due = [draft for draft in drafts if self._is_due(draft, held.get(draft.id), pulled, on_main)]
-            pulled.not_added = _fitted(path, [draft.case | self._setting(draft, held) for draft in due])
-            if due and not self._dry_run:
-                append_cases(path, pulled.not_added, self._config)
-                pulled.added, pulled.not_added = pulled.not_added, []
-                self.progress += [_step(draft, merged=False) for draft in due]
-        except (InputError, OSError) as error:
-            fault = f"{path}: cannot be written: {error.strerror}." if isinstance(error, OSError) else error
-            ways = " --into FILE takes another file, and --dry-run prints them." * bool(pulled.not_added)
-            self.report.problems.append(f"{fault}\nThe drafts of {quote(name)} stay in the hub.{ways}")
+    def read(self, source: str) -> None:
+        """Raises LoadError: a file that cannot be read may hold any draft."""
+        if self._wanted and (source.startswith(BUILTIN) or Path(source).exists()):
+            suite = load_suite(source, self._config)
+            self._held[source] = {
+                case.id: case for case in chain(suite, suite.drafts) if case.id in self._wanted
+            }
 
-    def _cases(self, source: str, drafts: list[DraftView]) -> dict[str, Case]:
-        if not (source.startswith(BUILTIN) or Path(source).exists()):
-            return {}
-        wanted = {name for draft in drafts for name in (draft.id, draft.made_from)}
-        suite = load_suite(source, self._config)
-        return {case.id: case for case in chain(suite, suite.drafts) if case.id in wanted}
-
-    def _is_due(self, draft: DraftView, found: Case | None, pulled: PulledSuite, on_main: bytes) -> bool:
+    def is_due(self, draft: DraftView) -> bool:
+        """Notes what has become of one that is not."""
         try:
             case = _checked(draft)
         except InputError as error:
             self.report.problems.append(f"The draft {quote(draft.id)} was left in the hub. {error}")
             return False
-        if found is None:
+        source = next((source for source, cases in self._held.items() if draft.id in cases), None)
+        if source is None:
             return True
+        pulled = self.report.files.setdefault(source, PulledFile())
         pulled.present.append(draft.id)
-        if draft.state == "waiting" and draft.version > 1 and _written(found) != _written(case):
+        is_edited = draft.state == "waiting" and draft.version > 1
+        if is_edited and _written(self._held[source][draft.id]) != _written(case):
             self.report.warnings.append(
-                f"{quote(draft.id)} was edited in the hub, and {pulled.path} keeps the version that it had. "
+                f"{quote(draft.id)} was edited in the hub, and {source} keeps the version that it had. "
                 "Delete the case there and pull again to take the edit, or discard the draft in the hub."
             )
             return False
         # An id ends in a hash, so no other text is taken for it.
-        if is_merged := draft.id.encode() in on_main:
+        if is_merged := draft.id.encode() in self._on_main(Path(source)):
             pulled.merged.append(draft.id)
         self.progress.append(_step(draft, merged=is_merged))
         return False
 
-    def _setting(self, draft: DraftView, held: dict[str, Case]) -> dict[str, Any]:
+    def add(self, drafts: list[DraftView], path: Path, own: str | None, *, dry_run: bool) -> None:
+        """`own` is the suite's own file, which has the cases that drafts were made from."""
+        pulled = self.report.files.setdefault(str(path), PulledFile())
+        originals = self._held.get(own or "", {})
+        rows = _fitted(path, [draft.case | self._setting(draft, originals) for draft in drafts])
+        if dry_run:
+            pulled.not_added += rows
+            return
+        try:
+            append_cases(path, rows, self._config)
+        except (InputError, OSError) as error:
+            pulled.not_added += rows
+            fault = f"{path}: cannot be written: {error.strerror}." if isinstance(error, OSError) else error
+            ways = "--into FILE takes another file, and --dry-run prints them"
+            self.report.problems.append(f"{fault}\n  Its drafts stay in the hub: {ways}.")
+        else:
+            pulled.added += rows
+            self.progress += [_step(draft, merged=False) for draft in drafts]
+
+    def _setting(self, draft: DraftView, originals: dict[str, Case]) -> dict[str, Any]:
         if draft.made_from is None:
             return {}
-        if (original := held.get(draft.made_from)) is None:
+        if (original := originals.get(draft.made_from)) is None:
             self.report.warnings.append(
                 f"{quote(draft.id)} was made from {quote(draft.made_from)}, which the suite lacks now. "
                 "Add any system prompt, vars, images or tools that it had."

@@ -43,19 +43,19 @@ def command(
     client = HubClient(hub_url(url, config))
     report = pull_drafts(client, config, PullOptions(project or config.project, files, into, dry_run))
     lines = []
-    for suite in report.suites:
-        if suite.added:
-            ids = listed([row["id"] for row in suite.added])
-            lines.append(f"Added {counted(len(suite.added), 'case')} to {suite.path}: {ids}.")
-        if unscored := [row["id"] for row in suite.added if row.get("draft")]:
+    for path, file in report.files.items():
+        if file.added:
+            ids = listed([row["id"] for row in file.added])
+            lines.append(f"Added {counted(len(file.added), 'case')} to {path}: {ids}.")
+        if unscored := [row["id"] for row in file.added if row.get("draft")]:
             lines.append(f'  Not scored until given a check in place of "draft": {listed(unscored)}.')
-        if dry_run and suite.not_added:
-            lines.append(f"Would add {counted(len(suite.not_added), 'case')} to {suite.path}:")
-            lines += [json.dumps(row, ensure_ascii=False) for row in suite.not_added]
-        if suite.present:
-            merged = f", {len(suite.merged):,} of them merged" if suite.merged else ""
-            lines.append(f"{suite.path} already has {counted(len(suite.present), 'draft')}{merged}.")
-    if any(suite.added for suite in report.suites):
+        if dry_run and file.not_added:
+            lines.append(f"Would add {counted(len(file.not_added), 'case')} to {path}:")
+            lines += [json.dumps(row, ensure_ascii=False) for row in file.not_added]
+        if file.present:
+            merged = f", {len(file.merged):,} of them merged" if file.merged else ""
+            lines.append(f"{path} already has {counted(len(file.present), 'draft')}{merged}.")
+    if any(file.added for file in report.files.values()):
         lines.append("Review them, and open a pull request. The hub keeps each draft until it is merged.")
     if output_format == "json":
         print_json(report)

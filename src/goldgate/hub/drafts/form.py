@@ -98,11 +98,18 @@ def check_of(key: str, text: str) -> dict[str, Any] | None:
     item = MENU[key]
     if item.takes == "nothing":
         return item.check
-    if not (text := text.strip()):
+    parts = re.split("[\n,;]" if item.takes == "names" else "\n", text)
+    if not (lines := [part.strip() for part in parts if part.strip()]):
         raise InputError(f"Fill in the text for {quote(item.label)}, or remove the check.")
-    lines = [line.strip() for line in text.split("\n") if line.strip()]
     is_list = item.takes == "names" or (item.takes == "phrases" and len(lines) > 1)
-    return item.check | {"expected": lines if is_list else text}
+    return item.check | {"expected": lines if is_list else text.strip()}
+
+
+def caution_for(key: str, text: str) -> str:
+    """A ban on "red, blue" is met by nearly every answer, which its writer may take for a pass."""
+    if key in MENU and MENU[key].takes == "phrases" and re.search(r"[,;]\s", text.strip()):
+        return "Each line is one phrase, commas and all. Put separate ones on lines of their own."
+    return ""
 
 
 def messages_of(form: DraftForm) -> list[Any]:

@@ -127,7 +127,7 @@ class _Editor:
         with suppress(NotFoundError):  # The run may have passed its retention.
             if form.run:
                 self._source = _result(database, project, DraftSource(form.run, form.case, form.repeat))
-        self.trials = try_checks(form, self._source and final_response(self._source))
+        self.trials = try_checks(form, final_response(self._source) if self._source else None)
 
     def page(
         self,

@@ -5,7 +5,7 @@ from typing import Any, Literal, NamedTuple
 import msgspec
 
 from goldgate.errors import InputError, LoadError
-from goldgate.hub.drafts.form import MAX_CHECKS, DraftForm, check_of
+from goldgate.hub.drafts.form import MAX_CHECKS, DraftForm, caution_for, check_of
 from goldgate.hub.playground.scoring import PlaygroundInput
 from goldgate.hub.playground.worker import WORKER
 from goldgate.records.responses import Response
@@ -15,6 +15,7 @@ from goldgate.records.results import Errored
 class CheckTrial(NamedTuple):
     outcome: Literal["blank", "invalid", "untried", "passed", "failed", "error"]
     reason: str = ""
+    caution: str = ""
 
 
 def try_checks(form: DraftForm, recorded: Response | None) -> list[CheckTrial]:
@@ -26,7 +27,8 @@ def try_checks(form: DraftForm, recorded: Response | None) -> list[CheckTrial]:
             continue
         try:
             check = check_of(key, text)
-            trials.append(_tried(check, form.input, answer) if check else CheckTrial("blank"))
+            trial = _tried(check, form.input, answer) if check else CheckTrial("blank")
+            trials.append(trial._replace(caution=caution_for(key, text)))
         except LoadError as error:
             trials.append(CheckTrial("invalid", " ".join(problem.message for problem in error.problems)))
         except InputError as error:
