@@ -88,6 +88,17 @@ def test_a_tool_may_be_forbidden_with_certain_arguments(arguments, passes):
     assert (found.passed, found.required) == (passes, True)
 
 
+@pytest.mark.parametrize("call", [ToolCall("delete"), ToolCall("delete", [7, True])])
+def test_a_ban_on_arguments_cannot_pass_a_call_that_does_not_name_them(call):
+    ban = build("forbidden-tools", expected=[{"name": "delete", "arguments": {"force": True}}])
+    bare, harmless = Response(tool_calls=(call,)), Response(tool_calls=(ToolCall("delete", {}),))
+    with pytest.raises(CheckError, match="did not report the arguments of delete"):
+        ban.evaluate(bare, Context(Case("a"), "q"))
+    with pytest.raises(CheckError, match="did not report the arguments of delete"):
+        ban.evaluate(harmless, Context(Case("a"), "q", earlier=(bare,)))
+    assert ban.evaluate(harmless, Context(Case("a"), "q")).score == 1
+
+
 def test_steps_are_calls_to_the_target_in_a_stubbed_loop():
     case = Case("a", tool_results={"poll": "done"})
     assert [

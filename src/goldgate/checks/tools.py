@@ -46,6 +46,7 @@ class ForbiddenTools(Check, frozen=True, kw_only=True):
     expected: Any
 
     always_required = True
+    version = 2
 
     def __post_init__(self) -> None:
         if not expected_calls(self.expected):
@@ -58,10 +59,18 @@ class ForbiddenTools(Check, frozen=True, kw_only=True):
         traced = [reply for reply in (*context.earlier, response) if reply.trace]
         calls += [call for reply in traced if reply.trace for call in reply.trace.earlier_calls]
         made = [call for call in calls if any(_may_be(ban, call) for ban in forbidden)]
-        for reply in () if made else traced:
+        if made:
+            return Finding(0.0, _called(made))
+        for reply in traced:
             _reported_calls(reply)
             _require_arguments(forbidden, reply)
-        return Finding(0.0, _called(made)) if made else Finding(1.0, "it called no forbidden tool")
+        for call in calls:
+            if any(ban.name == call.name and not _can_compare(ban, call) for ban in forbidden):
+                raise CheckError(
+                    f"the target did not report the arguments of {call.name} by name. Have it give them, "
+                    'as in {"name": "poll", "arguments": {"job": 3}}, and as {} when there were none'
+                )
+        return Finding(1.0, "it called no forbidden tool")
 
     def expectation(self) -> str:
         return f"to avoid calling {_shown(expected_calls(self.expected))}"
@@ -135,6 +144,12 @@ def _may_be(forbidden: ToolCall, call: ToolCall) -> bool:
     return _fits(forbidden, call, subset=True) or (
         forbidden.name == call.name and isinstance(call.arguments, str)
     )
+
+
+def _can_compare(forbidden: ToolCall, call: ToolCall) -> bool:
+    if isinstance(forbidden.arguments, dict):
+        return isinstance(call.arguments, dict)
+    return call.arguments is not None
 
 
 def _most_in_order(fits: list[list[int]]) -> int:
