@@ -232,6 +232,25 @@ def test_the_install_step_never_installs_by_name(repository, source, code):
     assert ("GOLDGATE_SOURCE" in done.stderr) == bool(code)
 
 
+@pytest.mark.parametrize(
+    ("config", "source", "installed"),
+    [
+        ("[run]\ntrace = true", "./vendor/goldgate.whl", "./vendor/goldgate.whl[otel]"),
+        ('[targets.a]\npython = "a:b"\ntrace = {}', "https://x.test/g", "goldgate[otel] @ https://x.test/g"),
+        ('[targets.a]\npython = "a:b"\ntrace = false', "./g", "./g"),
+        ('[judges.a]\nmodel = "bedrock:m"\n[[suites]]\npath = "a.parquet"', "./g", "./g[bedrock,parquet]"),
+    ],
+)
+def test_the_install_step_adds_the_extras_that_the_project_needs(repository, config, source, installed):
+    repository.write("goldgate.toml", config + "\n")
+    assert repository.run("init", "--ci", "github").code == 0
+    steps = workflow(repository, "deploy")["jobs"]["gate"]["steps"]
+    (script,) = (step["run"] for step in steps if step.get("name") == "Install")
+    done = shell('python() { echo "$@"; }\n' + script, repository.root, GOLDGATE_SOURCE=source)
+    assert done.stdout == f"-m pip install --quiet -- {installed}\n"
+    assert actionlint(repository.root).returncode == 0
+
+
 @pytest.mark.parametrize("source", ["goldgate", "git+https://me:pw@example.com/g", "./a' b", "./${{ x }}"])
 def test_a_source_that_is_a_name_a_login_or_markup_is_refused(source):
     with pytest.raises(InputError, match="--source"):

@@ -55,6 +55,7 @@ def ci_files(system: str, config: Config, source: str, evidence: str, site: str)
         "folder": folder,
         "product": product,
         "secrets": sorted(set(_variables(config))),
+        "extras": _extras(config),
     }
     if system == "github":
         context |= {
@@ -139,11 +140,25 @@ def _installed_from() -> str:
     return f"git+{_LOGIN.sub('', origin['url'])}@{version_control['commit_id']}{inside}"
 
 
+def _tables(config: Config) -> list[dict[str, Any]]:
+    listed = ({"model": name} for name in config.file.benchmark.get("models", ()))
+    return [*config.file.targets.values(), *config.file.judges.values(), *listed]
+
+
+def _extras(config: Config) -> str:
+    """Those that goldgate.toml calls for, as pip spells them: "[otel]", or "" for none."""
+    tables = _tables(config)
+    extras = {str(table.get("model")).partition(":")[0] for table in tables} & {"bedrock", "vertex"}
+    if config.file.run.trace or any(table.get("trace", False) is not False for table in tables):
+        extras.add("otel")
+    if any(suite.path.lower().endswith(".parquet") for suite in config.file.suites):
+        extras.add("parquet")
+    return f"[{','.join(sorted(extras))}]" if extras else ""
+
+
 def _variables(config: Config) -> Iterator[str]:
     """The environment variables that the configured targets and judges read."""
-    listed = config.file.benchmark.get("models", ())
-    tables: list[dict[str, Any]] = [*config.file.targets.values(), *config.file.judges.values()]
-    for table in [*tables, *({"model": name} for name in listed)]:
+    for table in _tables(config):
         names = needed_variables(table)
         # GitHub keeps its own prefix for itself.
         yield from (name for name in names if re.fullmatch(r"(?!GITHUB_)[A-Za-z_]\w*", name, re.ASCII))
