@@ -314,3 +314,24 @@ def test_a_sheet_of_another_project_or_an_old_rubric_is_not_called_imported(proj
     run(project, [KIND, RUDE], JUDGE | {"expected": "The answer is warm."})
     old = import_sheet(project, rows)
     assert (old.code, old.json["outdated"], "no longer in use" in old.err) == (2, 2, True)
+
+
+def test_labels_that_arrive_by_a_merge_are_never_passed_over_in_silence(project, server):
+    def gate(*options):
+        return project.run("gate", "--revision", "r", *options)
+
+    run(project, MIXED, HAS_PARCEL, JUDGE, options=["--revision", "r", "--threshold", 0.9])
+    assert gate("--strict").code == 0
+    import_sheet(project, filled(exported(project)))
+    assert "labels that no calibration of openai:m counts yet" in " ".join(gate().out.split())
+    strict = gate("--strict")
+    assert (strict.code, "run `goldgate calibrate`" in " ".join(strict.out.split())) == (2, True)
+    assert project.run("calibrate").code == 0
+    assert (gate().code, "counts yet" in gate().out) == (1, False)
+
+    calibrations = {path: path.read_text() for path in (project.root / "calibrations").glob("*.json")}
+    run(project, [f"{text} Bye." for text in MIXED], HAS_PARCEL, JUDGE, options=["--revision", "r"])
+    import_sheet(project, [row | {"label": "pass"} for row in exported(project) if "Bye." in row["answer"]])
+    for path, text in calibrations.items():
+        path.write_text(text)
+    assert "whose newest labels change whether it counts" in " ".join(gate().out.split())

@@ -35,6 +35,8 @@ class GateQuestion(Struct, frozen=True, kw_only=True):
     """Of the suite files as they are now; None for one that is gone. Unlisted suites are not checked."""
     edited: Mapping[str, Sequence[str]] = {}
     """By suite, the untracked files that have changed since its run."""
+    awaiting_calibration: Collection[str] = ()
+    """Suites with a judge that labels not yet measured would switch on or off."""
     unreadable: Mapping[str, datetime] = {}
     """When each run began whose file cannot be read."""
     objections: Mapping[str, Cause] = {}
@@ -207,6 +209,9 @@ def doubts(run: Assessment, question: GateQuestion, calls: int) -> Iterator[Doub
     if edited := question.edited.get(name):
         finding = f"{name} was run before a change to files that git does not track: {listed(edited, 5)}"
         yield Doubt("untracked_edited", "no run", finding, "run it again, or have git ignore them")
+    if name in question.awaiting_calibration:
+        finding = f"{name} has a judge whose newest labels change whether it counts"
+        yield Doubt("judge_relabelled", "no run", finding, "run `goldgate calibrate`")
     if calls < (wanted := question.policy.demands_of(name).repeats):
         finding = f"{name} has {counted(calls, 'repeat')} of each case, and goldgate.toml asks for {wanted}"
         yield Doubt("fewer_repeats", "short", finding, "run it without --repeats")

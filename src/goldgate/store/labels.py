@@ -1,17 +1,25 @@
 """Writes labels and calibrations, and finds the answers that they are of. Labels hold hashes, not answers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import msgspec
 
-from goldgate.analysis.labelling import JudgedAnswer, distinct_answers, in_families, judged_answers
+from goldgate.analysis.calibration import calibrate, counting_keys, newest
+from goldgate.analysis.labelling import (
+    JudgedAnswer,
+    distinct_answers,
+    in_families,
+    judged_answers,
+    people_by_answer,
+)
 from goldgate.config import Config
-from goldgate.errors import InconclusiveError
-from goldgate.judge.calibrations import calibration_path, labels_path, read_labels
-from goldgate.records.calibration import Calibration
+from goldgate.errors import InconclusiveError, InputError
+from goldgate.judge.calibrations import calibration_path, labels_path, read_calibrations, read_labels
+from goldgate.records.calibration import MIN_PAIRS, Calibration, judge_key
 from goldgate.records.labels import Label, labeller_id
 from goldgate.store.atomic import write_atomically
+from goldgate.store.run_file import RunFile
 from goldgate.store.runs import find_run, list_runs
 
 
@@ -36,6 +44,39 @@ def write_calibration(config: Config, calibration: Calibration) -> Path:
     encoded = msgspec.json.encode(head | msgspec.structs.asdict(calibration))
     write_atomically(path, [msgspec.json.format(encoded, indent=2), b"\n"])
     return path
+
+
+def unsaved_calibrations(config: Config) -> list[Calibration]:
+    """What `calibrate` would save, since labels have come by another way, such as a merge."""
+    labels = read_labels(config)
+    if len(labelled := people_by_answer(labels)) < MIN_PAIRS:
+        return []
+    stored = {(one.model, one.rubric_hash): one for one in read_calibrations(config)}
+    if {str(key) for key in labelled} <= {key for one in stored.values() for key in one.verdicts}:
+        return []
+    try:
+        answers, _ = answers_on_record(config)
+    except InputError:  # A damaged run is named where it is judged.
+        return []
+    return [
+        one
+        for one in calibrate(answers, labels, config.file.policy.min_kappa, stored.values())
+        if one.has_enough_labels and newest(stored.get((one.model, one.rubric_hash), one), one) is one
+    ]
+
+
+def suites_awaiting_calibration(config: Config, runs: Iterable[RunFile]) -> list[str]:
+    """Those with a judge that would start or stop counting once `calibrate` is run."""
+    if not (unsaved := unsaved_calibrations(config)):
+        return []
+    stored, min_kappa = read_calibrations(config), config.file.policy.min_kappa
+    then = list({(one.model, one.rubric_hash): one for one in (*stored, *unsaved)}.values())
+    turning = set(counting_keys(stored, min_kappa)) ^ set(counting_keys(then, min_kappa))
+    return [
+        run.header.suite
+        for run in runs
+        if any(judge_key(*answer.judged_by) in turning for answer in judged_answers(run.results()))
+    ]
 
 
 def stored_answers(config: Config, references: Sequence[str] = ()) -> list[JudgedAnswer]:

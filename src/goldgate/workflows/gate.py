@@ -13,6 +13,7 @@ from goldgate.decoding import read_text
 from goldgate.errors import InputError
 from goldgate.reports.report import Report
 from goldgate.store.assessing import LocalRuns, current_suite_hashes, edited_since
+from goldgate.store.labels import suites_awaiting_calibration
 from goldgate.store.revision import named_code, read_code, spellings
 from goldgate.store.run_file import RunFile
 from goldgate.store.runs import project_runs
@@ -70,6 +71,7 @@ def _local_gate(
         question,
         suite_hashes=current_suite_hashes(config, chosen),
         edited=edited_since(config, ((run.header, run.footer()) for run in chosen)),
+        awaiting_calibration=suites_awaiting_calibration(config, chosen),
     )
     return answer(question, headers, store), chosen
 

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from goldgate.analysis.verdict import Verdict
+from goldgate.analysis.verdict import Caveat, Verdict
 from goldgate.config import Config
 from goldgate.errors import InputError
+from goldgate.phrasing import listed
 from goldgate.records.results import Result
 from goldgate.records.runs import RunHeader
 from goldgate.reports.document import AnswerCell, Block, CaseGroup, Paragraph
@@ -24,11 +25,22 @@ _READS_WHOLE = 200
 
 def report_of(verdict: Verdict, runs: Iterable[RunFile], config: Config) -> Report:
     return Report(
-        verdict,
+        replace(verdict, caveats=(*verdict.caveats, *_unmeasured_labels(config))),
         {run.header.id: run for run in runs},
         partial(_old_and_new, config),
         partial(_judged_rates, config),
     )
+
+
+def _unmeasured_labels(config: Config) -> list[Caveat]:
+    if not (config.root / "calibrations").is_dir():  # Spares a plain run the imports.
+        return []
+    from goldgate.store.labels import unsaved_calibrations
+
+    if not (models := sorted({one.model for one in unsaved_calibrations(config)})):
+        return []
+    text = f"There are labels that no calibration of {listed(models)} counts yet; run `goldgate calibrate`."
+    return [Caveat("labels_unmeasured", text)]
 
 
 def _judged_rates(config: Config, cases: Iterable[list[Result]]) -> "list[JudgedRate]":
