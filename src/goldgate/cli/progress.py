@@ -83,7 +83,7 @@ class TerminalProgress(Progress):
                 *(f"{number:,} {name}" for name, number in counts.items() if number or name == "passed"),
                 f"waiting {_clock(pacing.pause_s)}" if pacing.pause_s >= 1 else per_s and _rate(per_s),
                 spent_usd is not None and f"${spent_usd:.{2 if spent_usd >= 0.1 else 4}f}",
-                per_s and f"{_clock((planned - counts.total()) / per_s)} left",
+                per_s and f"{_clock(pacing.pause_s + (planned - counts.total()) / per_s)} left",
                 pacing.refusals and f"{pacing.refusals:,} refused",
                 header.suite,
             ]
@@ -116,5 +116,8 @@ def _clock(seconds: float) -> str:
 
 def _draw(line: str) -> None:
     width = shutil.get_terminal_size().columns - 1
+    if len(line) > width:
+        # A figure cut short would read as another, so the last field goes whole.
+        line = line[: width + 2].rpartition("  ")[0] or line
     sys.stderr.write(f"{line[:width]:<{width}}\r")
     sys.stderr.flush()
