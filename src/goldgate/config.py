@@ -148,6 +148,10 @@ class Overrides(TypedDict, total=False):
     checks: list[Table] | None
 
 
+def _joined(checks: list[Table] | None, more: list[Table] | None) -> list[Table]:
+    return [*(checks or ()), *(check for check in more or () if check not in (checks or ()))]
+
+
 def take_overrides(typed: dict[str, Any]) -> Overrides:
     """Takes out of `typed` the flags or keywords that override goldgate.toml."""
     return cast(Overrides, {name: typed.pop(name) for name in Overrides.__optional_keys__ if name in typed})
@@ -188,11 +192,13 @@ class Config(Struct, frozen=True, dict=True):
         return next((value for value in values if value is not None), None)
 
     def layout(self, suite: str) -> SuiteLayout | None:
-        columns, checks = self.setting(suite, "columns"), self.setting(suite, "checks")
-        return SuiteLayout(columns or {}, tuple(checks or ())) if columns or checks else None
+        columns, own = self.setting(suite, "columns"), self.suite(suite)
+        checks = _joined(own.checks if own else None, self.file.run.checks)
+        return SuiteLayout(columns or {}, tuple(checks)) if columns or checks else None
 
     def overridden(self, **overrides: Unpack[Overrides]) -> "Config":
-        """An override beats both the project's value and each suite's own."""
+        """An override beats both the project's value and each suite's own, but checks only add."""
+        added = overrides.pop("checks", None)
 
         def changed(table: S) -> S:
             values = asdict(table)
@@ -200,6 +206,9 @@ class Config(Struct, frozen=True, dict=True):
             return read_table(values | given, type(table), "run settings") if given else table
 
         file = self.file
+        if added:
+            run = asdict(file.run) | {"checks": _joined(file.run.checks, added)}
+            file = replace(file, run=read_table(run, RunSettings, "run settings"))
         suites = tuple(map(changed, file.suites))
         return Config(
             self.root, replace(file, run=changed(file.run), policy=changed(file.policy), suites=suites)

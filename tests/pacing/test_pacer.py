@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from goldgate.targets.pacing.limits import RateLimit
+from goldgate.targets.pacing.limits import ProviderLimit
 from tests.support.simulated_providers import Bucket, FixedWindow, Provider, SlidingWindow, floor_s, simulate
 
 HINTS = [None, "seconds", "exact", "headers"]
@@ -35,7 +35,7 @@ def test_a_quota_is_used_nearly_whole_with_few_refusals(quota, hints):
 
 
 def test_without_the_rate_estimate_many_more_calls_are_refused(monkeypatch):
-    monkeypatch.setattr(RateLimit, "reopened", lambda *_: None)
+    monkeypatch.setattr(ProviderLimit, "reopened", lambda *_: None)
     provider = Provider(Bucket(5, 5))
     simulate(provider, 100)
     assert provider.refused > 100

@@ -14,6 +14,8 @@ def differences(then, now, free=PROSE, path=""):
     if isinstance(then, list) and isinstance(now, list) and len(then) == len(now):
         pairs = enumerate(zip(then, now, strict=True))
         return [one for n, pair in pairs for one in differences(*pair, free, f"{path}[{n}]")]
+    if ".check_versions." in path:  # A check's version rises when it is corrected.
+        return [] if now >= then else [f"{path} fell from {then} to {now}"]
     is_same = then == now and isinstance(then, bool) == isinstance(now, bool)
     return [] if is_same else [f"{path} was {then!r:.200} and is {now!r:.200}"]
 

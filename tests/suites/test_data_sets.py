@@ -66,6 +66,7 @@ def test_rows_with_one_input_get_ids_of_their_own(tmp_path):
         (FAQ, {"columns": {"inptu": "question"}}, 'Did you mean "input"'),
         (FAQ + "Why?,,\n", {"columns": MAPPED, "checks": [{"kind": "contains"}]}, '4: has no "expected"'),
         (FAQ + "Why?,,\n", {"columns": MAPPED}, "4: has no check"),
+        (FAQ.replace("Europe", "#DIV/0!"), {"columns": MAPPED, "checks": [{"kind": "number"}]}, "2: number"),
         ("id,input,expected\na,Hi,x\n,Ho,y\n", {}, '3: "id" is missing'),
     ],
 )
@@ -81,6 +82,13 @@ def test_a_shared_check_takes_its_settings_from_the_row(tmp_path):
     )
     assert [check.kind for check in case.checks] == ["number", "excludes"]
     assert (float(case.checks[0].expected), case.checks[0].tolerance) == (12.5, 0.25)
+
+
+def test_a_flag_adds_to_the_configured_checks(tmp_path):
+    ban = '{ kind = "excludes", expected = "sorry" }'
+    (tmp_path / "goldgate.toml").write_text(f'[[suites]]\npath = "a.csv"\nchecks = [{ban}]\n')
+    case, _ = load(tmp_path, "a.csv", FAQ, columns=MAPPED, checks=[{"kind": "contains"}])
+    assert [check.kind for check in case.checks] == ["excludes", "contains"]
 
 
 def test_a_suite_may_carry_its_own_columns_and_checks(tmp_path):

@@ -26,7 +26,7 @@ _DECLARING = (
 _MARKUP = re.compile(r"""\\(?:text|textbf|mathrm|mathbf)\b|\\[()\[\]]|[*_`${}"]""")
 
 
-class Choice(Check, frozen=True, kw_only=True):
+class MultipleChoice(Check, frozen=True, kw_only=True):
     expected: str | int
     """The right option's label: a letter, or a number up to 99."""
 

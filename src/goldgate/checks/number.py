@@ -1,6 +1,7 @@
 """The `number` check: an answer's result against the expected one."""
 
 import math
+import re
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
@@ -14,6 +15,7 @@ Written = int | float | str
 """A number, or a spreadsheet cell's text for one."""
 
 _MAX_DIGITS = 1000
+_SPREADSHEET_ERROR = re.compile(r"#\D|Err:")
 
 
 class Number(Check, frozen=True, kw_only=True):
@@ -111,7 +113,7 @@ def exact_setting(
         if math.isfinite(written):
             return Fraction(repr(written))
     elif len(readings := read_numbers(written, decimal_comma=decimal_comma)) == 1 and not (
-        readings[0].in_name or readings[0].in_expression
+        readings[0].in_name or readings[0].in_expression or _SPREADSHEET_ERROR.match(written)
     ):
         value = _in_units(readings[0], places, percent)
         if isinstance(value, Fraction) or abs(value.adjusted()) <= _MAX_DIGITS:

@@ -20,7 +20,7 @@ _REGISTRY = Registry(
         "json-schema": "structure:JsonSchema",
         "json-path": "structure:JsonPath",
         "number": "number:Number",
-        "choice": "choice:Choice",
+        "choice": "choice:MultipleChoice",
         "word-count": "counts:WordCount",
         "sentence-count": "counts:SentenceCount",
         "bullet-count": "counts:BulletCount",

@@ -67,7 +67,7 @@ class BoardEntry(Struct, frozen=True, kw_only=True):
     claims: Claims
 
 
-class Scoring(Struct, frozen=True):
+class ScoredSubmission(Struct, frozen=True):
     entry: BoardEntry
     outcomes: tuple[CaseOutcome, ...] = ()
 

@@ -16,7 +16,7 @@ from goldgate.decoding import read_text
 from goldgate.errors import InputError
 from goldgate.leaderboard.arena import ARENA_SCHEMA, ArenaCopy, arena_view
 from goldgate.leaderboard.boards import Board, Leaderboards, Listing, ProjectBoards, board_of, in_order
-from goldgate.leaderboard.entries import Scoring, unmeasured_entry
+from goldgate.leaderboard.entries import ScoredSubmission, unmeasured_entry
 from goldgate.leaderboard.rescoring import MismatchError, score_submission, suite_hash_of
 from goldgate.leaderboard.settings import evidence_folder
 from goldgate.leaderboard.submission import SUBMISSION_SCHEMA, Submission
@@ -41,7 +41,7 @@ class BoardFiles(Struct, frozen=True):
     def submission_paths(self) -> list[Path]:
         return sorted(self.folder.glob("models/*.json"))
 
-    def scorings(self) -> list[Scoring]:
+    def scorings(self) -> list[ScoredSubmission]:
         """One that no longer matches, after an edit or a change to a check, is listed without figures."""
         suite = None if self.outline.unverifiable else load_copy(self.copy)
         return [self._scoring(path, suite) for path in self.submission_paths()]
@@ -50,7 +50,7 @@ class BoardFiles(Struct, frozen=True):
         entries = [scoring.entry for scoring in self.scorings()]
         return board_of(self.outline, [Listing(id=content_hash(entry), entry=entry) for entry in entries])
 
-    def _scoring(self, path: Path, suite: Suite | None) -> Scoring:
+    def _scoring(self, path: Path, suite: Suite | None) -> ScoredSubmission:
         submission = read_submission(path)
         try:
             if suite_hash_of(submission) != self.outline.hash:
@@ -59,7 +59,7 @@ class BoardFiles(Struct, frozen=True):
         except MismatchError:
             # The mismatch itself names cases and scores, and a board may be public.
             doubt = "its stated scores are not what its answers give. Run the benchmark again."
-            return Scoring(replace(unmeasured_entry(submission, self.outline.hash), doubt=doubt))
+            return ScoredSubmission(replace(unmeasured_entry(submission, self.outline.hash), doubt=doubt))
         except InputError as error:
             raise InputError(f"{path}: {error}") from error
 

@@ -12,7 +12,13 @@ from goldgate.checks.base import Resources
 from goldgate.checks.scoring import grade
 from goldgate.config import Config
 from goldgate.errors import InputError
-from goldgate.leaderboard.entries import CaseOutcome, Scoring, measures_of, totals_of, unmeasured_entry
+from goldgate.leaderboard.entries import (
+    CaseOutcome,
+    ScoredSubmission,
+    measures_of,
+    totals_of,
+    unmeasured_entry,
+)
 from goldgate.leaderboard.integrity import faults_of_digest, faults_of_verdict
 from goldgate.leaderboard.submission import (
     SUBMISSION_SCHEMA,
@@ -49,11 +55,11 @@ def suite_hash_of(submission: Submission) -> str:
     return suite_hash
 
 
-def score_submission(submission: Submission, outline: SuiteOutline, suite: Suite | None) -> Scoring:
+def score_submission(submission: Submission, outline: SuiteOutline, suite: Suite | None) -> ScoredSubmission:
     """With no `suite`, only the report's arithmetic is checked, and the entry is not verified."""
     entry, stated = unmeasured_entry(submission, outline.hash), _stated_suite(submission)
     if stated is None or submission.report is None:
-        return Scoring(entry)
+        return ScoredSubmission(entry)
     _reject(_faults_of_form(stated, outline))
     outcomes = [
         _stated_outcome(repeat, number)
@@ -67,7 +73,7 @@ def score_submission(submission: Submission, outline: SuiteOutline, suite: Suite
     # Last, since the faults above name what was edited and a digest cannot.
     _reject(faults_of_verdict(submission.report))
     _reject(faults_of_digest(submission.report))
-    return Scoring(replace(entry, **measures_of(outline, outcomes)), tuple(outcomes))
+    return ScoredSubmission(replace(entry, **measures_of(outline, outcomes)), tuple(outcomes))
 
 
 def _stated_suite(submission: Submission) -> StatedSuite | None:

@@ -14,7 +14,7 @@ from goldgate.records.transcripts import Step
 _NARROWEST_BAR = 0.6
 
 
-class Entry(NamedTuple):
+class TranscriptLine(NamedTuple):
     """One labelled piece of text."""
 
     kind: str
@@ -31,7 +31,7 @@ class Entry(NamedTuple):
 class TurnView(NamedTuple):
     title: str
     """Empty where the case has only one."""
-    entries: list[Entry]
+    entries: list[TranscriptLine]
 
 
 class TimelineBar(NamedTuple):
@@ -72,7 +72,7 @@ def view_of(
     steps: Sequence[Step], checks: Sequence[CheckOutcome], error: Error | None = None, note: str | None = None
 ) -> TranscriptView:
     """A check follows the turn that it read. Those of the whole case come last."""
-    turns: dict[int, list[Entry]] = {}
+    turns: dict[int, list[TranscriptLine]] = {}
     answers = {step.turn: position for position, step in enumerate(steps)}
     for position, step in enumerate(steps):
         own = replace(step, error=None) if error and step.error == error.message else step
@@ -81,10 +81,10 @@ def view_of(
     for check in sorted(checks, key=lambda check: check.turn is None):
         (last if check.turn is None else turns.get(check.turn, last)).append(_check_entry(check))
     if error:
-        last.append(Entry("error", "error", error.message, error.category))
-        last += [Entry("traceback", "traceback", error.traceback)] if error.traceback else []
+        last.append(TranscriptLine("error", "error", error.message, error.category))
+        last += [TranscriptLine("traceback", "traceback", error.traceback)] if error.traceback else []
     if note:
-        last.append(Entry("note", "note", note))
+        last.append(TranscriptLine("note", "note", note))
     titled = [TurnView(f"turn {n + 1}" if len(turns) > 1 else "", turns[n]) for n in sorted(turns)]
     return TranscriptView("", titled, _timeline(steps, answers))
 
@@ -131,38 +131,42 @@ def _title(group: Sequence[Result], total: int) -> str:
     return f"{which}{', alike' * (len(group) > 1)}{', follow-up' * first.follow_up}: {ending}"
 
 
-def _step_entries(step: Step, ends_turn: bool) -> Iterator[Entry]:
+def _step_entries(step: Step, ends_turn: bool) -> Iterator[TranscriptLine]:
     text, name, figures = as_text(step.content), step.name or "", _figures(step)
     if step.reasoning:
-        yield Entry("reasoning", "reasoning", step.reasoning)
+        yield TranscriptLine("reasoning", "reasoning", step.reasoning)
     if step.kind == "tool":
-        yield Entry("tool", "tool call", as_text(step.arguments), name, aside=figures)
-        yield from [Entry("result", "tool result", text)] if step.content is not None else []
+        yield TranscriptLine("tool", "tool call", as_text(step.arguments), name, aside=figures)
+        yield from [TranscriptLine("result", "tool result", text)] if step.content is not None else []
     elif step.kind == "retrieval":
         if text or name or not step.passages:
-            yield Entry(
+            yield TranscriptLine(
                 "retrieval", "search", text or counted(len(step.passages), "passage"), name, aside=figures
             )
     elif step.kind == "assistant":
         # A reply that only calls tools, or never came, is told by what follows it.
         if text or (ends_turn and step.content is not None):
-            yield Entry("assistant", "answer" if ends_turn else "assistant", text, name, aside=figures)
+            yield TranscriptLine(
+                "assistant", "answer" if ends_turn else "assistant", text, name, aside=figures
+            )
     elif step.content is not None:
-        yield Entry(step.kind, "input" if step.kind == "user" else step.kind, text)
-    yield from (Entry("passage", "passage", passage.text, passage.id or "") for passage in step.passages)
+        yield TranscriptLine(step.kind, "input" if step.kind == "user" else step.kind, text)
+    yield from (
+        TranscriptLine("passage", "passage", passage.text, passage.id or "") for passage in step.passages
+    )
     if step.hidden:
         what = "arguments" if step.kind == "tool" else "passages"
-        yield Entry("note", "note", f"the instrumentation left out its {what}")
+        yield TranscriptLine("note", "note", f"the instrumentation left out its {what}")
     if step.error:
-        yield Entry("error", "error", step.error)
+        yield TranscriptLine("error", "error", step.error)
 
 
-def _check_entry(check: CheckOutcome) -> Entry:
+def _check_entry(check: CheckOutcome) -> TranscriptLine:
     outcome = (
         "no verdict" if check.judge and check.judge.no_verdict else "passed" if check.passed else "failed"
     )
     aside = "does not count, " * check.advisory + points(check.score)
-    return Entry("check", "check", check.reason, check.kind, outcome, aside)
+    return TranscriptLine("check", "check", check.reason, check.kind, outcome, aside)
 
 
 def _figures(step: Step) -> str:

@@ -127,13 +127,13 @@ class SharedChecks:
 
     def take(self, row: Row) -> list[Row]:
         """The checks for one case. Its `expected`, if they used it, is no longer a check of its own."""
-        checks, used = [], set()
+        checks, used = [], set[str]()
         for spec in self._specs:
             names = {key: name for key, value in spec.items() if (name := _placeholder(value))}
             checks.append(spec | {key: _filled(row, name, spec) for key, name in names.items()})
             used.update(names.values())
         if "expected" in used and row.get("kind") is None:
-            del row["expected"]
+            row.pop("expected", None)
         return checks
 
 

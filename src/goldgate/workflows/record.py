@@ -25,7 +25,7 @@ Row = dict[str, Any]
 _KEPT_KEYS = CASE_KEYS - {"checks", "threshold", "references"}
 
 
-class Recording(NamedTuple):
+class RecordedCases(NamedTuple):
     cases: list[Row]
     left_out: dict[str, str]
     """Why, by case id."""
@@ -49,11 +49,11 @@ def read_inputs(source: str, data: bytes, columns: dict[str, str] | None = None)
 
 def record(
     name: str, inputs: list[Row], target: Target, config: Config, as_drafts: bool = False
-) -> Recording:
+) -> RecordedCases:
     """An answer is golden only if it is one, and the same on every repeat. A draft's is the wrong one."""
     suite = suite_from_rows(name, [row | {"kind": "equals", "expected": ""} for row in inputs])
     results = evaluate(suite, target, config)
-    recording = Recording([], {})
+    recording = RecordedCases([], {})
     for row, (case_id, group) in zip(inputs, groupby(results, key=lambda result: result.id), strict=True):
         repeats = list(group)
         if fault := _fault(repeats[:1] if as_drafts else repeats):

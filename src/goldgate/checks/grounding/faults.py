@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from goldgate.checks.grounding.claims import label_of
 from goldgate.checks.grounding.polarity import reversed_by
 from goldgate.checks.grounding.source import Sentence, SourceIndex
-from goldgate.checks.grounding.swaps import Span, displaced_by, facts_in, mentions, replaced_in_copy
+from goldgate.checks.grounding.swaps import WordRange, displaced_by, facts_in, mentions, replaced_in_copy
 from goldgate.checks.grounding.terms import Kind, word_key
 from goldgate.checks.grounding.vocabulary import GERMAN
 from goldgate.phrasing import quote
@@ -42,7 +42,7 @@ def faults_of(claim: str, source: SourceIndex) -> Iterator[str]:
         yield f"claim {quote(claim)} (the source says {quote(opposite)})"
 
 
-def _is_invented(fact: Span, source: SourceIndex) -> bool:
+def _is_invented(fact: WordRange, source: SourceIndex) -> bool:
     first = fact.terms[0]
     if fact.kind is Kind.NUMBER:
         # "There are three ways" counts what the source lists.
@@ -61,7 +61,7 @@ def _is_invented(fact: Span, source: SourceIndex) -> bool:
     )
 
 
-def _stands_in_for_a_name(fact: Span, closest: Sequence[Sentence], source: SourceIndex) -> bool:
+def _stands_in_for_a_name(fact: WordRange, closest: Sequence[Sentence], source: SourceIndex) -> bool:
     """A new word whose capital proves nothing, but which acts like a name and replaces the source's own."""
     first, claim = fact.terms[0], fact.sentence
     if (
@@ -79,7 +79,7 @@ def _stands_in_for_a_name(fact: Span, closest: Sequence[Sentence], source: Sourc
     return bool(acts_like_one and stated - {term.key for term in claim})
 
 
-def _shown(fact: Span, source: SourceIndex) -> str:
+def _shown(fact: WordRange, source: SourceIndex) -> str:
     unit = fact.unit(source.language)
     if unit is None:
         return quote(fact.text, 60)

@@ -15,7 +15,7 @@ _SAME_STATEMENT = 0.7
 """The share of a clause's words that another must hold to be about the same thing."""
 
 
-class Clause(NamedTuple):
+class PolarClause(NamedTuple):
     keys: set[str]
     denied: set[str]
     """The word that each negation bears on."""
@@ -50,7 +50,9 @@ def denied_opposites(claim: Sequence[Word], sentence: Sentence, language: Vocabu
     }
 
 
-def _compare(mine: Clause, theirs: Clause, claimed: set[str], language: Vocabulary) -> tuple[int, bool]:
+def _compare(
+    mine: PolarClause, theirs: PolarClause, claimed: set[str], language: Vocabulary
+) -> tuple[int, bool]:
     """How many words two clauses share, an opposite counting as one, and whether they disagree."""
     shared = mine.keys & theirs.keys
     swapped = product(mine.keys - shared, theirs.keys - claimed) if shared else ()
@@ -66,23 +68,23 @@ def clauses_of(terms: Sequence[Word], language: Vocabulary) -> list[Sequence[Wor
     return [terms[start:end] for start, end in pairwise([0, *starts, len(terms)])]
 
 
-def _statements(sentence: Sentence, claimed: set[str], language: Vocabulary) -> Iterable[Clause]:
+def _statements(sentence: Sentence, claimed: set[str], language: Vocabulary) -> Iterable[PolarClause]:
     """A record is one statement, which denies those of its false fields that the claim names."""
     if not sentence.is_record:
         return _clauses(sentence.terms, language)
     fields = clauses_of(sentence.terms, language)
     denied = {field[-1].key for field in fields if field and field[0].kind is Kind.NEGATION}
-    return [Clause({term.key for term in sentence.terms if term.is_content}, denied & claimed, True)]
+    return [PolarClause({term.key for term in sentence.terms if term.is_content}, denied & claimed, True)]
 
 
-def _clauses(terms: Sequence[Word], language: Vocabulary) -> Iterator[Clause]:
+def _clauses(terms: Sequence[Word], language: Vocabulary) -> Iterator[PolarClause]:
     for clause in clauses_of(terms, language):
         keys = [term.key for term in clause if term.is_content]
         denied = set()
         for place, term in enumerate(clause):
             if term.kind is Kind.NEGATION:
                 denied.update([later.key for later in clause[place:] if later.is_content][:1] or keys[-1:])
-        yield Clause(set(keys), denied, not any(term.text.lower() in language.hedges for term in clause))
+        yield PolarClause(set(keys), denied, not any(term.text.lower() in language.hedges for term in clause))
 
 
 def _opens_clause(terms: Sequence[Word], place: int, language: Vocabulary) -> bool:

@@ -13,7 +13,7 @@ _LONG_COPY = 10
 """This many terms in a row were copied, whatever the rest of the claim does."""
 
 
-class Span(NamedTuple):
+class WordRange(NamedTuple):
     """A number or a whole name, in its sentence."""
 
     sentence: Sequence[Word]
@@ -47,12 +47,14 @@ class Span(NamedTuple):
         return following[0] if self.kind is not Kind.NAME and is_unit else None
 
 
-def facts_in(terms: Sequence[Word]) -> list[Span]:
+def facts_in(terms: Sequence[Word]) -> list[WordRange]:
     numbers = [(place, place + 1) for place, term in enumerate(terms) if term.kind is Kind.NUMBER]
-    return [Span(terms, start, end) for start, end in sorted([*numbers, *name_spans(terms)])]
+    return [WordRange(terms, start, end) for start, end in sorted([*numbers, *name_spans(terms)])]
 
 
-def mentions(fact: Span, source: SourceIndex, rest: Iterable[str]) -> Iterator[tuple[frozenset[str], Span]]:
+def mentions(
+    fact: WordRange, source: SourceIndex, rest: Iterable[str]
+) -> Iterator[tuple[frozenset[str], WordRange]]:
     """Where the source has all of `fact`, and with no other unit; first where it also has `rest`."""
     keys, unit = fact.keys, fact.unit(source.language)
     places = min((source.places.get(key, []) for key in sorted(keys)), key=len)
@@ -68,13 +70,13 @@ def mentions(fact: Span, source: SourceIndex, rest: Iterable[str]) -> Iterator[t
             end = start + 1
             while end < len(sentence.terms) and sentence.terms[end].key in keys - {term.key}:
                 end += 1
-            found = Span(sentence.terms, start, end)
+            found = WordRange(sentence.terms, start, end)
             their_unit = found.unit(source.language)
             if unit is None or their_unit is None or unit.key == their_unit.key:
                 yield sentence.keys, found
 
 
-def shared_context(one: Span, other: Span, exchanged: Container[str] = ()) -> int:
+def shared_context(one: WordRange, other: WordRange, exchanged: Container[str] = ()) -> int:
     """How many of the nearest terms on both sides are the same around the two. `exchanged` keys are alike."""
     sides = zip(one.surroundings(), other.surroundings(), strict=True)
     return sum(_common_run(mine, theirs, exchanged) for mine, theirs in sides)
@@ -89,7 +91,7 @@ def _common_run(one: Iterable[Word], other: Iterable[Word], exchanged: Container
     return count
 
 
-def displaced_by(fact: Span, closest: Sequence[Sentence], source: SourceIndex) -> Span | None:
+def displaced_by(fact: WordRange, closest: Sequence[Sentence], source: SourceIndex) -> WordRange | None:
     """What the source has in the place of `fact`, unless it also has `fact` in as fitting a place."""
     rest = {term.key for term in fact.sentence if term.is_content} - fact.keys
     rivals = [
@@ -116,10 +118,10 @@ def displaced_by(fact: Span, closest: Sequence[Sentence], source: SourceIndex) -
     return rival
 
 
-def replaced_in_copy(claim: Sequence[Word], sentence: Sequence[Word]) -> tuple[Span, Span] | None:
+def replaced_in_copy(claim: Sequence[Word], sentence: Sequence[Word]) -> tuple[WordRange, WordRange] | None:
     """Where the claim repeats a sentence but for a few words: those words, and the sentence's own."""
     head, tail = _common_run(claim, sentence), _common_run(reversed(claim), reversed(sentence))
-    mine, theirs = Span(claim, head, len(claim) - tail), Span(sentence, head, len(sentence) - tail)
+    mine, theirs = WordRange(claim, head, len(claim) - tail), WordRange(sentence, head, len(sentence) - tail)
     if head + tail < _SHORT_COPY or mine.keys & theirs.keys:
         return None
     are_words = all(
@@ -129,7 +131,7 @@ def replaced_in_copy(claim: Sequence[Word], sentence: Sequence[Word]) -> tuple[S
     return (mine, theirs) if are_words else None
 
 
-def _fills_same_slot(fact: Span, rival: Span, source: SourceIndex) -> bool:
+def _fills_same_slot(fact: WordRange, rival: WordRange, source: SourceIndex) -> bool:
     if fact.keys == rival.keys:
         return False
     context = shared_context(fact, rival)
@@ -148,11 +150,11 @@ def _fills_same_slot(fact: Span, rival: Span, source: SourceIndex) -> bool:
     return context >= max(3 if doubtful else 2, min(_SHORT_COPY, (len(fact.sentence) - len(fact.terms)) / 2))
 
 
-def _is_year(span: Span) -> bool:
+def _is_year(span: WordRange) -> bool:
     return len(span.text) == 4 and span.text.isdigit() and span.text[:2] in ("16", "17", "18", "19", "20")
 
 
-def _same_bearer(fact: Span, rival: Span, source: SourceIndex) -> bool:
+def _same_bearer(fact: WordRange, rival: WordRange, source: SourceIndex) -> bool:
     """Whether one shortens the other, or both shorten a name in the source, as Maria and Lopez do."""
     if fact.keys <= rival.keys or rival.keys <= fact.keys:
         return True
@@ -161,13 +163,13 @@ def _same_bearer(fact: Span, rival: Span, source: SourceIndex) -> bool:
     return any(both <= name.keys for place in places for name in facts_in(source.sentences[place].terms))
 
 
-def _nearby_keys(fact: Span) -> set[str]:
+def _nearby_keys(fact: WordRange) -> set[str]:
     before = [term.key for term in fact.sentence[: fact.start] if term.is_content]
     after = [term.key for term in fact.sentence[fact.end :] if term.is_content]
     return {*before[-3:], *after[:3]} - fact.keys
 
 
-def _listed_together(one: Span, other: Span) -> bool:
+def _listed_together(one: WordRange, other: WordRange) -> bool:
     """The order of "Alice, Bob and Carol" says nothing."""
     if one.sentence is not other.sentence or max(one.start, other.start) < min(one.end, other.end):
         return False

@@ -21,7 +21,7 @@ from goldgate.hub.web.parameters import API, Paging, ProjectName, RunId
 from goldgate.hub.web.routing import RouteGroup
 from goldgate.leaderboard.arena import ArenaCopy, ArenaView, arena_view, check_arena
 from goldgate.leaderboard.boards import Board, Leaderboards, Listing, ProjectBoards, board_of, in_order
-from goldgate.leaderboard.entries import BoardEntry, CaseOutcome, Scoring
+from goldgate.leaderboard.entries import BoardEntry, CaseOutcome, ScoredSubmission
 from goldgate.leaderboard.evidence_files import read_arena, read_boards
 from goldgate.leaderboard.rescoring import score_submission, suite_hash_of
 from goldgate.leaderboard.submission import Submission
@@ -294,7 +294,7 @@ def _add_board(database: Database, connection: Connection, project: str, copy: S
     connection.execute(database.insert(boards).values(project=project, **row).on_conflict_do_nothing())
 
 
-def _add_entry(connection: Connection, project: str, listing: Listing, scoring: Scoring) -> None:
+def _add_entry(connection: Connection, project: str, listing: Listing, scoring: ScoredSubmission) -> None:
     connection.execute(
         insert(board_entries).values(
             project=project,

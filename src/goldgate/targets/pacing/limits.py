@@ -89,7 +89,7 @@ _ENOUGH = 10
 _LONG_WAIT_S = 2.5
 
 
-class RateLimit:
+class ProviderLimit:
     """The calls taken from the end of one wait to the end of another give the rate that a quota allows.
 
     Calls then start at that rate, and faster the longer none is refused.

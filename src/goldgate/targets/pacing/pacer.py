@@ -10,7 +10,7 @@ from goldgate.config import MOST_CONCURRENCY, RunSettings
 from goldgate.records.results import Error
 from goldgate.targets.base import TargetError
 from goldgate.targets.pacing.admission import LONGEST_WAIT_S, Account, Ending, PacedCall
-from goldgate.targets.pacing.limits import ConcurrencyLimit, RateLimit
+from goldgate.targets.pacing.limits import ConcurrencyLimit, ProviderLimit
 from goldgate.targets.pacing.quota import Quota
 
 _WORTH_TELLING_S = 10.0
@@ -55,7 +55,7 @@ class Pacer:
         self._has_refused = has_refused
         self._tell = tell
         self._concurrency = ConcurrencyLimit(ceiling, account.is_provider)
-        self._rate = RateLimit()
+        self._rate = ProviderLimit()
         # Out of order, so that a run of cases that are always refused does not look like a spent quota.
         self._shuffles = account.is_provider and ceiling == MOST_CONCURRENCY
         self._waiting: list[tuple[float, int, PacedCall, asyncio.Future[None]]] = []
