@@ -229,23 +229,21 @@ class CheckResult(msgspec.Struct, frozen=True):
 def check(
     answer: Any,
     kind: str | Mapping[str, Any] | Callable[..., Any],
-    /,
     expected: Any = msgspec.UNSET,
     *,
     input: Any = None,
     root: StrPath | None = None,
-    **settings: Any,
 ) -> CheckResult:
     """Applies one check to one answer, as a run would: `assert goldgate.check(answer, "number", 42)`.
 
-    `answer` is whatever a target function may return. `kind` may be a whole check, as a suite has it.
+    `answer` is a text, a JSON value or a Response. For other settings, `kind` is the whole check.
     Raises InputError for a bad check, and InconclusiveError where it cannot decide. Records nothing.
     """
     from goldgate.workflows.check import grade_one
 
     if callable(kind):
         kind = {"kind": "python", "expected": kind}
-    spec = {**(kind if isinstance(kind, Mapping) else {"kind": kind}), **settings}
+    spec = dict(kind) if isinstance(kind, Mapping) else {"kind": kind}
     spec |= {} if expected is msgspec.UNSET else {"expected": expected}
     known_secrets.cache_clear()
     return CheckResult(*run_blocking(grade_one(answer, spec, input, _config_at(root))))

@@ -62,6 +62,13 @@ def test_a_misspelt_filter_is_not_an_empty_list(failed):
         printed("show", "--check", "numbr")
 
 
+def test_a_description_goes_with_its_case(failed, project):
+    again = goldgate.run(CASES, lambda _: "yes 5")
+    for arguments in (["show", "--id", "c2"], ["compare", failed.run_id, again.run_id]):
+        assert f"{MARKUP} 2" in project.run(*arguments).out
+    assert "&lt;/script&gt; 2" in project.run(*arguments, "--format", "html").out
+
+
 def test_the_html_report_filters_with_no_script(failed):
     with chromium() as browser:
         page = browser.new_page()
@@ -111,7 +118,7 @@ def test_in_a_notebook_text_stays_text(failed):
 
 def test_a_check_on_its_own(project, monkeypatch):
     monkeypatch.chdir(project.root)
-    assert goldgate.check("About 41.9.", "number", 42, tolerance=0.5)
+    assert goldgate.check("About 41.9.", {"kind": "number", "expected": 42, "tolerance": 0.5})
     assert goldgate.check(
         Response(tool_calls=(ToolCall("find"),)), {"kind": "tool-calls", "expected": ["find"]}
     )

@@ -46,7 +46,9 @@ def side_by_side(case_id: str, columns: Sequence[Column], ignored: IgnoredFields
         if cells and shown[0] and result and (not (ignored and ignored.paths) or _calls_differ(cell)):
             cell = msgspec.structs.replace(cell, parting=parting(shown[0], result))
         cells.append(cell)
-    return CaseSides(case_id, _asked([result for result in reversed(shown) if result]), tuple(cells))
+    newest_first = [result for result in reversed(shown) if result]
+    description = newest_first[0].description if newest_first else None
+    return CaseSides(case_id, _asked(newest_first), tuple(cells), description)
 
 
 def _repeats_to_show(found: Sequence[Sequence[Result]], ignored: IgnoredFields | None) -> list[Result | None]:

@@ -104,10 +104,11 @@ class AnswerCell(Struct, frozen=True, kw_only=True):
         return [edit for edit in self.edits if not (shifted and edit.path.startswith("tool_calls["))]
 
 
-class CaseSides(Struct, frozen=True):
+class CaseSides(Struct, frozen=True, omit_defaults=True):
     id: str
     input: str
     cells: tuple[AnswerCell, ...]
+    description: str | None = None
 
 
 class CaseGroup(Struct, frozen=True):

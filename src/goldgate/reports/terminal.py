@@ -109,7 +109,8 @@ def _case_rows(cases: CaseList) -> Iterator[tuple[str, str, str]]:
 
 
 def sides_lines(case: CaseSides, colour: bool = False) -> Iterator[str]:
-    yield f"{one_line(shorten(case.id, 80))}  {one_line(shorten(case.input, 120))}"
+    about = f" ({one_line(shorten(case.description, 120))})" if case.description else ""
+    yield f"{one_line(shorten(case.id, 80))}{about}  {one_line(shorten(case.input, 120))}"
     heads = columns([(cell.label, _standing(cell), "|") for cell in case.cells], indent="  ")
     for head, cell in zip(heads, case.cells, strict=True):
         first, *rest = _cell_lines(cell, case.cells[0].label, colour)
