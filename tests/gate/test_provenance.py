@@ -68,6 +68,19 @@ def test_with_no_configured_target_the_baselines_is_the_product(team):
     assert team.gates() == DOUBT
 
 
+def test_a_function_given_other_arguments_is_not_the_baselines_target(project):
+    def run(*words):
+        return project.run("run", "s.jsonl", "--python", "bot:answer", "--revision", "r", *words).code
+
+    project.write("s.jsonl", yes_cases(2))
+    project.write("bot.py", "def answer(text, mock=False):\n    return 'yes'\n")
+    assert run() == project.run("promote").code == 0
+    project.write("bot.py", "def answer(text, mock=False):\n    return 'yes' if mock else 'no'\n")
+    assert (run(), run("--arg", "mock=true")) == (1, 0)
+    gated = project.run("gate", "--revision", "r")
+    assert (gated.code, "bot:answer with mock=true" in " ".join(gated.out.split())) == (1, True)
+
+
 def test_git_failing_is_not_outside_git(team):
     with team.without_git():
         assert "git failed" in " ".join(team.run().caveats)

@@ -152,7 +152,8 @@ def _judged(
     if loosened := provenance.loosening(run.header, question.policy):
         caveats.append(loosened)
     if aside := history.set_aside:
-        text = f"A newer run of {name} on {aside.target.name} is not of the product, and decides nothing."
+        other = provenance.described(aside.target)
+        text = f"A newer run of {name} on {other} is not of the product, and decides nothing."
         caveats.append(Caveat("run_set_aside", text))
     if earlier:
         failed = [one.header.id for one in earlier if judged_causes([one], "gate")[0][0].decision == "fail"]

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from goldgate.analysis import provenance
 from goldgate.analysis.assessment import assess
 from goldgate.analysis.comparison import compare
-from goldgate.analysis.provenance import GateQuestion
+from goldgate.analysis.provenance import GateQuestion, described
 from goldgate.analysis.scoring import scored_alike
 from goldgate.analysis.tally import Summary
 from goldgate.phrasing import listed, points
@@ -57,7 +57,7 @@ def why_weaker(summary: Summary, baseline: Baseline | None, question: GateQuesti
         return Obstacle("weaker", f"{stopped} (a run with --repeats {FULL_REPEATS} has them)")
     if provenance.is_of_product(header, question) is False:
         expected = provenance.product_name(header.suite, question)
-        return Obstacle("weaker", f"it ran on {header.target.name}, but {expected}")
+        return Obstacle("weaker", f"it ran on {described(header.target)}, but {expected}")
     if failed := assess(summary, None, question.policy, question.now.date()).critical_failures:
         return Obstacle("weaker", f"it failed critical cases ({listed(failed)})")
     baseline, scoring = scored_alike(summary, baseline)

@@ -17,6 +17,7 @@ from goldgate.analysis.tally import Summary, Tally
 from goldgate.analysis.verdict import Cause, Caveat, State, by_gravity
 from goldgate.phrasing import counted, listed, points
 from goldgate.records.policy import Policy, SuitePolicy
+from goldgate.records.responses import as_text
 from goldgate.records.results import Result, Scored
 from goldgate.records.runs import RUN_SCHEMAS, RunFooter, RunHeader, TargetInfo
 
@@ -75,13 +76,29 @@ def configured_name(header: RunHeader) -> str | None:
 
 def target_key(header: RunHeader) -> str:
     """Runs of one suite that share it stand alike towards any product."""
-    name = configured_name(header)
-    return f"target {name}" if name else f"{header.target.kind} {_plain_name(header.target)}"
+    name, target = configured_name(header), header.target
+    return f"target {name}" if name else " ".join((target.kind, _plain_name(target), *_arguments(target)))
 
 
 def _plain_name(target: TargetInfo) -> str:
     """app/bot.py:answer is app.bot:answer."""
     return target.name.replace(".py:", ":").replace("/", ".") if target.kind == "python" else target.name
+
+
+def _identity(target: TargetInfo) -> tuple[object, ...]:
+    """Other arguments make another product of one function, as `--arg mock=true` would."""
+    return target.kind, _plain_name(target), _arguments(target)
+
+
+def _arguments(target: TargetInfo) -> list[str]:
+    given = target.settings.get("args") if target.kind == "python" else None
+    return (
+        sorted(f"{key}={as_text(value)}" for key, value in given.items()) if isinstance(given, dict) else []
+    )
+
+
+def described(target: TargetInfo) -> str:
+    return " with ".join(filter(None, (target.name, ", ".join(_arguments(target)))))
 
 
 def _configured_target(suite: str, policy: Policy) -> str | None:
@@ -104,14 +121,14 @@ def is_of_product(header: RunHeader, question: GateQuestion) -> bool | None:
         return False
     measured = question.baseline_targets.get(suite)
     if measured and (measured.kind != "model" or question.declared_gating(suite)):
-        return (target.kind, _plain_name(target)) == (measured.kind, _plain_name(measured))
+        return _identity(target) == _identity(measured)
     return False if can_tell and not is_external and target.kind != "model" else None
 
 
 def product_name(suite: str, question: GateQuestion) -> str:
     configured, measured = _configured_target(suite, question.policy), question.baseline_targets.get(suite)
     if measured and not (configured and suite in question.policy.suites):
-        return f"its baseline is of {measured.name}"
+        return f"its baseline is of {described(measured)}"
     return f"its target is {configured}"
 
 
@@ -204,7 +221,7 @@ def doubts(run: Assessment, question: GateQuestion, calls: int) -> Iterator[Doub
     header = run.header
     name = header.suite
     if is_of_product(header, question) is False:
-        finding = f"{name} was run only on {header.target.name}, but {product_name(name, question)}"
+        finding = f"{name} was run only on {described(header.target)}, but {product_name(name, question)}"
         yield Doubt("other_target", "no run", finding, "run that, or name this one with `gate --target`")
     if edited := question.edited.get(name):
         finding = f"{name} was run before a change to files that git does not track: {listed(edited, 5)}"
