@@ -78,7 +78,13 @@ def test_matching_finds_as_many_calls_as_a_full_search(wanted, made, ordered):
 
 @pytest.mark.parametrize(
     ("arguments", "passes"),
-    [({"force": True, "id": 1}, False), ({"force": False}, True), ('{"force": tr', False)],
+    [
+        ({"force": True, "id": 1}, False),
+        ({"force": False}, True),
+        ({"force": "true"}, False),
+        ({"force": "false"}, True),
+        ('{"force": tr', False),
+    ],
 )
 def test_a_tool_may_be_forbidden_with_certain_arguments(arguments, passes):
     ban = [{"name": "delete", "arguments": {"force": True}}]

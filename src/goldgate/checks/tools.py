@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, Literal
 
 from goldgate.checks.base import Check, CheckError, Context, Finding
@@ -141,9 +142,22 @@ def _fits(wanted: ToolCall, call: ToolCall, subset: bool) -> bool:
 
 def _may_be(forbidden: ToolCall, call: ToolCall) -> bool:
     """Arguments that are not JSON cannot be shown to be harmless."""
-    return _fits(forbidden, call, subset=True) or (
-        forbidden.name == call.name and isinstance(call.arguments, str)
-    )
+    if forbidden.name != call.name:
+        return False
+    ban, made = (ToolCall(one.name, _unquoted(one.arguments)) for one in (forbidden, call))
+    return isinstance(call.arguments, str) or _fits(ban, made, subset=True)
+
+
+def _unquoted(value: Any) -> Any:
+    """Models write "true" and "100" for true and 100, and frameworks convert them before the tool runs."""
+    if isinstance(value, dict):
+        return {key: _unquoted(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_unquoted, value))
+    if isinstance(value, str) and value != "null":
+        with suppress(ValueError, RecursionError):
+            return parse_setting(value)
+    return value
 
 
 def _can_compare(forbidden: ToolCall, call: ToolCall) -> bool:
