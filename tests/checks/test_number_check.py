@@ -216,3 +216,9 @@ def test_the_final_number_of_any_text_is_one_of_its_numbers(text, decimal_comma)
     last = final_number(text, decimal_comma=decimal_comma)
     values = [reading.value for reading in read_numbers(text, decimal_comma=decimal_comma)]
     assert last is None or last.value in values
+
+
+@pytest.mark.parametrize("answer", ["See https://example.com/12", "I could not find it [12]."])
+def test_a_link_or_citation_is_no_result_even_when_there_is_no_other(answer):
+    assert score("number", answer, expected=12) == 0
+    assert score("number", f"It is 12. {answer}", expected=12) == 1

@@ -46,9 +46,8 @@ class Number(Check, frozen=True, kw_only=True):
     def evaluate(self, response: Response, context: Context) -> Finding:
         reading = final_number(response.text, decimal_comma=self.decimal_comma, fits=self._fits)
         if reading is None:
-            found = (
-                "no number" if not read_numbers(response.text) else "only part of an expression at the end"
-            )
+            has_any = any(not number.is_reference for number in read_numbers(response.text))
+            found = "only part of an expression at the end" if has_any else "no number"
             return Finding(0.0, f"found {found} in {quote(response.text)}")
         low, high = self.bounds()
         values = [_in_units(reading, self._places, self.percent)]

@@ -17,6 +17,8 @@ class ParsedNumber(NamedTuple):
     """As written, with its sign, currency and percent sign, but without LaTeX."""
     in_name: bool = False
     """Part of a name, unit, link or citation mark, such as CO2, COVID-19, m^2 or [1]."""
+    is_reference: bool = False
+    """In a link or a citation mark, and so never a result."""
     is_percent: bool = False
     is_scaled: bool = False
     """Written with its scale, as in 1.2M."""
@@ -120,7 +122,7 @@ def read_numbers(text: str, *, decimal_comma: bool = False) -> list[ParsedNumber
     marks = [*_LINK.finditer(text), *filter(_is_citation, _CITATION.finditer(text))]
     marked = {place for mark in marks for place in range(*mark.span())}
     return [
-        reading._replace(in_name=True) if found.start() in marked else reading
+        reading._replace(in_name=True, is_reference=True) if found.start() in marked else reading
         for found in _NUMBER.finditer(text)
         for reading in _readings(found, decimal_comma)
     ]
@@ -143,6 +145,7 @@ def final_number(
     fallback = None
     for sentence in reversed(sentences + declaring):
         numbers = read_numbers(_WORKINGS.sub("", sentence), decimal_comma=decimal_comma)
+        numbers = [number for number in numbers if not number.is_reference]
         own = [number for number in numbers if not (number.in_name or number.is_aside)]
         fitting = [number for number in own if fits(number) and not number.in_expression]
         results = [number for number in own if not number.is_year]
