@@ -82,7 +82,7 @@ def answer(project, **answers):
 
 
 def test_a_run_leads_with_its_causes_and_each_lists_its_cases(project, served):
-    answer(project, a="no", b="no", c="no", d="yes")
+    answer(project, a="<لا> no", b="no", c="no", d="yes")
     shop = served()
     (run,) = shop.ok("GET", "runs")
     text = read(shop, f"runs/{run['id']}")
@@ -100,6 +100,7 @@ def test_a_run_leads_with_its_causes_and_each_lists_its_cases(project, served):
     assert case_ids(read(shop, f"runs/{run['id']}", tag="pay")) == ["a", "c", "d"]
     both = read(shop, f"runs/{run['id']}", tag="pay", check="regex")
     assert [line[0] for line in follow(shop, both, "Export CSV").splitlines()[1:2]] == ["c"]
+    assert "<bdi>&lt;لا&gt; no</bdi>" in text
     assert "Pays &lt;b&gt;twice" in text
     assert "Pays &lt;b&gt;twice" in read(shop, "case", suite="support", id="a")
 
@@ -130,6 +131,7 @@ def test_promotions_made_while_the_hub_was_off_are_all_in_its_history(project, s
         shop = served()
         history = shop.ok("GET", "promotions")
         assert [(one["score"], one["current"]) for one in history] == [(0.8, True), (0.6, False)]
+    assert "Pays &lt;b&gt;twice" in read(shop, "compare", run=[one["run_id"] for one in history], show="same")
 
 
 def test_a_cases_chart_leaves_out_runs_that_are_not_the_products(hub, shop):

@@ -1,5 +1,6 @@
 """A document as one HTML file with no script and no outside asset."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING
 
@@ -10,6 +11,9 @@ from goldgate.reports.transcript_view import transcript_views, view_of
 
 if TYPE_CHECKING:
     from jinja2 import Environment
+    from markupsafe import Markup
+
+_QUOTED = re.compile(r'"((?:[^"\\]|\\.)*)"')
 
 
 def render(document: Document) -> Iterator[str]:
@@ -30,6 +34,17 @@ def render_for_notebook(document: Document) -> str:
     return environment().get_template("notebook.html").render(document=document, sections=document.sections)
 
 
+def _isolate_quotes(reason: str) -> "Markup":
+    """Right-to-left text keeps its order when an English sentence quotes it."""
+    from markupsafe import Markup
+
+    def quoted(text: str) -> str:
+        return f'"{text}"' if text.isascii() else Markup('"<bdi>%s</bdi>"') % text
+
+    parts = _QUOTED.split(printable(reason))
+    return Markup().join(quoted(part) if n % 2 else part for n, part in enumerate(parts))
+
+
 def environment() -> "Environment":
     """For the templates in reports/templates. Every value is escaped and made printable."""
     from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -43,6 +58,7 @@ def environment() -> "Environment":
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
     made.filters.update(points=points, dollars=dollars, text=lambda value: shorten(as_text(value), 20_000))
+    made.filters["isolate_quotes"] = _isolate_quotes
     made.globals.update(transcript_views=transcript_views, view_of=view_of)
     made.tests["block"] = lambda block, name: type(block).__name__ == name
     return made
