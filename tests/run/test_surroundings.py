@@ -79,7 +79,9 @@ def test_a_read_only_folder_is_explained(project):
     finished = run_with_hook(
         project,
         "import errno, os\n"
-        "def refuse(path, *_): raise OSError(errno.EROFS, 'Read-only file system', str(path))\n"
+        "def refuse(path, *more, mkdir=os.mkdir):\n"
+        "    if '.goldgate' not in str(path): return mkdir(path, *more)\n"
+        "    raise OSError(errno.EROFS, 'Read-only file system', str(path))\n"
         "os.mkdir = refuse",
     )
     assert (finished.code, "Make it a writable folder or a link to one" in finished.err) == (2, True)
