@@ -7,16 +7,19 @@ import sys
 import time
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
+from types import SimpleNamespace
 
 import pytest
 
 import goldgate
+from goldgate.analysis.provenance import target_key
 from goldgate.checks.source_hash import check_code
 from goldgate.config import load_config
 from goldgate.hub.db.database import open_database
 from goldgate.hub.evidence.build import evidence_for
 from goldgate.hub.local import OPERATOR, FolderWatch
 from goldgate.hub.settings import Hub
+from goldgate.records.runs import TargetInfo
 from goldgate.suites.loader import suite_from_rows
 from goldgate.workflows.merge import merge
 from tests.support.suites import yes_cases
@@ -79,6 +82,14 @@ def test_a_function_given_other_arguments_is_not_the_baselines_target(project):
     assert (run(), run("--arg", "mock=true")) == (1, 0)
     gated = project.run("gate", "--revision", "r")
     assert (gated.code, "bot:answer with mock=true" in " ".join(gated.out.split())) == (1, True)
+
+
+def test_a_model_on_another_host_is_another_target_but_not_on_another_port():
+    def key(address):
+        target = TargetInfo("model", "openai:m", {"base_url": address})
+        return target_key(SimpleNamespace(target=target, target_name=None, target_arguments=()))
+
+    assert key("https://models.example/v1") != key("http://localhost:81/v1") == key("http://localhost:82/v1")
 
 
 def test_git_failing_is_not_outside_git(team):

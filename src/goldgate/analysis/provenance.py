@@ -7,6 +7,7 @@ caveat, and inconclusive under `--strict`.
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple
+from urllib.parse import urlsplit
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -91,6 +92,9 @@ def _identity(target: TargetInfo) -> tuple[object, ...]:
 
 
 def _arguments(target: TargetInfo) -> list[str]:
+    if target.kind == "model" and (address := target.settings.get("base_url")):
+        # Not the port, which a server that CI starts may choose anew each time.
+        return [f"host={urlsplit(str(address)).hostname}"]
     given = target.settings.get("args") if target.kind == "python" else None
     return (
         sorted(f"{key}={as_text(value)}" for key, value in given.items()) if isinstance(given, dict) else []
