@@ -8,7 +8,8 @@ import pytest
 import goldgate
 from goldgate.config import load_config
 from goldgate.errors import LoadError
-from goldgate.suites.loader import load_suite
+from goldgate.suites.loader import load_suite, suite_from_rows
+from goldgate.workflows.record import read_inputs
 from tests.support import needs
 
 Q, A = "Where do you ship?", "Europe"
@@ -141,3 +142,53 @@ def test_record_keeps_other_columns_and_drafts_complaints(project):
     assert draft["draft"] and "expected" not in draft
     project.write("s.jsonl", [draft | {"draft": False, "kind": "contains", "expected": "hello"}])
     assert "reference" in project.run("audit", "s.jsonl").out
+
+
+def test_a_placeholder_is_filled_in_a_list_in_a_text_and_by_its_mapped_column(tmp_path):
+    checks = [
+        {"kind": "excludes", "expected": ["{{source}}", "sorry"]},
+        {"kind": "contains", "expected": "in {{answer}}"},
+    ]
+    case, _ = load(tmp_path, "a.csv", FAQ, columns=MAPPED, checks=checks)
+    assert [check.expected for check in case.checks] == [["site", "sorry"], "in Europe"]
+    with pytest.raises(LoadError, match='has no "rival"'):
+        load(tmp_path, "a.csv", FAQ, columns=MAPPED, checks=[{"kind": "excludes", "expected": ["{{rival}}"]}])
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "proposal"),
+    [
+        ("a.jsonl", {"input": Q, "expected_output": A}, "expected=expected_output"),
+        ("a.jsonl", {"instruction": Q, "input": "", "output": A}, "input=instruction"),
+        ("a.csv", "inputs,outputs\n{'question': 'Hi'},{'answer': 'Ho'}\n", "input=inputs.question"),
+    ],
+)
+def test_a_mapping_is_proposed_beside_checks_for_all_rows(tmp_path, name, content, proposal):
+    with pytest.raises(LoadError, match=proposal):
+        load(tmp_path, name, content, checks=[{"kind": "contains"}])
+
+
+def test_odd_cells_beside_the_mapped_ones_do_not_crash(tmp_path):
+    [case] = load(tmp_path, "a.csv", "question,answer,scores\nHi,Ho,[NaN]\n", columns=MAPPED)
+    assert case.metadata == {"scores": "[NaN]"}
+    with pytest.raises(LoadError, match="vars"):
+        row = {"question": Q, "answer": A, "vars": "x"}
+        load(tmp_path, "a.jsonl", row, columns=MAPPED | {"vars.q": "question"})
+
+
+def test_a_data_frame_keeps_its_named_index_and_may_not_repeat_a_column():
+    needs.module("pandas")
+    import pandas
+
+    frame = pandas.DataFrame([["ship", Q, A]], columns=["id", "input", "expected"])
+    assert [case.id for case in suite_from_rows("a", frame.set_index("id"))] == ["ship"]
+    with pytest.raises(LoadError, match='two columns are named "expected"'):
+        suite_from_rows("a", frame.rename(columns={"id": "expected"}))
+
+
+def test_record_keeps_a_tables_vars_and_never_sends_its_metadata_as_the_input(tmp_path):
+    (path := tmp_path / "a.csv").write_text("input,vars.plan,ticket\nHi,pro,1\n,,2\n")
+    assert read_inputs(str(path), b"") == [
+        {"id": "case-1", "input": "Hi", "vars": {"plan": "pro"}, "metadata": {"ticket": "1"}},
+        {"id": "case-2", "metadata": {"ticket": "2"}},
+    ]

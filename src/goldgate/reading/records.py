@@ -8,13 +8,14 @@ from typing import Any, BinaryIO
 import msgspec
 
 from goldgate.errors import LoadError, Problem
+from goldgate.phrasing import quote
 from goldgate.reading.entries import Entry, row_or_problem
 
 
 def python_entries(name: str, rows: Any) -> Iterator[Entry]:
     """A blank cell is left out, as it is of a table's row."""
     is_frame = hasattr(rows, "columns") and hasattr(rows, "itertuples")
-    for number, row in enumerate(rows.to_dict("records") if is_frame else rows, 1):
+    for number, row in enumerate(_frame_rows(name, rows) if is_frame else rows, 1):
         if isinstance(row, Mapping):
             row = {
                 key: cell for key, cell in row.items() if not (_is_blank(cell) or (is_frame and cell is None))
@@ -42,6 +43,14 @@ def parquet_entries(file: BinaryIO, name: str) -> Iterator[Entry]:
         {k: v for k, v in row.items() if v is not None and not k.startswith("__index_level_")} for row in rows
     )
     return python_entries(name, kept)
+
+
+def _frame_rows(name: str, frame: Any) -> Any:
+    """An index with a name is a column, as after `set_index("id")`."""
+    if twice := frame.columns[frame.columns.duplicated()].tolist():
+        raise LoadError([Problem(name, None, f"two columns are named {quote(twice[0])}. Keep one.")])
+    named = [level for level in frame.index.names if level is not None and level not in frame.columns]
+    return (frame.reset_index(named) if named else frame).to_dict("records")
 
 
 def _is_blank(cell: Any) -> bool:

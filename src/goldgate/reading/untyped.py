@@ -97,7 +97,7 @@ def structure_in(cell: str) -> Any:
         return None
 
 
-def _python_structure_in(cell: str) -> Any:
+def python_structure_in(cell: str) -> Any:
     """A list, tuple, set or dict as Python prints it, which is how pandas saves one. Or None."""
     # Python would join the texts of ['a' 'b'], which is how NumPy prints an array.
     if not cell.startswith(("[", "(", "{")) or re.search(r"""['"]\s+['"]""", cell):
@@ -142,7 +142,7 @@ class FieldReader:
             return None
         if isinstance(value, CellText) and forms & {"list", "object"}:
             if (structure := structure_in(value)) is None:
-                structure = _python_structure_in(value)
+                structure = python_structure_in(value)
             if structure is not None and ("text" not in forms or _fits(structure, wanted)):
                 return structure
             if "text" not in forms and value.lstrip().startswith(("[", "{")):

@@ -3,7 +3,8 @@
 import re
 import shlex
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import msgspec
@@ -11,8 +12,10 @@ import msgspec
 from goldgate.errors import did_you_mean
 from goldgate.json_paths import MISSING, lookup, parse_path
 from goldgate.phrasing import listed, quote
+from goldgate.reading.strict_json import RefusedValueError
 from goldgate.reading.tables import JSON_COLUMN, column_name
-from goldgate.reading.untyped import CellText, settled, structure_in
+from goldgate.reading.untyped import CellText, as_typed, python_structure_in, settled, structure_in
+from goldgate.records.cases import SuiteLayout
 from goldgate.records.hashes import content_hash
 from goldgate.records.responses import as_text
 from goldgate.suites.cases import CASE_KEYS
@@ -87,7 +90,7 @@ class ColumnMapping:
         case: Row = {}
         for key, value in rest.items():
             group, _, name = key.partition(".")
-            if key == "metadata" and isinstance(inner := _structure(value), dict):
+            if key == "metadata" and isinstance(inner := _nested(value), dict):
                 case.setdefault("metadata", {}).update(inner)
             elif self._is_table and name and group in _GROUPS:
                 case.setdefault(group, {})[name] = value
@@ -97,7 +100,10 @@ class ColumnMapping:
                 case.setdefault("metadata", {})[key] = _structure(value)
         for field, value in mapped.items():
             group, _, name = field.partition(".")
-            case.update({group: case.get(group, {}) | {name: value}} if name else {field: value})
+            if not name:
+                case[field] = value
+            elif isinstance(held := _nested(case.get(group) or {}), dict):  # Else the case is refused for it.
+                case[group] = held | {name: value}
         return case
 
     def faults(self) -> Iterator[str]:
@@ -111,12 +117,15 @@ class ColumnMapping:
 class SharedChecks:
     """Checks for every case. One that cannot do without `expected` takes each case's own."""
 
-    def __init__(self, specs: Sequence[Any], allowed_kinds: Collection[str] | None) -> None:
+    def __init__(self, layout: SuiteLayout, allowed_kinds: Collection[str] | None) -> None:
+        self._mapped = {
+            column_name(path): field for field, path in layout.columns.items() if path not in _FIELDS
+        }
         self._specs = []
-        for spec in specs:
+        for spec in layout.checks:
             if not isinstance(spec, dict):
                 raise CaseError('each of a suite\'s "checks" is an object, such as {"kind": "contains"}.')
-            fixed = {key: value for key, value in spec.items() if not _placeholder(value)}
+            fixed = {key: value for key, value in spec.items() if not _PLACEHOLDER.search(_plain(value))}
             try:
                 build_check(settled(fixed), allowed_kinds)
             except CaseError as error:
@@ -127,11 +136,13 @@ class SharedChecks:
 
     def take(self, row: Row) -> list[Row]:
         """The checks for one case. Its `expected`, if they used it, is no longer a check of its own."""
-        checks, used = [], set[str]()
-        for spec in self._specs:
-            names = {key: name for key, value in spec.items() if (name := _placeholder(value))}
-            checks.append(spec | {key: _filled(row, name, spec) for key, name in names.items()})
-            used.update(names.values())
+        used = set[str]()
+
+        def cell(name: str, spec: Row) -> Any:
+            used.add(field := self._mapped.get(column_name(name), name))
+            return _value_named(row, field, spec)
+
+        checks = [_filled(spec, partial(cell, spec=spec)) for spec in self._specs]
         if "expected" in used and row.get("kind") is None:
             row.pop("expected", None)
         return checks
@@ -155,7 +166,8 @@ def proposed_mapping(row: Row, table_columns: Sequence[str], has_checks: bool) -
     own = _own_keys(row)
     foreign = [key for key in row if key not in own and key.partition(".")[0] not in _GROUPS]
     guesses = {field: path for field in _USUAL_NAMES if (path := _guess(row, field))}
-    is_whole = own & row.keys() & set(_ASKED) and (has_checks or row.keys() & {"expected", "kind", "checks"})
+    is_checked = row.keys() & {"expected", "kind", "checks"} or (has_checks and "expected" not in guesses)
+    is_whole = own & row.keys() & set(_ASKED) and is_checked
     is_slip = len(foreign) == 1 and did_you_mean(foreign[0], _FIELDS) and foreign[0] not in guesses.values()
     if not foreign or is_slip or (is_whole and len(foreign) < 3):
         return None
@@ -175,11 +187,11 @@ def _keys(table_columns: Sequence[str]) -> list[str]:
 
 def _guess(row: Row, field: str) -> str | None:
     """By name, also where it is nested or has a prefix, as in LangSmith's input_question."""
-    by_name = {re.sub("[^a-z]", "", key.lower()): key for key in row if row[key] is not None}
+    by_name = {re.sub("[^a-z]", "", key.lower()): key for key in row if row[key] not in (None, "")}
     for name in _USUAL_NAMES[field]:
         prefixed = (f"{prefix}{name}" for prefix in ("", "input", "inputs", "output", "outputs"))
         if key := next((by_name[one] for one in prefixed if one in by_name), None):
-            value = _structure(row[key])
+            value = _nested(row[key])
             if isinstance(value, dict) and (
                 inner := _guess(value, field) or (len(value) == 1 and min(value))
             ):
@@ -204,19 +216,36 @@ def _cell(row: Row, path: str, is_table: bool) -> tuple[str, Any]:
             return name, row[name]
     first = (parse_path(path) or ("",))[0]
     column = column_name(first) if is_table else first
-    return column, lookup({first: _structure(row.get(column, MISSING))}, path)
+    return column, lookup({first: _nested(row.get(column, MISSING))}, path)
 
 
 def _structure(value: Any) -> Any:
-    return (structure_in(value) or value) if isinstance(value, CellText) else value
+    try:
+        return (structure_in(value) or value) if isinstance(value, CellText) else value
+    except RefusedValueError:
+        return value
 
 
-def _placeholder(value: Any) -> str | None:
-    found = _PLACEHOLDER.fullmatch(value) if isinstance(value, str) else None
-    return found[1] if found else None
+def _nested(value: Any) -> Any:
+    """A cell that is looked into may also be as pandas saves a dict or a list."""
+    value = _structure(value)
+    return (python_structure_in(value) or value) if isinstance(value, CellText) else value
 
 
-def _filled(row: Row, name: str, spec: Row) -> Any:
+def _filled(value: Any, cell: Callable[[str], Any]) -> Any:
+    """At any depth, since a placeholder left standing is a text that `excludes` would never find."""
+    if isinstance(value, dict):
+        return {key: _filled(item, cell) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_filled(item, cell) for item in value]
+    if not isinstance(value, str) or not _PLACEHOLDER.search(value):
+        return value
+    if whole := _PLACEHOLDER.fullmatch(value):
+        return cell(whole[1])
+    return _PLACEHOLDER.sub(lambda found: as_text(as_typed(cell(found[1]))), value)
+
+
+def _value_named(row: Row, name: str, spec: Row) -> Any:
     groups = (row, *(row[group] for group in _GROUPS if isinstance(row.get(group), dict)))
     for values in (*groups, {key.partition(".")[2]: value for key, value in row.items()}):
         if (value := _cell(values, name, True)[1]) is not MISSING and value is not None:

@@ -144,7 +144,7 @@ class _Loading:
         from goldgate.suites.untyped_cases import UntypedCases
 
         untyped = UntypedCases(contents, self._builder.allowed_kinds) if contents.has_untyped else None
-        shared = data_sets.SharedChecks(layout.checks, self._builder.allowed_kinds)
+        shared = data_sets.SharedChecks(layout, self._builder.allowed_kinds)
         for line, values in self._rows(entries, contents, layout):
             try:
                 self._add(values, shared, untyped)

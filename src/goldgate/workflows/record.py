@@ -40,9 +40,11 @@ def read_inputs(source: str, data: bytes, columns: dict[str, str] | None = None)
         values = _values(decode(data, name_of(source)), name_of(source), suffix)
     if not values:
         raise InputError(f"{name_of(source)}: holds no inputs. Write one a line.")
-    if columns:
-        values = _mapped(values, columns, name_of(source), suffix in (".csv", ".tsv", ".xlsx"))
-    rows = [_as_case(value) for value in values]
+    is_table = suffix in (".csv", ".tsv", ".xlsx")
+    if columns or (is_table and any(map(_has_input, values))):
+        rows = list(map(_as_case, _mapped(values, columns or {}, name_of(source), is_table)))
+    else:
+        rows = [_as_case(value) if _has_input(value) else {"input": value} for value in values]
     width = len(str(len(rows)))
     return [{"id": f"case-{number:0{width}}"} | row for number, row in enumerate(rows, 1)]
 
@@ -108,12 +110,14 @@ def _mapped(values: list[Any], columns: dict[str, str], name: str, is_table: boo
     return mapped
 
 
-def _as_case(value: Any) -> Row:
+def _has_input(value: Any) -> bool:
+    return isinstance(value, dict) and not value.keys().isdisjoint(("input", "prompt", "turns"))
+
+
+def _as_case(row: Row) -> Row:
     """What is no key of a case, or would be a check, is kept as metadata."""
-    if isinstance(value, dict) and value.keys() & {"input", "prompt", "turns"}:
-        case = {key: item for key, item in value.items() if key in _KEPT_KEYS}
-        if others := {key: item for key, item in value.items() if key not in _KEPT_KEYS}:
-            own = case.get("metadata", {})
-            case["metadata"] = (own if isinstance(own, dict) else {"metadata": own}) | others
-        return case
-    return {"input": value}
+    case = {key: item for key, item in row.items() if key in _KEPT_KEYS}
+    if others := {key: item for key, item in row.items() if key not in _KEPT_KEYS}:
+        own = case.get("metadata", {})
+        case["metadata"] = (own if isinstance(own, dict) else {"metadata": own}) | others
+    return case
