@@ -121,3 +121,11 @@ def test_an_accepted_finding_is_no_sarif_result(repo):
 def test_the_parser_is_loaded_only_to_verify():
     code = "import sys, goldgate.cli.commands.verify, goldgate.cli.config_schema; print(*sys.modules)"
     assert "tree_sitter" not in subprocess.check_output([sys.executable, "-c", code], text=True)
+
+
+@pytest.mark.parametrize(("interpreter", "found"), [("python3", [("injection", 44)]), ("cat", [])])
+def test_a_command_without_a_suffix_is_read_by_its_first_line(repo, verify, interpreter, found):
+    top = f"#!/usr/bin/env {interpreter}\nimport os as o, sys\n" + "\n" * 41
+    commit(repo, "bin/deploy", top)
+    repo.write("bin/deploy", top + "o.system('ls ' + sys.argv[1])\n")
+    assert places(verify().json) == found

@@ -14,6 +14,7 @@ _SUFFIXES: dict[Language, str] = {
     "prose": "md mdx markdown rst txt adoc po pot",
 }
 _LANGUAGES = {suffix: language for language, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
+_INTERPRETER = re.compile(r"#!.{0,100}?\b(python|node)[\d.]*(?:\s|$)")
 _TEST_NAME = re.compile(
     r"(?:^|/)(?:test_[^/]*\.py|tests?\.(?:py|[cm]?[jt]s))$|[._-](?:test|spec|cy)\.\w+$"
     r"|Tests?\.(?:java|kt|cs|php)$"
@@ -36,12 +37,17 @@ _GENERATED = re.compile(
 )
 
 
-def language_of(path: str) -> Language:
-    return _LANGUAGES.get(path.rpartition(".")[2].lower(), "data")
+def language_of(path: str, first_line: str = "") -> Language:
+    """A command such as bin/deploy names its language only in its first line."""
+    if language := _LANGUAGES.get(path.rpartition(".")[2].lower()):
+        return language
+    if interpreter := _INTERPRETER.match(first_line):
+        return "python" if interpreter[1] == "python" else "javascript"
+    return "data"
 
 
-def grammar_of(path: str) -> str:
-    return "python" if language_of(path) == "python" else _GRAMMARS.get(path.rpartition(".")[2], "javascript")
+def grammar_of(path: str, language: Language) -> str:
+    return "python" if language == "python" else _GRAMMARS.get(path.rpartition(".")[2], "javascript")
 
 
 def is_collected(path: str) -> bool:

@@ -118,7 +118,7 @@ def find_dead_code(source: SourceFile) -> Iterator[Hit]:
         if not _MAY_BE_CODE.match(first) or not source.is_changed(offset):
             continue
         start = source.line_start(offset)
-        if not source.text[start:offset].strip() and _parses(first, grammar_of(source.path)):
+        if not source.text[start:offset].strip() and _parses(first, grammar_of(source.path, source.language)):
             if start > last_end:
                 yield Hit(offset, 0.7, "code is commented out", "".join(first.split()))
             last_end = offset + len(comment) + 1

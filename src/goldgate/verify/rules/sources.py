@@ -29,7 +29,14 @@ class SourceFile:
     def __init__(self, file: FileChange, after: bool) -> None:
         path = file.new_path if after else file.old_path
         self.path = path or file.path
-        self.language = file_kinds.language_of(self.path)
+        other_sign = "-" if after else "+"
+        self._hunks = [
+            (hunk.new_start if after else hunk.old_start, lines)
+            for hunk in (file.hunks if path else ())
+            if (lines := [line for line in hunk.lines if line[0] != other_sign])
+        ]
+        first_line = next((lines[0][1:] for start, lines in self._hunks[:1] if start <= 1), "")
+        self.language = file_kinds.language_of(self.path, first_line)
         self.is_test = file_kinds.is_test(self.path)
         self.is_document = file_kinds.is_document(self.path)
         self.is_generated = file_kinds.is_generated(self.path)
@@ -38,12 +45,6 @@ class SourceFile:
             self.is_code and not self.is_test and not self.path.startswith(("docs/", "doc/"))
         )
         self.is_whole = file.is_whole
-        other_sign = "-" if after else "+"
-        self._hunks = [
-            (hunk.new_start if after else hunk.old_start, lines)
-            for hunk in (file.hunks if path else ())
-            if (lines := [line for line in hunk.lines if line[0] != other_sign])
-        ]
         self._hits: dict[Scan, list[Hit]] = {}
 
     def hits(self, scan: "Scan") -> list["Hit"]:
@@ -66,7 +67,7 @@ class SourceFile:
 
     @cached_property
     def syntax(self) -> Names:
-        grammar = grammar_named(file_kinds.grammar_of(self.path))
+        grammar = grammar_named(file_kinds.grammar_of(self.path, self.language))
         if self.language == "braces":
             return Names(grammar, [*as_javascript(self.text)])
         is_component = self.path.endswith((".vue", ".svelte"))
