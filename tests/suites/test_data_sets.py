@@ -22,6 +22,7 @@ EXPORTS = {
     "ragas.csv": f"user_input,retrieved_contexts,reference\n{Q},\"['EU only']\",{A}\n",
     "langsmith.csv": f"input_question,output_answer\n{Q},{A}\n",
     "langfuse.csv": f'id,status,input,expectedOutput\ni1,ACTIVE,"{{""question"": ""{Q}""}}",{A}\n',
+    "pandas.csv": f",query,reference\n0,{Q},{A}\n",
     "sheet.csv": f"Type;Question;Best Answer\r\nfaq;{Q};{A}\r\n",
 }
 FAQ = "question,answer,source\nWhere?,Europe,site\nHow long?,two years,handbook\n"

@@ -53,8 +53,13 @@ def find_header(top: Sequence[Line]) -> Line | None:
     filled = [(sum(bool(cell.strip()) for cell in line.cells), line) for line in top]
     widest = max((count for count, _ in filled), default=0)
     named = (line for count, line in filled if count >= min(2, widest) and key_columns(line.cells))
-    wide = (line for count, line in filled if count and count >= min(3, widest))
+    wide = (line for count, line in filled if count and count + _has_index(line) >= min(3, widest))
     return next(named, None) or next(wide, None)
+
+
+def _has_index(header: Line) -> bool:
+    """pandas writes its row numbers first, under no name."""
+    return len(header.cells) > 2 and not header.cells[0] and all(header.cells[1:])
 
 
 def columns_of(header: Line, name: str) -> tuple[str, ...]:
@@ -92,7 +97,7 @@ def _row(line: Line, columns: tuple[str, ...], name: str) -> Entry:
         return Problem(name, line.number, line.fault)
     values: dict[str, Any] = {}
     for position, (column, cell) in enumerate(zip(columns, line.cells, strict=False), 1):
-        if not cell.strip():
+        if not cell.strip() or (position == 1 and not column and cell.isdecimal()):
             continue
         if not column:
             return Problem(name, line.number, f"column {position} has a value but no name. Give it a header.")
