@@ -21,7 +21,7 @@ VERIFIABLE_KINDS = frozenset(
     """equals contains contains-any excludes starts-with ends-with regex pattern-count json-shape json-schema
     json-path number word-count sentence-count bullet-count edit-distance no-personal-data accessible-html
     tool-calls forbidden-tools max-steps recall citations refusal abstains no-entity crisis-support
-    grounded""".split()  # noqa: SIM905
+    choice grounded""".split()  # noqa: SIM905
 )
 """These read the reply and nothing else: no code of the user's, no model, no file and no measurement."""
 
