@@ -53,4 +53,4 @@ def test_the_cases_in_the_manual_load_and_are_audited(project):
     project.write("rules.py", re.search(r"(?s)```python title=rules.py\n(.*?)```", text)[1])
     report = project.run("audit", "manual.jsonl", "--format", "json").json
     # A length limit alone is one of the weak cases that the manual describes.
-    assert (report["cases"], [found["case"] for found in report["findings"]]) == (5, ["sms-1"])
+    assert (report["cases"], [found["case"] for found in report["findings"]]) == (7, ["sms-1"])

@@ -109,7 +109,7 @@ def test_the_proxy_carries_every_call_but_those_that_stay_here(monkeypatch):
         assert send("GET", server.url, timeout_s=5).body == b"direct"
         monkeypatch.setattr("goldgate.client.http.is_loopback", lambda host: False)
         assert send("GET", server.url, timeout_s=5).body == b"proxied"
-        assert Address.parse(server.root, "green").get("/", 5) == (200, b"direct")
+        assert Address.parse(server.root, "green").get("/", 5).body == b"direct"
         monkeypatch.setenv("NO_PROXY", "127.0.0.1")
         assert send("GET", server.url, timeout_s=5).body == b"direct"
     (call,) = proxy.calls

@@ -136,7 +136,8 @@ def test_a_replay_has_no_latency_or_cost_to_check(run, project):
     cases = [{"id": "a", "input": "q", "kind": "latency", "expected": 60_000}]
     target = Scripted(Response("yes", cost_usd=1))
     assert [categories(run(cases, target, cache=True)) for _ in range(2)] == [["passed"], ["check"]]
-    assert stored_lines(project)[1]["attempts"] == [{"cached": True}]
+    [attempt] = stored_lines(project)[1]["attempts"]
+    assert attempt.pop("answered_at") and attempt == {"cached": True}
 
 
 @pytest.mark.parametrize(
