@@ -3,13 +3,10 @@
 import json
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from goldgate.errors import LoadError
 from goldgate.suites import suite as suite_module
 from goldgate.suites.loader import load_suite, suite_from_rows
-from goldgate.suites.usual_lines import usual_cases
 from goldgate.targets.recorded import RecordedTarget
 from tests.support.suite_files import problems_in, saved
 
@@ -73,30 +70,6 @@ def test_an_answer_given_twice_is_found_across_blocks(tmp_path):
     RecordedTarget.from_file(saved(tmp_path, "same.jsonl", [*rows, rows[1]]))
     with pytest.raises(LoadError, match=f":{SIZE + 1}: .*line 2 answers it differently"):
         RecordedTarget.from_file(saved(tmp_path, "other.jsonl", [*rows, {"id": 1, "answer": "b"}]))
-
-
-KINDS = st.sampled_from(["equals", "contains", "not-excludes", "regex", "number", "refusal", "", None])
-CHECKS = st.fixed_dictionaries(
-    {}, optional={"kind": KINDS, "expected": st.sampled_from(["x", "7", "", "(", "true", 7, ["a"], None])}
-)
-KEYS = {
-    "checks": st.lists(CHECKS, max_size=2),
-    "tags": st.sampled_from([[], ["a, b"], "a, b"]),
-}
-
-
-@given(
-    st.fixed_dictionaries(
-        {"id": st.sampled_from(["a", " ", 1]), "input": st.sampled_from(["i", None])}, optional=KEYS
-    ),
-    CHECKS,
-)
-def test_the_quick_reader_takes_a_line_only_as_the_careful_one_would(keys, inline):
-    row = keys | inline
-    if cases := usual_cases([json.dumps(row).encode()]):
-        quick = suite_module.Suite("s", None)
-        quick.extend(cases)
-        assert list(quick) == list(suite_from_rows("s", [row]))
 
 
 def test_a_negated_kind_starts_no_search_for_plugins(project):

@@ -1,6 +1,8 @@
 """JSON Lines, read a block of lines at a time."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import count
 from typing import Any, BinaryIO
 
 import msgspec
@@ -16,11 +18,33 @@ _encode = msgspec.json.Encoder().encode
 _BLOCK_BYTES = 32 * 1024
 _ALL_BUT_OPENINGS = bytes(set(range(256)) - set(b"{[\n"))
 
-Shortcut = Callable[[int, list[bytes]], bool]
-"""Is offered lines, with the number of the first, and says whether it has dealt with them: all or none."""
+
+def read_json_lines(file: BinaryIO, name: str, lenient: bool) -> Iterator[Entry]:
+    number = 1
+    while block := file.read(_BLOCK_BYTES) + file.readline(MAX_LINE_BYTES + 1):
+        lines = block.removesuffix(b"\n").split(b"\n")
+        if len(lines[-1]) > MAX_LINE_BYTES:
+            yield from _read(lines[:-1], name, number, lenient)
+            yield Problem(name, number + len(lines) - 1, LINE_TOO_LONG)
+            return
+        yield from _read(lines, name, number, lenient)
+        number += len(lines)
 
 
-def is_faithful(lines: bytes, decoded: Any) -> bool:
+def _read(lines: list[bytes], name: str, first: int, lenient: bool) -> Iterable[Entry]:
+    """msgspec reads them together. Lines that it may have misread are read again one by one, to say why."""
+    with suppress(ValueError, msgspec.DecodeError, RecursionError):
+        rows = list(map(_decode, lines))
+        if _is_faithful(b"\n".join(lines), rows):
+            return map(SourceRow, count(first), rows)
+    if len(lines) > 1:
+        return (entry for at, line in enumerate(lines, first) for entry in _read([line], name, at, lenient))
+    # Joining files leaves byte-order marks inside, and old Windows tools end a file with Ctrl-Z.
+    text = lines[0].decode(errors="replace").lstrip("\ufeff").rstrip().removesuffix("\x1a")
+    return [_read_carefully(text, name, first, lenient)] if text else []
+
+
+def _is_faithful(lines: bytes, decoded: Any) -> bool:
     """Whether what msgspec made of `lines` surely has no repeated key and no nesting beyond the limit."""
     # msgspec keeps the last of two equal keys, so writing the values back shows a colon missing,
     # unless a line spells a colon as an escape.
@@ -32,34 +56,6 @@ def is_faithful(lines: bytes, decoded: Any) -> bool:
         len(lines) < 2 * MAX_NESTING
         or max(map(len, lines.translate(None, _ALL_BUT_OPENINGS).split(b"\n"))) <= MAX_NESTING
     )
-
-
-def read_json_lines(file: BinaryIO, name: str, lenient: bool, shortcut: Shortcut | None) -> Iterator[Entry]:
-    number = 1
-    while block := file.read(_BLOCK_BYTES) + file.readline(MAX_LINE_BYTES + 1):
-        lines = block.removesuffix(b"\n").split(b"\n")
-        if len(lines[-1]) <= MAX_LINE_BYTES and shortcut and shortcut(number, lines):
-            number += len(lines)
-            continue
-        for line in lines:
-            if len(line) > MAX_LINE_BYTES:
-                yield Problem(name, number, LINE_TOO_LONG)
-                return
-            if entry := _read(line, name, number, lenient):
-                yield entry
-            number += 1
-
-
-def _read(line: bytes, name: str, number: int, lenient: bool) -> Entry | None:
-    """None for a blank line."""
-    try:
-        if is_faithful(line, values := _decode(line)):
-            return SourceRow(number, values)
-    except (ValueError, msgspec.DecodeError, RecursionError):
-        pass
-    # Joining files leaves byte-order marks inside, and old Windows tools end a file with Ctrl-Z.
-    text = line.decode(errors="replace").lstrip("\ufeff").rstrip().removesuffix("\x1a")
-    return _read_carefully(text, name, number, lenient) if text else None
 
 
 def _read_carefully(text: str, name: str, number: int, lenient: bool) -> Entry:

@@ -13,7 +13,7 @@ from typing import BinaryIO
 from goldgate.decoding import as_utf8, read_whole
 from goldgate.errors import LoadError, Problem, did_you_mean
 from goldgate.reading.entries import Contents, Problems, SourceRow
-from goldgate.reading.json_lines import Shortcut, read_json_lines
+from goldgate.reading.json_lines import read_json_lines
 
 __all__ = ["FORMATS", "STDIN", "SourceRow", "contents_of", "name_of", "open_contents", "read_rows"]
 
@@ -55,9 +55,7 @@ def name_of(path: Path | str) -> str:
 
 
 @contextmanager
-def open_contents(
-    path: Path | str, list_key: str = "rows", *, lenient: bool = False, shortcut: Shortcut | None = None
-) -> Iterator[Contents]:
+def open_contents(path: Path | str, list_key: str = "rows", *, lenient: bool = False) -> Iterator[Contents]:
     """`list_key` holds the rows where a document is a mapping. `lenient` admits NaN and broken Unicode."""
     name = name_of(path)
     with ExitStack() as opened:
@@ -70,12 +68,10 @@ def open_contents(
             copyfileobj(file, copy)
             copy.seek(0)
             file = copy
-        yield contents_of(file, name, list_key, lenient=lenient, shortcut=shortcut)
+        yield contents_of(file, name, list_key, lenient=lenient)
 
 
-def contents_of(
-    file: BinaryIO, name: str, list_key: str, *, lenient: bool = False, shortcut: Shortcut | None = None
-) -> Contents:
+def contents_of(file: BinaryIO, name: str, list_key: str, *, lenient: bool = False) -> Contents:
     """Reads a seekable file in the format that its name gives, or else that its start suggests."""
     form = FORMATS.get(Path(name).suffix.lower())
     start = _peek(file)
@@ -91,18 +87,16 @@ def contents_of(
 
         return Contents(parquet_entries(file, name))
     file, encoding = as_utf8(file, name)
-    return _text_contents(file, name, form, list_key, lenient, shortcut)._replace(encoding=encoding)
+    return _text_contents(file, name, form, list_key, lenient)._replace(encoding=encoding)
 
 
-def _text_contents(
-    file: BinaryIO, name: str, form: str | None, list_key: str, lenient: bool, shortcut: Shortcut | None
-) -> Contents:
+def _text_contents(file: BinaryIO, name: str, form: str | None, list_key: str, lenient: bool) -> Contents:
     start = _peek(file)
     if b"\r" in start.strip() and b"\n" not in start:  # Excel for Mac ends lines with a bare return.
         file = BytesIO(read_whole(file, name).replace(b"\r", b"\n"))
     form = _form_of(_peek(file).lstrip(), form, list_key)
     if form == "jsonl":
-        return Contents(read_json_lines(file, name, lenient, shortcut))
+        return Contents(read_json_lines(file, name, lenient))
     if form == "csv":
         from goldgate.reading.tables import read_delimited
 

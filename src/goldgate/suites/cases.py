@@ -2,6 +2,7 @@
 
 import binascii
 import re
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,8 @@ from goldgate.suites.checks import MAX_WEIGHT, NEGATION, CaseError, bad_weight, 
 from goldgate.validation import field_faults, unknown_key
 
 CASE_KEYS = frozenset(Case.__struct_fields__) - {"hash"} | {"prompt"}
+ROW_KEYS = CASE_KEYS | {"expected", "kind"}
+"""With those of the check that a row may hold inline."""
 TURN_KEYS = frozenset({"input", "prompt", "checks"})
 
 _NO_CHECK = 'has no check, so it could never fail. Add "expected", "kind" or "checks", or "draft": true.'
@@ -40,8 +43,8 @@ class CaseBuilder:
         """The case, not yet hashed. Raises CaseError."""
         faults: list[str] = []
         fields, inline = self._split(values, CASE_KEYS, faults)
-        checks = self._checks([*_as_list(fields.pop("checks", None)), *shared_checks], inline, faults)
-        turns = self._turns(fields.pop("turns", ()), faults)
+        checks = self._checks(inline, [*_as_list(fields.pop("checks", None)), *shared_checks], faults)
+        turns = self._turns(fields.pop("turns"), faults) if "turns" in fields else ()
         if not (faults or is_draft or checks or any(turn.checks for turn in turns)):
             faults.append(_NO_CHECK + _misplaced_checks(fields))
         if turns:
@@ -50,7 +53,7 @@ class CaseBuilder:
             fields["input"] = turns[-1].input
         elif not ("input" in fields or fields.get("vars") or values.get("turns")):
             faults.append('"input" is missing.')
-        images = self._images(fields.pop("images", ()), faults)
+        images = self._images(fields.pop("images"), faults) if "images" in fields else ()
         _expand_short_forms(fields)
         try:
             case = msgspec.convert(fields, Case)
@@ -101,9 +104,9 @@ class CaseBuilder:
             return None
         return {*settings, "expected"} if (settings := settings_of(kind)) else None
 
-    def _checks(self, specs: Any, inline: dict[str, Any], faults: list[str]) -> tuple[Check, ...]:
+    def _checks(self, inline: dict[str, Any], specs: list[Any], faults: list[str]) -> tuple[Check, ...]:
         checks = []
-        for spec in [*([inline] if inline else []), *_as_list(specs)]:
+        for spec in [inline, *specs] if inline else specs:
             try:
                 checks.append(build_check(spec, self.allowed_kinds))
             except CaseError as error:
@@ -121,7 +124,8 @@ class CaseBuilder:
             fields, inline = self._split(values, TURN_KEYS, found)
             if "input" not in fields:
                 found.append('"input" is missing.')
-            turns.append(Turn(fields.get("input"), self._checks(fields.get("checks"), inline, found)))
+            checks = self._checks(inline, _as_list(fields.get("checks")), found)
+            turns.append(Turn(fields.get("input"), checks))
             faults += [f"turn {number}: {fault}" for fault in found]
         return tuple(turns)
 
@@ -138,7 +142,7 @@ class CaseBuilder:
 def _as_list(value: Any) -> list[Any]:
     if value is None:
         return []
-    return list(value) if isinstance(value, list | tuple) else [value]
+    return list(value) if isinstance(value, (list, tuple)) else [value]
 
 
 def _expand_short_forms(fields: dict[str, Any]) -> None:
@@ -152,7 +156,7 @@ def _expand_short_forms(fields: dict[str, Any]) -> None:
         fields["tags"] = [tag.strip() for tag in tags.replace(";", ",").split(",") if tag.strip()]
     elif isinstance(tags, list):
         fields["tags"] = [str(tag) if type(tag) is int else tag for tag in tags]
-    if isinstance(tools := fields.get("tools"), list | tuple):
+    if "tools" in fields and isinstance(tools := fields["tools"], list | tuple):
         fields["tools"] = [_unwrapped(tool) for tool in tools]
 
 
@@ -175,13 +179,12 @@ def _range_faults(case: Case) -> list[str]:
         faults.append(f'"threshold" runs from 0 to 1, not {case.threshold:g}. Write 0.85 for 85 points.')
     if case.max_steps is not None and case.max_steps < 1:
         faults.append(f'"max_steps" must be at least 1, not {case.max_steps}.')
-    faults += [
-        f'"references": {unknown_key(key, ("pass", "fail"))}'
-        for key in case.references or ()
-        if key not in ("pass", "fail")
-    ]
-    names = [tool.name for tool in case.tools]
-    faults += [f"two tools are named {quote(name)}." for name in sorted(set(names)) if names.count(name) > 1]
+    for key in case.references or ():
+        if key not in ("pass", "fail"):
+            faults.append(f'"references": {unknown_key(key, ("pass", "fail"))}')
+    if case.tools:
+        names = Counter(tool.name for tool in case.tools)
+        faults += [f"two tools are named {quote(name)}." for name in sorted(names) if names[name] > 1]
     return faults
 
 

@@ -18,13 +18,12 @@ from goldgate.reading.untyped import CellText, as_typed, python_structure_in, se
 from goldgate.records.cases import SuiteLayout
 from goldgate.records.hashes import content_hash
 from goldgate.records.responses import as_text
-from goldgate.suites.cases import CASE_KEYS
+from goldgate.suites.cases import ROW_KEYS
 from goldgate.suites.checks import CaseError, build_check, settings_of
 from goldgate.user_code import name_of_function
 
 Row = dict[str, Any]
 
-_FIELDS = CASE_KEYS | {"expected", "kind"}
 _GROUPS = ("vars", "metadata")
 _ASKED = ("input", "prompt", "turns", "vars")
 _PLACEHOLDER = re.compile(r"\{\{\s*([^{}]+?)\s*\}\}")
@@ -67,8 +66,8 @@ class ColumnMapping:
         self._unseen = set(columns.values())
         self._known = dict.fromkeys(_keys(table_columns))
         for field, path in columns.items():
-            if field not in _FIELDS and field.partition(".")[0] not in _GROUPS:
-                hint = did_you_mean(field, _FIELDS) or " Write FIELD=COLUMN, as in input=question."
+            if field not in ROW_KEYS and field.partition(".")[0] not in _GROUPS:
+                hint = did_you_mean(field, ROW_KEYS) or " Write FIELD=COLUMN, as in input=question."
                 raise CaseError(f"columns: a case has no field {quote(field)}.{hint}")
             try:
                 parse_path(path)
@@ -119,7 +118,7 @@ class SharedChecks:
 
     def __init__(self, layout: SuiteLayout, allowed_kinds: Collection[str] | None) -> None:
         self._mapped = {
-            column_name(path): field for field, path in layout.columns.items() if path not in _FIELDS
+            column_name(path): field for field, path in layout.columns.items() if path not in ROW_KEYS
         }
         self._specs = []
         for spec in layout.checks:
@@ -168,7 +167,7 @@ def proposed_mapping(row: Row, table_columns: Sequence[str], has_checks: bool) -
     guesses = {field: path for field in _USUAL_NAMES if (path := _guess(row, field))}
     is_checked = row.keys() & {"expected", "kind", "checks"} or (has_checks and "expected" not in guesses)
     is_whole = own & row.keys() & set(_ASKED) and is_checked
-    is_slip = len(foreign) == 1 and did_you_mean(foreign[0], _FIELDS) and foreign[0] not in guesses.values()
+    is_slip = len(foreign) == 1 and did_you_mean(foreign[0], ROW_KEYS) and foreign[0] not in guesses.values()
     if not foreign or is_slip or (is_whole and len(foreign) < 3):
         return None
     columns = {"input": "COLUMN"} | guesses
@@ -206,7 +205,7 @@ def _own_keys(row: Row) -> set[str]:
     """With the settings of the row's own check, since a `tolerance` taken for metadata would be lost."""
     kind = settled(row.get("kind"))
     settings = settings_of(kind.lower() if isinstance(kind, str) else "equals")
-    return {*_FIELDS, *settings, "draft"}
+    return {*ROW_KEYS, *settings, "draft"}
 
 
 def _cell(row: Row, path: str, is_table: bool) -> tuple[str, Any]:

@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from io import BytesIO
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import msgspec
 
@@ -14,20 +14,16 @@ from goldgate.phrasing import quote
 from goldgate.reading.entries import Contents, Entry, Heading, Problems, SourceRow
 from goldgate.reading.records import python_entries
 from goldgate.reading.rows import FORMATS, contents_of, open_contents
-from goldgate.records.cases import SuiteLayout, SuiteMeta
-from goldgate.suites.cases import CaseBuilder
+from goldgate.records.cases import Case, SuiteLayout, SuiteMeta
+from goldgate.suites.cases import ROW_KEYS, CaseBuilder
 from goldgate.suites.checks import CaseError
 from goldgate.suites.suite import Suite
-from goldgate.suites.usual_lines import usual_cases
 from goldgate.validation import field_faults, unknown_key
-
-if TYPE_CHECKING:
-    from goldgate.suites.data_sets import SharedChecks
-    from goldgate.suites.untyped_cases import UntypedCases
 
 BUILTIN = "builtin:"
 
 _BUILTIN_FOLDER = Path(__file__).with_name("builtin")
+_BATCH = 64
 
 
 def load_suite(source: str | Path, config: Config | None = None) -> Suite:
@@ -38,7 +34,7 @@ def load_suite(source: str | Path, config: Config | None = None) -> Suite:
     if layout and source.startswith(BUILTIN):
         layout = SuiteLayout(checks=layout.checks) if layout.checks else None
     loading = _Loading(Suite(path.stem, source), CaseBuilder(path.parent), layout)
-    with open_contents(path, "cases", shortcut=None if layout else loading.take_if_usual) as contents:
+    with open_contents(path, "cases") as contents:
         return loading.finish(contents)
 
 
@@ -93,17 +89,6 @@ class _Loading:
         self._problems = Problems(suite.source or suite.name)
         self._first_lines: dict[str, int] = {}
 
-    def take_if_usual(self, first_number: int, lines: list[bytes]) -> bool:
-        cases = usual_cases(lines)
-        if cases is None:
-            return False
-        numbers = {case.id: number for number, case in enumerate(cases, first_number)}
-        if len(numbers) < len(cases) or not numbers.keys().isdisjoint(self._first_lines.keys()):
-            return False
-        self._first_lines |= numbers
-        self._suite.extend(cases)
-        return True
-
     def finish(self, contents: Contents) -> Suite:
         self._suite.encoding = contents.encoding
         entries, layout = contents.entries, self._suite.layout or SuiteLayout()
@@ -140,63 +125,75 @@ class _Loading:
         return SuiteLayout(columns, tuple(checks) if isinstance(checks, list | tuple) else (checks,))
 
     def _read_rows(self, entries: Iterator[Entry], contents: Contents, layout: SuiteLayout) -> None:
-        from goldgate.suites import data_sets
-        from goldgate.suites.untyped_cases import UntypedCases
+        cases = self._cases(self._rows(entries, contents, layout), contents, layout)
+        while batch := list(islice(cases, _BATCH)):
+            self._suite.extend(batch)
 
-        untyped = UntypedCases(contents, self._builder.allowed_kinds) if contents.has_untyped else None
-        shared = data_sets.SharedChecks(layout, self._builder.allowed_kinds)
-        for line, values in self._rows(entries, contents, layout):
+    def _cases(self, rows: Iterator[SourceRow], contents: Contents, layout: SuiteLayout) -> Iterator[Case]:
+        """Drafts and problems are set aside."""
+        shared = untyped = None
+        if layout.checks:
+            from goldgate.suites.data_sets import SharedChecks
+
+            shared = SharedChecks(layout, self._builder.allowed_kinds)
+        if contents.has_untyped:
+            from goldgate.suites.untyped_cases import UntypedCases
+
+            untyped = UntypedCases(contents, self._builder.allowed_kinds)
+        for line, written in rows:
+            values = dict(written)
             try:
-                self._add(values, shared, untyped)
+                is_draft = "draft" in values and _is_draft(values.pop("draft"))
+                checks = shared.take(values) if shared and not is_draft else []
+                if untyped:
+                    values, checks = untyped.typed(values), untyped.typed_checks(checks)
+                case = self._builder.build(values, checks, is_draft)
             except CaseError as error:
                 for message in error.messages:
                     self._problems.add(line, message)
-            if isinstance(case_id := values.get("id"), str | int | float):
+            else:
+                if is_draft:
+                    self._suite.drafts.append(case)
+                else:
+                    yield case
+            if isinstance(case_id := written.get("id"), (str, int, float)):
                 self._note_id(line, str(case_id))
 
     def _rows(self, entries: Iterator[Entry], contents: Contents, layout: SuiteLayout) -> Iterator[SourceRow]:
         """Under a case's own names, and with ids. Raises CaseError for what is wrong with all of them."""
-        from goldgate.suites import data_sets
-
         rows = self._without_problems(entries)
         if (first := next(rows, None)) is None:
-            return
+            return iter(())
         rows = chain([first], rows)
+        if (
+            not layout.columns
+            and "id" in first.values
+            and ROW_KEYS.issuperset([*first.values, *contents.columns])
+        ):
+            return rows  # No data set, which spares the start some imports.
+        from goldgate.suites import data_sets
+
         if layout.columns:
             mapping = data_sets.ColumnMapping(layout.columns, contents.columns)
             mapped = [SourceRow(line, mapping.apply(values)) for line, values in rows]
             if faults := list(mapping.faults()):
                 raise CaseError(*faults)
             rows, first = iter(mapped), mapped[0]
-        elif not self._first_lines and (
-            proposal := data_sets.proposed_mapping(first.values, contents.columns, bool(layout.checks))
-        ):
+        elif proposal := data_sets.proposed_mapping(first.values, contents.columns, bool(layout.checks)):
             raise CaseError(proposal)
-        if "id" not in first.values and not self._first_lines:
-            listed = list(rows)
-            if not (self._first_lines or any("id" in row.values for row in listed)):
-                data_sets.give_ids([row.values for row in listed])
-            rows = iter(listed)
-        yield from rows
+        if "id" in first.values:
+            return rows
+        listed = list(rows)
+        if not any("id" in row.values for row in listed):
+            data_sets.give_ids([row.values for row in listed])
+        return iter(listed)
 
     def _without_problems(self, entries: Iterator[Entry]) -> Iterator[SourceRow]:
         for entry in entries:
-            if isinstance(entry, Problem):
-                self._problems.add(entry.line, entry.message)
-            elif isinstance(entry, SourceRow):
+            if isinstance(entry, SourceRow):
                 yield entry
-
-    def _add(self, values: dict[str, Any], shared: "SharedChecks", untyped: "UntypedCases | None") -> None:
-        values = dict(values)
-        is_draft = _is_draft(values.pop("draft", None))
-        checks = [] if is_draft else shared.take(values)
-        if untyped:
-            values, checks = untyped.typed(values), untyped.typed_checks(checks)
-        case = self._builder.build(values, checks, is_draft=is_draft)
-        if is_draft:
-            self._suite.drafts.append(case)
-        else:
-            self._suite.extend([case])
+            elif isinstance(entry, Problem):
+                self._problems.add(entry.line, entry.message)
 
     def _note_id(self, line: int, case_id: str) -> None:
         if case_id in self._first_lines:
@@ -207,8 +204,6 @@ class _Loading:
 
 
 def _is_draft(written: Any) -> bool:
-    if written is None:
-        return False
     from goldgate.reading.untyped import FieldReader
 
     is_draft = FieldReader(".").read(written, bool)
