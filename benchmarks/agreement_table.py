@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from goldgate.analysis.calibration import cohen_kappa
+from goldgate.analysis.agreement import cohen_kappa
 from goldgate.reports.table import columns
 
 

@@ -10,7 +10,8 @@ from pathlib import Path
 from random import Random
 from statistics import fmean
 
-from goldgate.analysis.calibration import WORDS, measure_agreement
+from goldgate.analysis.agreement import measure_agreement
+from goldgate.analysis.calibration import WORDS
 from goldgate.analysis.corrected_rate import corrected_rate
 from goldgate.analysis.labelling import BlindAnswer, JudgedAnswer, labelling_queue
 from goldgate.analysis.statistics import wilson

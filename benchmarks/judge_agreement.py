@@ -9,7 +9,8 @@ import json
 import sys
 from pathlib import Path
 
-from goldgate.analysis.calibration import WORDS, measure_agreement
+from goldgate.analysis.agreement import measure_agreement
+from goldgate.analysis.calibration import WORDS
 from goldgate.config import load_config
 from goldgate.judge.questions import Judge, JudgeError
 from goldgate.judge.registry import build_judge

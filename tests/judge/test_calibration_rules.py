@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from goldgate.analysis.calibration import UNSCORED, calibrate, disagreements, enforce
+from goldgate.analysis.calibration import calibrate, disagreements
+from goldgate.analysis.enforcement import UNSCORED, enforce
 from goldgate.analysis.labelling import judged_answers, labelling_queue
 from goldgate.records.labels import LABEL_SCHEMA, Label
 from goldgate.records.responses import Passage, Response

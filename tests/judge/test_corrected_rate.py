@@ -3,7 +3,8 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from goldgate.analysis.calibration import WORDS, measure_agreement
+from goldgate.analysis.agreement import measure_agreement
+from goldgate.analysis.calibration import WORDS
 from goldgate.analysis.corrected_rate import corrected_rate
 
 

@@ -3,7 +3,8 @@
 import pytest
 from msgspec.structs import replace
 
-from goldgate.analysis.calibration import calibrate, kappa_if_calibrated, labelling_progress, rubrics_to_label
+from goldgate.analysis.calibration import calibrate, labelling_progress, rubrics_to_label
+from goldgate.analysis.enforcement import kappa_if_calibrated
 from goldgate.analysis.labelling import in_families, judged_answers, labelling_queue
 from goldgate.analysis.lapses import lapse_of
 from goldgate.reports.calibration import rubric_rows

@@ -5,7 +5,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from sklearn.metrics import cohen_kappa_score
 
-from goldgate.analysis.calibration import cohen_kappa, kappa_band, kappa_interval
+from goldgate.analysis.agreement import cohen_kappa, kappa_band, kappa_interval
 
 LABELS = st.sampled_from(["pass", "fail", "partial", "other"])
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
-from goldgate.analysis.calibration import by_calibration, kappa_if_calibrated
 from goldgate.analysis.corrected_rate import corrected_rate
+from goldgate.analysis.enforcement import by_calibration, kappa_if_calibrated
 from goldgate.analysis.lapses import Lapse, lapse_of
 from goldgate.records.calibration import MIN_PAIRS, Calibration, CorrectedRate, JudgeInUse
 from goldgate.records.results import Result

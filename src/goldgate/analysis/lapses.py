@@ -5,7 +5,7 @@ from difflib import SequenceMatcher
 
 from msgspec import Struct
 
-from goldgate.analysis.calibration import calibration_of, kappa_if_calibrated, meets_minimum
+from goldgate.analysis.enforcement import calibration_of, kappa_if_calibrated, meets_minimum
 from goldgate.phrasing import listed, quote
 from goldgate.records.calibration import Calibration, JudgeInUse
 

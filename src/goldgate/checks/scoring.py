@@ -64,7 +64,7 @@ async def grade(case: Case, exchange: Exchange, resources: Resources) -> Grade:
             return Grade(Error("check", str(error)), tuple(outcomes))
     score = 0.0 if note else case_score(outcomes)
     if score is None:
-        from goldgate.analysis.calibration import UNSCORED
+        from goldgate.analysis.enforcement import UNSCORED
 
         return Grade(UNSCORED, tuple(outcomes))
     return Grade(score, tuple(outcomes), note)

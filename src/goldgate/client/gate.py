@@ -5,7 +5,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from goldgate.analysis.calibration import counting_keys, enforce
+from goldgate.analysis.enforcement import counting_keys, enforce
 from goldgate.analysis.provenance import GateQuestion, like_runs, runs_for_gate
 from goldgate.analysis.verdict import Verdict
 from goldgate.client.hub import HubClient, HubRefusedError, project_path

@@ -4,7 +4,9 @@ import re
 from functools import lru_cache
 from pathlib import Path
 
-from goldgate.analysis.calibration import kappa_if_calibrated, kappa_of, relabelled
+from goldgate.analysis.agreement import kappa_of
+from goldgate.analysis.calibration import relabelled
+from goldgate.analysis.enforcement import kappa_if_calibrated
 from goldgate.config import Config
 from goldgate.decoding import read_text
 from goldgate.errors import InputError, LoadError, Problem

@@ -106,7 +106,7 @@ def as_calibrated_now(run: RunFile, config: Config) -> RunFile:
     def revise(result: Result) -> Result:
         for outcome in result.checks:
             if outcome.judge:
-                from goldgate.analysis.calibration import enforce
+                from goldgate.analysis.enforcement import enforce
                 from goldgate.judge.calibrations import read_calibrations
 
                 return enforce(result, read_calibrations(config), config.file.policy.min_kappa)
@@ -117,7 +117,7 @@ def as_calibrated_now(run: RunFile, config: Config) -> RunFile:
 
 def counting_only(run: RunFile, judges: Container[str], config: Config) -> RunFile:
     """As if no judge were calibrated but those with these keys."""
-    from goldgate.analysis.calibration import enforce
+    from goldgate.analysis.enforcement import enforce
     from goldgate.judge.calibrations import read_calibrations
 
     held = [

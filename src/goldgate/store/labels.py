@@ -5,7 +5,8 @@ from pathlib import Path
 
 import msgspec
 
-from goldgate.analysis.calibration import calibrate, counting_keys, newest
+from goldgate.analysis.calibration import calibrate, newest
+from goldgate.analysis.enforcement import counting_keys
 from goldgate.analysis.labelling import (
     JudgedAnswer,
     distinct_answers,

@@ -7,7 +7,8 @@ from datetime import UTC, datetime
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from goldgate.analysis.calibration import WORDS, calibrate, disagreements, measure_agreement
+from goldgate.analysis.agreement import measure_agreement
+from goldgate.analysis.calibration import WORDS, calibrate, disagreements
 from goldgate.analysis.corrected_rate import corrected_rate
 from goldgate.analysis.labelling import JudgedAnswer
 from goldgate.analysis.lapses import lapse_of

@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 from sqlalchemy import Connection, delete, select, update
 
-from goldgate.analysis.calibration import counting_keys, enforce, meets_minimum, newest
+from goldgate.analysis.calibration import newest
+from goldgate.analysis.enforcement import counting_keys, enforce, meets_minimum
 from goldgate.hub.db.database import Database
 from goldgate.hub.db.tables import assessments, calibrations, projects, run_judges, runs
 from goldgate.records.calibration import CalibrationView
