@@ -28,12 +28,18 @@ from goldgate.records.policy import (
 from goldgate.validation import read_table as read_table
 
 CONFIG_NAME = "goldgate.toml"
+BUILTIN = "builtin:"
 FIXED_CONCURRENCY = 8
 MOST_CONCURRENCY = 128
 
 Count = Annotated[int, Meta(ge=1)]
 Positive = Annotated[float, Meta(gt=0, le=1e9)]
 Table = dict[str, Any]
+
+
+def suite_name(source: str) -> str:
+    """Of a file, or of `builtin:NAME`."""
+    return Path(source.removeprefix(BUILTIN)).stem
 
 
 class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -102,7 +108,7 @@ class SuiteSettings(Settings, frozen=True):
 
     @property
     def name(self) -> str:
-        return Path(self.path.removeprefix("builtin:")).stem
+        return suite_name(self.path)
 
 
 class ConfigFile(Settings, frozen=True):
@@ -222,9 +228,14 @@ class Config(Struct, frozen=True, dict=True):
 
     def source(self, path: str) -> str:
         """A suite path from the configuration or a run, usable from the working directory."""
-        if path.startswith("builtin:") or self.root == Path.cwd():
+        if path.startswith(BUILTIN) or self.root == Path.cwd():
             return path
         return str(self.root / path)
+
+    def source_of(self, suite: str, recorded: str | None) -> str | None:
+        """Today's file for a stored run: the configured one, or else the one that the run `recorded`."""
+        path = configured.path if (configured := self.suite(suite)) else recorded
+        return self.source(path) if path else None
 
     def sources(self, named: Sequence[str]) -> Sequence[str]:
         """The suites that were named, or else the configured ones."""

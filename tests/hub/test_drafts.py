@@ -224,6 +224,19 @@ def test_the_hub_offers_a_draft_until_the_remotes_main_branch_has_it(checkout, p
     assert (checkout.pull(path.name).files[path.name].merged, checkout.states()) == ([draft], [])
 
 
+def test_the_configured_main_branch_alone_says_that_a_draft_is_merged(checkout, project):
+    path, draft = project.write("support.jsonl", OLD), checkout.draft()
+    project.write("goldgate.toml", 'main_branch = "release"')
+    checkout.pull(path.name)
+    project.git("init", "-b", "main")
+    project.git("add", ".")
+    project.git("commit", "-m", "Add drafts")
+    project.git("update-ref", "refs/remotes/origin/main", "HEAD")
+    assert checkout.pull(path.name).files[path.name].merged == []
+    project.git("update-ref", "refs/remotes/origin/release", "HEAD")
+    assert checkout.pull(path.name).files[path.name].merged == [draft]
+
+
 def test_an_edit_after_a_pull_is_told_and_the_file_wins(checkout, project):
     path, draft = project.write("support.jsonl", OLD), checkout.draft()
     checkout.pull(path.name)

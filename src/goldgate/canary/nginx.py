@@ -9,10 +9,10 @@ from collections.abc import Callable
 from itertools import pairwise
 from pathlib import Path
 
+from goldgate.atomic import write_atomically
 from goldgate.canary.rollout import Rollout
 from goldgate.errors import InconclusiveError, InputError
 from goldgate.phrasing import shorten
-from goldgate.store.atomic import write_atomically
 
 _BEAT_PATH = "/.goldgate-canary"
 _TIMEOUT_SECONDS = 20

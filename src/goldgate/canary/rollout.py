@@ -13,12 +13,12 @@ from typing import Annotated, Literal, TypeVar
 import msgspec
 from msgspec import Meta, Struct
 
+from goldgate.atomic import write_atomically
 from goldgate.canary.settings import CanarySettings
 from goldgate.config import Config
 from goldgate.errors import InputError
 from goldgate.records.canary import Cohort, Transition, TransitionKind
 from goldgate.records.hub import MAX_NAME
-from goldgate.store.atomic import write_atomically
 from goldgate.store.transitions import append_transition, read_transitions
 from goldgate.versioned import decode_versioned
 

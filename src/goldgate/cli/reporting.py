@@ -48,7 +48,7 @@ def deliver(
     brief: bool = False,
 ) -> int:
     """Returns the verdict's exit code. `brief` shortens a pass in the terminal, and never in a file."""
-    from goldgate.store.atomic import write_atomically
+    from goldgate.atomic import write_atomically
 
     for path in report_files:
         write_atomically(

@@ -7,9 +7,9 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Struct, field
 
+from goldgate.atomic import write_atomically
 from goldgate.errors import InputError
 from goldgate.phrasing import counted, listed, one_line
-from goldgate.store.atomic import write_atomically
 
 IMPORT_SCHEMA = "goldgate.import/v1"
 

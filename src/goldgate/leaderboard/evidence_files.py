@@ -11,6 +11,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from goldgate.atomic import write_atomically
 from goldgate.config import Config
 from goldgate.decoding import read_text
 from goldgate.errors import InputError
@@ -22,7 +23,6 @@ from goldgate.leaderboard.settings import evidence_folder
 from goldgate.leaderboard.submission import SUBMISSION_SCHEMA, Submission
 from goldgate.leaderboard.suite_copy import SUITE_COPY_SCHEMA, SuiteCopy, SuiteOutline, load_copy, outline_of
 from goldgate.records.hashes import content_hash
-from goldgate.store.atomic import write_atomically
 from goldgate.suites.suite import Suite
 from goldgate.versioned import decode_versioned
 

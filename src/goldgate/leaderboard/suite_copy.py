@@ -7,11 +7,12 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta, Struct
 
+from goldgate.config import BUILTIN
 from goldgate.errors import InputError, Problem
 from goldgate.phrasing import listed, quote
 from goldgate.records.cases import Case, SuiteMeta
 from goldgate.records.hub import MAX_NAME, StrictBody
-from goldgate.suites.loader import BUILTIN, builtin_names, load_suite, suite_from_text
+from goldgate.suites.loader import builtin_names, load_suite, suite_from_text
 from goldgate.suites.manifest import Manifest, manifest
 from goldgate.suites.suite import Suite
 

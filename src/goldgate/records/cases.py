@@ -23,6 +23,10 @@ class Image(Struct, frozen=True, gc=False):
     media_type: str
     data_base64: str
 
+    @property
+    def data_url(self) -> str:
+        return f"data:{self.media_type};base64,{self.data_base64}"
+
 
 class Tool(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
     name: str

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import msgspec
 
+from goldgate.atomic import write_atomically
 from goldgate.config import Config
 from goldgate.records.hashes import canonical_json
 from goldgate.records.responses import Request, Response
 from goldgate.redaction import redact_json
-from goldgate.store.atomic import write_atomically
 from goldgate.targets.base import Target
 
 _SCHEMA = "goldgate.cache/v1"

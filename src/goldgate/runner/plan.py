@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from goldgate.analysis.exact import weighted_sums
-from goldgate.config import Config, RunSettings
+from goldgate.config import BUILTIN, Config, RunSettings
 from goldgate.errors import InconclusiveError, InputError, did_you_mean
 from goldgate.phrasing import listed
 from goldgate.records.cases import Case
@@ -177,7 +177,7 @@ def _totals(suite: Suite, selection: Selection | None) -> tuple[int, float, int]
 
 
 def _portable(source: str | None, root: Path) -> str | None:
-    if source is None or source.startswith("builtin:"):
+    if source is None or source.startswith(BUILTIN):
         return source
     path = Path(os.path.abspath(source))
     return (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()

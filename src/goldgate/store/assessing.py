@@ -132,9 +132,8 @@ def current_suite_hashes(config: Config, runs: Iterable[RunFile]) -> dict[str, s
     """For the suites of `runs`: the hash of the configured file, or else of the file that was run."""
     hashes = {}
     for run in runs:
-        configured = config.suite(run.header.suite)
-        if source := configured.path if configured else run.header.suite_source:
-            hashes[run.header.suite] = _hash_of(config.source(source), run, config)
+        if source := config.source_of(run.header.suite, run.header.suite_source):
+            hashes[run.header.suite] = _hash_of(source, run, config)
     return hashes
 
 

@@ -12,12 +12,12 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
+from goldgate.atomic import write_atomically
 from goldgate.config import Config
 from goldgate.decoding import read_text
 from goldgate.errors import InputError
 from goldgate.records.hashes import content_hash
 from goldgate.records.runs import BASELINE_SCHEMAS, Baseline, RunFooter
-from goldgate.store.atomic import write_atomically
 from goldgate.store.run_file import RunFile
 from goldgate.store.run_writer import encode_line
 from goldgate.store.runs import run_path

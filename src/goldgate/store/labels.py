@@ -14,12 +14,12 @@ from goldgate.analysis.labelling import (
     judged_answers,
     people_by_answer,
 )
+from goldgate.atomic import write_atomically
 from goldgate.config import Config
 from goldgate.errors import InconclusiveError, InputError
 from goldgate.judge.calibrations import calibration_path, labels_path, read_calibrations, read_labels
 from goldgate.records.calibration import MIN_PAIRS, Calibration, judge_key
 from goldgate.records.labels import Label, labeller_id
-from goldgate.store.atomic import write_atomically
 from goldgate.store.run_file import RunFile
 from goldgate.store.runs import find_run, list_runs
 

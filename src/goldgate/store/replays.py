@@ -4,11 +4,11 @@ from pathlib import Path
 
 import msgspec
 
+from goldgate.atomic import write_atomically
 from goldgate.config import Config
 from goldgate.decoding import read_text
 from goldgate.errors import InputError
 from goldgate.records.replays import REPLAY_SCHEMA, Replay
-from goldgate.store.atomic import write_atomically
 from goldgate.versioned import decode_versioned
 
 

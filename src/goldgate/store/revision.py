@@ -52,8 +52,10 @@ def read_code(root: Path) -> Code:
     if not ("GIT_DIR" in os.environ or any(map(_is_top, (root, *root.parents)))):
         return Code()
     try:
-        head, reference = os.fsdecode(_git(root, "rev-parse", "HEAD", "--symbolic-full-name", "HEAD")).split()
-        changes = _git(root, *_CHANGES, head, "--ignore-submodules=untracked", "--", ":/", *_OURS)
+        head, reference = os.fsdecode(
+            run_git(root, "rev-parse", "HEAD", "--symbolic-full-name", "HEAD")
+        ).split()
+        changes = run_git(root, *_CHANGES, head, "--ignore-submodules=untracked", "--", ":/", *_OURS)
     except GitError as error:
         return Code() if _has_no_commit(root) else Code(fault=f"git failed ({error})")
     revision = f"{head}+{blake2b(changes, digest_size=6).hexdigest()}" if changes else head
@@ -130,7 +132,9 @@ def checkout_id(root: Path) -> str:
 def _untracked(root: Path) -> Iterable[str]:
     skipped = (f"--exclude={pattern}" for pattern in _NOT_INPUTS)
     try:
-        listing = _git(root, "ls-files", "-z", "--others", "--exclude-standard", *skipped, "--", ".", *_OURS)
+        listing = run_git(
+            root, "ls-files", "-z", "--others", "--exclude-standard", *skipped, "--", ".", *_OURS
+        )
     except GitError:
         return ()
     return os.fsdecode(listing).split("\0")[:-1]
@@ -154,7 +158,7 @@ def _is_top(folder: Path) -> bool:
 
 def _has_no_commit(root: Path) -> bool:
     try:
-        return b"# branch.oid (initial)" in _git(root, "status", "--porcelain=v2", "--branch", "-uno")
+        return b"# branch.oid (initial)" in run_git(root, "status", "--porcelain=v2", "--branch", "-uno")
     except GitError:
         return False
 
@@ -175,13 +179,13 @@ def _branch_in_ci() -> str | None:
 
 def _commit(root: Path, name: str) -> str | None:
     try:
-        found = _git(root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{name}^{{commit}}")
+        found = run_git(root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{name}^{{commit}}")
     except GitError:
         return None
     return found.decode().strip()
 
 
-def _git(root: Path, *arguments: str) -> bytes:
+def run_git(root: Path, *arguments: str) -> bytes:
     try:
         finished = subprocess.run(
             ["git", *arguments], cwd=root, stdin=subprocess.DEVNULL, capture_output=True

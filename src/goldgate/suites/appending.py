@@ -1,16 +1,14 @@
 """Adds cases to the end of a suite file, and leaves every byte that is there alone."""
 
-import os
-import shutil
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from goldgate.atomic import write_atomically
 from goldgate.config import Config
 from goldgate.errors import InputError, LoadError
 from goldgate.reading.rows import open_contents
-from goldgate.suites.loader import load_suite
+from goldgate.suites.loader import load_suite, suite_with_lines
 from goldgate.suites.writing import table_lines, write_suite, writer_for
 
 
@@ -26,17 +24,13 @@ def append_cases(path: Path, rows: Sequence[dict[str, Any]], config: Config | No
         added = _text_of(path, list(rows), old).encode(before.encoding or "utf-8")
     except UnicodeEncodeError:
         raise _refusal(path, f"its encoding, {before.encoding}, lacks some of their characters") from None
-    # Beside the suite, whose images and rubrics are found from its folder.
-    handle, name = tempfile.mkstemp(path.suffix, ".goldgate-", path.parent)
-    trial = Path(name)
     try:
-        with os.fdopen(handle, "wb") as file:
-            file.write(old + added)
-        _check(trial, path, before.size + len(before.drafts) + len(rows), config)
-        shutil.copymode(path, trial)
-        trial.replace(path.resolve())
-    finally:
-        trial.unlink(missing_ok=True)
+        after, _ = suite_with_lines(str(path), old + added, before.layout)
+    except LoadError as error:
+        raise _refusal(path, f"it would not load ({error.problems[0].message.rstrip('.')})") from None
+    if after.size + len(after.drafts) != before.size + len(before.drafts) + len(rows):
+        raise _refusal(path, "they would not be read as cases")
+    write_atomically(path.resolve(), [old, added])
 
 
 def _text_of(path: Path, rows: list[dict[str, Any]], old: bytes) -> str:
@@ -54,17 +48,6 @@ def _text_of(path: Path, rows: list[dict[str, Any]], old: bytes) -> str:
         raise _refusal(path, "only JSON Lines, YAML lists, CSV and TSV can grow at their end")
     text = "\n" * (bool(old) and not old.endswith((b"\n", b"\r"))) + text
     return text.replace("\n", "\r\n") if b"\r\n" in old else text
-
-
-def _check(trial: Path, path: Path, count: int, config: Config | None) -> None:
-    if config and (layout := config.layout(path.stem)):
-        config = config.overridden(columns=layout.columns, checks=list(layout.checks))
-    try:
-        after = load_suite(trial, config)
-    except LoadError as error:
-        raise _refusal(path, f"it would not load ({error.problems[0].message.rstrip('.')})") from None
-    if after.size + len(after.drafts) != count:
-        raise _refusal(path, "they would not be read as cases")
 
 
 def _refusal(path: Path, why: str) -> InputError:

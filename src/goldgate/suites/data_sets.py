@@ -3,7 +3,7 @@
 import re
 import shlex
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -74,7 +74,14 @@ class ColumnMapping:
             except ValueError as error:
                 raise CaseError(f"columns: {error}.") from error
 
-    def apply(self, row: Row) -> Row:
+    def apply(self, rows: Iterable[Row]) -> list[Row]:
+        """Raises CaseError for a column that none of them has."""
+        mapped = list(map(self._mapped, rows))
+        if faults := list(self._faults()):
+            raise CaseError(*faults)
+        return mapped
+
+    def _mapped(self, row: Row) -> Row:
         self._known.update(dict.fromkeys(row))
         rest, mapped = dict(row), {}
         for field, path in self._columns.items():
@@ -105,8 +112,7 @@ class ColumnMapping:
                 case[group] = held | {name: value}
         return case
 
-    def faults(self) -> Iterator[str]:
-        """Once every row is read: the columns that none of them had."""
+    def _faults(self) -> Iterator[str]:
         for field, path in self._columns.items():
             if path in self._unseen and not (self._is_table and column_name(path) in self._known):
                 hint = did_you_mean(path, self._known) or f" The columns are: {listed(self._known, 20)}."

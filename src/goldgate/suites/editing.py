@@ -19,6 +19,7 @@ from goldgate.errors import InputError
 from goldgate.reading.rows import contents_of
 from goldgate.reading.tables import JSON_COLUMN
 from goldgate.records.responses import as_text
+from goldgate.suites.writing import is_formula
 
 _BETWEEN = re.compile(r"[\s,:\ufeff\x1a]*")
 _LINE_END = re.compile(r"\r*\n|\r")
@@ -53,7 +54,7 @@ class SuiteText(NamedTuple):
         """With `value` in each likely place of the row that is at this position and starts on this line."""
         contents = contents_of(BytesIO(self.content), self.name, "cases")
         if contents.columns:
-            slots = _cell_slots(self.text, line, contents.columns)
+            slots = _cell_slots(self.text, line, contents.columns, contents.separator)
         else:
             documents = _yaml_nodes(self.text) if contents.has_untyped else _json_nodes(self.text, 0)
             rows = [one for document in documents for one in _rows_in(document)]
@@ -131,19 +132,16 @@ def _yaml_nodes(text: str) -> list[_Node]:
         return []
 
 
-def _cell_slots(text: str, line: int, columns: Sequence[str]) -> Iterator[Slot]:
-    start = [0, *(found.end() for found in _LINE_END.finditer(text))][line - 1]
-    for separator in ",;\t|":
-        cell_pattern = re.compile(rf' *("(?:[^"]|"")*"|[^{separator}\r\n\x1a]*)')
-        cells, position = [], start
-        while cell := cell_pattern.match(text, position):
-            cells.append(cell)
-            position = cell.end() + 1
-            if text[cell.end() : position] != separator:
-                break
-        if 1 < len(cells) <= len(columns):
-            for column, cell in zip(columns, cells, strict=False):
-                yield from _slots_of_cell(text, cell, column, separator)
+def _cell_slots(text: str, line: int, columns: Sequence[str], separator: str) -> Iterator[Slot]:
+    position = [0, *(found.end() for found in _LINE_END.finditer(text))][line - 1]
+    cell_pattern = re.compile(rf' *("(?:[^"]|"")*"|[^{separator}\r\n\x1a]*)')
+    for column in columns:
+        if not (cell := cell_pattern.match(text, position)):
+            return
+        yield from _slots_of_cell(text, cell, column, separator)
+        position = cell.end() + 1
+        if text[cell.end() : position] != separator:
+            return
 
 
 def _slots_of_cell(text: str, cell: re.Match[str], column: str, separator: str) -> Iterator[Slot]:
@@ -171,8 +169,3 @@ def _slots_of_cell(text: str, cell: re.Match[str], column: str, separator: str) 
         json.loads(old)
         for key, inner, edit in _slots(old, _json_nodes(old, 0)[0].inner()):
             yield key, inner, partial(within, edit)
-
-
-def is_formula(value: Any) -> bool:
-    """Whether a spreadsheet would run it, were it alone in a cell."""
-    return isinstance(value, str) and re.match(r"\s*(?:[=@]|[-+](?![\d.,]+$))", value) is not None

@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from goldgate.config import Config
+from goldgate.config import BUILTIN, Config
 from goldgate.errors import LoadError, Problem, did_you_mean
 from goldgate.phrasing import quote
 from goldgate.reading.entries import Contents, Entry, Heading, Problems, SourceRow
@@ -19,8 +19,6 @@ from goldgate.suites.cases import ROW_KEYS, CaseBuilder
 from goldgate.suites.checks import CaseError
 from goldgate.suites.suite import Suite
 from goldgate.validation import field_faults, unknown_key
-
-BUILTIN = "builtin:"
 
 _BUILTIN_FOLDER = Path(__file__).with_name("builtin")
 _BATCH = 64
@@ -175,9 +173,8 @@ class _Loading:
 
         if layout.columns:
             mapping = data_sets.ColumnMapping(layout.columns, contents.columns)
-            mapped = [SourceRow(line, mapping.apply(values)) for line, values in rows]
-            if faults := list(mapping.faults()):
-                raise CaseError(*faults)
+            lines, values = zip(*rows, strict=True)
+            mapped = list(map(SourceRow, lines, mapping.apply(values)))
             rows, first = iter(mapped), mapped[0]
         elif proposal := data_sets.proposed_mapping(first.values, contents.columns, bool(layout.checks)):
             raise CaseError(proposal)

@@ -6,9 +6,10 @@ from typing import Any
 
 from msgspec import Struct, to_builtins
 
+from goldgate.config import BUILTIN
 from goldgate.records.cases import Case, Profile
 from goldgate.records.hashes import content_hash
-from goldgate.suites.loader import BUILTIN, builtin_names, load_suite
+from goldgate.suites.loader import builtin_names, load_suite
 from goldgate.suites.suite import Suite
 
 
@@ -66,7 +67,7 @@ def prompt_of(case: Case) -> dict[str, Any]:
         "system": case.system,
         "vars": case.vars,
         "turns": [turn.input for turn in case.turns],
-        "images": [f"data:{image.media_type};base64,{image.data_base64}" for image in case.images],
+        "images": [image.data_url for image in case.images],
         "tools": to_builtins(case.tools),
         "tool_results": case.tool_results,
     }

@@ -1,6 +1,7 @@
 """Writes cases so that loading the file gives the same cases back."""
 
 import io
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -17,7 +18,7 @@ from goldgate.suites.untyped_cases import UntypedCases
 
 Rows = list[dict[str, Any]]
 
-_FORMULA_STARTS = ("=", "+", "-", "@")
+_FORMULA = re.compile(r"\s*(?:[=+@＝＋－＠]|-(?![\d.,]+$))")
 
 
 def write_suite(path: Path | str, rows: Iterable[Mapping[str, Any]]) -> None:
@@ -91,12 +92,16 @@ def _csv(lines: Iterable[Iterable[str]], separator: str) -> str:
     return output.getvalue()
 
 
+def is_formula(value: Any) -> bool:
+    """Whether a spreadsheet would run it, were it alone in a cell."""
+    return isinstance(value, str) and _FORMULA.match(value) is not None
+
+
 def _survives_as_cell(row: dict[str, Any], key: str) -> bool:
     """Whether the value reads back the same from a plain cell, and no spreadsheet would run it."""
     value = row[key]
     cell = as_text(value)
-    is_formula = isinstance(value, str) and cell.startswith(_FORMULA_STARTS)
-    if is_formula or not cell or cell != cell.strip() or not cell.replace("\n", "").isprintable():
+    if is_formula(value) or not cell or cell != cell.strip() or not cell.replace("\n", "").isprintable():
         return False
     reader = UntypedCases(Contents(iter(()), True, ".", (key,)))
     try:

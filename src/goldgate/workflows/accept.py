@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import asdict, replace
 
+from goldgate.atomic import write_atomically
 from goldgate.checks.accepting import ACCEPTING_KINDS, expected_for, has_expected_answer, is_met
 from goldgate.checks.base import Check, Context
 from goldgate.checks.scoring import all_checks
-from goldgate.config import Config
+from goldgate.config import BUILTIN, Config
 from goldgate.errors import InputError, LoadError
 from goldgate.json_paths import MISSING
 from goldgate.phrasing import listed, quote
@@ -22,11 +23,11 @@ from goldgate.records.results import Errored, Result
 from goldgate.redaction import redact_json
 from goldgate.runner.results import prompt_hash
 from goldgate.store.assessing import with_layout_of
-from goldgate.store.atomic import write_atomically
 from goldgate.store.run_file import RunFile
 from goldgate.store.runs import find_run, list_runs
-from goldgate.suites.editing import SuiteText, is_formula, suite_text
-from goldgate.suites.loader import BUILTIN, suite_with_lines
+from goldgate.suites.editing import SuiteText, suite_text
+from goldgate.suites.loader import suite_with_lines
+from goldgate.suites.writing import is_formula
 
 _Answer = tuple[Response, Context]
 
@@ -50,10 +51,7 @@ def accept(
         files[source].accept(run, results)
     for source, file in files.items():
         if file.now != file.before and not dry_run:
-            path = Path(source).resolve()
-            mode = path.stat().st_mode
-            write_atomically(path, [file.now.content])
-            path.chmod(mode)
+            write_atomically(Path(source).resolve(), [file.now.content])
     return [Acceptance(file.before, file.now, file.notes) for file in files.values()]
 
 

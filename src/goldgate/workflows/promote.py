@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
-from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -12,7 +11,7 @@ from goldgate.analysis.comparison import baseline_of
 from goldgate.analysis.promotion import ObstacleCode, why_unfit, why_weaker
 from goldgate.analysis.provenance import GateQuestion, precedence
 from goldgate.analysis.verdict import Decision
-from goldgate.config import Config
+from goldgate.config import Config, suite_name
 from goldgate.errors import InconclusiveError, InputError, did_you_mean
 from goldgate.phrasing import points
 from goldgate.records.runs import TargetInfo
@@ -88,7 +87,7 @@ def _latest_runs(
             by_suite.setdefault(run.header.suite, []).append(run)
     if not by_suite:
         raise InconclusiveError("There are no runs to promote. Record one with `goldgate run`.")
-    names = [name if name in by_suite else Path(name.removeprefix("builtin:")).stem for name in suites]
+    names = [name if name in by_suite else suite_name(name) for name in suites]
     for name in names:
         if name not in by_suite:
             raise InputError(f'No run of a suite named "{name}" is on record.{did_you_mean(name, by_suite)}')

@@ -1,9 +1,9 @@
 """Brings a hub's drafts into their suite files. The hub keeps each one until git shows it merged."""
 
-import subprocess
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cache
+from contextlib import suppress
+from functools import cache, partial
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -11,8 +11,9 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from goldgate.analysis.provenance import main_branches
 from goldgate.client.hub import HubClient, HubRefusedError, HubUnreachableError
-from goldgate.config import CONFIG_NAME, Config
+from goldgate.config import BUILTIN, CONFIG_NAME, Config, suite_name
 from goldgate.errors import InputError
 from goldgate.leaderboard.suite_copy import VERIFIABLE_KINDS
 from goldgate.phrasing import counted, quote
@@ -20,12 +21,12 @@ from goldgate.reading.rows import open_contents
 from goldgate.reading.tables import JSON_COLUMN
 from goldgate.records.cases import Case
 from goldgate.records.drafts import DraftProgress, DraftView
+from goldgate.store.revision import GitError, run_git
 from goldgate.suites.appending import append_cases
-from goldgate.suites.loader import BUILTIN, load_suite, suite_from_text
+from goldgate.suites.loader import load_suite, suite_from_text
 
 # What a case needs in order to be asked as its original was, and a run does not hold.
 _SETTING = ("system", "vars", "tools", "tool_results", "max_steps", "category")
-_MAIN_BRANCHES = ("origin/HEAD", "origin/main", "origin/master")
 
 
 class PullOptions(Struct, frozen=True):
@@ -54,7 +55,7 @@ class PullReport(Struct):
 
 def pull_drafts(client: HubClient, config: Config, options: PullOptions) -> PullReport:
     listed = [config.source(suite.path) for suite in config.file.suites]
-    own_sources = {Path(source.removeprefix(BUILTIN)).stem: source for source in options.files or listed}
+    own_sources = {suite_name(source): source for source in options.files or listed}
     drafts = client.drafts(options.project)
     pull = _Pull(config, drafts)
     # A draft may have gone to any of these files, by --into or in review.
@@ -87,7 +88,7 @@ class _Pull:
         self._config = config
         self._wanted = {name for draft in drafts for name in (draft.id, draft.made_from)}
         self._held: dict[str, dict[str, Case]] = {}
-        self._on_main = cache(_as_on_main_branch)
+        self._on_main = cache(partial(_as_on_main_branch, config))
 
     def read(self, source: str) -> None:
         """Raises LoadError: a file that cannot be read may hold any draft."""
@@ -151,7 +152,7 @@ class _Pull:
             )
             return {}
         setting = {key: msgspec.to_builtins(value) for key in _SETTING if (value := getattr(original, key))}
-        images = [f"data:{image.media_type};base64,{image.data_base64}" for image in original.images]
+        images = [image.data_url for image in original.images]
         return setting | ({"images": images} if images else {})
 
 
@@ -187,14 +188,10 @@ def _step(draft: DraftView, *, merged: bool) -> DraftProgress:
     return DraftProgress(id=draft.id, version=draft.version, state="merged" if merged else "pulled")
 
 
-def _as_on_main_branch(path: Path) -> bytes:
+def _as_on_main_branch(config: Config, path: Path) -> bytes:
     """The remote's, since a local commit may yet be dropped. Empty where git cannot tell."""
-    for branch in _MAIN_BRANCHES:
-        try:
-            command = ["git", "cat-file", "blob", f"{branch}:./{path.name}"]
-            shown = subprocess.run(command, cwd=path.parent, stdin=subprocess.DEVNULL, capture_output=True)
-        except OSError:
-            break
-        if shown.returncode == 0:
-            return shown.stdout
+    remote_default = () if config.file.main_branch else ("HEAD",)
+    for branch in (*remote_default, *main_branches(config.policy)):
+        with suppress(GitError):
+            return run_git(path.parent, "cat-file", "blob", f"origin/{branch}:./{path.name}")
     return b""

@@ -102,12 +102,9 @@ def _mapped(values: list[Any], columns: dict[str, str], name: str, is_table: boo
     rows = [value if isinstance(value, dict) else {"input": value} for value in values]
     try:
         mapping = ColumnMapping(columns, list({key: None for row in rows for key in row}) if is_table else ())
-        mapped = list(map(mapping.apply, rows))
-        if faults := list(mapping.faults()):
-            raise CaseError(*faults)
+        return mapping.apply(rows)
     except CaseError as error:
         raise LoadError([Problem(name, None, message) for message in error.messages]) from None
-    return mapped
 
 
 def _has_input(value: Any) -> bool:

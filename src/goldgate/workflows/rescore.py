@@ -11,11 +11,11 @@ from goldgate.analysis.scoring import scoring_change
 from goldgate.analysis.tally import Tally, summarise
 from goldgate.checks.base import Resources
 from goldgate.checks.scoring import grade
-from goldgate.config import Config
+from goldgate.config import Config, suite_name
 from goldgate.errors import InputError
 from goldgate.phrasing import counted, listed, points
 from goldgate.records.results import Error, Errored, Result, answer_hash
-from goldgate.records.runs import RescoredBaseline, RunFooter, RunHeader
+from goldgate.records.runs import RescoredBaseline, RunFooter
 from goldgate.reports.report import Report
 from goldgate.runner.blocking import run_blocking
 from goldgate.runner.calling import prepare_checks
@@ -43,17 +43,16 @@ def rescore(
 ) -> Report:
     """The new run keeps the revision and the age of the answers, since the product was not asked again."""
     if reference and names_a_suite(reference) and not Path(reference).is_dir():
-        source, reference = reference, Path(reference.removeprefix("builtin:")).stem
+        source, reference = reference, suite_name(reference)
     stored = find_run(config, reference)
     old = stored.header
+    if not (source := source or config.source_of(old.suite, old.suite_source)):
+        raise InputError(f"The run of {old.suite} was not made from a file. Name one with --suite.")
     config = config.overridden(
         threshold=old.threshold, case_threshold=old.case_threshold, repeats=old.repeats, trace=old.trace
     )
     plan = make_plan(
-        load_suite(
-            source or _source_of(old, config),
-            config if config.layout(old.suite) else with_layout_of(old, config),
-        ),
+        load_suite(source, config if config.layout(old.suite) else with_layout_of(old, config)),
         old.target,
         config.overridden(threshold=threshold, case_threshold=case_threshold),
         revision=old.revision,
@@ -120,13 +119,6 @@ async def _graded_again(stored: RunFile, plan: Plan) -> list[Result]:
     finally:
         await rescorer.close()
     return results
-
-
-def _source_of(header: RunHeader, config: Config) -> str:
-    configured = config.suite(header.suite)
-    if path := configured.path if configured else header.suite_source:
-        return config.source(path)
-    raise InputError(f"The run of {header.suite} was not made from a file. Name one with --suite.")
 
 
 class Rescorer(Scheduler):

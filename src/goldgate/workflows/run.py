@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from goldgate.analysis.gate import run_verdict
 from goldgate.analysis.provenance import staleness
 from goldgate.analysis.tally import Tally
-from goldgate.config import Config, Overrides
+from goldgate.config import BUILTIN, Config, Overrides
 from goldgate.errors import InconclusiveError, InputError
 from goldgate.records.runs import Purpose, RunFooter, RunHeader, Scoring, Selection
 from goldgate.reports.report import Report
@@ -200,7 +200,7 @@ def judge(runs: Sequence[RecordedRun], config: Config) -> Report:
 
 def names_a_suite(reference: str) -> bool:
     """For an argument that may name either a suite's file or a run."""
-    return reference.startswith("builtin:") or (os.path.exists(reference) and not is_run_file(reference))
+    return reference.startswith(BUILTIN) or (os.path.exists(reference) and not is_run_file(reference))
 
 
 def _ids_from_run(config: Config, reference: str, flipped: bool) -> tuple[str, ...]:

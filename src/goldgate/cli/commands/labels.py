@@ -66,11 +66,11 @@ def export(
     import msgspec
 
     from goldgate.analysis.labelling import labelling_queue
+    from goldgate.atomic import write_atomically
     from goldgate.config import load_config
     from goldgate.judge.calibrations import read_labels
     from goldgate.reports.label_sheet import sheet_lines, sheet_rows
     from goldgate.reports.spreadsheet import BYTE_ORDER_MARK
-    from goldgate.store.atomic import write_atomically
     from goldgate.store.labels import stored_answers
 
     if output and output.exists():

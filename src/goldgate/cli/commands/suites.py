@@ -34,7 +34,7 @@ def command(context: click.Context, output_format: str) -> None:
 @format_option()
 def list_suites(output_format: str) -> None:
     """List the bundled suites. As JSON, this is their manifest."""
-    from goldgate.suites.loader import BUILTIN
+    from goldgate.config import BUILTIN
     from goldgate.suites.manifest import bundled_manifests
 
     manifests = bundled_manifests()
@@ -83,7 +83,8 @@ def export(source: str, output_format: str) -> None:
 
 
 def _load(source: str) -> "Suite":
-    from goldgate.suites.loader import BUILTIN, load_suite
+    from goldgate.config import BUILTIN
+    from goldgate.suites.loader import load_suite
 
     is_bare_name = source.isidentifier()
     return load_suite(BUILTIN + source if is_bare_name else source, load_config())

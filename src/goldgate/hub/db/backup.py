@@ -17,12 +17,12 @@ from msgspec import Struct
 from sqlalchemy import Connection, MetaData, Table, func, insert, select
 from sqlalchemy.exc import IntegrityError
 
+from goldgate.atomic import write_atomically
 from goldgate.errors import InputError
 from goldgate.hub.db.database import Database, sqlite_file
 from goldgate.hub.db.migrations import migrate, schema_revision
 from goldgate.hub.db.tables import metadata
 from goldgate.limits import MIB
-from goldgate.store.atomic import write_atomically
 
 BACKUP_SCHEMA = "goldgate.backup/v1"
 _ROWS_AT_ONCE = 500

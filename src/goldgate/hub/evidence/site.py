@@ -9,12 +9,12 @@ from urllib.parse import quote
 import msgspec
 from msgspec.structs import replace
 
+from goldgate.atomic import write_atomically
 from goldgate.errors import InputError
 from goldgate.hub.web.assets import assets
 from goldgate.hub.web.templating import fill
 from goldgate.leaderboard.boards import Leaderboards
 from goldgate.records.evidence import Evidence
-from goldgate.store.atomic import write_atomically
 
 JSON_NAME = "evidence.json"
 _MARKS = {
