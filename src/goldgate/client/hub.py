@@ -63,15 +63,8 @@ def project_path(project: str, *parts: str) -> str:
     return "/projects/" + "/".join(quote(part, safe="", errors="replace") for part in (project, *parts))
 
 
-class HubClient:
-    """Sends GOLDGATE_TOKEN. Every call may be repeated, and is if the hub is briefly away."""
-
-    def __init__(self, url: str, timeout: float = 120) -> None:
-        self.url, self._timeout = _checked(url), timeout
-        self._token = os.environ.get("GOLDGATE_TOKEN", "").strip()
-        if not (self._token.isascii() and self._token.isprintable()):
-            raise InputError("GOLDGATE_TOKEN holds characters that no token has. Copy it again.")
-        register_secret(self._token, "GOLDGATE_TOKEN")
+class HubApi:
+    """The calls that a hub takes. A refusal is an InputError, and no answer an InconclusiveError."""
 
     def call(
         self,
@@ -82,36 +75,7 @@ class HubClient:
         query: Mapping[str, Any] | None = None,
     ) -> T:
         """`path` is under /api/v1. Query values that are None are left out."""
-        given = {name: value for name, value in (query or {}).items() if value is not None}
-        url = f"{self.url}/api/v1{path}" + (f"?{urlencode(given, errors='replace')}" if given else "")
-        headers = {"Authorization": f"Bearer {self._token}"} if self._token else {}
-        content = None if body is None else msgspec.json.encode(body)
-        try:
-            reply = send(
-                method, url, headers=headers, body=content, timeout_s=self._timeout, retries=_RETRIES
-            )
-        except OSError as error:
-            reason = error.strerror or error
-            raise HubUnreachableError(f"The hub at {self.url} cannot be reached: {reason}.") from error
-        except InputError as error:  # A fault of the proxy or certificate variables, not of what is sent.
-            raise HubUnreachableError(f"The hub at {self.url} cannot be reached. {error}") from error
-        if 300 <= reply.status < 400:
-            place = shorten(reply.headers.get("location", "another address"), 200)
-            raise HubUnreachableError(f"{self.url} redirects to {place}. Give the hub's own address.")
-        try:
-            if reply.status < 300:
-                return msgspec.json.decode(reply.body or b"null", type=answer)
-            detail = msgspec.json.decode(reply.body, type=ErrorBody).detail
-        except (ValueError, RecursionError) as error:
-            fault = f"HTTP {reply.status}, {shorten(str(error), 200)}"
-            raise HubUnreachableError(
-                f"{self.url} did not answer as this goldgate's hub does ({fault})."
-            ) from error
-        if reply.status == 429 or reply.status >= 500:
-            raise HubUnreachableError(f"The hub at {self.url} answered {reply.status}: {detail}")
-        if reply.status == 401 and not self._token:
-            detail = "Set GOLDGATE_TOKEN to a token from `goldgate token create`."
-        raise HubRefusedError(reply.status, f"The hub at {self.url} refused ({reply.status}): {detail}")
+        raise NotImplementedError
 
     def project(self, project: str) -> ProjectView:
         return self.call("GET", project_path(project), ProjectView)
@@ -186,6 +150,56 @@ class HubClient:
                 f"The hub sends {evidence.schema}, and this goldgate reads {EVIDENCE_SCHEMA}. Upgrade it."
             )
         return evidence
+
+
+class HubClient(HubApi):
+    """Over HTTP, with GOLDGATE_TOKEN. Every call may be repeated, and is if the hub is briefly away."""
+
+    def __init__(self, url: str, timeout: float = 120) -> None:
+        self.url, self._timeout = _checked(url), timeout
+        self._token = os.environ.get("GOLDGATE_TOKEN", "").strip()
+        if not (self._token.isascii() and self._token.isprintable()):
+            raise InputError("GOLDGATE_TOKEN holds characters that no token has. Copy it again.")
+        register_secret(self._token, "GOLDGATE_TOKEN")
+
+    def call(
+        self,
+        method: str,
+        path: str,
+        answer: type[T],
+        body: Any = None,
+        query: Mapping[str, Any] | None = None,
+    ) -> T:
+        given = {name: value for name, value in (query or {}).items() if value is not None}
+        url = f"{self.url}/api/v1{path}" + (f"?{urlencode(given, errors='replace')}" if given else "")
+        headers = {"Authorization": f"Bearer {self._token}"} if self._token else {}
+        content = None if body is None else msgspec.json.encode(body)
+        try:
+            reply = send(
+                method, url, headers=headers, body=content, timeout_s=self._timeout, retries=_RETRIES
+            )
+        except OSError as error:
+            reason = error.strerror or error
+            raise HubUnreachableError(f"The hub at {self.url} cannot be reached: {reason}.") from error
+        except InputError as error:  # A fault of the proxy or certificate variables, not of what is sent.
+            raise HubUnreachableError(f"The hub at {self.url} cannot be reached. {error}") from error
+        if 300 <= reply.status < 400:
+            place = shorten(reply.headers.get("location", "another address"), 200)
+            raise HubUnreachableError(f"{self.url} redirects to {place}. Give the hub's own address.")
+        try:
+            if reply.status < 300:
+                return msgspec.json.decode(reply.body or b"null", type=answer)
+            detail = msgspec.json.decode(reply.body, type=ErrorBody).detail
+        except (ValueError, RecursionError) as error:
+            fault = f"HTTP {reply.status}, {shorten(str(error), 200)}"
+            raise HubUnreachableError(
+                f"{self.url} did not answer as this goldgate's hub does ({fault})."
+            ) from error
+        if reply.status == 429 or reply.status >= 500:
+            raise HubUnreachableError(f"The hub at {self.url} answered {reply.status}: {detail}")
+        if reply.status == 401 and not self._token:
+            detail = "Set GOLDGATE_TOKEN to a token from `goldgate token create`."
+        raise HubRefusedError(reply.status, f"The hub at {self.url} refused ({reply.status}): {detail}")
 
 
 def _checked(url: str) -> str:

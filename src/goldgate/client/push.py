@@ -9,8 +9,8 @@ from pathlib import Path
 from msgspec import Struct, field
 
 from goldgate.client.failure_files import failure_paths, read_failure
-from goldgate.client.hub import HubClient, HubRefusedError, HubUnreachableError
-from goldgate.client.upload import Destination, RunUpload
+from goldgate.client.hub import HubApi, HubClient, HubRefusedError, HubUnreachableError
+from goldgate.client.upload import RunUpload
 from goldgate.config import CONFIG_NAME, Config, load_config
 from goldgate.errors import GoldgateError, InputError
 from goldgate.judge.calibrations import calibrations_folder, labels_path, read_calibrations, read_labels
@@ -80,7 +80,7 @@ def run_paths(config: Config) -> list[Path]:
 
 
 def push_folder(
-    destination: Destination,
+    hub: HubApi,
     config: Config,
     project: str | None = None,
     *,
@@ -88,7 +88,7 @@ def push_folder(
     prune: bool = False,
 ) -> PushReport:
     """A damaged or refused file is reported and holds nothing else back."""
-    push, project = Push(destination, config), project or config.file.project
+    push, project = Push(hub, config), project or config.file.project
     found = push.open_runs(run_paths(config))
     runs = [run for run in found if project in (None, run.header.project)]
     for name, began in unreadable_runs(config).items():
@@ -102,16 +102,16 @@ def push_folder(
     for name in () if runs_only else push.report.projects:
         push.send_declarations(name, prune=prune)
     for run in runs:
-        push.send_run(RunUpload(destination, run), run.path)
+        push.send_run(RunUpload(hub, run), run.path)
     push.send_transitions(project)
     push.send_replays(replay_paths(config), project)
     return push.report
 
 
 class Push:
-    def __init__(self, destination: Destination, config: Config) -> None:
+    def __init__(self, hub: HubApi, config: Config) -> None:
         self.report = PushReport()
-        self._destination, self._config = destination, config
+        self._hub, self._config = hub, config
 
     def open_runs(self, paths: Sequence[Path]) -> list[RunFile]:
         runs = []
@@ -130,7 +130,7 @@ class Push:
                 # A hub or a proxy may hang up on a request that is too large. If it is away, this raises too.
                 if not (upload.is_open and isinstance(error.__cause__, ConnectionError)):
                     raise
-                self._destination.baselines(upload.header.project)
+                self._hub.baselines(upload.header.project)
                 raise InputError(
                     f"the hub broke off while taking this run, perhaps over its size. {error}"
                 ) from error
@@ -141,7 +141,7 @@ class Push:
         for path in paths:
             with self.report.noting_problems(path):
                 if project in (None, (replay := read_replay(path)).project):
-                    self._destination.put_replay(replay)
+                    self._hub.put_replay(replay)
                     self.report.replays += 1
 
     def send_declarations(self, project: str, *, prune: bool = False) -> None:
@@ -150,7 +150,7 @@ class Push:
         with self.report.noting_problems(f"project {project}"):
             if is_checkout(config):
                 declared = PolicyUpdate(policy=config.policy)
-                self._destination.set_policy(project, declared)
+                self._hub.set_policy(project, declared)
                 self._send_baselines(project, prune)
                 self._send_calibrations(project, prune)
             self._send_labels(project)
@@ -163,13 +163,13 @@ class Push:
             entries = [entry for entry in read_transitions(self._config) if project in (None, entry.project)]
             for name in sorted({entry.project for entry in entries}):
                 transitions = [entry.transition for entry in entries if entry.project == name]
-                self.report.new_transitions += send_transitions(self._destination, name, transitions)
+                self.report.new_transitions += send_transitions(self._hub, name, transitions)
 
     def _send_baselines(self, project: str, prune: bool) -> None:
         with self.report.noting_problems("replaced baselines"):
             if replaced := replaced_baselines(self._config):
-                self._destination.add_replaced_baselines(project, replaced)
-        held = {promotion.suite: promotion for promotion in self._destination.baselines(project)}
+                self._hub.add_replaced_baselines(project, replaced)
+        held = {promotion.suite: promotion for promotion in self._hub.baselines(project)}
         for suite in baseline_names(self._config):
             before = held.pop(suite, None)
             with self.report.noting_problems(f"baselines/{suite}.json"):
@@ -179,20 +179,20 @@ class Push:
                         f'is the baseline of "{baseline.suite}". Promote a run of "{suite}" instead.'
                     )
                 if baseline and not (before and before.hash == content_hash(baseline)):
-                    self._destination.put_baseline(project, baseline)
+                    self._hub.put_baseline(project, baseline)
                     self.report.new_baselines += 1
                     if before and baseline.promoted_at < before.promoted_at:
                         self.report.warnings.append(_rollback_warning(before, baseline))
         for suite, promotion in held.items():
             if prune and promotion.origin == "file":
-                self._destination.retire_baseline(project, suite)
+                self._hub.retire_baseline(project, suite)
                 self.report.retired_baselines += 1
 
     def _send_calibrations(self, project: str, prune: bool) -> None:
         with self.report.noting_problems(calibrations_folder(self._config)):
             found = read_calibrations(self._config)
             if found or prune:
-                self._destination.put_calibrations(project, CalibrationFiles(calibrations=found, prune=prune))
+                self._hub.put_calibrations(project, CalibrationFiles(calibrations=found, prune=prune))
             self.report.calibrations += len(found)
 
     def _send_labels(self, project: str) -> None:
@@ -200,7 +200,7 @@ class Push:
             labels = read_labels(self._config)
             for start in range(0, len(labels), MAX_BATCH):
                 batch = LabelBatch(labels=labels[start : start + MAX_BATCH])
-                self.report.new_labels += self._destination.add_labels(project, batch)
+                self.report.new_labels += self._hub.add_labels(project, batch)
 
     def _send_failures(self, project: str, prune: bool) -> None:
         paths, sent = failure_paths(self._config), set()
@@ -209,14 +209,14 @@ class Push:
                 entry = read_failure(path)
                 if entry.id in sent:
                     raise InputError(f'another file already has the id "{entry.id}". Give this one its own.')
-                self._destination.put_failure(project, entry)
+                self._hub.put_failure(project, entry)
                 sent.add(entry.id)
         self.report.failures += len(sent)
         # The id of a file that did not load is unknown, so nothing can be told to be gone.
         if prune and len(sent) == len(paths):
-            for held in self._destination.failures(project):
+            for held in self._hub.failures(project):
                 if held.origin == "file" and held.id not in sent:
-                    self._destination.delete_failure(project, held.id)
+                    self._hub.delete_failure(project, held.id)
 
 
 def _rollback_warning(replaced: PromotionView, baseline: Baseline) -> str:
@@ -227,12 +227,12 @@ def _rollback_warning(replaced: PromotionView, baseline: Baseline) -> str:
     )
 
 
-def send_transitions(destination: Destination, project: str, transitions: Sequence[Transition]) -> int:
+def send_transitions(hub: HubApi, project: str, transitions: Sequence[Transition]) -> int:
     """In batches that a hub accepts. Returns how many were new to it."""
     new = 0
     for start in range(0, len(transitions), MAX_TRANSITIONS):
         batch = TransitionBatch(transitions=tuple(transitions[start : start + MAX_TRANSITIONS]))
-        new += destination.add_transitions(project, batch).new
+        new += hub.add_transitions(project, batch).new
     return new
 
 

@@ -1,29 +1,22 @@
 """Sends one run file, which may still be growing. The file stays the record: nothing is queued elsewhere."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 import msgspec
 
+from goldgate.client.hub import HubApi
 from goldgate.errors import InputError
 from goldgate.limits import MIB
-from goldgate.records.calibration import CalibrationFiles, LabelBatch
-from goldgate.records.canary import TransitionBatch, TransitionReceipt
 from goldgate.records.hub import (
-    BatchReceipt,
-    FailureView,
     Finish,
-    PolicyUpdate,
-    PromotionView,
-    PublishedFailure,
     ResultBatch,
     RunView,
     add_to_checksum,
     result_digest,
 )
-from goldgate.records.replays import Replay
 from goldgate.records.results import Errored, Result, Scored
-from goldgate.records.runs import Baseline, RunFooter, RunHeader
+from goldgate.records.runs import RunFooter
 from goldgate.store.run_file import RunFile
 
 _decode = msgspec.json.Decoder(Scored | Errored | RunFooter).decode
@@ -32,29 +25,6 @@ _BATCH_BYTES = 2 * MIB
 _LONGEST_LINE = 20 * MIB - 64
 """What fits in a request to a hub with the default limit."""
 _KEPT_CHARACTERS = 100_000
-
-
-class Destination(Protocol):
-    """Where a push goes: a hub over HTTP, or the database of a hub in this process.
-
-    A refusal is an InputError, and no answer an InconclusiveError.
-    """
-
-    def open_run(self, header: RunHeader) -> RunView: ...
-    def add_results(self, project: str, run_id: str, batch: ResultBatch) -> BatchReceipt: ...
-    def finish_run(self, project: str, run_id: str, finish: Finish) -> None: ...
-    def set_policy(self, project: str, declared: PolicyUpdate) -> None: ...
-    def baselines(self, project: str) -> list[PromotionView]: ...
-    def put_baseline(self, project: str, baseline: Baseline) -> None: ...
-    def add_replaced_baselines(self, project: str, replaced: list[Baseline]) -> None: ...
-    def retire_baseline(self, project: str, suite: str) -> None: ...
-    def put_calibrations(self, project: str, files: CalibrationFiles) -> None: ...
-    def add_labels(self, project: str, batch: LabelBatch) -> int: ...
-    def failures(self, project: str) -> list[FailureView]: ...
-    def put_failure(self, project: str, entry: PublishedFailure) -> None: ...
-    def delete_failure(self, project: str, failure_id: str) -> None: ...
-    def add_transitions(self, project: str, batch: TransitionBatch) -> TransitionReceipt: ...
-    def put_replay(self, replay: Replay) -> None: ...
 
 
 class _Position(NamedTuple):
@@ -68,8 +38,8 @@ class _Position(NamedTuple):
 
 
 class RunUpload:
-    def __init__(self, destination: Destination, run: RunFile) -> None:
-        self._destination, self._run = destination, run
+    def __init__(self, hub: HubApi, run: RunFile) -> None:
+        self._hub, self._run = hub, run
         self._acknowledged: _Position | None = None
         self._footer_held: RunFooter | None = None
         self._results_held = 0
@@ -90,20 +60,20 @@ class RunUpload:
         """Sends what the hub lacks, and returns how many results were new to it. Safe after any failure."""
         header = self._run.header
         if self._acknowledged is None:
-            held = self._destination.open_run(header)
+            held = self._hub.open_run(header)
             self._acknowledged, self._footer_held = _end_of_held(self._run, held), held.footer
             self._results_held = held.result_count
         stored = 0
         for batch, place in _batches(self._run, self._acknowledged):
             if batch:
                 records = ResultBatch(records=batch, resume=True)
-                if new := self._destination.add_results(header.project, header.id, records).stored:
+                if new := self._hub.add_results(header.project, header.id, records).stored:
                     stored, self._footer_held = stored + new, None
             self._acknowledged = place
         footer = self._acknowledged.footer
         if footer and footer != self._footer_held:
             finish = Finish(result_count=self._acknowledged.results, **msgspec.structs.asdict(footer))
-            self._destination.finish_run(header.project, header.id, finish)
+            self._hub.finish_run(header.project, header.id, finish)
             self._footer_held = footer
         return stored
 

@@ -1,108 +1,71 @@
 """Brings a project's folder into a hub in the same process, by the same steps as `goldgate push`."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any, TypeVar
+from urllib.parse import unquote
+
+from starlette.routing import compile_path
 
 from goldgate.client.failure_files import failure_paths
+from goldgate.client.hub import HubApi
 from goldgate.client.push import Push, in_sending_order, is_checkout, push_folder, run_paths
 from goldgate.client.upload import RunUpload
 from goldgate.config import CONFIG_NAME, Config, load_config
 from goldgate.errors import InputError, did_you_mean
-from goldgate.hub import canary, failures
 from goldgate.hub.access.visitor import OPERATOR, Visitor
+from goldgate.hub.app import API_ROUTES
 from goldgate.hub.changes import ChangeBatch
-from goldgate.hub.comparisons import replays
 from goldgate.hub.db.database import open_database
+from goldgate.hub.errors import UnknownAddressError
 from goldgate.hub.evidence.build import evidence_for
-from goldgate.hub.gate import baselines, policy
-from goldgate.hub.judges import calibrating
 from goldgate.hub.leaderboard.boards import mirror_folder
-from goldgate.hub.runs import ingest
 from goldgate.hub.runs.mirror import forget_runs, mirror_runs
 from goldgate.hub.settings import Hub
+from goldgate.hub.web.parameters import API
 from goldgate.judge.calibrations import calibrations_folder
 from goldgate.leaderboard.evidence_files import evidence_paths
 from goldgate.phrasing import listed, quote
-from goldgate.records.calibration import CalibrationFiles, LabelBatch
-from goldgate.records.canary import TransitionBatch, TransitionReceipt
 from goldgate.records.evidence import Evidence
 from goldgate.records.hashes import content_hash
-from goldgate.records.hub import (
-    BatchReceipt,
-    FailureView,
-    Finish,
-    PolicyUpdate,
-    PromotionView,
-    PublishedFailure,
-    ResultBatch,
-    RunView,
-)
-from goldgate.records.replays import Replay
-from goldgate.records.runs import Baseline, RunHeader
 from goldgate.store.replays import replay_paths
 from goldgate.store.run_file import RunFile
 from goldgate.store.runs import began_at
 from goldgate.store.transitions import transitions_path
 
+T = TypeVar("T")
 Stamps = dict[Path, tuple[int, int]]
 
 _FOLDER = Visitor(name="local folder", role="admin")
+_ROUTES = [(compile_path(route.path)[0], route) for route in API_ROUTES]
 
 
-class DirectDestination:
-    """Calls what a hub's client would reach over HTTP."""
+class LocalClient(HubApi):
+    """Hands each call to its route's handler in this process, with no HTTP and no token."""
 
     def __init__(self, hub: Hub) -> None:
-        self._hub, self._database = hub, hub.database
+        self._at_hand = {"hub": hub, "database": hub.database, "visitor": _FOLDER}
 
-    def open_run(self, header: RunHeader) -> RunView:
-        return ingest.open_run(self._database, header).view()
-
-    def add_results(self, project: str, run_id: str, batch: ResultBatch) -> BatchReceipt:
-        return ingest.add_results(self._database, project, run_id, batch)
-
-    def finish_run(self, project: str, run_id: str, finish: Finish) -> None:
-        ingest.finish_run(self._hub, project, run_id, finish)
-
-    def set_policy(self, project: str, declared: PolicyUpdate) -> None:
-        policy.set_policy(self._hub, project, declared)
-
-    def baselines(self, project: str) -> list[PromotionView]:
-        return baselines.list_baselines(self._database, project)
-
-    def put_baseline(self, project: str, baseline: Baseline) -> None:
-        baselines.upload_baseline(self._hub, _FOLDER, project, baseline)
-
-    def add_replaced_baselines(self, project: str, replaced: list[Baseline]) -> None:
-        baselines.add_replaced_baselines(self._hub, _FOLDER, project, replaced)
-
-    def retire_baseline(self, project: str, suite: str) -> None:
-        baselines.retire_baseline(self._hub, project, baselines.BaselineQuery(suite))
-
-    def put_calibrations(self, project: str, files: CalibrationFiles) -> None:
-        calibrating.put_calibrations(self._hub, project, files)
-
-    def add_labels(self, project: str, batch: LabelBatch) -> int:
-        return calibrating.add_labels(self._hub, _FOLDER, project, batch).stored
-
-    def put_replay(self, replay: Replay) -> None:
-        replays.record_replay(self._database, replay.project, replay)
-
-    def failures(self, project: str) -> list[FailureView]:
-        return failures.list_failures(self._database, project)
-
-    def put_failure(self, project: str, entry: PublishedFailure) -> None:
-        failures.publish_failure(self._database, project, entry)
-
-    def delete_failure(self, project: str, failure_id: str) -> None:
-        failures.withdraw_failure(self._database, project, failure_id)
-
-    def add_transitions(self, project: str, batch: TransitionBatch) -> TransitionReceipt:
-        return canary.add_transitions(self._database, project, batch)
+    def call(
+        self,
+        method: str,
+        path: str,
+        answer: type[T],
+        body: Any = None,
+        query: Mapping[str, Any] | None = None,
+    ) -> T:
+        for pattern, route in _ROUTES:
+            if route.method == method and (found := pattern.match(API + path)):
+                given = {name: unquote(part) for name, part in found.groupdict().items()} | {"body": body}
+                if "query" in route.takes:
+                    given["query"] = route.takes["query"](**query or {})
+                reply: T = route.handler(**{name: (self._at_hand | given)[name] for name in route.takes})
+                return reply
+        raise UnknownAddressError
 
 
 class FolderWatch:
@@ -111,7 +74,7 @@ class FolderWatch:
     def __init__(self, hub: Hub, root: Path) -> None:
         self._hub, self._root = hub, root
         self._changes = ChangeBatch(hub)
-        self._destination = DirectDestination(self._changes.hub)
+        self._client = LocalClient(self._changes.hub)
         self._runs: Stamps = {}
         self._replays: Stamps = {}
         self._declarations: Stamps = {}
@@ -160,7 +123,7 @@ class FolderWatch:
 
     @contextmanager
     def _pushing(self, source: Path | str, config: Config) -> Iterator[Push]:
-        push = Push(self._destination, config)
+        push = Push(self._client, config)
         yield push
         self._problems[source] = push.report.problems
 
@@ -201,7 +164,7 @@ class FolderWatch:
         if config and is_checkout(config):
             declaring = {config.project} if config.file.project or not names else names
             for name in declaring if declarations != self._declarations else declaring - self._projects:
-                push = Push(self._destination, config)
+                push = Push(self._client, config)
                 push.send_declarations(name, prune=True)
                 self._problems.setdefault("declarations", []).extend(push.report.problems)
             names |= declaring
@@ -217,7 +180,7 @@ class FolderWatch:
     def _send_run(self, run: RunFile, folder: Config) -> None:
         """Where the hub's copy is no longer what the file holds, the file wins."""
         while True:
-            upload = self._uploads.setdefault(run.path, RunUpload(self._destination, run))
+            upload = self._uploads.setdefault(run.path, RunUpload(self._client, run))
             with self._pushing(run.path, folder) as push:
                 push.send_run(upload, run.path)
             is_sound = not (push.report.problems or upload.hub_holds_more)
@@ -241,13 +204,11 @@ def local_evidence(config: Config, project: str | None = None, *, answers: bool 
     with TemporaryDirectory() as scratch, closing(open_database(f"{scratch}/evidence.db")) as database:
         hub = Hub(database)
         changes = ChangeBatch(hub)
-        pushed = push_folder(DirectDestination(changes.hub), config, project)
+        pushed = push_folder(LocalClient(changes.hub), config, project)
         if pushed.problems:
             raise InputError("\n".join(pushed.problems))
         if project and not (pushed.runs or pushed.replays or pushed.new_transitions):
-            _refuse_unknown(
-                project, config, Push(DirectDestination(hub), config).open_runs(run_paths(config))
-            )
+            _refuse_unknown(project, config, Push(LocalClient(hub), config).open_runs(run_paths(config)))
         hub.folder.configs = dict.fromkeys(pushed.projects, config)
         mirror_folder(database, project or config.project, config)
         changes.review()
