@@ -31,6 +31,7 @@ from goldgate.records.hub import (
 from goldgate.records.replays import Replay, ReplayView
 from goldgate.records.runs import Baseline, RunHeader
 from goldgate.redaction import register_secret
+from goldgate.versioned import check_format
 
 T = TypeVar("T")
 
@@ -145,10 +146,7 @@ class HubApi:
         evidence = self.call(
             "GET", path, Evidence, query={"answers": None if answers is None else int(answers)}
         )
-        if evidence.schema != EVIDENCE_SCHEMA:
-            raise InputError(
-                f"The hub sends {evidence.schema}, and this goldgate reads {EVIDENCE_SCHEMA}. Upgrade it."
-            )
+        check_format("The hub's evidence", evidence.schema, EVIDENCE_SCHEMA)
         return evidence
 
 

@@ -10,11 +10,12 @@ from goldgate.analysis.cases import case_score
 from goldgate.analysis.provenance import CLOCK_SKEW
 from goldgate.hub.errors import RefusedError
 from goldgate.limits import MAX_NESTING
-from goldgate.phrasing import listed, quote
+from goldgate.phrasing import quote
 from goldgate.records.hub import ID_PATTERN, MAX_CASES, MAX_NAME, MAX_REPEATS
 from goldgate.records.policy import Policy
 from goldgate.records.results import Attempt, Result, Scored
 from goldgate.records.runs import BASELINE_SCHEMAS, RUN_SCHEMAS, Baseline, BaselineCase, RunHeader
+from goldgate.versioned import check_format
 
 _LARGEST = 1e15
 """Far above any real weight, time, price or token count, and far below where their sums overflow."""
@@ -25,9 +26,7 @@ _DEEPEST = 2 * MAX_NESTING
 
 
 def check_header(header: RunHeader) -> None:
-    _require(
-        header.schema in RUN_SCHEMAS, f"this hub reads {listed(RUN_SCHEMAS)}, not {quote(header.schema)}"
-    )
+    check_format("The run", header.schema, RUN_SCHEMAS)
     _require(re.fullmatch(ID_PATTERN, header.id), f"a run's id must match {ID_PATTERN}")
     _check_names(header.suite, header.revision)
     _require(0 <= header.case_count <= MAX_CASES, f"case_count must be from 0 to {MAX_CASES:,}")
@@ -68,8 +67,7 @@ def check_nesting(encoded: bytes) -> None:
 
 
 def check_baseline(baseline: Baseline) -> None:
-    known = baseline.schema in BASELINE_SCHEMAS
-    _require(known, f"this hub reads {listed(BASELINE_SCHEMAS)}, not {quote(baseline.schema)}")
+    check_format("The baseline", baseline.schema, BASELINE_SCHEMAS)
     _check_names(baseline.suite, baseline.revision)
     _require(_are_shares(baseline.score), "a baseline's score runs from 0 to 1")
     check_time("promoted_at", baseline.promoted_at)

@@ -6,8 +6,7 @@ from typing import Annotated
 from msgspec import UNSET, Meta, Struct, UnsetType
 from msgspec.structs import asdict, replace
 
-from goldgate.errors import InputError
-from goldgate.phrasing import counted, quote
+from goldgate.phrasing import counted
 
 ARENA_SCHEMA = "goldgate.arena/v1"
 DATASET = "lmarena-ai/leaderboard-dataset"
@@ -95,11 +94,6 @@ class ShownBoard(ArenaBoard, frozen=True, kw_only=True):
 class ArenaView(Struct, frozen=True):
     attribution: str
     boards: tuple[ShownBoard, ...]
-
-
-def check_arena(copy: ArenaCopy) -> None:
-    if copy.schema != ARENA_SCHEMA:
-        raise InputError(f"This has the format {quote(copy.schema)}, and this goldgate reads {ARENA_SCHEMA}.")
 
 
 def arena_view(copy: ArenaCopy, now: datetime | None) -> ArenaView:

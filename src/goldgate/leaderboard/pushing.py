@@ -3,7 +3,6 @@
 from goldgate.client.hub import HubClient, project_path
 from goldgate.client.push import PushReport
 from goldgate.config import Config
-from goldgate.errors import InputError
 from goldgate.leaderboard.boards import LEADERBOARDS_SCHEMA, Leaderboards
 from goldgate.leaderboard.evidence_files import (
     BoardFiles,
@@ -14,6 +13,7 @@ from goldgate.leaderboard.evidence_files import (
     read_submission,
 )
 from goldgate.leaderboard.settings import PLACE
+from goldgate.versioned import check_format
 
 
 def push_boards(client: HubClient, config: Config, project: str, report: PushReport) -> list[str]:
@@ -36,10 +36,7 @@ def push_boards(client: HubClient, config: Config, project: str, report: PushRep
 def fetch_leaderboards(client: HubClient, project: str | None) -> Leaderboards:
     """Without the age of Arena's copy as of now, which would soon be false in a static page."""
     found = client.call("GET", "/leaderboards", Leaderboards, query={"project": project, "ages": 0})
-    if found.schema != LEADERBOARDS_SCHEMA:
-        raise InputError(
-            f"The hub sends {found.schema}; this goldgate reads {LEADERBOARDS_SCHEMA}. Upgrade it."
-        )
+    check_format("The hub's leaderboard", found.schema, LEADERBOARDS_SCHEMA)
     return found
 
 

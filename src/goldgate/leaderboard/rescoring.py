@@ -34,6 +34,7 @@ from goldgate.records.responses import Response
 from goldgate.records.results import Error, Exchange
 from goldgate.reports.json_report import REPORT_SCHEMA
 from goldgate.suites.suite import Suite
+from goldgate.versioned import check_format
 
 _ROUNDING = 1.01e-6
 """A report rounds each score, and each total of them, to six places."""
@@ -78,13 +79,12 @@ def score_submission(submission: Submission, outline: SuiteOutline, suite: Suite
 
 def _stated_suite(submission: Submission) -> StatedSuite | None:
     report = submission.report
-    for found, known in ((submission.schema, SUBMISSION_SCHEMA), (report and report.schema, REPORT_SCHEMA)):
-        if found not in (None, known):
-            raise InputError(f"This has the format {quote(found)}, and this goldgate reads {known}.")
+    check_format("The submission", submission.schema, SUBMISSION_SCHEMA)
     if report is None:
         if submission.not_run is None:
             raise InputError('"report" is missing. Give the output of `goldgate run --format json`.')
         return None
+    check_format("The report", report.schema, REPORT_SCHEMA)
     suites = report.results()
     chosen = [suite for suite in suites if submission.suite_hash in (None, suite.suite_hash)]
     if len(chosen) != 1:

@@ -15,6 +15,7 @@ from goldgate.records.hub import MAX_NAME, StrictBody
 from goldgate.suites.loader import builtin_names, load_suite, suite_from_text
 from goldgate.suites.manifest import Manifest, manifest
 from goldgate.suites.suite import Suite
+from goldgate.versioned import check_format
 
 SUITE_COPY_SCHEMA = "goldgate.suite-copy/v1"
 
@@ -63,8 +64,7 @@ def copy_of(suite: Suite) -> SuiteCopy:
 
 def load_copy(copy: SuiteCopy) -> Suite:
     """Reads no file, and builds no check that could run code. Raises InputError."""
-    if copy.schema != SUITE_COPY_SCHEMA:
-        raise InputError(f"The suite has the format {quote(copy.schema)}; this reads {SUITE_COPY_SCHEMA}.")
+    check_format("The suite", copy.schema, SUITE_COPY_SCHEMA)
     lines = b"\n".join(map(msgspec.json.encode, copy.cases)).decode()
     try:
         suite = suite_from_text("cases.jsonl", lines, allowed_kinds=VERIFIABLE_KINDS)

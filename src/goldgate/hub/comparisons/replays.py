@@ -20,6 +20,7 @@ from goldgate.hub.web.parameters import PROJECT_API, Paging, ProjectName
 from goldgate.hub.web.routing import RouteGroup
 from goldgate.phrasing import quote
 from goldgate.records.replays import REPLAY_SCHEMA, Replay, ReplayView
+from goldgate.versioned import check_format
 
 api = RouteGroup(PROJECT_API + "/replays", tag="Comparisons")
 
@@ -109,10 +110,7 @@ def _view(row: Row[Any]) -> ReplayView:
 
 
 def _check(replay: Replay) -> None:
-    if replay.schema != REPLAY_SCHEMA:
-        raise RefusedError(
-            f"The replay has the format {quote(replay.schema)}; this hub reads {REPLAY_SCHEMA}."
-        )
+    check_format("The replay", replay.schema, REPLAY_SCHEMA)
     check_time("replayed_at", replay.replayed_at)
     if replay.baseline.run_id == replay.id:
         raise RefusedError("The baseline and the candidate are the same run, which shows nothing.")

@@ -23,6 +23,7 @@ from goldgate.hub.db.database import Database, sqlite_file
 from goldgate.hub.db.migrations import migrate, schema_revision
 from goldgate.hub.db.tables import metadata
 from goldgate.limits import MIB
+from goldgate.versioned import check_format
 
 BACKUP_SCHEMA = "goldgate.backup/v1"
 _ROWS_AT_ONCE = 500
@@ -68,10 +69,7 @@ def restore(database: Database, path: Path) -> dict[str, int]:
     try:
         with gzip.open(path) as file, database.writing() as connection:
             heading = msgspec.json.decode(file.readline(), type=_Heading)
-            if heading.schema != BACKUP_SCHEMA:
-                raise InputError(
-                    f"{path}: has the format {heading.schema}, not {BACKUP_SCHEMA}. Upgrade goldgate."
-                )
+            check_format(f"{path}:", heading.schema, BACKUP_SCHEMA)
             _drop_empty_schema(database, connection)
             migrate(connection, heading.revision)
             counts = _load(connection, file)

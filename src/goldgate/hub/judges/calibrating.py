@@ -28,6 +28,7 @@ from goldgate.records.calibration import (
     judge_key,
 )
 from goldgate.records.labels import Label
+from goldgate.versioned import check_format
 
 api = RouteGroup(PROJECT_API, tag="Judges")
 
@@ -104,8 +105,7 @@ def _storing(database: Database, project: str, origin: CalibrationOrigin, found:
 
 
 def _check(calibration: Calibration) -> None:
-    if calibration.schema != CALIBRATION_SCHEMA:
-        raise RefusedError(f"This hub reads {CALIBRATION_SCHEMA}, not {quote(calibration.schema)}.")
+    check_format("A calibration", calibration.schema, CALIBRATION_SCHEMA)
     if not adds_up(calibration):
         raise RefusedError(
             f"The pairs and kappa of {quote(calibration.model)} do not follow from its confusion matrix."

@@ -14,6 +14,7 @@ from goldgate.hub.web.parameters import Paging
 from goldgate.phrasing import quote
 from goldgate.records.hashes import content_hash
 from goldgate.records.labels import LABEL_SCHEMA, Label, labeller_id
+from goldgate.versioned import check_format
 
 _HASH = re.compile("[0-9a-f]{16}")
 
@@ -62,8 +63,7 @@ def count_human_labels(database: Database, project: str) -> int:
 
 
 def _check(label: Label) -> None:
-    if label.schema != LABEL_SCHEMA:
-        raise RefusedError(f"This hub reads {LABEL_SCHEMA}, not {quote(label.schema)}.")
+    check_format("A label", label.schema, LABEL_SCHEMA)
     if not (_HASH.fullmatch(label.prompt_hash) and _HASH.fullmatch(label.answer_hash)):
         raise RefusedError(f"The label of {quote(str(label.key))} names no answer: a hash has 16 hex digits.")
     check_time("labelled_at", label.labelled_at)

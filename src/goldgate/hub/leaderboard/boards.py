@@ -19,7 +19,7 @@ from goldgate.hub.projects import ensure_project, require_visible, visible_proje
 from goldgate.hub.runs.stored import list_runs
 from goldgate.hub.web.parameters import API, Paging, ProjectName, RunId
 from goldgate.hub.web.routing import RouteGroup
-from goldgate.leaderboard.arena import ArenaCopy, ArenaView, arena_view, check_arena
+from goldgate.leaderboard.arena import ARENA_SCHEMA, ArenaCopy, ArenaView, arena_view
 from goldgate.leaderboard.boards import Board, Leaderboards, Listing, ProjectBoards, board_of, in_order
 from goldgate.leaderboard.entries import BoardEntry, CaseOutcome, ScoredSubmission
 from goldgate.leaderboard.evidence_files import read_arena, read_boards
@@ -31,6 +31,7 @@ from goldgate.records.hashes import canonical_json, content_hash
 from goldgate.records.hub import MAX_NAME
 from goldgate.reports.json_report import REPORT_SCHEMA
 from goldgate.suites.manifest import Manifest, manifest
+from goldgate.versioned import check_format
 
 api = RouteGroup(API, tag="Leaderboards")
 SuiteHash = Annotated[str, Meta(description="The suite's version.", max_length=MAX_NAME)]
@@ -212,7 +213,7 @@ def remove_board(database: Database, project: ProjectName, suite_hash: SuiteHash
 @api.put(_PROJECT + "/arena")
 def put_arena(database: Database, project: ProjectName, body: ArenaCopy) -> None:
     """Store the copy of Arena that `goldgate arena sync` made. A failed sync erases no earlier copy."""
-    check_arena(body)
+    check_format("The copy of Arena", body.schema, ARENA_SCHEMA)
     with database.writing() as connection:
         ensure_project(database, connection, project)
         held = connection.scalar(select(arena_copies.c.arena).where(arena_copies.c.project == project))
