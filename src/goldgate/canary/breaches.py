@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from fractions import Fraction
 
+from goldgate.analysis.exact import exact
 from goldgate.analysis.statistics import wilson
 from goldgate.canary.settings import CanarySettings
 from goldgate.canary.traffic import Sample, SideStats, TailLatency
@@ -126,4 +127,4 @@ def _outage(latest: Cohort, settings: CanarySettings) -> str | None:
 
 
 def _above(count: int, total: int, limit: float) -> bool:
-    return Fraction(count, total) > Fraction(str(limit))
+    return Fraction(count, total) > exact(limit)

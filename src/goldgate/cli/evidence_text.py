@@ -2,23 +2,14 @@
 
 from collections.abc import Iterator
 
-from goldgate.phrasing import counted, one_line, percent, points, signed
+from goldgate.phrasing import counted, duration, one_line, percent, points, signed
 from goldgate.records.evidence import Evidence, Headline, ProjectEvidence, SuiteEvidence
 from goldgate.reports.table import columns
 
-_HEADINGS = [
-    "suite",
-    "state",
-    "score",
-    "baseline",
-    "delta",
-    "coverage",
-    "cases",
-    "runs",
-    "p50",
-    "p95",
-    "last run",
-]
+_HEADINGS = (
+    *("suite", "state", "score", "baseline", "delta", "coverage"),
+    *("cases", "runs", "p50", "p95", "last run"),
+)
 
 
 def evidence_text(evidence: Evidence) -> str:
@@ -94,6 +85,6 @@ def _suite(suite: SuiteEvidence) -> list[str]:
         "none" if suite.coverage is None else percent(suite.coverage),
         "none" if suite.cases is None else f"{suite.cases:,}",
         f"{suite.runs:,}",
-        *("untimed" if time is None else f"{time:,.0f} ms" for time in (suite.p50_ms, suite.p95_ms)),
+        *("untimed" if time is None else duration(time) for time in (suite.p50_ms, suite.p95_ms)),
         f"{last_run} (another revision)" if suite.other_revision else last_run,
     ]

@@ -262,5 +262,4 @@ def _judged_unlike(first: ComparedRun, other: ComparedRun) -> list[str]:
 
 
 def _some(ids: list[str]) -> str:
-    shown = ", ".join(shorten(case_id, 60) for case_id in ids[:3])
-    return shown if len(ids) <= 3 else f"{shown} and {len(ids) - 3:,} more"
+    return listed([shorten(case_id, 60) for case_id in ids], 3)

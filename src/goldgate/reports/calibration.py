@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from goldgate.analysis.calibration import LabellingProgress
 from goldgate.analysis.judged_rates import JudgedRate
+from goldgate.analysis.profiles import interval_text
 from goldgate.phrasing import counted, one_line, percent, quote
 from goldgate.records.calibration import (
     MIN_PAIRS,
@@ -55,8 +56,11 @@ def judge_name(model: str, rubric_hash: str, family: str | None) -> str:
 
 
 def corrected_text(corrected: CorrectedRate) -> str:
-    low, high = map(percent, corrected.interval)
-    return f"{percent(corrected.rate)} (95% interval {low} to {high})"
+    return percent(corrected.rate) + interval_text(corrected.interval)
+
+
+def proportion_text(rate: Proportion) -> str:
+    return f"{rate.count:,} of {rate.of:,}, {percent(rate.rate)}{interval_text(rate.interval)}"
 
 
 def pass_rate_text(rate: JudgedRate) -> str:
@@ -171,7 +175,7 @@ def rubric_rows(calibration: Calibration) -> list[tuple[str, str, str]]:
     return [
         (
             f"{one.agreed:,} of {one.pairs:,}",
-            _no_kappa(one.pairs) if one.kappa is None else f"{one.kappa:.4f}",
+            _kappa_text(one.kappa, one.pairs),
             quote(one.rubric, 60),
         )
         for one in sorted(shown, key=lambda one: one.agreed / one.pairs)
@@ -200,34 +204,31 @@ def _figures(agreement: Agreement) -> Iterator[tuple[str, str]]:
     if isinstance(agreement, Calibration) and agreement.rubric:
         yield "rubric", quote(agreement.rubric)
     if agreement.kappa is None or agreement.interval is None:
-        yield "kappa", _no_kappa(agreement.pairs)
+        yield "kappa", _kappa_text(None, agreement.pairs)
     else:
         low, high = agreement.interval
         yield "kappa", f"{agreement.kappa:.4f}, {agreement.band} (95% interval {low:.2f} to {high:.2f})"
     if agreement.agreed:
-        yield "agreed", _rate(agreement.agreed)
+        yield "agreed", proportion_text(agreement.agreed)
     if agreement.false_pass:
-        yield "false passes", _rate(agreement.false_pass)
+        yield "false passes", proportion_text(agreement.false_pass)
     unlabelled, ties = (
         agreement.unlabelled - agreement.tied,
         f", {agreement.tied:,} tied" * bool(agreement.tied),
     )
     yield "left out", f"{agreement.no_verdict:,} with no verdict, {unlabelled:,} with no label{ties}"
     for pair in agreement.labellers if isinstance(agreement, Calibration) else ():
-        kappa = _no_kappa(pair.pairs) if pair.kappa is None else f"{pair.kappa:.4f}"
+        kappa = _kappa_text(pair.kappa, pair.pairs)
         yield (
             "labellers",
             f"{pair.first} and {pair.second} agree on {pair.agreed} of {pair.pairs}, kappa {kappa}",
         )
 
 
-def _no_kappa(pairs: int) -> str:
+def _kappa_text(kappa: float | None, pairs: int) -> str:
+    if kappa is not None:
+        return f"{kappa:.4f}"
     return f"unavailable ({f'under {MIN_PAIRS} pairs' if pairs < MIN_PAIRS else 'undefined'})"
-
-
-def _rate(rate: Proportion) -> str:
-    low, high = map(percent, rate.interval)
-    return f"{rate.count:,} of {rate.of:,}, {percent(rate.rate)} (95% interval {low} to {high})"
 
 
 def _matrix(confusion: Confusion) -> list[list[str]]:

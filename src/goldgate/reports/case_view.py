@@ -106,6 +106,15 @@ def counted_repeats(results: Sequence[Result]) -> Sequence[Result]:
     return [result for result in results if not result.follow_up] or results
 
 
+def weakest_repeat(results: Sequence[Result]) -> Result:
+    return min(counted_repeats(results), key=weakness)
+
+
+def best_repeat(results: Sequence[Result]) -> Result:
+    """An error only where no repeat was scored."""
+    return max(counted_repeats(results), key=lambda result: getattr(result, "score", -1))
+
+
 def weakness(result: Result) -> tuple[float, bool]:
     """Sorts a case's repeats weakest first."""
     return getattr(result, "score", 2), not advisory_reasons(result)

@@ -34,6 +34,10 @@ def render_for_notebook(document: Document) -> str:
     return environment().get_template("notebook.html").render(document=document, sections=document.sections)
 
 
+def _text(value: object, limit: int = 20_000) -> str:
+    return shorten(as_text(value), limit)
+
+
 def _isolate_quotes(reason: str) -> "Markup":
     """Right-to-left text keeps its order when an English sentence quotes it."""
     from markupsafe import Markup
@@ -57,8 +61,7 @@ def environment() -> "Environment":
         lstrip_blocks=True,
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
-    made.filters.update(points=points, dollars=dollars, text=lambda value: shorten(as_text(value), 20_000))
-    made.filters["isolate_quotes"] = _isolate_quotes
+    made.filters.update(points=points, dollars=dollars, text=_text, isolate_quotes=_isolate_quotes)
     made.globals.update(transcript_views=transcript_views, view_of=view_of)
     made.tests["block"] = lambda block, name: type(block).__name__ == name
     return made

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from goldgate.analysis.tally import Summary
-from goldgate.phrasing import one_line, percent, points, quote
+from goldgate.phrasing import dollars, one_line, percent, points, quote
 from goldgate.records.responses import as_text
 from goldgate.records.results import Attempt, Result
 from goldgate.records.runs import RunHeader
@@ -99,5 +99,5 @@ def _attempt_text(attempt: Attempt) -> str:
     if attempt.usage:
         parts.append(f"tokens {as_text(attempt.usage)}")
     if attempt.cost_usd is not None:
-        parts.append(f"${attempt.cost_usd:.6f}")
+        parts.append(dollars(attempt.cost_usd))
     return ", ".join(parts)

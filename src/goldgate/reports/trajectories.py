@@ -11,6 +11,7 @@ from goldgate.phrasing import counted, one_line, quote, shorten
 from goldgate.records.hashes import content_hash
 from goldgate.records.results import Errored, Result, transcript_of
 from goldgate.records.transcripts import Step
+from goldgate.reports.case_view import best_repeat, weakest_repeat
 
 _MOST_STEPS = 30
 _STEPS_BEFORE = 3
@@ -63,10 +64,7 @@ def parting(before: Result, after: Result) -> Parting | None:
 
 def parting_of_repeats(before: Sequence[Result], after: Sequence[Result]) -> Parting | None:
     """Holds the weakest new repeat against the best old one."""
-    if not (before and after):
-        return None
-    best = max(before, key=lambda result: getattr(result, "score", -1))
-    return parting(best, min(after, key=lambda result: getattr(result, "score", 2)))
+    return parting(best_repeat(before), weakest_repeat(after)) if before and after else None
 
 
 def _reports_no_steps(result: Result) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from textwrap import wrap
 from typing import TYPE_CHECKING
 
 import click
@@ -9,6 +10,8 @@ import click
 from goldgate.cli import options
 from goldgate.cli.output import format_option, print_json, print_text
 from goldgate.errors import ExitCode, InputError
+from goldgate.phrasing import counted, dollars, duration, one_line, quote
+from goldgate.reports.table import columns
 
 if TYPE_CHECKING:
     from goldgate.records.responses import Trace
@@ -75,10 +78,7 @@ def command(
 
 
 def _providers_text(diagnosis: Diagnosis) -> str:
-    from textwrap import wrap
 
-    from goldgate.phrasing import counted, one_line
-    from goldgate.reports.table import columns
     from goldgate.targets.providers.presets import PROVIDERS
 
     lines = []
@@ -103,7 +103,6 @@ def _providers_text(diagnosis: Diagnosis) -> str:
 
 
 def _checks_text(diagnosis: Diagnosis) -> str:
-    from goldgate.phrasing import quote
 
     lines = []
     for check in diagnosis.checks:
@@ -113,10 +112,10 @@ def _checks_text(diagnosis: Diagnosis) -> str:
             continue
         facts = [f"answered {quote(check.answer, 60)}"]
         if check.latency_ms is not None:
-            facts.append(f"in {check.latency_ms:,.0f} ms")
+            facts.append(f"in {duration(check.latency_ms)}")
         if check.served_model:
             facts.append(f"as {check.served_model}")
-        cost = "unknown" if check.cost_usd is None else f"${check.cost_usd:.6f}"
+        cost = "unknown" if check.cost_usd is None else dollars(check.cost_usd)
         lines.append(f"{check.target}: ok, {' '.join(facts)}; cost {cost}")
         lines += _trace_lines(check.trace) if check.trace else []
     if diagnosis.providers and not lines:
@@ -125,9 +124,7 @@ def _checks_text(diagnosis: Diagnosis) -> str:
 
 
 def _trace_lines(trace: Trace) -> list[str]:
-    from goldgate.phrasing import counted, one_line, quote
     from goldgate.records.responses import SWITCH_ON_CONTENT
-    from goldgate.reports.table import columns
 
     rows = []
     for step in trace.steps:
@@ -137,7 +134,7 @@ def _trace_lines(trace: Trace) -> list[str]:
         facts += [counted(len(step.passages), "passage")] if step.passages else []
         if step.usage:
             facts.append(f"{step.usage.input_tokens} + {step.usage.output_tokens} tokens,")
-            facts.append("no price" if step.cost_usd is None else f"${step.cost_usd:.6f}")
+            facts.append("no price" if step.cost_usd is None else dollars(step.cost_usd))
         facts += [f"failed: {quote(step.error, 60)}"] if step.error else []
         rows.append((step.kind, one_line(step.name or ""), " ".join(facts).removesuffix(" gave")))
     lines = [f"  Its trace has {counted(trace.spans, 'span')}:", *columns(rows, indent="    ")]

@@ -2,16 +2,15 @@
 
 import click
 
+from goldgate.cli import options
 from goldgate.cli.output import format_option, print_json, print_text
 
 
 @click.command("evidence")
-@click.option(
-    "--hub", "url", metavar="[URL]", is_flag=False, flag_value="", help="Ask a hub, not the local runs."
-)
+@options.hub
 @click.option("--project", help="Only this project.")
 @format_option()
-def command(url: str | None, project: str | None, output_format: str) -> None:
+def command(hub: str | None, project: str | None, output_format: str) -> None:
     """Print the evidence of the last 30 days, and what it does not cover.
 
     This reports; `goldgate gate` decides.
@@ -21,12 +20,12 @@ def command(url: str | None, project: str | None, output_format: str) -> None:
     from goldgate.config import load_config
 
     config = load_config()
-    if url is None:
+    if hub is None:
         from goldgate.hub.local import local_evidence
 
         evidence = local_evidence(config, project)
     else:
-        evidence = HubClient(hub_url(url, config)).evidence(project)
+        evidence = HubClient(hub_url(hub, config)).evidence(project)
     if output_format == "json":
         print_json(evidence)
     else:

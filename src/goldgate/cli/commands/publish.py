@@ -4,19 +4,18 @@ from pathlib import Path
 
 import click
 
+from goldgate.cli import options
 from goldgate.cli.output import format_option, print_json, print_text, tell
 from goldgate.phrasing import listed
 
 
 @click.command("publish")
 @click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
-@click.option(
-    "--hub", "url", metavar="[URL]", is_flag=False, flag_value="", help="Ask a hub, not the local runs."
-)
+@options.hub
 @click.option("--project", help="Only this project.")
 @click.option("--answers", is_flag=True, help="Quote the prompts, answers and reasons of failing cases.")
 @format_option()
-def command(folder: Path, url: str | None, project: str | None, answers: bool, output_format: str) -> None:
+def command(folder: Path, hub: str | None, project: str | None, answers: bool, output_format: str) -> None:
     """Write the evidence page, any leaderboards and their JSON as a static site.
 
     From a hub, the site holds every project that is public or that GOLDGATE_TOKEN may read.
@@ -26,7 +25,7 @@ def command(folder: Path, url: str | None, project: str | None, answers: bool, o
     from goldgate.hub.evidence.site import write_site
 
     config = load_config()
-    if url is None:
+    if hub is None:
         from goldgate.hub.local import local_evidence
         from goldgate.leaderboard.evidence_files import local_leaderboards
 
@@ -35,14 +34,12 @@ def command(folder: Path, url: str | None, project: str | None, answers: bool, o
     else:
         from goldgate.leaderboard.pushing import fetch_leaderboards
 
-        client = HubClient(hub_url(url, config))
-        evidence, leaderboards = (
-            client.evidence(project, answers=answers),
-            fetch_leaderboards(client, project),
-        )
+        client = HubClient(hub_url(hub, config))
+        evidence = client.evidence(project, answers=answers)
+        leaderboards = fetch_leaderboards(client, project)
     changed = write_site(evidence, leaderboards, folder)
     projects = [found.name for found in evidence.projects]
-    private = [found.name for found in evidence.projects if url is not None and not found.public]
+    private = [found.name for found in evidence.projects if hub is not None and not found.public]
     if private:
         tell(
             f"Warning: the site shows what is private on the hub: {listed(private, len(private))}. "

@@ -11,8 +11,7 @@ from goldgate.compare.comparison import compare_runs as compare
 from goldgate.compare.runs import ComparedRun, read_for_comparison
 from goldgate.hub.db.database import Database
 from goldgate.hub.errors import RefusedError
-from goldgate.hub.judges.enforcing import enforcer
-from goldgate.hub.runs.stored import StoredRun, get_run, results_of, results_of_case
+from goldgate.hub.runs.stored import StoredRun, enforced_results, get_run, results_of_case
 from goldgate.hub.web.parameters import PROJECT_API, Offset, ProjectName
 from goldgate.hub.web.routing import RouteGroup
 from goldgate.records.results import Result
@@ -44,7 +43,7 @@ def _side(database: Database, run: StoredRun) -> ComparedRun:
     def look_up(ids: Collection[str]) -> dict[str, list[Result]]:
         return {case_id: results_of_case(database, run, case_id) for case_id in ids}
 
-    results = map(enforcer(database, run.header.project, run.key), results_of(database, run))
+    results = enforced_results(database, run)
     return read_for_comparison(run.header, chain(results, [run.footer] if run.footer else []), look_up)
 
 

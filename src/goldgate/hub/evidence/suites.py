@@ -16,11 +16,11 @@ from goldgate.hub.evidence.summary import news_of
 from goldgate.hub.gate.assessments import GateContext
 from goldgate.hub.gate.checks import followed
 from goldgate.hub.runs.history import ever_promoted
-from goldgate.hub.runs.stored import StoredRun, results_of_case, share, target_column
+from goldgate.hub.runs.stored import StoredRun, results_of_case, runs_like, share
 from goldgate.phrasing import counted, points, shorten
 from goldgate.records.evidence import Example, SuiteEvidence, TrendPoint
 from goldgate.records.responses import as_text
-from goldgate.records.results import Scored
+from goldgate.reports.case_view import case_view, weakest_repeat
 
 _TREND_POINTS = 30
 _EXAMPLES = 5
@@ -52,10 +52,7 @@ def suite_evidence(
     # A line that mixed the product's runs with another target's or branch's would show false moves.
     alike = (
         runs.c.project == context.project,
-        runs.c.gateable,
-        runs.c.suite == verdict.name,
-        runs.c.on_model == (header.target.kind == "model"),
-        runs.c.target.in_([target_column(header), ""]),
+        runs_like(header),
         followed(database, context),
         runs.c.evidence_time >= context.now - WINDOW,
     )
@@ -115,12 +112,10 @@ def _trend(
 def _examples(database: Database, run: StoredRun, assessment: Assessment) -> tuple[Example, ...]:
     examples = []
     for case_id in assessment.failing[:_EXAMPLES]:
-        scored = [result for result in results_of_case(database, run, case_id) if isinstance(result, Scored)]
-        if worst := min(scored, key=lambda result: result.score, default=None):
-            reasons = worst.note or "; ".join(
-                outcome.reason for outcome in worst.checks if not outcome.passed
-            )
-            texts = (as_text(worst.input), worst.response.text if worst.response else "", reasons)
+        if results := results_of_case(database, run, case_id):
+            worst = weakest_repeat(results)
+            view = case_view(run.header, [worst])
+            texts = (as_text(worst.input), as_text(view.response), view.reason)
             asked, answer, reason = (shorten(text, _QUOTED_CHARACTERS) for text in texts)
             examples.append(Example(id=case_id, input=asked, answer=answer, reason=reason))
     return tuple(examples)

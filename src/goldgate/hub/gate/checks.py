@@ -13,7 +13,7 @@ from goldgate.client.gate import as_found_in
 from goldgate.hub.db.database import Database
 from goldgate.hub.db.tables import gate_checks, runs
 from goldgate.hub.gate.assessments import GateContext, StoredRuns, gate_context
-from goldgate.hub.runs.stored import StoredRun, list_runs, newest_runs, target_column
+from goldgate.hub.runs.stored import StoredRun, list_runs, newest_runs, runs_like
 from goldgate.hub.settings import Hub, ShownFolder
 from goldgate.hub.web.parameters import Paging
 from goldgate.records.hub import Checkout, GateRequest
@@ -101,10 +101,7 @@ def _same_code(database: Database, context: GateContext, run: StoredRun) -> list
         return []
     alike = (
         runs.c.revision == header.revision,
-        runs.c.gateable,
-        runs.c.suite == header.suite,
-        runs.c.on_model == (header.target.kind == "model"),
-        runs.c.target.in_([target_column(header), ""]),
+        runs_like(header),
         runs.c.evidence_time >= context.now - timedelta(hours=min(context.policy.max_age_hours, 1e6)),
     )
     return list_runs(database, context.project, *alike, paging=Paging(limit=5 * provenance.MOST_EARLIER_RUNS))

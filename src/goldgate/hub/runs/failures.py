@@ -10,7 +10,7 @@ from goldgate.hub.db.tables import runs
 from goldgate.hub.gate.assessments import BaselineRef, read_baseline, within_memory
 from goldgate.hub.runs.stored import StoredRun, list_runs, results_of_case
 from goldgate.records.results import Result, Scored
-from goldgate.reports.case_view import CaseView, case_view, counted_repeats
+from goldgate.reports.case_view import CaseView, best_repeat, case_view
 from goldgate.reports.causes import causes_block, largest_groups
 from goldgate.reports.document import CauseRow, Detail
 from goldgate.reports.trajectories import Parting, parting_of_repeats
@@ -50,9 +50,8 @@ def baseline_answers(
     answers = {}
     for case_id, score in within_memory(_baseline_scores, database, run, baseline, list(worse)).items():
         before = results_of_case(database, held[0], case_id) if held else []
-        scored = (result for result in counted_repeats(before) if isinstance(result, Scored))
-        best = max(scored, key=lambda result: result.score, default=None)
-        view = case_view(held[0].header, [best]) if best else None
+        best = best_repeat(before) if before else None
+        view = case_view(held[0].header, [best]) if isinstance(best, Scored) else None
         answers[case_id] = BaselineAnswer(
             score, baseline.run_id, view, parting_of_repeats(before, worse[case_id])
         )

@@ -83,6 +83,16 @@ def target_column(header: RunHeader) -> str:
     return content_hash(target_key(header))
 
 
+def runs_like(header: RunHeader) -> ColumnElement[bool]:
+    """Unfiltered release runs of the same suite on the same target, or on one that was not recorded."""
+    return and_(
+        runs.c.gateable,
+        runs.c.suite == header.suite,
+        runs.c.on_model == (header.target.kind == "model"),
+        runs.c.target.in_([target_column(header), ""]),
+    )
+
+
 def read_run(connection: Connection, project: str, run_id: str, *, lock: bool = False) -> StoredRun:
     query = _RUN_ROWS.where(runs.c.project == project, runs.c.id == run_id)
     row = connection.execute(query.with_for_update() if lock else query).first()

@@ -1,4 +1,4 @@
-"""The templates' filters: figures and users' text as pages show them."""
+"""The filters that the hub's templates have beside those of `reports.html`."""
 
 from collections.abc import Callable
 from datetime import UTC, datetime
@@ -8,11 +8,9 @@ from markupsafe import Markup, escape
 
 from goldgate import phrasing
 from goldgate.hub.web.prose import markdown
-from goldgate.phrasing import counted, dollars, duration, percent, points, printable, shorten
-from goldgate.records.responses import as_text
+from goldgate.phrasing import counted, duration, percent, printable
+from goldgate.reports.calibration import proportion_text
 from goldgate.reports.facts import revision_text
-
-_LONGEST_TEXT = 20_000
 
 
 def moment(when: datetime) -> str:
@@ -34,16 +32,14 @@ def sentence(text: str) -> Markup:
 
 FILTERS: dict[str, Callable[..., Any]] = {
     "counted": counted,
-    "dollars": dollars,
     "duration": duration,
     "kappa": "{:.2f}".format,
     "markdown": markdown,
     "moment": moment,
     "number": "{:,}".format,
     "percent": percent,
-    "points": points,
+    "proportion": proportion_text,
     "revision": revision_text,
     "sentence": sentence,
     "signed": signed,
-    "text": lambda value, limit=_LONGEST_TEXT: shorten(as_text(value), limit),
 }
