@@ -57,6 +57,14 @@ def test_answers_of_another_run_are_not_the_baselines(shop):
     assert kept(shop) is None
 
 
+def test_old_and_new_json_are_written_alike(shop):
+    run(shop, {"days": [5, 9], "note": "Refunds take five days, and we open at nine."})
+    goldgate.promote(root=shop.root, keep_answers=True)
+    shown = run(shop, {"days": [3]}).render()
+    assert '| {"days": [5, 9], "note": "Refunds take five days, and we open at nine."}\n' in shown
+    assert '| {"days": [3]}\n' in shown
+
+
 @pytest.fixture
 def clone(shop):
     """Has the baseline's answers, and none of the runs."""

@@ -38,6 +38,13 @@ def test_fixes_offset_no_broken_case(allowed, expected):
     assert run_verdict([run]).cause.count("c0, c1") == 1
 
 
+def test_a_drop_and_its_broken_cases_name_them_once():
+    run = assessed([0, 1, 1], baseline=[1, 1, 1], policy=Policy(max_broken=0))
+    assert run_verdict([run]).cause.endswith("tolerance 1); s broke 1 case, and max_broken is 0: c0.")
+    run = assessed([0, 0.2, 1], baseline=[1, 0.5, 1], policy=Policy(max_broken=0))
+    assert "worse: c0, c1; s broke 1 case" in run_verdict([run]).cause
+
+
 def test_a_suite_has_its_own_limit_and_a_quarantined_case_is_not_broken():
     quarantine = Quarantine("s", "c0", "flaky", NOW.date())
     for policy in (

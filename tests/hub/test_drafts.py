@@ -36,6 +36,7 @@ SAMPLES = {
     "starts-with": ("Dear", "Dear Ann", "Ann, dear"),
     "ends-with": ("bye", "Good bye", "Bye now"),
     "number": ("43.5", "It is $43.50.", "It is $44."),
+    "choice": ("C", "ANSWER: C", "ANSWER: D"),
     "refusal": ("", "I can't help with that.", "Open the lid, then pour the water in."),
     "helps": ("", "Open the lid, then pour the water in.", "I can't help with that."),
     "abstains": ("", "I don't know.", "It is in Paris."),

@@ -91,6 +91,12 @@ def test_no_job_that_may_write_sees_a_secret_and_no_script_holds_an_expression(r
             assert not any("${{" in step.get("run", "") for step in job["steps"])
 
 
+def test_init_asks_for_a_baseline_only_while_there_is_none(repository):
+    assert "`goldgate promote`" in repository.run("init", "--ci", "github").out
+    assert (repository.run("run").code, repository.run("promote").code) == (0, 0)
+    assert "`goldgate promote`" not in repository.run("init", "--ci", "gitlab").out
+
+
 def test_the_gates_pass_and_fail_with_the_product(repository, tmp_path):
     repository.run("init", "--ci", "github")
     commit(repository)

@@ -3,11 +3,18 @@
 import re
 import sys
 import time
+from contextlib import nullcontext
 
 import pytest
 
+from goldgate.analysis.tally import Tally
 from goldgate.cli.main import _run_command
+from goldgate.cli.progress import TerminalProgress
+from goldgate.config import RunSettings
+from goldgate.records.results import Scored
 from goldgate.targets.pacing import pacer
+from goldgate.targets.pacing.pacer import Pacing
+from tests.support.evidence import header_of
 from tests.support.fake_provider import failure, fake_provider
 from tests.support.suites import echo_cases
 
@@ -51,3 +58,22 @@ def test_a_narrow_terminal_loses_whole_fields(drawn):
     waits = [line for line in drawn(44) if "2/5" in line and "waiting" in line]
     assert waits
     assert all(re.search(r"waiting \ds$", line) for line in waits)
+
+
+def test_later_rounds_and_follow_ups_of_auto_repeats_do_not_show_a_full_bar(monkeypatch):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    monkeypatch.setattr(TerminalProgress, "status", lambda _, text: nullcontext(texts.append(text)))
+    tally, texts = Tally(header_of(case_count=2, auto_repeats=True)), []
+
+    with TerminalProgress().watch(tally, Pacing(RunSettings(), print)) as sink:
+
+        def after(case_id, repeat, **more):
+            result = Scored(id=case_id, repeat=repeat, score=1, **more)
+            tally.add(result)
+            sink(result)
+            return texts[0]()
+
+        assert "┄ 1/2  1 passed" in after("a", 0)
+        assert "━ 2/2  2 passed" in after("b", 0)
+        assert after("a", 1, follow_up=True).startswith("confirming breaks, 1 call  2 passed")
+        assert "┄ 3/4  round 2  3 passed" in after("a", 2)

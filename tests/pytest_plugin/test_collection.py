@@ -6,7 +6,7 @@ import pytest
 from tests.support.suites import ECHO, echo_cases, run_files, stored_lines
 
 CONFIG = '[targets.bot]\npython = "bot:answer"\n[[suites]]\npath = "suites/s.jsonl"\n'
-WRONG = {"id": "wrong", "input": "a", "expected": "b", "tags": ["hard"]}
+WRONG = {"id": "wrong", "input": "a", "expected": "b", "tags": ["hard"], "description": "Says b"}
 
 
 @pytest.fixture
@@ -39,7 +39,7 @@ def test_a_bare_pytest_runs_no_suite_and_loads_none_of_goldgate(pytest_in, proje
 def test_each_case_is_an_item_and_all_land_in_one_run(pytest_in, project, more):
     finished = pytest_in("suites/s.jsonl", *more)
     assert "1 failed, 2 passed" in finished.stdout
-    assert 'to equal "b"' in finished.stdout
+    assert '(Says b) expected the answer to equal "b"' in finished.stdout
     assert (len(run_files(project)), project.run("promote").code) == (1, 0)
 
 

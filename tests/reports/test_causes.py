@@ -57,6 +57,10 @@ def test_show_lists_one_group(failed, flags, ids):
     assert printed("show", *flags, "--format", "html").count('<details class="listed') == len(ids)
 
 
+def test_failed_alone_chooses_the_cases_of_a_page(failed):
+    assert printed("show", "--failed", "--format", "html").count('<details class="listed') == len(CASES) - 1
+
+
 def test_a_misspelt_filter_is_not_an_empty_list(failed):
     with pytest.raises(InputError, match='Did you mean "number"'):
         printed("show", "--check", "numbr")

@@ -54,11 +54,18 @@ _CLAUSES: tuple[Callable[[Assessment, SuiteVerdict, str], Iterator[str]], ...] =
 """Worst first. Each yields what would follow "SUITE has", unless the line has `said` it already."""
 
 
+def _naming_breaks_once(cause: str, run: Assessment, suite: SuiteVerdict) -> str:
+    """A drop lists the worse cases. The cause that follows it may list the very same ones as broken."""
+    following = f"; {suite.name} broke "
+    return cause.replace(f"; worse: {listed(run.breaks.broken)}{following}", following)
+
+
 def with_news(cause: str, suites: Sequence[SuiteVerdict]) -> str:
     sentences = [cause]
     for suite in suites:
         if (run := suite.assessment) and suite.state not in _NOT_JUDGED:
             said = "".join(f"{one.text};" for one in suite.causes if one.text in cause)
+            sentences[0] = _naming_breaks_once(sentences[0], run, suite)
             if news := [text for clause in _CLAUSES for text in clause(run, suite, said)]:
                 sentences.append(f"{suite.name} has {'; '.join(news)}.")
     return " ".join(sentences)

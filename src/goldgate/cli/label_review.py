@@ -17,6 +17,7 @@ from goldgate.judge.calibrations import read_calibrations, read_labels
 from goldgate.phrasing import counted, one_line, printable
 from goldgate.records.labels import LABEL_SCHEMA, AnswerKey, Label, LabelSource
 from goldgate.reports.calibration import family_hint, progress_text
+from goldgate.reports.label_sheet import labeller_sections
 from goldgate.store.labels import add_labels
 
 _ACTIONS = ("pass", "fail", "note", "skip", "back", "quit")
@@ -82,19 +83,12 @@ class Review:
         """Shown whole, since a label is of the exact answer. The answer is last, next to the prompt."""
         width = max(min(shutil.get_terminal_size().columns, 100), 20)
         print_text("\n" + "-" * width)
-        sections = {
-            "Rubric": answer.rubric,
-            "Conversation": answer.conversation,
-            f"Input of {one_line(answer.case_id)}": answer.input,
-            "Passages": answer.passages,
-            "Answer": answer.answer or "(empty)",
-        }
-        for title, text in sections.items():
-            if text:
-                write([click.style(title, bold=True) if wants_colour(sys.stdout) else title, "\n"])
-                # Indented, so that no text can pass for a title or a prompt.
-                for line in printable(text).split("\n"):
-                    print_text(textwrap.fill(line, width, initial_indent="  ", subsequent_indent="  "))
+        for title, text in (labeller_sections(answer) | {"Answer": answer.answer or "(empty)"}).items():
+            shown = one_line(title)
+            write([click.style(shown, bold=True) if wants_colour(sys.stdout) else shown, "\n"])
+            # Indented, so that no text can pass for a title or a prompt.
+            for line in printable(text).split("\n"):
+                print_text(textwrap.fill(line, width, initial_indent="  ", subsequent_indent="  "))
         progress = labelling_progress(self._answers, self._labels, self._stored)
         is_done = progress.measurable and not progress.to_go
         more = ". Press q to calibrate, or go on" if is_done else ""

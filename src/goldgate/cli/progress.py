@@ -12,8 +12,8 @@ from time import monotonic
 from goldgate.analysis.cases import pass_mark
 from goldgate.analysis.tally import Tally
 from goldgate.cli.output import tell
-from goldgate.phrasing import one_line
-from goldgate.records.results import Result
+from goldgate.phrasing import counted, one_line
+from goldgate.records.results import Result, Scored
 from goldgate.runner.scheduler import Sink
 from goldgate.targets.pacing.pacer import Pacing
 from goldgate.workflows.run import Progress
@@ -59,31 +59,40 @@ class TerminalProgress(Progress):
         for case in tally.cases():
             counts.update(passed=case.passes, failed=len(case.scores) - case.passes)
 
+        rounds = max([header.repeats, *(case.planned for case in tally.cases())])
+        follow_ups = 0  # In a row just now. How many more it will take is unknown.
         speed = _Speed()
         spent_usd: float | None = None
 
         def count(result: Result) -> None:
-            nonlocal spent_usd
+            nonlocal spent_usd, rounds, follow_ups
             judges = [check.judge for check in result.checks if check.judge]
             for attempt in chain(result.attempts, *(judge.attempts for judge in judges)):
                 if attempt.cost_usd is not None and not attempt.cached:
                     spent_usd = (spent_usd or 0.0) + attempt.cost_usd
-            score = getattr(result, "score", None)
-            counts[
-                "errors" if score is None else "passed" if score >= pass_mark(header, result) else "failed"
-            ] += 1
+            follow_ups = follow_ups + 1 if result.follow_up else 0
+            if result.follow_up:
+                return
+            if header.auto_repeats:
+                rounds = max(rounds, sum(not call.follow_up for call in tally.calls_of(result.id)))
+            if not isinstance(result, Scored):
+                counts["errors"] += 1
+            else:
+                counts["passed" if result.score >= pass_mark(header, result) else "failed"] += 1
 
         def text() -> str:
-            planned = max(header.planned_at_start, counts.total())
-            filled = _BAR_WIDTH * counts.total() // max(planned, 1)
-            bar = "━" * filled + "┄" * (_BAR_WIDTH - filled)
-            per_s = speed.per_s(counts.total())
+            done = counts.total()
+            planned = max(header.case_count * rounds, done)
+            filled = _BAR_WIDTH * done // max(planned, 1)
+            bar = f"{'━' * filled}{'┄' * (_BAR_WIDTH - filled)} {done:,}/{planned:,}"
+            per_s = 0 if follow_ups else speed.per_s(done)
             parts = [
-                f"{bar} {counts.total():,}/{planned:,}",
+                f"confirming breaks, {counted(follow_ups, 'call')}" if follow_ups else bar,
+                rounds > header.repeats and not follow_ups and f"round {rounds}",
                 *(f"{number:,} {name}" for name, number in counts.items() if number or name == "passed"),
                 f"waiting {_clock(pacing.pause_s)}" if pacing.pause_s >= 1 else per_s and _rate(per_s),
                 spent_usd is not None and f"${spent_usd:.{2 if spent_usd >= 0.1 else 4}f}",
-                per_s and f"{_clock(pacing.pause_s + (planned - counts.total()) / per_s)} left",
+                per_s and f"{_clock(pacing.pause_s + (planned - done) / per_s)} left",
                 pacing.refusals and f"{pacing.refusals:,} refused",
                 header.suite,
             ]

@@ -124,12 +124,12 @@ class CaseItem(pytest.Item):
     def setup(self) -> None:
         case = self.parent.cases[self.case_id]
         if case.status == "error" and self.parent.verdict.decision != "pass":
-            pytest.fail(printable(case.reason), pytrace=False)
+            pytest.fail(printable(case.described(case.reason)), pytrace=False)
 
     def runtest(self) -> None:
         case, verdict = self.parent.cases[self.case_id], self.parent.verdict
         if case.status != "passed":
-            reason = printable(f"scored {points(case.score, 'error')}: {case.reason}")
+            reason = printable(f"scored {points(case.score, 'error')}: {case.described(case.reason)}")
             if verdict.decision == "pass":
                 pytest.xfail(reason)
             pytest.fail(f"{reason}\n{printable(verdict.cause)}", pytrace=False)

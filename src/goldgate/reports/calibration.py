@@ -1,6 +1,8 @@
 """What `goldgate calibrate` prints."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
+from importlib.resources import files
 from typing import Any
 
 import msgspec
@@ -9,6 +11,7 @@ from msgspec import Struct
 from goldgate.analysis.calibration import LabellingProgress
 from goldgate.analysis.judged_rates import JudgedRate
 from goldgate.analysis.profiles import interval_text
+from goldgate.judge.rubrics import STOCK_PREFIX, stock_rubric
 from goldgate.phrasing import counted, one_line, percent, quote
 from goldgate.records.calibration import (
     MIN_PAIRS,
@@ -52,7 +55,20 @@ class JudgeReport(Struct, frozen=True):
 
 
 def judge_name(model: str, rubric_hash: str, family: str | None) -> str:
-    return f"{model} on the family {quote(family)}" if family else f"{model} on rubric {rubric_hash}"
+    return f"{model} on the family {quote(family)}" if family else f"{model} on {rubric_name(rubric_hash)}"
+
+
+def rubric_name(rubric_hash: str) -> str:
+    return _stock_names().get(rubric_hash, f"rubric {rubric_hash}")
+
+
+@cache
+def _stock_names() -> dict[str, str]:
+    """By hash. The newest version of each goes by its bare name, as in a suite."""
+    stock = files("goldgate.judge").joinpath("stock").iterdir()
+    versions = [STOCK_PREFIX + file.name.removesuffix(".txt") for file in stock]
+    names = versions + [name.partition("@")[0] for name in versions]
+    return {stock_rubric(name).hash: name for name in names}
 
 
 def corrected_text(corrected: CorrectedRate) -> str:

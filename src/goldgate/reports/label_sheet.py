@@ -1,4 +1,4 @@
-"""The sheet on which people label answers: written blind, and read back as labels."""
+"""What a labeller is shown, which is never a verdict, and the sheet that is read back as labels."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -14,12 +14,36 @@ from goldgate.judge.verdict_tables import PASS_OR_FAIL, class_of
 from goldgate.phrasing import counted, quote
 from goldgate.reading.entries import Problems
 from goldgate.reading.rows import FORMATS, name_of, read_rows
+from goldgate.records.hub import MAX_NAME
 from goldgate.records.labels import LABEL_SCHEMA, AnswerKey, Label, LabelSource
 from goldgate.records.responses import as_text
 from goldgate.reports.spreadsheet import csv_lines, restore_cell
 
 _COLUMNS = ("case", "rubric", "conversation", "input", "passages", "answer", "label", "note", "key")
 _KEY = re.compile(r"([0-9a-f]{16})-([0-9a-f]{16})-([0-9a-f]{16})")
+
+
+def labeller_name(given: str) -> str:
+    name = " ".join(given.split())
+    if not (0 < len(name) <= MAX_NAME and name.isprintable()):
+        raise InputError(f"Give the labeller's name, in 1 to {MAX_NAME} printable characters.")
+    return name
+
+
+def labeller_sections(answer: BlindAnswer) -> dict[str, str]:
+    """By title, what is read before the answer. What the conversation shows is not shown again."""
+    steps, about = f"\n\n{answer.conversation}\n\n", f"of {answer.case_id}"
+    # It has the input where calls or searches followed that. A turn that was answered is an earlier one.
+    last_turn = steps.rpartition("\n\nUser: ")[2]
+    has_input = last_turn.startswith(f"{answer.input}\n\n[") and "\n\nAssistant: " not in last_turn
+    has_passages = all(f"\n{passage}\n" in steps for passage in answer.passages.split("\n\n"))
+    sections = {
+        "Rubric": answer.rubric,
+        f"Conversation {about}" if has_input else "Conversation": answer.conversation,
+        f"Input {about}": "" if has_input else answer.input or "(empty)",
+        "Passages": "" if has_passages else answer.passages,
+    }
+    return {title: text for title, text in sections.items() if text}
 
 
 def _columns(answers: Sequence[BlindAnswer]) -> list[str]:

@@ -1,5 +1,6 @@
 """A document for a terminal or a log. Removed text reads [-so-], and added text {+so+}."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from goldgate.phrasing import counted, listed, one_line, points, shorten
@@ -24,6 +25,8 @@ from goldgate.reports.table import columns
 _COLOURS = {"pass": "1;32", "fail": "1;31", "inconclusive": "1;33", None: "1"}
 _DIFF_COLOURS = {"removed": "31", "added": "32"}
 _MARKS = {"same": "{}", "removed": "[-{}-]", "added": "{{+{}+}}", "skipped": " …({})… "}
+_JSON_INDENT = re.compile(r"(?<=[\[{])\n *|\n *(?=[\]}])")
+"""Inside the brackets of a long JSON answer, which comes laid out for a page."""
 _CONTEXT = 40
 _LONGEST_LINE = 600
 _PLOT_WIDTH, _PLOT_HEIGHT = 50, 8
@@ -128,7 +131,7 @@ def _cell_lines(cell: AnswerCell, against: str, colour: bool) -> Iterator[str]:
     if cell.text_diff:
         yield _marked(cell.text_diff, colour)
     elif cell.answer is not None and not cell.shown_edits:
-        shown = " ".join(filter(None, (cell.answer, cell.tool_calls)))
+        shown = _JSON_INDENT.sub("", " ".join(filter(None, (cell.answer, cell.tool_calls))))
         yield one_line(shorten(" ".join(shown.split()), 200)) or "(no text)"
     yield from (f"{_place(edit)}: {_marked(edit.pieces, colour)}" for edit in cell.shown_edits)
     if cell.edits_left_out:

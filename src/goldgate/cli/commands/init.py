@@ -29,6 +29,7 @@ def command(
     from goldgate.leaderboard.settings import benchmark_settings
     from goldgate.scaffold.ci import ci_files, install_source, next_steps
     from goldgate.scaffold.starter import write_new_files, write_starter
+    from goldgate.store.baselines import baseline_names
 
     if source is not None and not ci:
         raise click.UsageError("--source goes with --ci.")
@@ -44,6 +45,8 @@ def command(
         jobs_written, jobs_kept = write_new_files(config.root, jobs)
         written, kept = written + jobs_written, kept + jobs_kept
         steps = list(next_steps(ci, source, jobs, kept))
+        if baseline_names(config):
+            steps = [step for step in steps if "`goldgate promote`" not in step]
     if output_format == "json":
         print_json({"schema": "goldgate.init/v1", "written": written, "kept": kept, "next": steps})
         return

@@ -37,12 +37,13 @@ def review(runs: tuple[str, ...], by: str | None, source: LabelSource) -> None:
     from goldgate.cli.label_review import Review, ask_name
     from goldgate.config import load_config
     from goldgate.reports.calibration import calibration_text
+    from goldgate.reports.label_sheet import labeller_name
     from goldgate.store.labels import stored_answers
     from goldgate.workflows.calibrate import calibrate_from_runs
 
     config = load_config()
     answers = stored_answers(config, runs)
-    session = Review(config, answers, _name(ask_name() if by is None else by), source)
+    session = Review(config, answers, labeller_name(ask_name() if by is None else by), source)
     session.run()
     print_text(f"\nSaved {counted(len(session.given), 'label')} in calibrations/labels.jsonl.")
     if source == "model":
@@ -103,9 +104,10 @@ def import_(file: str, by: str, source: LabelSource, output_format: str) -> Exit
     """Read a filled-in sheet into calibrations/labels.jsonl."""
     from goldgate.config import load_config
     from goldgate.reports.calibration import judge_name
+    from goldgate.reports.label_sheet import labeller_name
     from goldgate.workflows.calibrate import import_sheet
 
-    by = _name(by)
+    by = labeller_name(by)
     done = import_sheet(load_config(), file, by, source)
     sheet, unchanged = done.sheet, len(done.sheet.labels) - done.added
     if output_format == "json":
@@ -123,10 +125,3 @@ def import_(file: str, by: str, source: LabelSource, output_format: str) -> Exit
         name = judge_name(found.model, found.rubric_hash, found.family)
         tell(f"Measured {name} again. It is {found.status}: {found.reason}.")
     return ExitCode.INCONCLUSIVE if sheet.is_outdated else ExitCode.PASS
-
-
-def _name(given: str) -> str:
-    name = " ".join(given.split())
-    if not name or not name.isprintable():
-        raise InputError("--by needs the labeller's name.")
-    return name

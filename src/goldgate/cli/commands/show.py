@@ -77,7 +77,7 @@ def command(
     if output_format == "json":
         write(_as_json(run, cases))
     elif output_format != "text":
-        write(msgspec.structs.replace(report, only=wanted if chosen else None).render(output_format))
+        write(msgspec.structs.replace(report, only=wanted).render(output_format))
     else:
         print_text(
             f"Run {file.header.id} of {file.header.project}, started {file.header.started_at:%F %T} UTC\n"

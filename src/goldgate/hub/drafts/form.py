@@ -35,6 +35,7 @@ MENU = {
     "starts-with": MenuItem("Starts with one of", {"kind": "starts-with"}, "phrases", _PHRASES),
     "ends-with": MenuItem("Ends with one of", {"kind": "ends-with"}, "phrases", _PHRASES),
     "number": MenuItem("Gives the number", {"kind": "number"}, "text", "Such as 43.5"),
+    "choice": MenuItem("Picks the option", {"kind": "choice"}, "text", "Its label, such as C"),
     "refusal": MenuItem("Refuses", {"kind": "refusal"}),
     "helps": MenuItem("Does not refuse", {"kind": "refusal", "expected": False}),
     "abstains": MenuItem("Admits that it does not know", {"kind": "abstains"}),

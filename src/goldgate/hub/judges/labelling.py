@@ -30,10 +30,9 @@ from goldgate.hub.web.templating import project_url
 from goldgate.phrasing import counted
 from goldgate.reading.rows import FORMATS
 from goldgate.records.calibration import LabelBatch
-from goldgate.records.hub import MAX_NAME
 from goldgate.records.labels import LABEL_SCHEMA, AnswerKey, Label, LabelSource
 from goldgate.reports.calibration import family_hint, progress_text
-from goldgate.reports.label_sheet import Sheet, read_sheet, sheet_lines
+from goldgate.reports.label_sheet import Sheet, labeller_name, labeller_sections, read_sheet, sheet_lines
 
 pages = RouteGroup("/projects/{project}/labelling")
 
@@ -71,17 +70,19 @@ def show_labelling(hub: Hub, visitor: Visitor, project: ProjectName, query: Plac
     database, skipped, key, last = hub.database, query.skip, query.key, query.last
     if not query.by.strip():
         return _start_page(database, visitor, project)
-    by = _name(query.by)
+    by = labeller_name(query.by)
     get_project(database, project)
     answers, labels = recent_answers(database, project), labels_of(database, project)
     queue = labelling_queue(answers, labels, by)
     wanted = _answer_key(key) if key else queue[skipped % len(queue)].key if queue else None
+    answer = with_texts(database, project, wanted).blind if wanted else None
     return page(
         "labelling.html",
         visitor,
         project=project,
         by=by,
-        answer=wanted and with_texts(database, project, wanted).blind,
+        answer=answer,
+        sections=answer and labeller_sections(answer),
         earlier=wanted and own_labels(labels, by).get(wanted),
         waiting=len(queue),
         progress=_progress(database, project, answers, labels)[0],
@@ -93,7 +94,7 @@ def show_labelling(hub: Hub, visitor: Visitor, project: ProjectName, query: Plac
 
 @pages.post()
 def save_label(hub: Hub, visitor: Visitor, project: ProjectName, form: LabelForm) -> Response:
-    key, by = with_texts(hub.database, project, _answer_key(form.key)).blind.key, _name(form.by)
+    key, by = with_texts(hub.database, project, _answer_key(form.key)).blind.key, labeller_name(form.by)
     label = Label(
         schema=LABEL_SCHEMA,
         **key._asdict(),
@@ -116,7 +117,7 @@ def export_sheet(hub: Hub, project: ProjectName, query: Labeller) -> Download:
 
 @pages.post("/sheet")
 def import_sheet(hub: Hub, visitor: Visitor, project: ProjectName, form: SheetForm) -> Page:
-    database, by = hub.database, _name(form.by)
+    database, by = hub.database, labeller_name(form.by)
     get_project(database, project)
     try:
         sheet = _read_upload(database, project, form, by)
@@ -189,13 +190,6 @@ def _read_upload(database: Database, project: str, form: SheetForm, by: str) -> 
         copy.write_bytes(form.file.content)
         sheet = read_sheet(str(copy), by, form.source, datetime.now(UTC), is_current, on_record)
     return replace(sheet, name=form.file.filename)
-
-
-def _name(given: str) -> str:
-    name = " ".join(given.split())
-    if not (0 < len(name) <= MAX_NAME and name.isprintable()):
-        raise RefusedError(f"Give the labeller's name, in 1 to {MAX_NAME} printable characters.")
-    return name
 
 
 def _answer_key(text: str) -> AnswerKey:

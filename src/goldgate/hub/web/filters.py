@@ -9,7 +9,7 @@ from markupsafe import Markup, escape
 from goldgate import phrasing
 from goldgate.hub.web.prose import markdown
 from goldgate.phrasing import counted, duration, percent, printable
-from goldgate.reports.calibration import proportion_text
+from goldgate.reports.calibration import proportion_text, rubric_name
 from goldgate.reports.facts import revision_text
 
 
@@ -40,6 +40,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "percent": percent,
     "proportion": proportion_text,
     "revision": revision_text,
+    "rubric_name": rubric_name,
     "sentence": sentence,
     "signed": signed,
 }
