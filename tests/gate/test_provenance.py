@@ -18,7 +18,7 @@ from goldgate.config import load_config
 from goldgate.hub.db.database import open_database
 from goldgate.hub.evidence.build import evidence_for
 from goldgate.hub.local import OPERATOR, FolderWatch
-from goldgate.hub.settings import Hub
+from goldgate.hub.state import Hub
 from goldgate.records.runs import TargetInfo
 from goldgate.suites.loader import suite_from_rows
 from goldgate.workflows.merge import merge

@@ -15,7 +15,8 @@ from goldgate.hub.alerts.review import review_alerts
 from goldgate.hub.changes import ChangeBatch
 from goldgate.hub.db.database import Database
 from goldgate.hub.gate.policy import set_policy
-from goldgate.hub.settings import Hub, HubSettings, read_settings
+from goldgate.hub.settings import HubSettings, read_settings
+from goldgate.hub.state import Hub
 from goldgate.records.hub import PolicyUpdate
 from goldgate.records.policy import Policy
 from tests.support.fake_provider import Raw, fake_provider

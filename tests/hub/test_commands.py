@@ -10,7 +10,7 @@ from sqlalchemy.exc import OperationalError
 
 from goldgate.hub import local
 from goldgate.hub.db.database import open_database
-from goldgate.hub.settings import Hub
+from goldgate.hub.state import Hub
 from tests.support import needs
 from tests.support.hub import Api, eventually, hub_server
 

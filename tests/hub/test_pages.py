@@ -10,7 +10,7 @@ import pytest
 
 from goldgate.hub.local import FolderWatch
 from goldgate.hub.runs import ingest
-from goldgate.hub.settings import Hub
+from goldgate.hub.state import Hub
 from goldgate.hub.web.responses import WANTED_COOKIE
 from goldgate.records.runs import RunHeader
 from tests.hub.test_access import sign_in

@@ -5,7 +5,7 @@ import pytest
 
 from goldgate.config import load_config
 from goldgate.hub.local import FolderWatch
-from goldgate.hub.settings import Hub
+from goldgate.hub.state import Hub
 from goldgate.suites.loader import load_suite
 from tests.support.boards import SUMS, answers, registration, report_of, rows_page, sums
 from tests.support.fake_provider import Raw, fake_provider

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from goldgate.checks.registry import check_class
 from goldgate.errors import InputError
-from goldgate.hub.playground.page import ANSWERS, CASES
+from goldgate.hub.playground.pages import ANSWERS, CASES
 from goldgate.hub.playground.scoring import KINDS, PlaygroundInput, score_input
 from goldgate.hub.playground.worker import ScoringProcess
 from tests.support.browser import sign_in, tab

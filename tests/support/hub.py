@@ -25,7 +25,8 @@ import httpx
 
 from goldgate.hub.access.credentials import create_token
 from goldgate.hub.db.database import Database, open_database
-from goldgate.hub.settings import Hub, HubSettings
+from goldgate.hub.settings import HubSettings
+from goldgate.hub.state import Hub
 
 
 @dataclass

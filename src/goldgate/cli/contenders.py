@@ -11,16 +11,14 @@ from goldgate.cli import options
 from goldgate.cli.reporting import report_options
 from goldgate.cli.target_options import misplaced_arg, refuse_model_settings, spec_of
 from goldgate.config import Config
-from goldgate.targets.spec import Flags, TargetSpec, flag_of, key_and_value
+from goldgate.targets.spec import KINDS, Flags, TargetSpec, flag_of, key_and_value
 
-KINDS = {
+_HELP = {
     "python": ("MODULE:FUNCTION", "A function to compare."),
     "cmd": ("COMMAND", "A command to compare."),
     "answers": ("FILE", "Recorded answers to compare."),
     "model": ("PROVIDER:NAME", "A model to compare."),
     "target": ("NAME", "A target from goldgate.toml to compare."),
-}
-SETTINGS = {
     "system": ("TEXT", "A system prompt. Several are each tried with every model."),
     "prompt": ("TEMPLATE", "A prompt. Several are each tried with every model."),
     "base_url": ("URL", "The server of every --model, or one for each in turn."),
@@ -43,13 +41,13 @@ class KeepsTargetOrder(click.Command):
 
 
 def contender_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    for name, (metavar, text) in reversed((KINDS | SETTINGS).items()):
+    for name, (metavar, text) in reversed(_HELP.items()):
         command = click.option(flag_of(name), metavar=metavar, multiple=True, help=text)(command)
     return command
 
 
 def baseline_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    for name, (metavar, _) in reversed((KINDS | SETTINGS).items()):
+    for name, (metavar, _) in reversed(_HELP.items()):
         flag, text = flag_of(f"baseline_{name}"), f"As {flag_of(name)}, for a live baseline."
         command = click.option(flag, metavar=metavar, multiple=True, help=text)(command)
     return command

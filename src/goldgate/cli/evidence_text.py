@@ -33,7 +33,11 @@ def evidence_text(evidence: Evidence) -> str:
     lines += columns(
         ([str(f.date), f.status, f.id, f.title, f.verification] for f in evidence.failures), "  "
     )
-    lines += ["", "What this does not cover", *(f"  - {one_line(gap.text)}" for gap in evidence.caveats)]
+    lines += [
+        "",
+        "What this does not cover",
+        *(f"  - {one_line(caveat.text)}" for caveat in evidence.caveats),
+    ]
     return "\n".join([*lines, "", evidence.provenance.text])
 
 

@@ -7,7 +7,7 @@ from msgspec import Struct
 from sqlalchemy import select
 from starlette.types import ASGIApp
 
-from goldgate.hub import canary, failures, projects
+from goldgate.hub import canary, projects, published_failures
 from goldgate.hub.access import sign_in
 from goldgate.hub.access.visitor import Visitor
 from goldgate.hub.comparisons import pages as comparison_pages
@@ -19,13 +19,13 @@ from goldgate.hub.evidence import routes as evidence
 from goldgate.hub.gate import baselines, policy
 from goldgate.hub.gate import routes as gate
 from goldgate.hub.judges import calibrating, labelling
-from goldgate.hub.judges import page as judges
+from goldgate.hub.judges import pages as judges
 from goldgate.hub.leaderboard import boards
 from goldgate.hub.leaderboard import pages as leaderboard
-from goldgate.hub.playground import page as playground
+from goldgate.hub.playground import pages as playground
 from goldgate.hub.runs import api as run_api
 from goldgate.hub.runs import pages as run_pages
-from goldgate.hub.settings import Hub
+from goldgate.hub.state import Hub
 from goldgate.hub.web import assets
 from goldgate.hub.web.endpoint import serving
 from goldgate.hub.web.metrics import Metrics
@@ -42,7 +42,7 @@ API_ROUTES = [
     *gate.api,
     *canary.api,
     *evidence.api,
-    *failures.api,
+    *published_failures.api,
     *calibrating.api,
     *comparisons.api,
     *replays.api,

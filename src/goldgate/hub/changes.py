@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 from goldgate.hub.alerts.review import review_alerts
 from goldgate.hub.judges.enforcing import counting_judges, forget_judged_totals
 from goldgate.hub.projects import ensure_project, note_change
-from goldgate.hub.settings import Hub
+from goldgate.hub.state import Hub
 
 
 @contextmanager

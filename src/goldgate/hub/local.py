@@ -25,7 +25,7 @@ from goldgate.hub.errors import UnknownAddressError
 from goldgate.hub.evidence.build import evidence_for
 from goldgate.hub.leaderboard.boards import mirror_folder
 from goldgate.hub.runs.mirror import forget_runs, mirror_runs
-from goldgate.hub.settings import Hub
+from goldgate.hub.state import Hub
 from goldgate.hub.web.parameters import API
 from goldgate.judge.calibrations import calibrations_folder
 from goldgate.leaderboard.evidence_files import evidence_paths

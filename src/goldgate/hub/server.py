@@ -17,7 +17,7 @@ from goldgate.hub.alerts.review import review_alerts
 from goldgate.hub.app import create_app
 from goldgate.hub.local import FolderWatch
 from goldgate.hub.projects import all_projects
-from goldgate.hub.settings import Hub
+from goldgate.hub.state import Hub
 from goldgate.phrasing import printable
 from goldgate.redaction import redact
 

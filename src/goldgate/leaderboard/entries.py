@@ -111,7 +111,7 @@ def totals_of(outline: SuiteOutline, outcomes: Sequence[CaseOutcome]) -> Summary
 
 
 def measures_of(outline: SuiteOutline, outcomes: Sequence[CaseOutcome]) -> dict[str, Any]:
-    """The fields of an BoardEntry that follow from its outcomes."""
+    """The fields of a BoardEntry that follow from its outcomes."""
     summary = totals_of(outline, outcomes)
     figures = summary.figures
     return {

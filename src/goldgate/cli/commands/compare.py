@@ -5,8 +5,6 @@ import click
 
 from goldgate.cli import options
 from goldgate.cli.contenders import (
-    KINDS,
-    SETTINGS,
     KeepsTargetOrder,
     cases_to_show,
     contender_options,
@@ -15,7 +13,7 @@ from goldgate.cli.contenders import (
 )
 from goldgate.cli.reporting import deliver, reserve_stdout
 from goldgate.config import load_config, take_overrides
-from goldgate.targets.spec import flag_of
+from goldgate.targets.spec import KINDS, SETTINGS, flag_of
 
 _USAGE = "Give two or more runs, or one suite with two or more targets, prompts or values of an --arg."
 

@@ -25,7 +25,8 @@ def command(port: int, host: str, location: str | None, no_local: bool) -> None:
     from goldgate.config import load_config
     from goldgate.hub.access.credentials import create_sign_in_link
     from goldgate.hub.server import listen, serve
-    from goldgate.hub.settings import Hub, read_settings
+    from goldgate.hub.settings import read_settings
+    from goldgate.hub.state import Hub
     from goldgate.network import is_loopback
 
     settings, folder = read_settings(), None if no_local else load_config().root

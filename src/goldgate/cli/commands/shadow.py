@@ -4,17 +4,11 @@ from typing import Any
 import click
 
 from goldgate.cli import options
-from goldgate.cli.contenders import (
-    KINDS,
-    SETTINGS,
-    baseline_options,
-    cases_to_show,
-    live_baseline,
-    side_by_side_options,
-)
+from goldgate.cli.contenders import baseline_options, cases_to_show, live_baseline, side_by_side_options
 from goldgate.cli.reporting import deliver, reserve_stdout
 from goldgate.cli.target_options import target_options
 from goldgate.config import load_config, take_overrides
+from goldgate.targets.spec import KINDS, SETTINGS
 
 
 @click.command("shadow")

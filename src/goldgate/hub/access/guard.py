@@ -9,7 +9,7 @@ from hmac import compare_digest
 from goldgate.hub.access.credentials import SESSION_COOKIE, find_token, holder_of, session_visitor
 from goldgate.hub.access.visitor import Visitor
 from goldgate.hub.errors import ForbiddenError, TooFastError, UnauthenticatedError
-from goldgate.hub.settings import Hub
+from goldgate.hub.state import Hub
 from goldgate.hub.web.request import HubRequest
 from goldgate.hub.web.routing import Need
 

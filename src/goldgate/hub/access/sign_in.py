@@ -10,7 +10,7 @@ from starlette.responses import Response
 from goldgate.hub.access import credentials
 from goldgate.hub.access.guard import check_csrf
 from goldgate.hub.access.visitor import Visitor
-from goldgate.hub.settings import Hub
+from goldgate.hub.state import Hub
 from goldgate.hub.web.request import HubRequest
 from goldgate.hub.web.responses import WANTED_COOKIE, Page, page, see_other, set_cookie
 from goldgate.hub.web.routing import RouteGroup

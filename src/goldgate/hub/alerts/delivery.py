@@ -14,7 +14,8 @@ from goldgate.client.http import send
 from goldgate.errors import InputError
 from goldgate.hub.alerts.review import list_alerts
 from goldgate.hub.db.tables import alerts, deliveries
-from goldgate.hub.settings import Hub, HubSettings
+from goldgate.hub.settings import HubSettings
+from goldgate.hub.state import Hub
 from goldgate.phrasing import shorten
 from goldgate.records.hub import AlertView
 

@@ -11,7 +11,7 @@ from goldgate.hub.db.tables import alerts, deliveries, projects, runs
 from goldgate.hub.gate.assessments import GateContext, assessment_of, gate_context
 from goldgate.hub.gate.checks import latest_runs
 from goldgate.hub.runs.stored import StoredRun, list_runs
-from goldgate.hub.settings import Hub
+from goldgate.hub.state import Hub
 from goldgate.hub.web.parameters import Paging
 from goldgate.records.hub import AlertKind, AlertView
 

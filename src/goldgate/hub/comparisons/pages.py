@@ -13,7 +13,7 @@ from goldgate.hub.comparisons.replays import list_replays, read_replay, recount
 from goldgate.hub.comparisons.runs import compare_stored, runs_to_compare, why_not_comparable
 from goldgate.hub.projects import get_project
 from goldgate.hub.runs.history import run_history
-from goldgate.hub.settings import Hub
+from goldgate.hub.state import Hub
 from goldgate.hub.web.paging import PAGE_SIZE, Paged, PageQuery, offset_of, paged
 from goldgate.hub.web.parameters import ProjectName
 from goldgate.hub.web.responses import Page, page

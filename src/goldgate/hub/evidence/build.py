@@ -8,12 +8,12 @@ from msgspec.structs import replace
 from goldgate.hub.access.visitor import Visitor
 from goldgate.hub.alerts.review import WINDOW, list_alerts
 from goldgate.hub.db.tables import alerts, runs
-from goldgate.hub.evidence.gaps import gaps_of
+from goldgate.hub.evidence.caveats import evidence_caveats
 from goldgate.hub.evidence.project import ProjectReading, read_project
-from goldgate.hub.failures import list_failures
 from goldgate.hub.projects import policy_of, visible_projects
+from goldgate.hub.published_failures import list_failures
 from goldgate.hub.runs.stored import list_runs
-from goldgate.hub.settings import Hub
+from goldgate.hub.state import Hub
 from goldgate.hub.web.parameters import Paging
 from goldgate.phrasing import counted
 from goldgate.records.evidence import EVIDENCE_SCHEMA, Definition, Evidence, Headline, Provenance
@@ -59,7 +59,7 @@ def evidence_for(
         projects=tuple(reading.evidence for reading in readings),
         alerts=(*still_open, *resolved),
         alerts_text=_local_alerts_text(still_open) if from_files else _alerts_text(still_open, resolved),
-        caveats=gaps_of(readings, hub.left_out.seen_by(visitor)),
+        caveats=evidence_caveats(readings, hub.left_out.seen_by(visitor)),
         failures=tuple(sorted(failures, key=lambda entry: entry.date, reverse=True)),
         failures_text=_failures_text(failures),
         terms=TERMS,

@@ -19,12 +19,12 @@ from goldgate.hub.evidence.judges import judge_of
 from goldgate.hub.evidence.rollouts import canary_of, shadow_of
 from goldgate.hub.evidence.sections import leaderboard_of, posture_of
 from goldgate.hub.evidence.suites import suite_evidence
-from goldgate.hub.evidence.summary import problems_of, qualifier_of, summary_of
+from goldgate.hub.evidence.summary import problems_of, qualifier_of, summary_text
 from goldgate.hub.gate.assessments import GateContext, gate_context, totalled
 from goldgate.hub.gate.checks import as_folder_shows, followed, latest_runs, preferred, verdict_on
 from goldgate.hub.projects import policy_of
 from goldgate.hub.runs.stored import StoredRun, list_runs, newest_runs
-from goldgate.hub.settings import Hub
+from goldgate.hub.state import Hub
 from goldgate.records.evidence import BranchEvidence, ProjectEvidence, SuiteEvidence
 from goldgate.records.hub import GateRequest, ProjectView
 from goldgate.records.runs import RunHeader
@@ -85,7 +85,7 @@ def read_project(hub: Hub, project: ProjectView, quotes: bool, now: datetime) ->
         decision=table.verdict.decision,
         cause=table.verdict.cause,
         qualifier=qualifier_of(table.verdict),
-        summary=summary_of(table.verdict),
+        summary=summary_text(table.verdict),
         problems=problems_of(table.verdict),
         revision=table.revision,
         branch=table.branch,

@@ -8,7 +8,7 @@ from goldgate.hub.access.visitor import Visitor
 from goldgate.hub.alerts import review
 from goldgate.hub.db.tables import alerts as alert_rows
 from goldgate.hub.evidence.build import evidence_for
-from goldgate.hub.settings import Hub
+from goldgate.hub.state import Hub
 from goldgate.hub.web.parameters import API, Paging, ProjectName
 from goldgate.hub.web.responses import Page, page
 from goldgate.hub.web.routing import RouteGroup

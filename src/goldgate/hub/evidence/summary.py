@@ -37,7 +37,7 @@ def qualifier_of(verdict: Verdict) -> str:
     return "but nothing was compared" if all(suite.state == "not compared" for suite in counting) else ""
 
 
-def summary_of(verdict: Verdict) -> str:
+def summary_text(verdict: Verdict) -> str:
     suites = verdict.suites
     if len(suites) < 2 or not verdict.cited:
         return verdict.cause

@@ -16,7 +16,7 @@ from goldgate.hub.db.tables import promotions
 from goldgate.hub.errors import ConflictError, NotFoundError
 from goldgate.hub.gate.assessments import GateContext, gate_context, read_baseline, within_memory
 from goldgate.hub.runs.stored import StoredRun, get_run, summary_of
-from goldgate.hub.settings import Hub
+from goldgate.hub.state import Hub
 from goldgate.hub.validation import check_baseline
 from goldgate.hub.web.parameters import PROJECT_API, Paging, ProjectName, Suite
 from goldgate.hub.web.routing import RouteGroup

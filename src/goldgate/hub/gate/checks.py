@@ -14,7 +14,7 @@ from goldgate.hub.db.database import Database
 from goldgate.hub.db.tables import gate_checks, runs
 from goldgate.hub.gate.assessments import GateContext, StoredRuns, gate_context
 from goldgate.hub.runs.stored import StoredRun, list_runs, newest_runs, runs_like
-from goldgate.hub.settings import Hub, ShownFolder
+from goldgate.hub.state import Hub, ShownFolder
 from goldgate.hub.web.parameters import Paging
 from goldgate.records.hub import Checkout, GateRequest
 from goldgate.store.revision import Code, read_code

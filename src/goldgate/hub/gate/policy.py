@@ -5,7 +5,7 @@ from sqlalchemy import update
 from goldgate.hub.changes import changing
 from goldgate.hub.db.tables import projects
 from goldgate.hub.projects import get_project
-from goldgate.hub.settings import Hub
+from goldgate.hub.state import Hub
 from goldgate.hub.validation import check_policy
 from goldgate.hub.web.parameters import PROJECT_API, ProjectName
 from goldgate.hub.web.routing import RouteGroup

@@ -13,7 +13,7 @@ from goldgate.hub.gate import checks
 from goldgate.hub.gate.assessments import gate_context
 from goldgate.hub.projects import get_project
 from goldgate.hub.runs.stored import runs_held
-from goldgate.hub.settings import Hub
+from goldgate.hub.state import Hub
 from goldgate.hub.web.paging import PageQuery, paged
 from goldgate.hub.web.parameters import PROJECT_API, Paging, ProjectName, Revision
 from goldgate.hub.web.request import HubRequest

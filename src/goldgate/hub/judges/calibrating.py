@@ -12,7 +12,7 @@ from goldgate.hub.errors import RefusedError
 from goldgate.hub.judges.enforcing import in_force, min_kappa_of
 from goldgate.hub.judges.labels import labels_of, store_labels
 from goldgate.hub.judges.verdicts import judges_of_runs, labelled_answers, recent_answers
-from goldgate.hub.settings import Hub
+from goldgate.hub.state import Hub
 from goldgate.hub.web.parameters import PROJECT_API, LongPaging, ProjectName
 from goldgate.hub.web.routing import RouteGroup
 from goldgate.judge.calibrations import adds_up

@@ -21,7 +21,7 @@ from goldgate.hub.judges.calibrating import add_labels, calibrations_of
 from goldgate.hub.judges.labels import labels_of
 from goldgate.hub.judges.verdicts import is_on_record, judges_in_use, recent_answers, with_texts
 from goldgate.hub.projects import get_project
-from goldgate.hub.settings import Hub
+from goldgate.hub.state import Hub
 from goldgate.hub.web.parameters import ProjectName
 from goldgate.hub.web.request import Upload
 from goldgate.hub.web.responses import Download, Page, csv_download, page, see_other

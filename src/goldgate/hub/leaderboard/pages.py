@@ -10,7 +10,7 @@ from goldgate.decoding import decode
 from goldgate.errors import InputError
 from goldgate.hub.access.visitor import Visitor
 from goldgate.hub.leaderboard.boards import leaderboards_for, refuse_bare_report, submit_report
-from goldgate.hub.settings import Hub
+from goldgate.hub.state import Hub
 from goldgate.hub.web.parameters import ProjectName
 from goldgate.hub.web.request import Upload
 from goldgate.hub.web.responses import Page, page, see_other

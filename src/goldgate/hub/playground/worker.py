@@ -1,4 +1,4 @@
-"""Scores input in a process of their own. A thread that is stuck on a schema cannot be stopped; this can."""
+"""Scores input in a process of its own. A thread that is stuck on a schema cannot be stopped; this can."""
 
 import sys
 import threading

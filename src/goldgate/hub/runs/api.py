@@ -5,7 +5,7 @@ from goldgate.hub.errors import RefusedError
 from goldgate.hub.gate.assessments import totalled
 from goldgate.hub.runs import ingest
 from goldgate.hub.runs.stored import get_run, list_runs, results_of
-from goldgate.hub.settings import Hub
+from goldgate.hub.state import Hub
 from goldgate.hub.web.parameters import PROJECT_API, LongPaging, Paging, ProjectName, Revision, RunId, Suite
 from goldgate.hub.web.routing import RouteGroup
 from goldgate.records.hub import BatchReceipt, Finish, NewRun, ResultBatch, ResultPage, RunView

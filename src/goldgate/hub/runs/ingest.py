@@ -18,7 +18,7 @@ from goldgate.hub.judges.verdicts import index_verdicts
 from goldgate.hub.projects import ensure_project
 from goldgate.hub.runs.external import header_of, record_of
 from goldgate.hub.runs.stored import StoredRun, case_key, get_run, read_run, target_column
-from goldgate.hub.settings import Hub
+from goldgate.hub.state import Hub
 from goldgate.hub.validation import (
     case_refusal,
     check_cases,

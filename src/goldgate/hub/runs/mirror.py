@@ -6,7 +6,7 @@ from sqlalchemy import delete, select, update
 
 from goldgate.hub.changes import changing
 from goldgate.hub.db.tables import runs
-from goldgate.hub.settings import Hub
+from goldgate.hub.state import Hub
 
 RunName = tuple[str, str]
 """A project and a run's id."""

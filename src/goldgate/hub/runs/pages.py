@@ -22,7 +22,7 @@ from goldgate.hub.runs.history import (
     suite_trend,
 )
 from goldgate.hub.runs.stored import get_run, results_of_case, runs_held
-from goldgate.hub.settings import Hub
+from goldgate.hub.state import Hub
 from goldgate.hub.web.paging import PAGE_SIZE, PageQuery, paged
 from goldgate.hub.web.parameters import ProjectName, RunId
 from goldgate.hub.web.responses import Download, Page, csv_download, page

@@ -9,7 +9,7 @@ from msgspec.structs import FieldInfo
 from starlette.datastructures import ImmutableMultiDict
 
 from goldgate.hub.errors import RefusedError
-from goldgate.hub.settings import Hub
+from goldgate.hub.state import Hub
 from goldgate.hub.web.request import HubRequest
 from goldgate.hub.web.routing import Route
 from goldgate.phrasing import quote, shorten

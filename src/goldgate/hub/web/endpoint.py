@@ -14,7 +14,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from goldgate.hub.access.guard import Guard
 from goldgate.hub.errors import RefusedError, UnknownAddressError, WrongMethodError
-from goldgate.hub.settings import Hub
+from goldgate.hub.state import Hub
 from goldgate.hub.web.arguments import arguments_for
 from goldgate.hub.web.metrics import Metrics
 from goldgate.hub.web.request import HubRequest

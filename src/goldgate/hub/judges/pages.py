@@ -19,7 +19,7 @@ from goldgate.hub.judges.verdicts import (
     with_texts,
 )
 from goldgate.hub.projects import get_project, policy_of
-from goldgate.hub.settings import Hub
+from goldgate.hub.state import Hub
 from goldgate.hub.web.parameters import ProjectName
 from goldgate.hub.web.responses import Download, Page, download, page
 from goldgate.hub.web.routing import RouteGroup

@@ -11,7 +11,7 @@ from goldgate.hub.alerts.review import WINDOW
 from goldgate.hub.evidence.project import ProjectReading
 from goldgate.hub.evidence.rollouts import canary_caveats, shadow_caveats
 from goldgate.hub.evidence.sections import leaderboard_caveats
-from goldgate.hub.settings import Omission
+from goldgate.hub.state import Omission
 from goldgate.phrasing import counted, listed
 from goldgate.records.evidence import EvidenceCaveat, SuiteEvidence
 
@@ -21,26 +21,28 @@ _ADVISORY = Caveat("advisory", f"{_SUITE} is advisory and does not decide the ga
 _MOST_NAMED = 30
 
 
-def gaps_of(readings: Sequence[ProjectReading], left_out: Omission | None) -> tuple[EvidenceCaveat, ...]:
+def evidence_caveats(
+    readings: Sequence[ProjectReading], left_out: Omission | None
+) -> tuple[EvidenceCaveat, ...]:
     holders: defaultdict[Caveat, dict[str, list[str]]] = defaultdict(dict)
     for reading in readings:
         for caveat, suite in dict.fromkeys(_of_reading(reading)):
             holders[caveat].setdefault(reading.evidence.name, []).extend([suite] if suite else [])
     holders.pop(NOT_PRODUCTION, None)
-    gaps = [
+    found = [
         EvidenceCaveat(code=caveat.code, text=_worded(caveat, suites, len(readings)), projects=tuple(suites))
         for caveat, suites in holders.items()
     ]
-    gaps.sort(key=lambda gap: gap.code == "suite_limit")
+    found.sort(key=lambda one: one.code == "suite_limit")
     if left_out:
-        gaps.insert(0, EvidenceCaveat(code="files_left_out", text=left_out.text, projects=()))
+        found.insert(0, EvidenceCaveat(code="files_left_out", text=left_out.text, projects=()))
     if not readings:
-        gaps.append(
+        found.append(
             EvidenceCaveat(
                 code="no_projects", text="No project is shown, so nothing is measured here.", projects=()
             )
         )
-    return (*gaps, EvidenceCaveat(code=NOT_PRODUCTION.code, text=NOT_PRODUCTION.text, projects=()))
+    return (*found, EvidenceCaveat(code=NOT_PRODUCTION.code, text=NOT_PRODUCTION.text, projects=()))
 
 
 def _worded(caveat: Caveat, suites: dict[str, list[str]], projects_shown: int) -> str:
