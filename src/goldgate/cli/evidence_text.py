@@ -36,7 +36,7 @@ def evidence_text(evidence: Evidence) -> str:
     lines += [
         "",
         "What this does not cover",
-        *(f"  - {one_line(caveat.text)}" for caveat in evidence.caveats),
+        *(f"  - {one_line(one.text)}" for one in evidence.caveats),
     ]
     return "\n".join([*lines, "", evidence.provenance.text])
 
