@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import subprocess
 from collections.abc import Collection, Iterator
 from functools import partial
 from importlib.metadata import PackageNotFoundError, distribution
@@ -16,6 +15,7 @@ from goldgate.config import CONFIG_NAME, Config
 from goldgate.decoding import read_text
 from goldgate.errors import InputError
 from goldgate.records.hashes import content_hash
+from goldgate.store.revision import GitError, run_git
 from goldgate.targets.variables import needed_variables
 
 _FILES = {
@@ -111,12 +111,11 @@ def _folder_of_job(text: str) -> str:
 
 
 def _repository_top(root: Path) -> Path:
-    command = ["git", "rev-parse", "--show-toplevel"]
     try:
-        found = subprocess.run(command, cwd=root, stdin=subprocess.DEVNULL, capture_output=True, check=True)
-    except (OSError, subprocess.CalledProcessError):
+        top = run_git(root, "rev-parse", "--show-toplevel")
+    except GitError:
         return root
-    return Path(os.fsdecode(found.stdout).removesuffix("\n")).resolve()
+    return Path(os.fsdecode(top).removesuffix("\n")).resolve()
 
 
 def _plain(path: str, typed: str = "") -> str:

@@ -207,7 +207,7 @@ def described(tool: Tool) -> Json:
 
 
 def data_url(image: Image) -> str:
-    return f"data:{image.media_type};base64,{image.data_base64}"
+    return image.data_url
 
 
 def text_or_none(value: Any) -> str | None:
