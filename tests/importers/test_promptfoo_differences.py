@@ -29,6 +29,8 @@ def test_a_javascript_assertion_is_listed_by_case_and_its_case_cannot_pass(proje
     [
         {"assert": [SAYS_HI | {"transform": "output.trim()"}]},
         {"assert": [SAYS_HI], "options": {"transform": "output.trim()"}},
+        {"assert": [SAYS_HI], "options": {"transformVars": "vars"}},
+        {"assert": [{"type": "llm-rubric", "value": "Is kind"}], "options": {"rubricPrompt": "Be harsh"}},
         {"assert": [SAYS_HI], "assertScoringFunction": "file://score.js"},
         {"assert": [SAYS_HI], "provider": "openai:gpt-4o"},
         {"assert": [SAYS_HI], "threshold": 2},
@@ -55,6 +57,42 @@ def test_whatever_has_no_counterpart_leaves_a_stand_in_check(project, test):
     [case] = cases_of(conversion)
     assert "not_carried_over" in json.dumps(case["checks"])
     assert ("not_carried", case["id"]) in [(found.effect, found.case) for found in conversion.differences]
+
+
+def test_a_transform_leaves_a_case_its_prompt_and_checks_and_still_it_cannot_pass(project):
+    script = {"type": "javascript", "value": "output.length > 9"}
+    default = {"vars": {"q": "hi"}, "options": {"transform": "output.trim()"}}
+    tests = [{"assert": [SAYS_HI], "threshold": 0.1}, {"assert": [script]}]
+    conversion = convert(project, defaultTest=default, tests=tests)
+    case = cases_of(conversion)[0]
+    assert (case["input"], [check["kind"] for check in case["checks"]]) == ("hi", ["contains", "python"])
+    assert script["value"] in conversion.files["promptfoo-import.txt"]
+    project.run("import", "promptfoo", "promptfooconfig.yaml")
+    run = project.run("run", "--format", "json")
+    assert [case["status"] for case in run.json["suites"][0]["cases"]] == ["error", "error"]
+
+
+def test_a_rubric_prompt_is_nothing_to_a_test_with_no_judge(project):
+    assert not convert(project, defaultTest={"options": {"rubricPrompt": "Be harsh"}}).differences
+
+
+def test_a_question_needs_no_quotes_inside_braces(project):
+    text = "prompts: ['{{q}}']\nproviders: [echo]\ntests:\n- vars: {q: Why? How?}\n- vars: {? q : b}\n"
+    conversion = convert_project(project.write("promptfooconfig.yaml", text), project.root)
+    assert [case["input"] for case in cases_of(conversion)] == ["Why? How?", "b"]
+
+
+def test_delays_and_time_limits_are_listed(project):
+    options = {"repeat": 2, "timeoutMs": 9000}
+    conversion = convert(project, providers=[{"id": "echo", "delay": 500}], evaluateOptions=options)
+    notes = conversion.files["promptfoo-import.txt"]
+    assert "loses its delay" in notes and "not imported: timeoutMs." in notes
+
+
+def test_a_grader_among_the_command_line_options_is_pointed_out(project):
+    tests = [{"vars": {"q": "hi"}, "assert": [{"type": "llm-rubric", "value": "Is kind"}]}]
+    conversion = convert(project, commandLineOptions={"grader": "openai:gpt-4o"}, tests=tests)
+    assert "names its grader only in commandLineOptions" in conversion.files["promptfoo-import.txt"]
 
 
 @pytest.mark.parametrize("kind", ["llm-rubric", "similar", "is-refusal"])
@@ -112,6 +150,14 @@ def test_a_secret_becomes_a_variable_that_the_user_is_told_to_set(project, provi
     conversion = convert(project, providers=[provider], env={"OPENAI_API_KEY": "hunter2-value"})
     assert "hunter2" not in str(conversion)
     assert "Set the environment variable" in conversion.files["promptfoo-import.txt"]
+
+
+def test_nobody_is_told_to_set_a_variable_that_nothing_reads(project):
+    provider = {"id": "bedrock:amazon.nova-lite-v1:0", "config": {"secretAccessKey": "hunter2-value"}}
+    conversion = convert(project, providers=[provider])
+    notes = conversion.files["promptfoo-import.txt"]
+    assert "secretAccessKey" in notes and "Set the environment variable" not in notes
+    assert "hunter2" not in str(conversion)
 
 
 def test_secrets_in_a_named_file_or_an_assertion_are_not_copied_either(project):

@@ -41,6 +41,18 @@ class _Loader(yaml.SafeLoader):
     yaml_implicit_resolvers: ClassVar[dict[Any, Any]] = {  # type: ignore[misc]
         None: [(f"tag:yaml.org,2002:{tag}", re.compile(f"(?:{form})$")) for tag, form in _SCALARS.items()]
     }
+    _in_plain_text = False
+
+    def scan_plain(self) -> Any:
+        self._in_plain_text = True
+        token = super().scan_plain()
+        self._in_plain_text = False
+        return token
+
+    def peek(self, index: int = 0) -> str:
+        """PyYAML would end the text of `{q: Why?}` at the question mark, so it is shown a letter."""
+        character: str = super().peek(index)
+        return "x" if character == "?" and self._in_plain_text else character
 
 
 def _integer(loader: _Loader, node: yaml.ScalarNode) -> int:

@@ -65,8 +65,17 @@ _IGNORED_KEYS = {
     "writeLatestResults",
 }
 _KEYS_THAT_DECIDE = {"commandLineOptions", "env", "extensions", "nunjucksFilters", "redteam"}
-_UNCARRIED_OPTIONS = ("transform", "postprocess", "transformVars", "storeOutputAs", "rubricPrompt")
-_READ_OPTIONS = {"prefix", "suffix", "provider", "disableVarExpansion", "disableDefaultAsserts"}
+_UNCARRIED_OPTIONS = ("transform", "postprocess", "storeOutputAs")
+_READ_OPTIONS = {
+    "disableDefaultAsserts",
+    "disableVarExpansion",
+    "prefix",
+    "provider",
+    "rubricPrompt",
+    "suffix",
+    "transformVars",
+}
+_RUN_OPTIONS = {"repeat": "repeats", "maxConcurrency": "concurrency"}
 _NO_PROVIDER = PromptfooProvider("none", "", (), {})
 
 
@@ -94,6 +103,7 @@ class _Project:
         self._judges: dict[str, dict[str, Any]] = {}
         self._adapter_code: list[str] = []
         self._told: set[ImportNote] = set()
+        self._options = files.shaped(config.get("evaluateOptions"), dict, f"{path}: evaluateOptions")
 
     def convert(self) -> Conversion:
         config, path = self._config, self._path
@@ -188,6 +198,8 @@ class _Project:
             self._tell(
                 "not_carried", f"These settings of the provider {provider.name}: {listed(left_out, 50)}."
             )
+        if provider.has_delay:
+            self._tell("note", f"The provider {provider.name} loses its delay. To space calls, use --rate.")
         for effect, message in target.differences:
             self._tell(effect, f"The provider {provider.name} {message}")
 
@@ -218,17 +230,23 @@ class _Project:
         target: ImportedTarget | None,
     ) -> Case:
         differences: list[ImportNote] = []
+        obstacles = _obstacles(test, provider)
 
         def tell(effect: Effect, message: str) -> None:
             differences.append(ImportNote(effect, message, suite, case_id))
 
         def judge_name(named: Any) -> str:
+            if test["options"].get("rubricPrompt"):
+                obstacles.append("the test's own rubricPrompt has no counterpart")
             return self._judge_name(named or test["options"].get("provider"))
 
         # Its own threshold keeps a suite's threshold from lowering the mark at which the case passes.
         case: Case = {"id": case_id, "input": prompt.template, "checks": [], "threshold": 1}
         try:
-            _refuse_uncarried(test, provider)
+            if UNREADABLE in test:
+                raise NotCarriedError(test[UNREADABLE])
+            if test["options"].get("transformVars"):
+                raise NotCarriedError("the test's own transformVars has no counterpart")
             variables = loaded_variables(test["vars"], self._path.parent)
             case["input"] = rendered_prompt(prompt, variables, test["options"])
             case |= {"vars": variables} if variables else {}
@@ -251,9 +269,10 @@ class _Project:
                     )
             case |= _checks_and_threshold(test, context)
         except NotCarriedError as error:
-            case["checks"] = [stand_in(str(error), tell)]
+            obstacles.append(str(error))
         except InputError as error:
             raise InputError(f"{self._path}: in the test {case_id}: {error}") from error
+        case["checks"] += [stand_in(obstacle, tell) for obstacle in dict.fromkeys(obstacles)]
         if unread := sorted(test["options"].keys() - _READ_OPTIONS - {*_UNCARRIED_OPTIONS}):
             tell("not_carried", f"These options of a test: {listed(unread)}.")
         description = {"description": test["description"]} if "description" in test else {}
@@ -266,9 +285,10 @@ class _Project:
         if isinstance(grader, dict) and "text" in grader:
             grader = grader["text"]
         if not grader:
-            self._tell(
-                "not_carried", f"The project names no grader. Give [judges.default] a model in {CONFIG_NAME}."
-            )
+            flags = self._config.get("commandLineOptions")
+            is_flagged = isinstance(flags, dict) and flags.get("grader")
+            fault = "names its grader only in commandLineOptions" if is_flagged else "names no grader"
+            self._tell("not_carried", f"The project {fault}. Give [judges.default] a model in {CONFIG_NAME}.")
             return "default"
         provider = read_providers(grader, self._path, self._secrets)[0]
         target = target_of(provider, provider.config, self._path.parent, self._output)
@@ -294,36 +314,40 @@ class _Project:
                 "not_carried" if key in _KEYS_THAT_DECIDE else "note",
                 f"The project's {key} was not imported.",
             )
+        if unread := sorted(self._options.keys() - _RUN_OPTIONS.keys()):
+            self._tell("note", f"These evaluateOptions were not imported: {listed(unread)}.")
         if any(suite["checks"] for suite in self._suites):
             self._tell(
                 "note",
                 f"The checks of defaultTest are in {CONFIG_NAME}. If you move a suite, take them along.",
             )
-        for name, place in self._secrets.places.items():
-            self._tell("note", f"Set the environment variable {name} to {place}, which was not copied.")
 
     def _add_project_files(self) -> None:
         made = self._conversion.files
-        options = files.shaped(self._config.get("evaluateOptions"), dict, f"{self._path}: evaluateOptions")
-        run = {"repeats": options.get("repeat"), "concurrency": options.get("maxConcurrency")}
+        run = {new: self._options.get(old) for old, new in _RUN_OPTIONS.items()}
         made[CONFIG_NAME] = _config_text(self._suites, self._targets, self._judges, run)
         if any(f"{ADAPTER}:" in text for text in made.values()):
             adapter = Path(__file__).with_name("adapter.py").read_text(encoding="utf-8")
             made[f"{ADAPTER}.py"] = "\n\n".join([adapter, *self._adapter_code])
+        for name, place in self._secrets.places.items():
+            # The secret of a setting that was left behind is read by nothing.
+            if any(name in text for text in made.values()):
+                self._tell("note", f"Set the environment variable {name} to {place}, which was not copied.")
         if self._conversion.differences:
             heading = f"How these suites differ from {self._path.name}\n"
             made[NOTES_FILE] = f"{heading}{describe_differences(self._conversion.differences)}\n"
 
 
-def _refuse_uncarried(test: Test, provider: PromptfooProvider) -> None:
-    if UNREADABLE in test:
-        raise NotCarriedError(test[UNREADABLE])
+def _obstacles(test: Test, provider: PromptfooProvider) -> list[str]:
+    """What keeps a case from passing, though its input and its checks can be written."""
+    found = []
     if provider.transform:
-        raise NotCarriedError(f"the provider {provider.name} has a transform, which goldgate does not run")
+        found.append(f"the provider {provider.name} has a transform, which goldgate does not run")
     used = [key for key in _UNCARRIED_OPTIONS if test["options"].get(key)]
     used += [key for key in ("provider", "assertScoringFunction") if test.get(key)]
     if used:
-        raise NotCarriedError(f"the test's own {listed(used)} has no counterpart")
+        found.append(f"the test's own {listed(used)} has no counterpart")
+    return found
 
 
 def _checks_and_threshold(test: Test, context: TestContext) -> Case:

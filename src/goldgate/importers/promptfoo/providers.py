@@ -96,6 +96,7 @@ class PromptfooProvider(Struct, frozen=True):
     transform: bool = False
     unread: tuple[str, ...] = ()
     """Its other keys, such as env."""
+    has_delay: bool = False
 
 
 class ImportedTarget(Struct, frozen=True):
@@ -179,7 +180,14 @@ def _provider(
     identifier = secrets.removed_from(written, name)
     unread = tuple(sorted(fields.keys() - _READ_KEYS))
     return PromptfooProvider(
-        name, identifier, (written, label), config, fields.get("prompts"), "transform" in fields, unread
+        name,
+        identifier,
+        (written, label),
+        config,
+        fields.get("prompts"),
+        "transform" in fields,
+        unread,
+        has_delay=bool(fields.get("delay")),
     )
 
 
