@@ -12,9 +12,11 @@ def write_atomically(path: Path, chunks: Iterable[bytes]) -> None:
     draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}.tmp")
     try:
         with draft.open("wb") as file:
+            # First, so that private text is never open to others. Some mounts refuse any chmod.
+            with suppress(FileNotFoundError):
+                if (mode := path.stat().st_mode) != draft.stat().st_mode:
+                    draft.chmod(mode)
             file.writelines(chunks)
-        with suppress(FileNotFoundError):
-            draft.chmod(path.stat().st_mode)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
