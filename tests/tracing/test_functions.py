@@ -125,7 +125,7 @@ def test_dask_workers_trace_too(traced):
 def test_doctor_shows_one_calls_trace(traced, project):
     seen = project.run("doctor", "--python", "by_hand:plain", "--trace", "--input", "hello")
     assert seen.code == 0
-    assert all(part in seen.out for part in ("3 spans", "act", "hello", "1000 + 0 tokens, $1.000000"))
+    assert all(part in seen.out for part in ("3 spans", "act", "hello", "1000 + 0 tokens, $1.00"))
     unseen = project.run("doctor", "--python", "by_hand:silent", "--trace")
     assert unseen.code == 2
     assert "Switch on" in unseen.out
