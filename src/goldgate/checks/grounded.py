@@ -1,8 +1,11 @@
 """Whether a source supports everything that the answer claims."""
 
+import asyncio
 from collections.abc import Iterable
 from functools import partial
 from typing import Any, ClassVar, Literal
+
+from msgspec.structs import replace
 
 from goldgate.checks.base import LONG_TEXT, Check, CheckError, Context, Finding, Resources
 from goldgate.checks.grounding.claims import claims_in
@@ -10,8 +13,9 @@ from goldgate.checks.grounding.faults import faults_of
 from goldgate.checks.grounding.premises import entailment_of
 from goldgate.checks.grounding.source import SourceIndex
 from goldgate.checks.grounding.terms import language_of
-from goldgate.checks.grounding.wording import least_overlap, overlap, wording_of
+from goldgate.checks.grounding.wording import Wording, least_overlap, overlap
 from goldgate.checks.time_limit import on_local_model
+from goldgate.judge.calibrations import kappa_in_force
 from goldgate.judge.local_models import EntailmentModel
 from goldgate.phrasing import counted, quote
 from goldgate.records.hashes import content_hash
@@ -66,7 +70,7 @@ class Grounded(Check, frozen=True, kw_only=True):
         source, claims, faults = self._read(response)
         if not claims:
             return Finding(0.0, _NO_CLAIM)
-        wordings = [wording_of(claim, source) for claim in claims]
+        wordings = [Wording(claim, source) for claim in claims]
         found, least = overlap(wordings), self.threshold or least_overlap(wordings, source)
         weak = sorted((one for one in wordings if one.new_words or one.new_pairs), key=lambda one: one.share)
         remarks = [f"claim {quote(one.claim)} {one.remark}" for one in weak[:_WEAK_CLAIMS_SHOWN]]
@@ -79,18 +83,15 @@ class Grounded(Check, frozen=True, kw_only=True):
 
     async def prepare(self, resources: Resources) -> None:
         if self.method == "nli":
-            self._kappa(resources)
-            await self._judge(resources)
+            await self._set_up(resources)
 
     async def evaluate_slowly(self, response: Response, context: Context, resources: Resources) -> Finding:
         if self.method == "lexical":
             return self.evaluate(response, context)
-        entail = partial(self._entail, response, await self._judge(resources))
-        probability, observed = await on_local_model(entail, resources)
-        kappa = self._kappa(resources)
-        record = JudgeRecord(self._model(), self._rubric(), self._rubric_hash(), probability, kappa=kappa)
-        passed = probability >= self._threshold()
-        return Finding(float(passed), observed, passed, advisory=kappa is None, judge=record)
+        judge, record = await self._set_up(resources)
+        probability, observed = await on_local_model(partial(self._entail, response, judge), resources)
+        passed, record = probability >= self._threshold(), replace(record, probability=probability)
+        return Finding(float(passed), observed, passed, advisory=record.kappa is None, judge=record)
 
     def _entail(self, response: Response, judge: EntailmentModel) -> tuple[float, str]:
         """The weakest claim's probability, which a hard fault makes 0, and what to say of it."""
@@ -127,31 +128,17 @@ class Grounded(Check, frozen=True, kw_only=True):
     def _threshold(self) -> float:
         return self.threshold or _LEAST_ENTAILMENT
 
-    def _model(self) -> str:
-        return self.model or DEFAULT_MODEL
-
-    def _rubric(self) -> str:
-        """People who label an answer see this and the retrieved passages, but not the case's settings."""
-        if self.expected is None:
-            return _RUBRIC
-        return "\n".join([_RUBRIC, "", "Source:", *_as_list(self.expected)])
-
-    def _rubric_hash(self) -> str:
-        """The same for every source, so that one calibration serves a whole suite."""
-        return content_hash(["grounded", self.version, float(self._threshold())])
-
-    def _kappa(self, resources: Resources) -> float | None:
-        from goldgate.judge.calibrations import kappa_in_force
-
-        return kappa_in_force(resources.config, self._model(), self._rubric_hash())
-
-    async def _judge(self, resources: Resources) -> EntailmentModel:
-        import asyncio
-
-        return await resources.shared(
-            (EntailmentModel, self._model()),
-            lambda: asyncio.to_thread(EntailmentModel, self._model(), resources.config.root),
-        )
+    async def _set_up(self, resources: Resources) -> tuple[EntailmentModel, JudgeRecord]:
+        """The judge, and what is known of a verdict before it is asked for."""
+        model, config = self.model or DEFAULT_MODEL, resources.config
+        # People who label an answer see the rubric and the retrieved passages, but not the case's settings.
+        shown = [] if self.expected is None else ["", "Source:", *_as_list(self.expected)]
+        # The same for every source, so that one calibration serves a whole suite.
+        rubric_hash = content_hash(["grounded", self.version, float(self._threshold())])
+        kappa = kappa_in_force(config, model, rubric_hash)
+        load = partial(asyncio.to_thread, EntailmentModel, model, config.root)
+        judge = await resources.shared((EntailmentModel, model), load)
+        return judge, JudgeRecord(model, "\n".join([_RUBRIC, *shown]), rubric_hash, kappa=kappa)
 
 
 def _as_list(sources: object) -> list[str]:

@@ -4,7 +4,7 @@ import re
 from decimal import Decimal
 from fractions import Fraction
 
-from goldgate.checks.grounding.vocabulary import GERMAN, MONTHS, Vocabulary
+from goldgate.checks.grounding.vocabulary import GERMAN, Vocabulary
 from goldgate.checks.number_reading import read_numbers
 
 
@@ -20,7 +20,6 @@ _SMALL = {
 }
 _TENS = _counting("twenty thirty forty fifty sixty seventy eighty ninety", 20, 10)
 _LARGE = {"thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
-_ENGLISH = _SMALL | _TENS | _LARGE | {"hundred": 100, "dozen": 12}
 _GERMAN_SMALL = {
     **_counting("ein zwei drei vier fünf sechs sieben acht neun zehn elf zwölf dreizehn vierzehn", 1),
     **_counting("fünfzehn sechzehn siebzehn achtzehn neunzehn", 15),
@@ -28,7 +27,8 @@ _GERMAN_SMALL = {
     "eins": 1,
 }
 _GERMAN_LARGE = {"tausend": 10**3, "million": 10**6, "milliarde": 10**9}
-_VALUES = _ENGLISH | _GERMAN_SMALL | _GERMAN_LARGE | {"hundert": 100}
+_MULTIPLES = {"hundred": 100, "hundert": 100, "dozen": 12}
+_VALUES = _SMALL | _TENS | _LARGE | _GERMAN_SMALL | _GERMAN_LARGE | _MULTIPLES
 _SUFFIXES = {"k": 10**3, "m": 10**6, "mn": 10**6, "b": 10**9, "bn": 10**9, "tn": 10**12}
 
 
@@ -64,7 +64,7 @@ _MAX_DIGITS = 60
 
 def spell_dates(text: str, language: Vocabulary) -> str:
     """Rewrites 2024-03-05 and 05.03.2024 as 5 March 2024."""
-    months = MONTHS[language.name].split()
+    months = language.months.split()
 
     def spelled(date: re.Match[str]) -> str:
         return f"{int(date['day'])} {months[int(date['month']) - 1]} {date['year']}"
@@ -78,7 +78,7 @@ def key_of_words(text: str) -> str:
         value = _VALUES[word]
         if value >= 1000:
             total, group = total + (group or 1) * value, 0
-        elif word in ("hundred", "hundert", "dozen"):
+        elif word in _MULTIPLES:
             group = (group or 1) * value
         else:
             group += value

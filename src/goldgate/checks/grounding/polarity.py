@@ -103,5 +103,6 @@ def _are_opposite(one: str, other: str, language: Vocabulary) -> bool:
 
 @cache
 def _opposite_keys(language: Vocabulary) -> set[frozenset[str]]:
-    pairs = (pair for sides in language.opposites for pair in product(*sides))
+    groups = (map(str.split, group.split("/")) for group in language.opposites.split(","))
+    pairs = (pair for sides in groups for pair in product(*sides))
     return {frozenset(word_key(word, language) for word in pair) for pair in pairs}

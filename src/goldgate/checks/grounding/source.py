@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from goldgate.checks.grounding.numbers import roundings
 from goldgate.checks.grounding.records import statements_in
-from goldgate.checks.grounding.terms import Kind, Word, read_terms
+from goldgate.checks.grounding.terms import Fact, Kind, Word, facts_in, read_terms
 from goldgate.checks.grounding.vocabulary import APPROXIMATIONS, GERMAN, Vocabulary
 
 _PIECE = re.compile(r"\S.{0,599}(?!\S)|\S{600}", re.DOTALL)
@@ -54,7 +54,11 @@ class SourceIndex:
         for number, passage in enumerate(passages):
             for text, is_record in statements_in(passage):
                 for piece in pieces_of(text):
-                    self._add(piece, number, is_record)
+                    terms = read_terms(piece, language)
+                    keys = frozenset(term.key for term in terms)
+                    for key in keys:
+                        self.places.setdefault(key, []).append(len(self.sentences))
+                    self.sentences.append(Sentence(piece, number, terms, keys, is_record))
         terms = [term for sentence in self.sentences for term in sentence.terms]
         self.is_caseless = all(term.text == term.text.lower() for term in terms)
         self.size = sum(term.is_content for term in terms)
@@ -64,20 +68,15 @@ class SourceIndex:
         self._names = {t.key for t in terms if t.kind is Kind.NAME and t.certain} - self.plain_words
         for term in {term.text: term for term in terms}.values():
             self._note_spellings(term)
-        self._names_by_initials = {
-            _initials(sentence.terms[start:end]): sentence.terms[start].key
-            for sentence in self.sentences
-            for start, end in name_spans(sentence.terms)
-            if end - start > 1
-        }
+        names = (name for sentence in self.sentences for name in _long_names(sentence.terms))
+        self._names_by_initials = {initials: name.terms[0].key for initials, name in names}
 
     def read(self, claim: str) -> list[Word]:
         """The claim's terms, under the source's keys wherever the two only spell a thing differently."""
         terms = read_terms(claim, self.language)
-        for start, end in name_spans(terms):
-            initials = _initials(terms[start:end])
-            if end - start > 1 and initials in self._names and terms[start].key not in self.places:
-                terms[start:end] = [replace(term, key=initials) for term in terms[start:end]]
+        for initials, name in _long_names(terms):
+            if initials in self._names and name.terms[0].key not in self.places:
+                terms[name.start : name.end] = [replace(term, key=initials) for term in name.terms]
         resolved = []
         for place, term in enumerate(terms):
             is_rounded = place > 0 and terms[place - 1].text.lower() in APPROXIMATIONS
@@ -122,13 +121,6 @@ class SourceIndex:
         """A sentence and its neighbours in the same passage."""
         near = range(max(0, place - before), min(len(self.sentences), place + after + 1))
         return [other for other in near if self.sentences[other].passage == self.sentences[place].passage]
-
-    def _add(self, text: str, passage: int, is_record: bool) -> None:
-        terms = read_terms(text, self.language)
-        keys = frozenset(term.key for term in terms)
-        for key in keys:
-            self.places.setdefault(key, []).append(len(self.sentences))
-        self.sentences.append(Sentence(text, passage, terms, keys, is_record))
 
     def _note_spellings(self, term: Word) -> None:
         key = term.key
@@ -176,25 +168,15 @@ def pieces_of(sentence: str) -> list[str]:
     return [piece.strip() for piece in _PIECE.findall(sentence)]
 
 
-def name_spans(terms: Sequence[Word]) -> Iterator[tuple[int, int]]:
-    """Where each name starts and ends. "Maria Lopez" is one name, and "Paris, Texas" two."""
-    start = None
-    for place, term in enumerate(terms):
-        if start is not None and (term.kind is not Kind.NAME or term.gap.strip(" -")):
-            yield start, place
-            start = None
-        if start is None and term.kind is Kind.NAME:
-            start = place
-    if start is not None:
-        yield start, len(terms)
-
-
 def _wording(terms: Sequence[Word]) -> tuple[str, ...]:
     return tuple(term.text.lower() for term in terms)
 
 
-def _initials(name: Sequence[Word]) -> str:
-    return "".join(term.text[0] for term in name).lower()
+def _long_names(terms: Sequence[Word]) -> Iterator[tuple[str, Fact]]:
+    """Each name of several words, with its initials."""
+    for name in facts_in(terms):
+        if len(name.terms) > 1:
+            yield "".join(term.text[0] for term in name.terms).lower(), name
 
 
 def _splits(key: str) -> Iterator[tuple[str, str]]:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from enum import Enum, auto
 from functools import cache, lru_cache
 
@@ -10,7 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from goldgate.checks.grounding import numbers
-from goldgate.checks.grounding.vocabulary import ENGLISH, GERMAN, MONTHS, TITLES, UNITS, Vocabulary
+from goldgate.checks.grounding.vocabulary import ENGLISH, GERMAN, TITLES, UNITS, Vocabulary
 
 
 class Kind(Enum):
@@ -35,6 +36,21 @@ class Word(Struct, frozen=True, gc=False):
     @property
     def is_content(self) -> bool:
         return self.kind is not Kind.FUNCTION and self.kind is not Kind.NEGATION
+
+
+class Fact:
+    """A number or a whole name, in its sentence."""
+
+    def __init__(self, sentence: Sequence[Word], start: int, end: int) -> None:
+        self.sentence, self.start, self.end = sentence, start, end
+        self.terms = sentence[start:end]
+        self.kind = sentence[start].kind
+        self.keys = {term.key for term in self.terms}
+
+    def unit(self, language: Vocabulary) -> Word | None:
+        following = self.sentence[self.end : self.end + 1]
+        is_unit = following and following[0].key in _unit_keys(language) and not following[0].gap.strip(" -")
+        return following[0] if self.kind is not Kind.NAME and is_unit else None
 
 
 _TYPOGRAPHY = str.maketrans("’‘`´‐‑−", "''''---", "\xad\u200b\u200c\u200d\u2060\ufeff*")
@@ -63,7 +79,7 @@ _GERMAN_DETERMINER = re.compile(
     r"d(?:er|ie|as|e[nms])|(?:k?ein|sein|ihr|unser|dies|jed|all)(?:e[nmrs]?)?|[iv]o?m|[ai]ns|am|zu[mr]|beim|pro"
 )
 _GERMAN_NOUN_ENDING = re.compile(r"(?:ung|heit|keit|schaft|tion|tät|nis)(?:en|se)?\Z")
-_MONTH_NAMES = frozenset(month for months in MONTHS.values() for month in months.lower().split())
+_MONTH_NAMES = frozenset(f"{ENGLISH.months} {GERMAN.months}".lower().split())
 _TIMES_OF_SPEAKING = ("today", "tonight", "tomorrow", "yesterday", "let")
 _LONGEST_STEMMED = 60
 
@@ -90,6 +106,22 @@ def read_terms(sentence: str, language: Vocabulary) -> list[Word]:
     return _settled(terms, sentence, language)
 
 
+def facts_in(terms: Sequence[Word]) -> list[Fact]:
+    """The numbers and names, in order. "Maria Lopez" is one name, and "Paris, Texas" two."""
+    ends: dict[int, int] = {}
+    start = 0
+    for place, term in enumerate(terms):
+        if not (place and term.kind is terms[place - 1].kind is Kind.NAME) or term.gap.strip(" -"):
+            start = place
+        if term.kind in (Kind.NUMBER, Kind.NAME):
+            ends[start] = place + 1
+    return [Fact(terms, start, end) for start, end in ends.items()]
+
+
+def text_of(terms: Sequence[Word]) -> str:
+    return terms[0].text + "".join(term.gap + term.text for term in terms[1:])
+
+
 @lru_cache(maxsize=100_000)
 def word_key(word: str, language: Vocabulary) -> str:
     word = (word.removesuffix("s") if len(word) > 2 and word[:-1].isupper() else word).lower()
@@ -108,7 +140,7 @@ def word_key(word: str, language: Vocabulary) -> str:
 
 
 @cache
-def unit_keys(language: Vocabulary) -> frozenset[str]:
+def _unit_keys(language: Vocabulary) -> frozenset[str]:
     return frozenset(word_key(unit, language) for unit in UNITS)
 
 
@@ -146,19 +178,15 @@ def _word(text: str, gap: str, before: list[Word], language: Vocabulary) -> Word
     lower = text.lower()
     key = word_key(text, language)
     opens = not before or any(mark in gap for mark in ':"“„(|!?.')
-    is_acronym = len(text) > 1 and text.isupper()
     if lower in language.negations:
         return Word(text, lower, Kind.NEGATION, gap=gap)
     is_month = lower in _MONTH_NAMES and text[0].isupper() and not opens
     if lower in language.function_words and not is_month and text not in ("US", "IT", "WHO"):
         return Word(text, key, Kind.FUNCTION, gap=gap)
-    if key in unit_keys(language) or (lower in language.same_as and not is_month) or lower == "i":
+    if key in _unit_keys(language) or (lower in language.same_as and not is_month) or lower == "i":
         return Word(text, key, Kind.WORD, gap=gap)
-    if (
-        is_acronym
-        or is_month
-        or (not text[1:].islower() and any(c.isupper() or c.isdigit() for c in text[1:]))
-    ):
+    is_code = any(c.isupper() or c.isdigit() for c in text[1:]) and not text[1:].islower()
+    if is_month or is_code or (len(text) > 1 and text.isupper()):
         return Word(text, key, Kind.NAME, gap=gap)
     if lower.endswith(".js"):
         return Word(text, key, Kind.NAME, alias=word_key(lower.removesuffix(".js"), language), gap=gap)
@@ -189,7 +217,7 @@ def _settled(terms: list[Word], sentence: str, language: Vocabulary) -> list[Wor
     is_shouted = sentence.isupper() and len(terms) > 2 and bool(plain)
     for place, term in enumerate(terms):
         following = terms[place + 1] if place + 1 < len(terms) else None
-        counts_unit = following is not None and following.key in unit_keys(language)
+        counts_unit = following is not None and following.key in _unit_keys(language)
         lower = term.text.lower()
         if counts_unit and lower in ("a", "an", "ein", "eine", "einen", "einem", "einer", "eines"):
             terms[place] = replace(term, key="1")

@@ -18,7 +18,9 @@ class Vocabulary(Struct, frozen=True, eq=False):
     """The speaker's own experience and taste. One is enough to take a claim beyond its source."""
     same_as: dict[str, str]
     """Forms that no stemmer joins and the commonest synonyms, each with the form that stands for it."""
-    opposites: tuple[tuple[frozenset[str], frozenset[str]], ...]
+    opposites: str
+    """Each word before a slash opposes each after it, up to the next comma."""
+    months: str
 
 
 def _words(text: str) -> frozenset[str]:
@@ -27,11 +29,6 @@ def _words(text: str) -> frozenset[str]:
 
 def _forms(groups: str) -> dict[str, str]:
     return {form: group.split()[0] for group in groups.split(",") for form in group.split()[1:]}
-
-
-def _opposites(pairs: str) -> tuple[tuple[frozenset[str], frozenset[str]], ...]:
-    sides = (pair.split("/") for pair in pairs.split(","))
-    return tuple((_words(one), _words(other)) for one, other in sides)
 
 
 ENGLISH = Vocabulary(
@@ -81,7 +78,7 @@ ENGLISH = Vocabulary(
         february feb, august aug, september sep sept, october oct, november nov, december dec,
         color colour colours, center centre centres, license licence licences
     """),
-    opposites=_opposites("""
+    opposites="""
         rise increase grow gain raise climb / fall decrease drop decline shrink cut reduce, open / close,
         win / lose, buy / sell, before / after, more over above / less fewer under below,
         high higher / low lower, highest / lowest, largest biggest / smallest, maximum / minimum,
@@ -90,7 +87,8 @@ ENGLISH = Vocabulary(
         east / west, best / worst, better / worse, required mandatory / optional, succeed pass / fail,
         oldest older / youngest younger, guilty convicted / innocent acquitted, import / export,
         earlier / later, safe / dangerous
-    """),
+    """,
+    months="January February March April May June July August September October November December",
 )
 
 GERMAN = Vocabulary(
@@ -122,18 +120,14 @@ GERMAN = Vocabulary(
         schreiben schrieb geschrieben, gewinnen gewann gewonnen, verlieren verlor verloren,
         gehen ging gegangen, kommen kam, bringen brachte gebracht
     """),
-    opposites=_opposites("""
+    opposites="""
         steigen erhöhen wachsen / sinken senken fallen, öffnen / schließen, gewinnen / verlieren,
         kaufen / verkaufen, vor / nach, mehr über / weniger unter, mindestens / höchstens,
         erlaubt / verboten, gewinn / verlust, beginnen / enden, kostenlos / kostenpflichtig,
         annehmen genehmigen / ablehnen
-    """),
+    """,
+    months="Januar Februar März April Mai Juni Juli August September Oktober November Dezember",
 )
-
-MONTHS = {
-    ENGLISH.name: "January February March April May June July August September October November December",
-    GERMAN.name: "Januar Februar März April Mai Juni Juli August September Oktober November Dezember",
-}
 
 CONJUNCTIONS = _words("and or nor und oder noch sowie")
 APPROXIMATIONS = _words(

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from itertools import pairwise, takewhile
 from operator import eq
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -21,49 +20,36 @@ _GRACE = 2
 """Added to small counts, where one reworded word, which breaks two pairs, would decide the matter."""
 
 
-class Wording(NamedTuple):
+class Wording:
     """One claim's words and pairs of neighbouring words, and how many of each the source lacks."""
 
-    claim: str
-    words: int
-    new_words: int
-    pairs: int
-    new_pairs: int
-    remark: str
-
-    @property
-    def share(self) -> float:
-        return 1 - self.new_words / (self.words + _GRACE)
-
-
-def wording_of(claim: str, source: SourceIndex) -> Wording:
-    terms = source.read(claim)
-    content = [term for term in terms if term.is_content]
-    heading = {term.text for term in source.read(label_of(claim)) if term.key not in source.places}
-    asides = heading | source.language.linking_words
-    content = [term for term in content if term.text not in asides] or content
-    cover = source.cover(term.key for term in content)
-    if cover and (stated := denied_opposites(terms, source.sentences[cover[0]], source.language)):
-        content = [replace(term, key=stated.get(term.key, term.key)) for term in content]
-    near = [source.sentences[other] for place in cover for other in source.around(place, 1, 1)]
-    found = set[str]().union(*(sentence.keys for sentence in near))
-    # A name is often given once, far from the sentences that go on to say "she" or "the company".
-    found.update(term.key for term in content if source.is_name(term) and term.key in source.places)
-    pairs = list(pairwise(content))
-    new_pairs = [
-        f"{one.text} {other.text}"
-        for one, other in pairs
-        if not any(sentence.joins(one.key, other.key) for sentence in near)
-    ]
-    new_words = [term.text for term in content if term.key not in found]
-    if any(word.lower() in source.language.personal_words for word in new_words):
-        verdict = f"is a personal remark, and the source lacks {_some(new_words)}"
-    elif new_pairs and _is_spliced(content, [source.sentences[place] for place in cover], source):
-        verdict = f"joins parts of different statements at {_some(new_pairs)}"
-    else:
-        lacking = f"has words that its closest passages lack: {_some(new_words or new_pairs)}"
-        return Wording(claim, len(content), len(new_words), len(pairs), len(new_pairs), lacking)
-    return Wording(claim, len(content), len(content), len(pairs), len(pairs), verdict)
+    def __init__(self, claim: str, source: SourceIndex) -> None:
+        terms = source.read(claim)
+        content = [term for term in terms if term.is_content]
+        heading = {term.text for term in source.read(label_of(claim)) if term.key not in source.places}
+        asides = heading | source.language.linking_words
+        content = [term for term in content if term.text not in asides] or content
+        cover = source.cover(term.key for term in content)
+        if cover and (stated := denied_opposites(terms, source.sentences[cover[0]], source.language)):
+            content = [replace(term, key=stated.get(term.key, term.key)) for term in content]
+        near = [source.sentences[other] for place in cover for other in source.around(place, 1, 1)]
+        found = set[str]().union(*(sentence.keys for sentence in near))
+        # A name is often given once, far from the sentences that go on to say "she" or "the company".
+        found.update(term.key for term in content if source.is_name(term) and term.key in source.places)
+        pairs = list(pairwise(content))
+        new_pairs = [f"{a.text} {b.text}" for a, b in pairs if not any(s.joins(a.key, b.key) for s in near)]
+        new_words = [term.text for term in content if term.key not in found]
+        self.claim, self.words, self.pairs = claim, len(content), len(pairs)
+        # The first two kinds of claim count as wholly new.
+        self.new_words, self.new_pairs = self.words, self.pairs
+        if any(word.lower() in source.language.personal_words for word in new_words):
+            self.remark = f"is a personal remark, and the source lacks {_some(new_words)}"
+        elif new_pairs and _is_spliced(content, [source.sentences[place] for place in cover], source):
+            self.remark = f"joins parts of different statements at {_some(new_pairs)}"
+        else:
+            self.remark = f"has words that its closest passages lack: {_some(new_words or new_pairs)}"
+            self.new_words, self.new_pairs = len(new_words), len(new_pairs)
+        self.share = 1 - self.new_words / (self.words + _GRACE)
 
 
 def _some(texts: list[str]) -> str:
@@ -82,12 +68,8 @@ def _is_spliced(content: Sequence[Word], cover: Sequence[Sentence], source: Sour
     for start in stated:
         cut = len(list(takewhile(bool, map(eq, keys, start))))
         rest = keys[cut:]
-        if (
-            0 < cut < len(start)
-            and rest
-            and not set(start[cut:]) <= set(keys)
-            and not set(rest) <= set(start)
-        ):
+        # A clause that the claim completes, or that holds the rest as well, was only reordered.
+        if cut and not set(start[cut:]) <= set(keys) and not set(rest) <= set(start):
             ends = (end for end in stated if end and end[0] not in {*start, *keys})
             if any(end[at : at + len(rest)] == rest for end in ends for at in range(len(end))):
                 return True
