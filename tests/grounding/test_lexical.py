@@ -374,6 +374,11 @@ def test_framing_and_citations_are_no_claims_and_hide_none(frame):
     assert 'number "2 days"' in check(frame.format("refunds take 2 days"), POLICY).observed
 
 
+def test_acronym_in_the_source_does_not_excuse_a_name_with_its_letters():
+    source = "The firm sells AI tools to banks and insurers."
+    assert 'name "Austria"' in check("The firm sells AI tools to banks in Austria.", source).observed
+
+
 def test_numbered_article_of_a_law_is_a_claim():
     assert 'number "9"' in check("Article 9 bans exports.", "Article 5 bans exports.").observed
 

@@ -6,8 +6,7 @@ import json
 import pytest
 
 from goldgate.checks.base import Context, Resources
-from goldgate.checks.grounded import Grounded
-from goldgate.checks.grounding.premises import premise_for
+from goldgate.checks.grounded import Grounded, premise_for
 from goldgate.checks.grounding.source import SourceIndex
 from goldgate.checks.grounding.vocabulary import ENGLISH
 from goldgate.checks.similar import Similar

@@ -1,7 +1,6 @@
 """Whether a source supports everything that the answer claims."""
 
 import asyncio
-from collections.abc import Iterable
 from functools import partial
 from typing import Any, ClassVar, Literal
 
@@ -10,9 +9,9 @@ from msgspec.structs import replace
 from goldgate.checks.base import LONG_TEXT, Check, CheckError, Context, Finding, Resources
 from goldgate.checks.grounding.claims import claims_in
 from goldgate.checks.grounding.faults import faults_of
-from goldgate.checks.grounding.premises import entailment_of
 from goldgate.checks.grounding.source import SourceIndex
 from goldgate.checks.grounding.terms import language_of
+from goldgate.checks.grounding.vocabulary import PRONOUNS
 from goldgate.checks.grounding.wording import Wording, least_overlap, overlap
 from goldgate.checks.time_limit import on_local_model
 from goldgate.judge.calibrations import kappa_in_force
@@ -28,6 +27,11 @@ _RUBRIC = "Everything that the answer claims is supported by the source."
 _NO_CLAIM = "it makes no claim that a source could support"
 _FAULTS_SHOWN = 20
 _WEAK_CLAIMS_SHOWN = 3
+_CLOSEST_SENTENCES = 3
+_RANKED_SENTENCES = 12
+_PREMISE_WORDS = 200
+_COPIED = 0.9
+_OPENING_TERMS = 5
 
 
 class Grounded(Check, frozen=True, kw_only=True):
@@ -98,15 +102,14 @@ class Grounded(Check, frozen=True, kw_only=True):
         source, claims, faults = self._read(response)
         if faults or not claims:
             return 0.0, _unsupported(faults) if faults else _NO_CLAIM
-        parts = (part for claim in claims for part in judge.claim_parts(claim))
-        supports = {part: entailment_of(part, source, judge) for part in parts}
-        weakest = min(supports.values())
-        if weakest < self._threshold():
-            return weakest, _unsupported(
-                f"claim {quote(claim)} (entailment {probability:g})"
-                for claim, probability in supports.items()
-                if probability < self._threshold()
-            )
+        supports = dict.fromkeys((part for claim in claims for part in judge.claim_parts(claim)), 1.0)
+        for part in supports:
+            if not source.states(source.read(part)):
+                # Rounded, so that the figure shown is the one compared.
+                supports[part] = round(judge.probability(premise_for(part, source), part), 4)
+        weakest, least = min(supports.values()), self._threshold()
+        if weak := [f"claim {quote(part)} (entailment {p:g})" for part, p in supports.items() if p < least]:
+            return weakest, _unsupported(weak)
         return weakest, f"the source supports {counted(len(claims), 'claim')} (least entailment {weakest:g})"
 
     def _read(self, response: Response) -> tuple[SourceIndex, list[str], list[str]]:
@@ -141,11 +144,31 @@ class Grounded(Check, frozen=True, kw_only=True):
         return judge, JudgeRecord(model, "\n".join([_RUBRIC, *shown]), rubric_hash, kappa=kappa)
 
 
+def premise_for(claim: str, source: SourceIndex) -> str:
+    """The closest sentences, in the source's order. A claim in other words needs more around them."""
+    keys = {term.key for term in source.read(claim) if term.is_content}
+    ranked = source.ranked(keys, _RANKED_SENTENCES)
+    chosen = set[int]()
+    for place in list(dict.fromkeys(source.cover(keys) + ranked))[:_CLOSEST_SENTENCES]:
+        # Given "She resigned" alone, a model agrees that anyone did.
+        opening = source.sentences[place].terms[:_OPENING_TERMS]
+        chosen.update(source.around(place, int(any(term.text.lower() in PRONOUNS for term in opening)), 0))
+    found = {key for place in chosen for key in source.sentences[place].keys & keys}
+    if not found or len(found) < _COPIED * len(keys):
+        words = sum(len(source.sentences[place].terms) for place in chosen)
+        for place in [*ranked, *range(min(len(source.sentences), _PREMISE_WORDS))]:
+            length = len(source.sentences[place].terms)
+            if place not in chosen and words + length <= _PREMISE_WORDS:
+                chosen.add(place)
+                words += length
+    return " ".join(source.sentences[place].text for place in sorted(chosen))
+
+
 def _as_list(sources: object) -> list[str]:
     return [as_text(source) for source in (sources if isinstance(sources, tuple | list) else [sources])]
 
 
-def _unsupported(faults: Iterable[str]) -> str:
+def _unsupported(faults: list[str]) -> str:
     distinct = list(dict.fromkeys(faults))
     more = f"; and {len(distinct) - _FAULTS_SHOWN:,} more" if len(distinct) > _FAULTS_SHOWN else ""
     return f"unsupported: {'; '.join(distinct[:_FAULTS_SHOWN])}{more}"

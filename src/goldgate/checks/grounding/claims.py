@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from goldgate.checks.grounding.source import pieces_of
-from goldgate.checks.grounding.terms import Kind, read_terms
+from goldgate.checks.grounding.terms import read_terms
 from goldgate.checks.grounding.vocabulary import Vocabulary
 from goldgate.checks.prose import split_sentences
 from goldgate.records.responses import as_text
@@ -77,9 +77,9 @@ def _asserts(sentence: str, language: Vocabulary) -> bool:
     sentence = sentence.replace("’", "'")
     if sentence.endswith("?") and not _GOES_ON.search(sentence):
         # A question claims only the specifics that it takes for granted.
-        return any(term.kind is not Kind.WORD and term.certain for term in content)
+        return any(term.kind != "word" and term.certain for term in content)
     courtesy = _COURTESY.match(sentence)
     if label_of(sentence) == sentence or (courtesy and not _GOES_ON.search(sentence, courtesy.end())):
         # "Thanks for your 3 orders" carries a claim inside the courtesy.
-        return any(term.kind is Kind.NUMBER and term.certain for term in content)
+        return any(term.kind == "number" and term.certain for term in content)
     return bool(content)

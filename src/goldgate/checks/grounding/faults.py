@@ -1,13 +1,13 @@
 """The hard faults of a claim: a number, name or negation at odds with the source. One fails the answer."""
 
 import re
-from collections.abc import Container, Iterable, Iterator, Sequence, Set
-from itertools import islice
+from collections.abc import Iterable, Iterator, Sequence, Set
+from itertools import islice, takewhile
 
 from goldgate.checks.grounding.claims import label_of
 from goldgate.checks.grounding.polarity import reversed_by
 from goldgate.checks.grounding.source import MOST_PLACES, Sentence, SourceIndex
-from goldgate.checks.grounding.terms import Fact, Kind, Word, facts_in, text_of, word_key
+from goldgate.checks.grounding.terms import Fact, Word, facts_in, text_of, word_key
 from goldgate.checks.grounding.vocabulary import CONJUNCTIONS, GERMAN
 from goldgate.phrasing import quote
 
@@ -15,6 +15,7 @@ _ENDING = re.compile(r"(?:[^su]s|ly|ing|ed|ion|ment|ity|ery|[ae]nce|age|ure)\Z")
 _VERBAL = ("ly", "ing", "ed")
 _AFTER_NAMES = re.compile(r"[a-z]{2,}ed|said|says|told|wrote|won|led|built|bought|is|was|has|had")
 _BEFORE_NAMES = ("in", "aus", "von", "bei", "nach")
+_YEAR = re.compile(r"(?:1[6-9]|20)\d\d")
 _SMALL_COUNT = re.compile(r"\d|1[0-2]")
 _MOST_FACTS = 20
 """A claim with more numbers and names is a list, in which each only has to occur in the source."""
@@ -32,13 +33,12 @@ def faults_of(claim: str, source: SourceIndex) -> Iterator[str]:
     label = label_of(claim)
     facts = facts_in(terms)
     for fact in facts:
-        noun = "number" if fact.kind is Kind.NUMBER else "name"
-        if fact.kind is Kind.NAME and text_of(fact.terms) in label:
+        if fact.kind == "name" and text_of(fact.terms) in label:
             continue
         if len(facts) <= _MOST_FACTS and (rival := _displaced_by(fact, closest, source)):
-            yield f"{noun} {_shown(fact, source)} (the source has {_shown(rival, source)} there)"
+            yield f"{fact.kind} {_shown(fact, source)} (the source has {_shown(rival, source)} there)"
         elif _is_invented(fact, source) or _stands_in_for_a_name(fact, closest[:1], source):
-            yield f"{noun} {_shown(fact, source)}"
+            yield f"{fact.kind} {_shown(fact, source)}"
     # Without capitals, any word may be a name.
     if source.is_caseless and closest and (pair := _replaced_in_copy(terms, closest[0].terms)):
         yield f"name or word {quote(pair[0])} (the source has {quote(pair[1])} there)"
@@ -48,29 +48,26 @@ def faults_of(claim: str, source: SourceIndex) -> Iterator[str]:
 
 def _is_invented(fact: Fact, source: SourceIndex) -> bool:
     first = fact.terms[0]
-    if fact.kind is Kind.NUMBER:
+    if fact.kind == "number":
         # "There are three ways" counts what the source lists.
         is_count = first.text.isalpha() and _SMALL_COUNT.fullmatch(first.key)
         if not first.certain or (is_count and not fact.unit(source.language)):
             return False
         return not any(_mentions(fact, source, (term.key for term in fact.sentence)))
-    if word_key("".join(term.text for term in fact.terms), source.language) in source.places:
-        return False
-    return any(
-        term.certain and term.key not in source.places and not source.abbreviates(term) for term in fact.terms
-    )
+    is_joined = word_key("".join(term.text for term in fact.terms), source.language) in source.places
+    return not is_joined and any(term.certain and term.key not in source.places for term in fact.terms)
 
 
 def _stands_in_for_a_name(fact: Fact, closest: Sequence[Sentence], source: SourceIndex) -> bool:
     """A new word whose capital proves nothing, but which acts like a name and replaces the source's own."""
     first, claim = fact.terms[0], fact.sentence
-    if fact.kind is Kind.NUMBER or first.certain or first.key in source.places or _ENDING.search(first.text):
+    if fact.kind == "number" or first.certain or first.key in source.places or _ENDING.search(first.text):
         return False
     if source.language is GERMAN:
         acts_like_one = len(fact.terms) > 1 or (fact.start and claim[fact.start - 1].text in _BEFORE_NAMES)
     else:
         acts_like_one = fact.end < len(claim) and bool(_AFTER_NAMES.fullmatch(claim[fact.end].text))
-    stated = {term.key for sentence in closest for term in sentence.terms if term.kind is Kind.NAME}
+    stated = {term.key for sentence in closest for term in sentence.terms if term.kind == "name"}
     return bool(acts_like_one and stated - {term.key for term in claim})
 
 
@@ -87,36 +84,24 @@ def _mentions(fact: Fact, source: SourceIndex, rest: Iterable[str]) -> Iterator[
     places = min((source.places.get(key, []) for key in sorted(keys)), key=len)
     if len(places) > MOST_PLACES:
         places = source.ranked([*keys, *rest]) + places[:MOST_PLACES]
-    for place in places:
-        sentence = source.sentences[place]
-        if not keys <= sentence.keys:
-            continue
-        for start, term in enumerate(sentence.terms):
-            if term.key != fact.terms[0].key:
-                continue
-            end = start + 1
-            while end < len(sentence.terms) and sentence.terms[end].key in keys - {term.key}:
-                end += 1
-            found = Fact(sentence.terms, start, end)
+    for sentence in (source.sentences[place] for place in places if keys <= source.sentences[place].keys):
+        for start in (at for at, term in enumerate(sentence.terms) if term.key == fact.terms[0].key):
+            found = Fact(sentence.terms, start, start + len(keys))
             their_unit = found.unit(source.language)
             if unit is None or their_unit is None or unit.key == their_unit.key:
                 yield sentence.keys, found
 
 
-def _shared_context(one: Fact, other: Fact, exchanged: Container[str] = ()) -> int:
+def _shared_context(one: Fact, other: Fact, exchanged: Set[str] = frozenset()) -> int:
     """How many of the nearest terms on both sides are the same around the two. `exchanged` keys are alike."""
     before = (span.sentence[max(0, span.start - _LONG_COPY) : span.start][::-1] for span in (one, other))
     after = (span.sentence[span.end : span.end + _LONG_COPY] for span in (one, other))
     return sum(_common_run(mine, theirs, exchanged) for mine, theirs in (before, after))
 
 
-def _common_run(one: Iterable[Word], other: Iterable[Word], exchanged: Container[str] = ()) -> int:
-    count = 0
-    for mine, theirs in zip(one, other, strict=False):
-        if mine.key != theirs.key and not (mine.key in exchanged and theirs.key in exchanged):
-            break
-        count += 1
-    return count
+def _common_run(one: Iterable[Word], other: Iterable[Word], exchanged: Set[str] = frozenset()) -> int:
+    alike = (a.key == b.key or {a.key, b.key} <= exchanged for a, b in zip(one, other, strict=False))
+    return sum(takewhile(bool, alike))
 
 
 def _displaced_by(fact: Fact, closest: Sequence[Sentence], source: SourceIndex) -> Fact | None:
@@ -126,14 +111,16 @@ def _displaced_by(fact: Fact, closest: Sequence[Sentence], source: SourceIndex) 
         (len(rest & one.keys), _shared_context(fact, rival, fact.keys | rival.keys), one, rival)
         for one in closest
         for rival in facts_in(one.terms)
-        if rival.kind is fact.kind and _fills_same_slot(fact, rival, source)
+        if rival.kind == fact.kind and _fills_same_slot(fact, rival, source)
     ]
     if not rivals:
         return None
     fit, context, sentence, rival = max(rivals, key=lambda found: found[:2])
-    if fit * 2 < len(rest) or (fact.kind is Kind.NAME and _same_bearer(fact, rival, source)):
+    if fit * 2 < len(rest) or (fact.kind == "name" and _same_bearer(fact, rival, source)):
         return None
-    unexplained = _nearby_keys(fact) - sentence.keys
+    before = [term.key for term in fact.sentence[: fact.start] if term.is_content]
+    after = [term.key for term in fact.sentence[fact.end :] if term.is_content]
+    unexplained = {*before[-3:], *after[:3]} - fact.keys - sentence.keys
     is_copy = context >= min(_LONG_COPY, 0.8 * (len(fact.sentence) - len(fact.terms)))
     for own_keys, own in islice(_mentions(fact, source, rest), MOST_PLACES):
         if unexplained & own_keys:
@@ -152,7 +139,7 @@ def _replaced_in_copy(claim: Sequence[Word], sentence: Sequence[Word]) -> tuple[
     mine, theirs = claim[head : len(claim) - tail], sentence[head : len(sentence) - tail]
     if head + tail < _SHORT_COPY or {term.key for term in mine} & {term.key for term in theirs}:
         return None
-    are_words = all(len(span) <= 3 and {term.kind for term in span} == {Kind.WORD} for span in (mine, theirs))
+    are_words = all(len(span) <= 3 and {term.kind for term in span} == {"word"} for span in (mine, theirs))
     return (text_of(mine), text_of(theirs)) if are_words else None
 
 
@@ -160,11 +147,11 @@ def _fills_same_slot(fact: Fact, rival: Fact, source: SourceIndex) -> bool:
     if fact.keys == rival.keys:
         return False
     context = _shared_context(fact, rival)
-    if fact.kind is Kind.NUMBER:
+    if fact.kind == "number":
         is_certain = fact.terms[0].certain and rival.terms[0].certain
-        if is_certain and _is_year(fact) and _is_year(rival):
-            return True
-        return context >= (1 if is_certain and _is_year(fact) == _is_year(rival) else 3)
+        years = sum(bool(_YEAR.fullmatch(span.terms[0].text)) for span in (fact, rival))
+        # Two years are rivals wherever they stand; a year and an amount seldom are.
+        return (is_certain and years == 2) or context >= (1 if is_certain and not years else 3)
     doubtful = [span for span in (fact, rival) if not any(map(source.is_name, span.terms))]
     # "Customers" for "Shoppers" is a paraphrase.
     if any(one.keys <= source.plain_words or text_of(one.terms).endswith(_VERBAL) for one in doubtful):
@@ -173,10 +160,6 @@ def _fills_same_slot(fact: Fact, rival: Fact, source: SourceIndex) -> bool:
         return False
     # Many things have several names, so most of a short claim or a stretch of a long one must be the same.
     return context >= max(3 if doubtful else 2, min(_SHORT_COPY, (len(fact.sentence) - len(fact.terms)) / 2))
-
-
-def _is_year(span: Fact) -> bool:
-    return bool(re.fullmatch(r"(?:1[6-9]|20)\d\d", span.terms[0].text))
 
 
 def _same_bearer(fact: Fact, rival: Fact, source: SourceIndex) -> bool:
@@ -188,17 +171,11 @@ def _same_bearer(fact: Fact, rival: Fact, source: SourceIndex) -> bool:
     return any(both <= name.keys for place in places for name in facts_in(source.sentences[place].terms))
 
 
-def _nearby_keys(fact: Fact) -> set[str]:
-    before = [term.key for term in fact.sentence[: fact.start] if term.is_content]
-    after = [term.key for term in fact.sentence[fact.end :] if term.is_content]
-    return {*before[-3:], *after[:3]} - fact.keys
-
-
 def _listed_together(one: Fact, other: Fact) -> bool:
     """The order of "Alice, Bob and Carol" says nothing."""
-    if one.sentence is not other.sentence or max(one.start, other.start) < min(one.end, other.end):
+    first, last = sorted((one, other), key=lambda fact: fact.start)
+    if one.sentence is not other.sentence or last.start < first.end:
         return False
-    between = one.sentence[min(one.end, other.end) : max(one.start, other.start)]
-    gap = one.sentence[max(one.start, other.start)].gap
-    is_list = bool(between) or "," in gap
-    return is_list and all(term.kind is one.kind or term.text.lower() in CONJUNCTIONS for term in between)
+    between = one.sentence[first.end : last.start]
+    is_list = bool(between) or "," in last.terms[0].gap
+    return is_list and all(term.kind == one.kind or term.text.lower() in CONJUNCTIONS for term in between)

@@ -6,7 +6,7 @@ from itertools import pairwise, product
 from typing import NamedTuple
 
 from goldgate.checks.grounding.source import Sentence
-from goldgate.checks.grounding.terms import Kind, Word, word_key
+from goldgate.checks.grounding.terms import Word, word_key
 from goldgate.checks.grounding.vocabulary import Vocabulary
 
 _DENYING_PREFIXES = ("un", "in", "im", "il", "ir", "dis", "non")
@@ -39,15 +39,10 @@ def reversed_by(claim: Sequence[Word], sentences: Sequence[Sentence], language: 
 
 def denied_opposites(claim: Sequence[Word], sentence: Sentence, language: Vocabulary) -> dict[str, str]:
     """The claim's words that stand for the sentence's by way of a negation: "not open" for "closed"."""
-    denied = {
-        key for terms in (claim, sentence.terms) for one in _clauses(terms, language) for key in one.denied
-    }
+    clauses = [*_clauses(claim, language), *_clauses(sentence.terms, language)]
+    denied = {key for clause in clauses for key in clause.denied}
     pairs = product({term.key for term in claim} - sentence.keys, sorted(sentence.keys))
-    return {
-        one: other
-        for one, other in pairs
-        if (one in denied) != (other in denied) and _are_opposite(one, other, language)
-    }
+    return {a: b for a, b in pairs if (a in denied) != (b in denied) and _are_opposite(a, b, language)}
 
 
 def _compare(
@@ -73,17 +68,15 @@ def _statements(sentence: Sentence, claimed: set[str], language: Vocabulary) -> 
     if not sentence.is_record:
         return _clauses(sentence.terms, language)
     fields = clauses_of(sentence.terms, language)
-    denied = {field[-1].key for field in fields if field and field[0].kind is Kind.NEGATION}
+    denied = {field[-1].key for field in fields if field and field[0].kind == "negation"}
     return [PolarClause({term.key for term in sentence.terms if term.is_content}, denied & claimed, True)]
 
 
 def _clauses(terms: Sequence[Word], language: Vocabulary) -> Iterator[PolarClause]:
     for clause in clauses_of(terms, language):
         keys = [term.key for term in clause if term.is_content]
-        denied = set()
-        for place, term in enumerate(clause):
-            if term.kind is Kind.NEGATION:
-                denied.update([later.key for later in clause[place:] if later.is_content][:1] or keys[-1:])
+        negated = (clause[place:] for place, term in enumerate(clause) if term.kind == "negation")
+        denied = {next((term.key for term in rest if term.is_content), keys[-1]) for rest in negated if keys}
         yield PolarClause(set(keys), denied, not any(term.text.lower() in language.hedges for term in clause))
 
 

@@ -1,26 +1,34 @@
 """The source as sentences, indexed so that a claim finds its passages without reading the rest."""
 
 import re
+from ast import literal_eval
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from heapq import nlargest
+from itertools import chain
 from math import fsum, log
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import msgspec
 from msgspec.structs import replace
 
 from goldgate.checks.grounding.numbers import roundings
-from goldgate.checks.grounding.records import statements_in
-from goldgate.checks.grounding.terms import Fact, Kind, Word, facts_in, read_terms
+from goldgate.checks.grounding.terms import Fact, Word, facts_in, read_terms
 from goldgate.checks.grounding.vocabulary import APPROXIMATIONS, GERMAN, Vocabulary
+from goldgate.checks.prose import split_sentences
 
 _PIECE = re.compile(r"\S.{0,599}(?!\S)|\S{600}", re.DOTALL)
 """With the next limit, this length bounds the work for each word, so that time is linear."""
 MOST_PLACES = 20
 """How many of a word's sentences are looked up. A commoner word is found through the rarer ones."""
-_PAIR_REACH = 3
+_REACH = 3
 _SHORTEST_PART = 4
 _LONGEST_COMPOUND = 40
 _PEOPLE_OR_PLACE = re.compile(r"(?<=.{4})(?:ian|ese|ish|an|[aeiy])\Z")
+_BETWEEN_WORDS = re.compile(r"_|(?<=[a-z]{2})(?=[A-Z][a-z]{2})")
+_LONGEST_VALUE = 8
+"""In words. A longer value is prose, and is read as sentences."""
+_LONGEST_PATH = 200
 
 
 class Sentence(NamedTuple):
@@ -35,9 +43,7 @@ class Sentence(NamedTuple):
         if one not in self.keys or other not in self.keys:
             return False
         keys = [term.key for term in self.terms if term.is_content or term.key == "1"]
-        around = (
-            keys[max(0, at - _PAIR_REACH) : at + _PAIR_REACH + 1] for at, k in enumerate(keys) if k == one
-        )
+        around = (keys[max(0, at - _REACH) : at + _REACH + 1] for at, key in enumerate(keys) if key == one)
         return self.is_record or any(other in near for near in around)
 
 
@@ -52,7 +58,7 @@ class SourceIndex:
         self._roundings: dict[str, str] = {}
         self._names_by_root: dict[str, str] = {}
         for number, passage in enumerate(passages):
-            for text, is_record in statements_in(passage):
+            for text, is_record in _statements_in(passage):
                 for piece in pieces_of(text):
                     terms = read_terms(piece, language)
                     keys = frozenset(term.key for term in terms)
@@ -62,10 +68,9 @@ class SourceIndex:
         terms = [term for sentence in self.sentences for term in sentence.terms]
         self.is_caseless = all(term.text == term.text.lower() for term in terms)
         self.size = sum(term.is_content for term in terms)
-        self._codes = {term.text for term in terms if term.kind is Kind.NAME and term.text.isupper()}
         self._wordings = {_wording(sentence.terms) for sentence in self.sentences}
-        self.plain_words = {term.key for term in terms if term.kind is Kind.WORD}
-        self._names = {t.key for t in terms if t.kind is Kind.NAME and t.certain} - self.plain_words
+        self.plain_words = {term.key for term in terms if term.kind == "word"}
+        self._names = {t.key for t in terms if t.kind == "name" and t.certain} - self.plain_words
         for term in {term.text: term for term in terms}.values():
             self._note_spellings(term)
         names = (name for sentence in self.sentences for name in _long_names(sentence.terms))
@@ -81,33 +86,25 @@ class SourceIndex:
         for place, term in enumerate(terms):
             is_rounded = place > 0 and terms[place - 1].text.lower() in APPROXIMATIONS
             for key in self._keys_for(term, is_rounded):
-                is_name = term.kind in (Kind.WORD, Kind.NAME) and key in self._names
-                resolved.append(replace(term, key=key, kind=Kind.NAME if is_name else term.kind))
+                is_name = term.kind in ("word", "name") and key in self._names
+                resolved.append(replace(term, key=key, kind="name" if is_name else term.kind))
         return resolved
 
     def states(self, claim: Sequence[Word]) -> bool:
         """Whether the claim is one of the source's sentences, word for word."""
         return _wording(claim) in self._wordings
 
-    def abbreviates(self, name: Word) -> bool:
-        """Whether the source may have the name as a code, as it has Texas in "Austin, TX"."""
-        first, rest = name.text[0], name.text[1:]
-        return rest.islower() and any(first + letter.upper() in self._codes for letter in rest)
-
     def is_name(self, term: Word) -> bool:
         """Whether the term is surely a name, by its own spelling or by the way the source uses it."""
-        return term.kind is Kind.NAME and (term.certain or term.key in self._names)
+        return term.kind == "name" and (term.certain or term.key in self._names)
 
     def ranked(self, keys: Iterable[str], limit: int = 3) -> list[int]:
         """The sentences that share most with `keys`, best first. A rare word counts for more."""
-        found = {key: self.places[key] for key in sorted(set(keys)) if key in self.places}
-        weights = {key: log(1 + len(self.sentences) / len(places)) for key, places in found.items()}
-        candidates = sorted({place for places in found.values() for place in places[:MOST_PLACES]})
-        return nlargest(
-            limit,
-            candidates,
-            key=lambda at: fsum(map(weights.__getitem__, self.sentences[at].keys & found.keys())),
-        )
+        keys = {key for key in keys if key in self.places}
+        weights = {key: log(1 + len(self.sentences) / len(self.places[key])) for key in keys}
+        candidates = sorted({place for key in keys for place in self.places[key][:MOST_PLACES]})
+        scores = {at: fsum(map(weights.__getitem__, self.sentences[at].keys & keys)) for at in candidates}
+        return nlargest(limit, scores, key=scores.__getitem__)
 
     def cover(self, keys: Iterable[str]) -> list[int]:
         """Up to three sentences that hold `keys` between them: each is the best for what the others left."""
@@ -126,13 +123,12 @@ class SourceIndex:
         key = term.key
         if term.alias:
             self._aliases.setdefault(term.alias, key)
-        if term.kind is Kind.NUMBER:
+        if term.kind == "number":
             self._roundings.update(dict.fromkeys(roundings(key), key))
         elif self.language is GERMAN and term.is_content:
-            for head, tail in _splits(key):
-                self._compounds_by_part.setdefault(head, key)
-                self._compounds_by_part.setdefault(tail, key)
-        elif term.kind is Kind.NAME:
+            for part in chain.from_iterable(_splits(key)):
+                self._compounds_by_part.setdefault(part, key)
+        elif term.kind == "name":
             self._names_by_root.setdefault(_PEOPLE_OR_PLACE.sub("", key), key)
 
     def _keys_for(self, term: Word, is_rounded: bool) -> Sequence[str]:
@@ -141,11 +137,11 @@ class SourceIndex:
             return [key]
         if term.alias and term.alias in self.places:
             return [term.alias]
-        if term.kind is Kind.NUMBER:
+        if term.kind == "number":
             return [self._aliases.get(key) or (is_rounded and self._roundings.get(key)) or key]
         if term.text.isupper() and key in self._names_by_initials:
             return [self._names_by_initials[key]]
-        if term.kind is Kind.NAME and term.certain:
+        if term.kind == "name" and term.certain:
             return [self._place_of_people(key) or self._aliases.get(key, key)]
         return self._parts_of(key) or [self._aliases.get(key) or self._compounds_by_part.get(key, key)]
 
@@ -156,11 +152,41 @@ class SourceIndex:
 
     def _parts_of(self, key: str) -> Sequence[str]:
         """The two source words that a compound joins, such as Rückgabe and Frist."""
-        known = (self.places, self._compounds_by_part)
         for parts in _splits(key):
-            if all(any(part in keys for keys in known) for part in parts):
-                return [part if part in self.places else self._compounds_by_part[part] for part in parts]
+            keys = [part if part in self.places else self._compounds_by_part.get(part, "") for part in parts]
+            if all(keys):
+                return keys
         return ()
+
+
+def _statements_in(passage: str) -> list[tuple[str, bool]]:
+    """Each sentence or JSON object, and whether it is an object, in which the order says nothing."""
+    if passage.lstrip().startswith(("{", "[")):
+        # Frameworks often hand on a tool's result as Python prints it.
+        for decode in (msgspec.json.decode, literal_eval):
+            with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+                return list(_json_statements(decode(passage.strip()), ""))
+    return [(sentence, False) for sentence in split_sentences(passage)]
+
+
+def _json_statements(value: Any, path: str) -> Iterator[tuple[str, bool]]:
+    """JSON, such as a tool's result, as statements that an answer can be held to."""
+    fields = []
+    for key, item in value.items() if isinstance(value, dict) else (("", item) for item in value):
+        name = _BETWEEN_WORDS.sub(" ", key).lower()
+        if isinstance(item, list) and all(type(one) in (str, int, float) for one in item):
+            item = ", ".join(map(str, item)) if item else False
+        if isinstance(item, dict | list):
+            yield from _json_statements(item, f"{path} {name}".strip()[-_LONGEST_PATH:])
+        elif isinstance(item, str) and len(item.split()) > _LONGEST_VALUE:
+            fields.append(name)
+            yield from ((sentence, False) for sentence in split_sentences(item))
+        elif item is False or item == "no":
+            fields.append(f"no {name}")
+        elif item is not None:
+            fields.append(name if item is True else f"{name} is {item}")
+    if fields:
+        yield "; ".join(filter(None, [path, *fields])), True
 
 
 def pieces_of(sentence: str) -> list[str]:

@@ -3,8 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from enum import Enum, auto
 from functools import cache, lru_cache
+from typing import Literal
 
 import snowballstemmer
 from msgspec import Struct
@@ -13,13 +13,7 @@ from msgspec.structs import replace
 from goldgate.checks.grounding import numbers
 from goldgate.checks.grounding.vocabulary import ENGLISH, GERMAN, TITLES, UNITS, Vocabulary
 
-
-class Kind(Enum):
-    FUNCTION = auto()
-    NEGATION = auto()
-    WORD = auto()
-    NUMBER = auto()
-    NAME = auto()
+Kind = Literal["function", "negation", "word", "number", "name"]
 
 
 class Word(Struct, frozen=True, gc=False):
@@ -35,7 +29,7 @@ class Word(Struct, frozen=True, gc=False):
 
     @property
     def is_content(self) -> bool:
-        return self.kind is not Kind.FUNCTION and self.kind is not Kind.NEGATION
+        return self.kind not in ("function", "negation")
 
 
 class Fact:
@@ -50,7 +44,7 @@ class Fact:
     def unit(self, language: Vocabulary) -> Word | None:
         following = self.sentence[self.end : self.end + 1]
         is_unit = following and following[0].key in _unit_keys(language) and not following[0].gap.strip(" -")
-        return following[0] if self.kind is not Kind.NAME and is_unit else None
+        return following[0] if self.kind != "name" and is_unit else None
 
 
 _TYPOGRAPHY = str.maketrans("’‘`´‐‑−", "''''---", "\xad\u200b\u200c\u200d\u2060\ufeff*")
@@ -111,9 +105,9 @@ def facts_in(terms: Sequence[Word]) -> list[Fact]:
     ends: dict[int, int] = {}
     start = 0
     for place, term in enumerate(terms):
-        if not (place and term.kind is terms[place - 1].kind is Kind.NAME) or term.gap.strip(" -"):
+        if not (place and term.kind == terms[place - 1].kind == "name") or term.gap.strip(" -"):
             start = place
-        if term.kind in (Kind.NUMBER, Kind.NAME):
+        if term.kind in ("number", "name"):
             ends[start] = place + 1
     return [Fact(terms, start, end) for start, end in ends.items()]
 
@@ -146,17 +140,15 @@ def _unit_keys(language: Vocabulary) -> frozenset[str]:
 
 @cache
 def _tokens(language: Vocabulary) -> re.Pattern[str]:
-    in_words = numbers.IN_GERMAN_WORDS if language is GERMAN else numbers.IN_ENGLISH_WORDS
-    return re.compile(
-        rf"(?P<time>{numbers.TIME})|(?P<digits>{numbers.IN_DIGITS})|(?P<spelled>(?-x:{in_words}))|(?P<word>{_WORD})",
-        re.VERBOSE | re.IGNORECASE,
-    )
+    spelled = numbers.IN_GERMAN_WORDS if language is GERMAN else numbers.IN_ENGLISH_WORDS
+    number = rf"(?P<time>{numbers.TIME})|(?P<digits>{numbers.IN_DIGITS})|(?P<spelled>(?-x:{spelled}))"
+    return re.compile(rf"{number}|(?P<word>{_WORD})", re.VERBOSE | re.IGNORECASE)
 
 
 def _add_number(token: re.Match[str], gap: str, terms: list[Word], language: Vocabulary) -> None:
     text = token[0]
-    if text.lower() == "second" and terms and terms[-1].kind is Kind.NUMBER:
-        terms.append(Word(text, word_key(text, language), Kind.WORD, gap=gap))
+    if text.lower() == "second" and terms and terms[-1].kind == "number":
+        terms.append(Word(text, word_key(text, language), "word", gap=gap))
         return
     if token.lastgroup == "time":
         key, alias = numbers.keys_of_time(text)
@@ -164,8 +156,8 @@ def _add_number(token: re.Match[str], gap: str, terms: list[Word], language: Voc
         key, alias = numbers.keys_of_digits(text, language)
     else:
         key, alias = numbers.key_of_words(text), None
-    number = Word(text, key, Kind.NUMBER, text.lower() not in ("one", "first", "second"), alias, gap)
-    follows_number = len(terms) > 1 and terms[-2].kind is Kind.NUMBER and not terms[-1].gap.strip()
+    number = Word(text, key, "number", text.lower() not in ("one", "first", "second"), alias, gap)
+    follows_number = len(terms) > 1 and terms[-2].kind == "number" and not terms[-1].gap.strip()
     if terms and terms[-1].text.lower() in _CURRENCIES and not gap.strip() and not (follows_number and gap):
         # "$5" reads as "5 dollars".
         currency = terms.pop()
@@ -179,41 +171,36 @@ def _word(text: str, gap: str, before: list[Word], language: Vocabulary) -> Word
     key = word_key(text, language)
     opens = not before or any(mark in gap for mark in ':"“„(|!?.')
     if lower in language.negations:
-        return Word(text, lower, Kind.NEGATION, gap=gap)
+        return Word(text, lower, "negation", gap=gap)
     is_month = lower in _MONTH_NAMES and text[0].isupper() and not opens
     if lower in language.function_words and not is_month and text not in ("US", "IT", "WHO"):
-        return Word(text, key, Kind.FUNCTION, gap=gap)
+        return Word(text, key, "function", gap=gap)
     if key in _unit_keys(language) or (lower in language.same_as and not is_month) or lower == "i":
-        return Word(text, key, Kind.WORD, gap=gap)
+        return Word(text, key, "word", gap=gap)
     is_code = any(c.isupper() or c.isdigit() for c in text[1:]) and not text[1:].islower()
     if is_month or is_code or (len(text) > 1 and text.isupper()):
-        return Word(text, key, Kind.NAME, gap=gap)
+        return Word(text, key, "name", gap=gap)
     if lower.endswith(".js"):
-        return Word(text, key, Kind.NAME, alias=word_key(lower.removesuffix(".js"), language), gap=gap)
-    if not text[0].isupper():
-        return Word(text, key, Kind.WORD, gap=gap)
-    if before and before[-1].text.lower() in TITLES:
-        return Word(text, key, Kind.NAME, gap=gap)
-    if language is GERMAN and _is_german_noun(lower, before):
-        return Word(text, key, Kind.WORD, gap=gap)
-    return Word(text, key, Kind.NAME, certain=language is not GERMAN and not opens, gap=gap)
+        return Word(text, key, "name", alias=word_key(lower.removesuffix(".js"), language), gap=gap)
+    is_titled = bool(before) and before[-1].text.lower() in TITLES
+    if not text[0].isupper() or (language is GERMAN and not is_titled and _is_german_noun(lower, before)):
+        return Word(text, key, "word", gap=gap)
+    return Word(text, key, "name", certain=is_titled or (language is not GERMAN and not opens), gap=gap)
 
 
 def _is_german_noun(word: str, before: list[Word]) -> bool:
     """Every German noun has a capital, but a name seldom has an article, an adjective or a count."""
-    if _GERMAN_NOUN_ENDING.search(word):
-        return True
     for term in reversed(before[-3:]):
-        if term.kind is Kind.NUMBER or _GERMAN_DETERMINER.fullmatch(term.text.lower()):
+        if term.kind == "number" or _GERMAN_DETERMINER.fullmatch(term.text.lower()):
             return True
         if not (term.text.islower() and term.text.endswith(("e", "en", "er", "es", "em"))):
             break
-    return False
+    return bool(_GERMAN_NOUN_ENDING.search(word))
 
 
 def _settled(terms: list[Word], sentence: str, language: Vocabulary) -> list[Word]:
     """Decides what needs the following term, or the whole sentence."""
-    plain = [term for term in terms if term.kind is Kind.FUNCTION or term.kind is Kind.WORD]
+    plain = [term for term in terms if term.kind in ("function", "word")]
     is_shouted = sentence.isupper() and len(terms) > 2 and bool(plain)
     for place, term in enumerate(terms):
         following = terms[place + 1] if place + 1 < len(terms) else None
@@ -225,9 +212,9 @@ def _settled(terms: list[Word], sentence: str, language: Vocabulary) -> list[Wor
             terms[place] = replace(term, certain=True)
         elif place == 0 and lower in ("no", "nein") and (following is None or following.gap.strip()):
             # "No, it opens at nine" answers a question and denies nothing after it.
-            terms[place] = replace(term, kind=Kind.FUNCTION)
-        elif place == 0 and term.kind is Kind.NAME and following and following.gap.startswith("' "):
+            terms[place] = replace(term, kind="function")
+        elif place == 0 and term.kind == "name" and following and following.gap.startswith("' "):
             terms[place] = replace(term, certain=not lower.endswith("s") and lower not in _TIMES_OF_SPEAKING)
-        elif is_shouted and term.kind is Kind.NAME:
+        elif is_shouted and term.kind == "name":
             terms[place] = replace(term, certain=False)
     return terms

@@ -133,6 +133,7 @@ CONJUNCTIONS = _words("and or nor und oder noch sowie")
 APPROXIMATIONS = _words(
     "about around approximately roughly nearly almost some etwa rund ca circa ungefähr fast"
 )
+PRONOUNS = _words("he she it they his her its their this these er sie es")
 TITLES = _words("mr mrs ms dr prof herr herrn frau")
 UNITS = _words("""
     percent dollar euro pound cent second minute hour day week month year decade century metre kilometre
