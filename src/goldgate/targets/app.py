@@ -23,7 +23,7 @@ from goldgate.targets.credentials import check_headers, read_environment, record
 from goldgate.targets.http import HttpClient, RemoteTarget, check_url, merge_headers, parse_json
 from goldgate.targets.http_errors import reply_error
 from goldgate.targets.providers.openai_chat import chat_messages
-from goldgate.targets.providers.protocol import PromptBuilder, data_url
+from goldgate.targets.providers.protocol import PromptBuilder
 from goldgate.targets.sse import Event
 
 _METHODS = ("POST", "GET", "PUT", "PATCH")
@@ -134,7 +134,7 @@ class AppTarget(RemoteTarget):
         variables = {
             "conversation_id": conversation_id,
             "system": case.system or "",
-            "images": [data_url(image) for image in case.images],
+            "images": [image.data_url for image in case.images],
             "tools": msgspec.to_builtins(case.tools),
             "messages": chat_messages(_UNCHANGED.build(request)) if "messages" in self._variables else [],
         } | templates.case_variables(case, request.input)

@@ -159,7 +159,7 @@ def _message(message: Message, images: Sequence[Image]) -> Json:
         return {"role": "assistant", "content": text or None, "tool_calls": calls, **reasoning}
     if images:
         parts: list[Json] = [{"type": "text", "text": text}] if text else []
-        parts += [{"type": "image_url", "image_url": {"url": protocol.data_url(image)}} for image in images]
+        parts += [{"type": "image_url", "image_url": {"url": image.data_url}} for image in images]
         return {"role": message.role, "content": parts}
     return {"role": message.role, "content": text}
 

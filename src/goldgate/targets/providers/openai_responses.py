@@ -122,9 +122,7 @@ def _items(message: Message, images: Sequence[Image]) -> list[Json]:
         return list(output)
     if images:
         parts: list[Json] = [{"type": "input_text", "text": text}] if text else []
-        parts += [
-            {"type": "input_image", "image_url": protocol.data_url(i), "detail": "auto"} for i in images
-        ]
+        parts += [{"type": "input_image", "image_url": i.data_url, "detail": "auto"} for i in images]
         return [{"type": "message", "role": message.role, "content": parts}]
     said = (
         [{"type": "message", "role": message.role, "content": text}] if text or not message.tool_calls else []

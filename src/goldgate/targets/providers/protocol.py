@@ -206,10 +206,6 @@ def described(tool: Tool) -> Json:
     return {"name": tool.name, "description": tool.description} if tool.description else {"name": tool.name}
 
 
-def data_url(image: Image) -> str:
-    return image.data_url
-
-
 def text_or_none(value: Any) -> str | None:
     return value if isinstance(value, str) and value else None
 
