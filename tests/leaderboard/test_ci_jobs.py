@@ -91,6 +91,33 @@ def test_no_job_that_may_write_sees_a_secret_and_no_script_holds_an_expression(r
             assert not any("${{" in step.get("run", "") for step in job["steps"])
 
 
+@pytest.mark.parametrize(
+    ("model", "cloud", "action", "variable"),
+    [
+        ("bedrock:m", "AWS", "aws-actions/configure-aws-credentials", "AWS_SECRET_ACCESS_KEY"),
+        ("vertex:claude-x", "Google Cloud", "google-github-actions/auth", "GOOGLE_CLOUD_PROJECT"),
+        ("azure:d", "Azure", "azure/login", "AZURE_OPENAI_API_KEY"),
+    ],
+)
+def test_a_cloud_is_entered_by_secrets_or_by_the_sign_in_step_in_the_comments(
+    repository, model, cloud, action, variable
+):
+    assert f"let the jobs into {cloud}:" in repository.run("init", "--ci", "github", "--model", model).out
+    assert actionlint(repository.root).returncode == 0
+    assert "id-token" not in json.dumps(workflow(repository, "deploy"))
+    for path in repository.root.glob(".github/workflows/*.yml"):
+        path.write_text(re.sub(r"(?m)^( {6})# (?=id-token|- |  )", r"\1", path.read_text()))
+    linted = actionlint(repository.root)
+    assert linted.returncode == 0, linted.stdout
+    for name, job_name in [("pull-request", "gate"), ("deploy", "gate"), ("nightly", "benchmark")]:
+        job = workflow(repository, name)["jobs"][job_name]
+        sign_in, run = job["steps"][3:5]
+        assert job["permissions"]["id-token"] == "write"
+        assert sign_in["uses"].startswith(action)
+        assert run["env"][variable] == f"${{{{ env.{variable} || secrets.{variable} }}}}"
+    assert f"let the job into {cloud}:" in repository.run("init", "--ci", "gitlab").out
+
+
 def test_init_asks_for_a_baseline_only_while_there_is_none(repository):
     assert "`goldgate promote`" in repository.run("init", "--ci", "github").out
     assert (repository.run("run").code, repository.run("promote").code) == (0, 0)
@@ -226,6 +253,26 @@ def test_each_product_of_a_monorepo_gets_its_own_jobs_once(repository, system):
     assert actionlint(repository.root).returncode == 0
 
 
+@pytest.mark.parametrize("system", ["github", "gitlab"])
+@pytest.mark.parametrize(
+    ("source", "is_reused"), [("git+https://example.com/g.git@1a", True), ("./g", False)]
+)
+def test_a_later_product_takes_the_source_of_the_first_unless_it_is_relative(
+    repository, system, source, is_reused
+):
+    def job_of(folder, *flags):
+        (repository.root / folder).mkdir()
+        done = repository.run(
+            "init", "--ci", system, "--format", "json", *flags, cwd=repository.root / folder
+        )
+        path = next(name for name in done.json["written"] if "/.git" in name)
+        return (repository.root / folder / path).read_text()
+
+    assert source in job_of("chat", "--source", source)
+    assert (source in job_of("search")) == is_reused
+    assert source not in job_of("mail", "--source", "https://example.com/other.whl")
+
+
 @pytest.mark.parametrize(("source", "code"), [("", 3), ("goldgate", 3), ("./vendor/goldgate.whl", 0)])
 def test_the_install_step_never_installs_by_name(repository, source, code):
     repository.run("init", "--ci", "github")
@@ -245,6 +292,9 @@ def test_the_install_step_never_installs_by_name(repository, source, code):
         ('[targets.a]\npython = "a:b"\ntrace = {}', "https://x.test/g", "goldgate[otel] @ https://x.test/g"),
         ('[targets.a]\npython = "a:b"\ntrace = false', "./g", "./g"),
         ('[judges.a]\nmodel = "bedrock:m"\n[[suites]]\npath = "a.parquet"', "./g", "./g[bedrock,parquet]"),
+        ('[targets.a]\nmodel = "azure:d"', "./g", "./g[azure]"),
+        ('[targets.a]\nmodel = "anthropic:d"\ncloud_auth = true', "./g", "./g[azure]"),
+        ('[targets.a]\nmodel = "azure:d"\napi_key_env = "OWN"', "./g", "./g"),
     ],
 )
 def test_the_install_step_adds_the_extras_that_the_project_needs(repository, config, source, installed):
@@ -258,9 +308,9 @@ def test_the_install_step_adds_the_extras_that_the_project_needs(repository, con
 
 
 @pytest.mark.parametrize("source", ["goldgate", "git+https://me:pw@example.com/g", "./a' b", "./${{ x }}"])
-def test_a_source_that_is_a_name_a_login_or_markup_is_refused(source):
+def test_a_source_that_is_a_name_a_login_or_markup_is_refused(source, tmp_path):
     with pytest.raises(InputError, match="--source"):
-        ci.install_source(source)
+        ci.install_source(source, "github", tmp_path)
 
 
 @pytest.mark.parametrize(
@@ -272,8 +322,10 @@ def test_a_source_that_is_a_name_a_login_or_markup_is_refused(source):
         ("file:///home/me/g", False, ""),
     ],
 )
-def test_the_default_source_is_the_commit_that_this_copy_came_from(monkeypatch, url, is_git, source):
+def test_the_default_source_is_the_commit_that_this_copy_came_from(
+    monkeypatch, tmp_path, url, is_git, source
+):
     origin = {"url": url} | ({"vcs_info": {"vcs": "git", "commit_id": "1a"}} if is_git else {})
     installed = SimpleNamespace(read_text=lambda name: json.dumps(origin))
     monkeypatch.setattr(ci, "distribution", lambda name: installed)
-    assert ci.install_source(None) == source
+    assert ci.install_source(None, "github", tmp_path) == source

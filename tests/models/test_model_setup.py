@@ -252,7 +252,11 @@ def test_a_prompt_that_ollama_cut_is_an_error(serve, words, tokens, is_cut):
         ({"model": "azure:d"}, "AZURE_OPENAI_API_KEY AZURE_OPENAI_ENDPOINT"),
         ({"model": "azure:d", "api_key_env": "OWN"}, "OWN AZURE_OPENAI_ENDPOINT"),
         ({"model": "azure:d", "base_url": "${WHERE}", "cloud_auth": True}, "WHERE"),
-        ({"model": "bedrock:m"}, "AWS_BEARER_TOKEN_BEDROCK AWS_REGION"),
+        (
+            {"model": "bedrock:m"},
+            "AWS_BEARER_TOKEN_BEDROCK AWS_REGION AWS_ACCESS_KEY_ID AWS_SECRET_ACCESS_KEY AWS_SESSION_TOKEN",
+        ),
+        ({"model": "bedrock:m", "cloud_auth": False}, "AWS_BEARER_TOKEN_BEDROCK AWS_REGION"),
         ({"model": "vertex:claude-x", "region": "eu"}, "GOOGLE_CLOUD_PROJECT"),
         ({"url": LOCAL, "headers": {"Authorization": "Bearer ${APP_KEY}"}}, "APP_KEY"),
         ({"python": "bot:answer"}, ""),

@@ -16,7 +16,7 @@ from goldgate.decoding import read_text
 from goldgate.errors import InputError
 from goldgate.records.hashes import content_hash
 from goldgate.store.revision import GitError, run_git
-from goldgate.targets.variables import needed_variables
+from goldgate.targets.variables import cloud_of, needed_variables
 
 _FILES = {
     "github": {
@@ -30,12 +30,14 @@ _FILES = {
 _SOURCE = re.compile(r"(git\+https://|git\+ssh://|https://|\.?/)[\w.~:/@%+=#-]+", re.ASCII)
 _LOGIN = re.compile(r"(?<=://)(?!git@)[^/]*@")
 _PLAIN_PATH = re.compile(r"(?!-)[\w./ -]+")
+_SOURCE_OF_JOB = re.compile(r"""GOLDGATE_SOURCE(?: \|\| '|: ")([^'"\r\n]+)""")
+_CLOUD_NAMES = {"bedrock": "AWS", "vertex": "Google Cloud", "azure": "Azure"}
 
 
-def install_source(given: str | None) -> str:
+def install_source(given: str | None, system: str, root: Path) -> str:
     """What the jobs hand to pip. Empty leaves it to the CI variable GOLDGATE_SOURCE."""
     if given is None:
-        found = _installed_from()
+        found = _first_product_source(system, root) or _installed_from()
         return found if _SOURCE.fullmatch(found) else ""
     if _LOGIN.search(given):
         raise InputError("--source holds a login, which would be committed. Give the address without it.")
@@ -49,12 +51,13 @@ def ci_files(system: str, config: Config, source: str, evidence: str, site: str)
     """By path from the project's root. They go at the repository's top, which may be above it."""
     inside = config.root.relative_to(_repository_top(config.root))
     folder, upward = _plain(inside.as_posix()), "../" * len(inside.parts)
-    product = _product_name(config.root / upward, next(iter(_FILES[system])), folder)
+    product = _product_name(config.root / upward, system, folder)
     context = {
         "source": source,
         "folder": folder,
         "product": product,
         "secrets": sorted(set(_variables(config))),
+        "clouds": _clouds(config),
         "extras": _extras(config),
     }
     if system == "github":
@@ -83,10 +86,19 @@ def ci_files(system: str, config: Config, source: str, evidence: str, site: str)
     }
 
 
-def next_steps(system: str, source: str, files: Collection[str], kept: list[str]) -> Iterator[str]:
+def next_steps(
+    system: str, config: Config, source: str, files: Collection[str], kept: list[str]
+) -> Iterator[str]:
     yield "`goldgate run`, then `goldgate promote`, and commit baselines/."
     if not source:
         yield "set the CI variable GOLDGATE_SOURCE to goldgate's git address; the jobs fail without it."
+    if clouds := " and ".join(_CLOUD_NAMES[cloud] for cloud in _clouds(config)):
+        yield (
+            f"let the jobs into {clouds}: follow their comments to sign in with OIDC, "
+            "or set a key as a secret if they name one."
+            if system == "github"
+            else f"let the job into {clouds}: set a key or the cloud's own credentials as CI/CD variables."
+        )
     if system == "github":
         deploy = next(PurePosixPath(path).name for path in files if path.endswith("-deploy.yml"))
         yield f"call {deploy} from the workflow that deploys; its first lines show how."
@@ -95,14 +107,25 @@ def next_steps(system: str, source: str, files: Collection[str], kept: list[str]
         yield "see that .gitlab-ci.yml has `include: [{local: .gitlab/goldgate*.yml}]`, and a job of its own."
 
 
-def _product_name(top: Path, first_file: str, folder: str) -> str:
+def _product_name(top: Path, system: str, folder: str) -> str:
     """Names the files, jobs and comment. It is "goldgate" unless another product's jobs have that name."""
     slug = re.sub(r"\W+", "-", folder, flags=re.ASCII).strip("-").lower() or "root"
     for name in ("goldgate", f"goldgate-{slug}"):
-        path = top / first_file.format(product=name)
-        if not path.is_file() or _folder_of_job(read_text(path)) == folder:
+        job = _existing_job(top, system, name)
+        if job is None or _folder_of_job(job) == folder:
             return name
     return f"goldgate-{slug}-{content_hash(folder)[:6]}"
+
+
+def _existing_job(top: Path, system: str, product: str) -> str | None:
+    path = top / next(iter(_FILES[system])).format(product=product)
+    return read_text(path) if path.is_file() else None
+
+
+def _first_product_source(system: str, root: Path) -> str:
+    found = _SOURCE_OF_JOB.search(_existing_job(_repository_top(root), system, "goldgate") or "")
+    # A relative path starts from that product's folder.
+    return found[1] if found and not found[1].startswith(".") else ""
 
 
 def _folder_of_job(text: str) -> str:
@@ -144,11 +167,14 @@ def _tables(config: Config) -> list[dict[str, Any]]:
     return [*config.file.targets.values(), *config.file.judges.values(), *listed]
 
 
+def _clouds(config: Config) -> list[str]:
+    return sorted({cloud for table in _tables(config) if (cloud := cloud_of(table))})
+
+
 def _extras(config: Config) -> str:
     """Those that goldgate.toml calls for, as pip spells them: "[otel]", or "" for none."""
-    tables = _tables(config)
-    extras = {str(table.get("model")).partition(":")[0] for table in tables} & {"bedrock", "vertex"}
-    if config.file.run.trace or any(table.get("trace", False) is not False for table in tables):
+    extras = set(_clouds(config))
+    if config.file.run.trace or any(table.get("trace", False) is not False for table in _tables(config)):
         extras.add("otel")
     if any(suite.path.lower().endswith(".parquet") for suite in config.file.suites):
         extras.add("parquet")

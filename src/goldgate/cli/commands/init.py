@@ -16,7 +16,7 @@ from goldgate.targets.spec import TargetSpec
 @click.option(
     "--source",
     metavar="ADDRESS",
-    help="Where the jobs install goldgate from [the git address that this copy came from].",
+    help="Where the jobs install goldgate from [that of the jobs already here, or this copy's git address].",
 )
 @format_option()
 def command(
@@ -33,8 +33,8 @@ def command(
 
     if source is not None and not ci:
         raise click.UsageError("--source goes with --ci.")
-    source = install_source(source) if ci else ""
     config = Config(Path.cwd())
+    source = install_source(source, ci, config.root) if ci else ""
     table = target.resolved(config).table if target.given else None
     written, kept = write_starter(config.root, project or config.project, table)
     steps = ["`goldgate run`, then `goldgate promote`, and `goldgate gate` in CI."]
@@ -44,7 +44,7 @@ def command(
         jobs = ci_files(ci, config, source, folders.evidence, folders.site)
         jobs_written, jobs_kept = write_new_files(config.root, jobs)
         written, kept = written + jobs_written, kept + jobs_kept
-        steps = list(next_steps(ci, source, jobs, kept))
+        steps = list(next_steps(ci, config, source, jobs, kept))
         if baseline_names(config):
             steps = [step for step in steps if "`goldgate promote`" not in step]
     if output_format == "json":
