@@ -30,6 +30,30 @@ CONTROLS = {
         "The service runs on Vue.js 20.",
         'name "Vue.js"',
     ),
+    "dotted name shortened": (
+        "The service runs on Node.js 20.",
+        "The service runs on Node 20.",
+        "The service runs on Deno 20.",
+        'name "Deno"',
+    ),
+    "dotted name in full": (
+        "The service runs on Node 20.",
+        "The service runs on Node.js 20.",
+        "The service runs on Next.js 20.",
+        'name "Next.js"',
+    ),
+    "capitals": (
+        "Refunds take 5 days and are paid to the card used for the order.",
+        "REFUNDS TAKE 5 DAYS AND ARE PAID BACK TO THE CARD USED FOR THE ORDER.",
+        "Refunds take 5 days and are paid to the VISA card used for the order.",
+        'name "VISA"',
+    ),
+    "opening possessive": (
+        "The special is fish soup with fresh bread and salted butter.",
+        "Today's special is fish soup with fresh bread and salted butter.",
+        "Mario's special is fish soup with fresh bread and salted butter.",
+        'name "Mario"',
+    ),
     "name with signs": (
         "The engine is written in C++ and its tools in Python.",
         "Its engine was written in C++.",
@@ -99,6 +123,12 @@ CONTROLS = {
         "Returns are accepted for 30 weeks.",
         'number "30 weeks"',
     ),
+    "second as a unit": (
+        "The timeout is 30 seconds.",
+        "It has a 30 second timeout.",
+        "It has a 30 minute timeout.",
+        'number "30 minute"',
+    ),
     "date": (
         "The contract ends on 2024-03-05.",
         "The contract ends on March 5th, 2024.",
@@ -142,6 +172,18 @@ CONTROLS = {
         "Gift cards aren't refundable.",
         "Gift cards are refundable.",
         "non-refundable",
+    ),
+    "no as a reply": (
+        "The shop opens at nine.",
+        "No, the shop opens at nine.",
+        "No shop opens at nine.",
+        "the source says",
+    ),
+    "no as a reply, with no comma": (
+        "The shop opens at nine.",
+        "No - the shop opens at nine.",
+        "No - the shop never opens at nine.",
+        "the source says",
     ),
     "negation in another clause": (
         "The museum is not open on Mondays, but the garden is free.",
@@ -226,6 +268,48 @@ CONTROLS = {
         "Die Firma wurde am 3. Oktober 1998 von Anna Weber in Bremen gegründet.",
         "Anna Weber gründete die Firma am 03.10.1998 in Hamburg.",
         'name "Hamburg"',
+    ),
+    "German title": (
+        "Die Abteilung prüft jeden Antrag und schickt den Bescheid per Post.",
+        "Die Abteilung prüft jeden Antrag und schickt den Brief per Post.",
+        "Frau Koch prüft jeden Antrag und schickt den Bescheid per Post.",
+        'name "Koch"',
+    ),
+    "German participle": (
+        "Die Firma kaufte das Lager.",
+        "Die Firma hat das Lager gekauft.",
+        "Die Firma hat das Lager verkauft.",
+        "the source says",
+    ),
+    "German one": (
+        "Die Garantie gilt ein Jahr.",
+        "Die Garantie gilt 1 Jahr.",
+        "Die Garantie gilt 2 Jahre.",
+        'number "2 Jahre"',
+    ),
+    "German time": (
+        "Der Schalter schließt um 17:30.",
+        "Der Schalter schließt um 17.30 Uhr.",
+        "Der Schalter schließt um 18.30 Uhr.",
+        'number "18.30"',
+    ),
+    "German scale": (
+        "Die Brücke kostete 2.500.000 Euro.",
+        "Die Brücke kostete 2,5 Mio. Euro.",
+        "Die Brücke kostete 2,5 Mrd. Euro.",
+        'number "2,5 Mrd. Euro"',
+    ),
+    "German framing and courtesy": (
+        "Die Erstattung dauert 5 Tage.",
+        "Guten Tag! Laut Dokument 2 dauert die Erstattung 5 Tage. Ich hoffe, das hilft.",
+        "Laut Dokument 2 dauert die Erstattung 2 Tage.",
+        'number "2 Tage"',
+    ),
+    "German no as a reply": (
+        "Der Laden ist am Montag geöffnet.",
+        "Nein - der Laden ist am Montag geöffnet.",
+        "Nein - der Laden ist am Montag nicht geöffnet.",
+        "the source says",
     ),
     "German negation": (
         "Gutscheine werden nicht erstattet.",
