@@ -89,10 +89,37 @@ def test_delays_and_time_limits_are_listed(project):
     assert "loses its delay" in notes and "not imported: timeoutMs." in notes
 
 
-def test_a_grader_among_the_command_line_options_is_pointed_out(project):
-    tests = [{"vars": {"q": "hi"}, "assert": [{"type": "llm-rubric", "value": "Is kind"}]}]
-    conversion = convert(project, commandLineOptions={"grader": "openai:gpt-4o"}, tests=tests)
-    assert "names its grader only in commandLineOptions" in conversion.files["promptfoo-import.txt"]
+def test_the_grader_of_the_command_line_options_replaces_the_default_but_not_a_tests_own(project):
+    test = {"vars": {"q": "hi"}, "assert": [{"type": "llm-rubric", "value": "Is kind"}]}
+    conversion = convert(
+        project,
+        commandLineOptions={"grader": "openai:gpt-4o"},
+        defaultTest={"options": {"provider": "openai:gpt-4o-mini"}},
+        tests=[test, test | {"options": {"provider": "openai:gpt-4.1"}}],
+    )
+    judges = tomllib.loads(conversion.files["goldgate.toml"])["judges"]
+    models = [judges[case["checks"][0]["judge"]]["model"] for case in cases_of(conversion)]
+    assert models == ["openai:gpt-4o", "openai:gpt-4.1"]
+    assert {found.effect for found in conversion.differences} == {"looser"}
+
+
+def test_command_line_options_outrank_evaluate_options_and_the_rest_are_listed(project):
+    flags, options = {"repeat": 3, "promptPrefix": "Say "}, {"repeat": 2, "maxConcurrency": 5}
+    conversion = convert(project, commandLineOptions=flags, evaluateOptions=options)
+    assert tomllib.loads(conversion.files["goldgate.toml"])["run"] == {"repeats": 3, "concurrency": 5}
+    assert "commandLineOptions were not imported: promptPrefix." in conversion.files["promptfoo-import.txt"]
+    assert conversion.needs_attention
+
+
+@pytest.mark.parametrize("variables", [{"q": "hi"}, {"made_into_q": "hi"}])
+def test_transform_vars_leaves_a_case_its_checks_and_still_it_cannot_pass(project, variables):
+    test = {"vars": variables, "assert": [SAYS_HI], "options": {"transformVars": "({q: 'hi'})"}}
+    [case] = cases_of(convert(project, tests=[test]))
+    assert (case["input"], case["vars"]) == ("{{q}}", variables)
+    assert [check["kind"] for check in case["checks"]] == ["contains", "python"]
+    project.run("import", "promptfoo", "promptfooconfig.yaml")
+    run = project.run("run", "--format", "json")
+    assert [case["status"] for case in run.json["suites"][0]["cases"]] == ["error"]
 
 
 @pytest.mark.parametrize("kind", ["llm-rubric", "similar", "is-refusal"])

@@ -44,10 +44,12 @@ _ALIASES = {"fn": "javascript", "eval": "javascript", "grade": "llm-rubric"}
 _DEFAULT_THRESHOLDS = {"similar": 0.8, "cost": 0.75, "latency": 0.75, "levenshtein": 0.75}
 
 
-def expanded_tests(config: dict[str, Any], path: Path) -> dict[str, Test]:
-    """By case id."""
+def expanded_tests(config: dict[str, Any], path: Path, grader: Any) -> dict[str, Test]:
+    """By case id. `grader`, from commandLineOptions, replaces that of defaultTest but not a test's own."""
     default = next(iter(_read_tests(config.get("defaultTest"), path.parent, f"{path}: defaultTest")), None)
     default = default or _normalised({}, path.parent, str(path))
+    if grader:
+        default["options"] = default["options"] | {"provider": grader}
     tests = _read_tests(config.get("tests"), path.parent, f"{path}: tests")
     tests += _scenario_tests(config.get("scenarios"), path)
     names, expanded = UniqueNames(), {}

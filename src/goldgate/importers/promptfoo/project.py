@@ -54,7 +54,8 @@ NOTES_FILE = "promptfoo-import.txt"
 
 Case = dict[str, Any]
 
-_READ_KEYS = {"description", "prompts", "providers", "targets", "tests", "defaultTest", "scenarios"}
+_CONTENT_KEYS = {"prompts", "providers", "targets", "tests", "defaultTest", "scenarios"}
+_READ_KEYS = _CONTENT_KEYS | {"description", "evaluateOptions", "commandLineOptions"}
 _IGNORED_KEYS = {
     "$schema",
     "assertionTemplates",
@@ -64,7 +65,7 @@ _IGNORED_KEYS = {
     "tags",
     "writeLatestResults",
 }
-_KEYS_THAT_DECIDE = {"commandLineOptions", "env", "extensions", "nunjucksFilters", "redteam"}
+_KEYS_THAT_DECIDE = {"env", "extensions", "nunjucksFilters", "redteam"}
 _UNCARRIED_OPTIONS = ("transform", "postprocess", "storeOutputAs")
 _READ_OPTIONS = {
     "disableDefaultAsserts",
@@ -84,7 +85,7 @@ def convert_project(path: Path, output: Path) -> Conversion:
     if files.is_script(path.name):
         raise InputError(f"{path}: is a program. Save the configuration that it makes as YAML or JSON.")
     config = files.read_with_references(path)
-    if not isinstance(config, dict) or not config.keys() & (_READ_KEYS - {"description"}):
+    if not isinstance(config, dict) or not config.keys() & _CONTENT_KEYS:
         raise InputError(f"{path}: has no prompts, providers or tests. Name a promptfoo configuration.")
     try:
         return _Project(config, path, output).convert()
@@ -104,10 +105,11 @@ class _Project:
         self._adapter_code: list[str] = []
         self._told: set[ImportNote] = set()
         self._options = files.shaped(config.get("evaluateOptions"), dict, f"{path}: evaluateOptions")
+        self._flags = files.shaped(config.get("commandLineOptions"), dict, f"{path}: commandLineOptions")
 
     def convert(self) -> Conversion:
         config, path = self._config, self._path
-        tests = expanded_tests(config, path)
+        tests = expanded_tests(config, path, self._flags.get("grader"))
         prompts = read_prompts(config.get("prompts"), path)
         providers = read_providers(config.get("providers") or config.get("targets"), path, self._secrets)
         base = slug(re.sub(r"promptfoo(config)?", "", path.stem)) or "promptfoo"
@@ -245,10 +247,9 @@ class _Project:
         try:
             if UNREADABLE in test:
                 raise NotCarriedError(test[UNREADABLE])
-            if test["options"].get("transformVars"):
-                raise NotCarriedError("the test's own transformVars has no counterpart")
             variables = loaded_variables(test["vars"], self._path.parent)
-            case["input"] = rendered_prompt(prompt, variables, test["options"])
+            if not test["options"].get("transformVars"):
+                case["input"] = rendered_prompt(prompt, variables, test["options"])
             case |= {"vars": variables} if variables else {}
             folder = self._path.parent
             context = TestContext(
@@ -285,10 +286,8 @@ class _Project:
         if isinstance(grader, dict) and "text" in grader:
             grader = grader["text"]
         if not grader:
-            flags = self._config.get("commandLineOptions")
-            is_flagged = isinstance(flags, dict) and flags.get("grader")
-            fault = "names its grader only in commandLineOptions" if is_flagged else "names no grader"
-            self._tell("not_carried", f"The project {fault}. Give [judges.default] a model in {CONFIG_NAME}.")
+            remedy = f"Give [judges.default] a model in {CONFIG_NAME}."
+            self._tell("not_carried", f"The project names no grader. {remedy}")
             return "default"
         provider = read_providers(grader, self._path, self._secrets)[0]
         target = target_of(provider, provider.config, self._path.parent, self._output)
@@ -309,13 +308,15 @@ class _Project:
     def _account_for_the_rest(self) -> None:
         if not self._suites:
             raise InputError(f"{self._path}: its filters leave no test for any prompt and provider.")
-        for key in sorted(self._config.keys() - _READ_KEYS - _IGNORED_KEYS - {"evaluateOptions"}):
+        for key in sorted(self._config.keys() - _READ_KEYS - _IGNORED_KEYS):
             self._tell(
                 "not_carried" if key in _KEYS_THAT_DECIDE else "note",
                 f"The project's {key} was not imported.",
             )
         if unread := sorted(self._options.keys() - _RUN_OPTIONS.keys()):
             self._tell("note", f"These evaluateOptions were not imported: {listed(unread)}.")
+        if unread := sorted(self._flags.keys() - _RUN_OPTIONS.keys() - {"grader"}):
+            self._tell("not_carried", f"These commandLineOptions were not imported: {listed(unread, 50)}.")
         if any(suite["checks"] for suite in self._suites):
             self._tell(
                 "note",
@@ -324,7 +325,7 @@ class _Project:
 
     def _add_project_files(self) -> None:
         made = self._conversion.files
-        run = {new: self._options.get(old) for old, new in _RUN_OPTIONS.items()}
+        run = {new: self._flags.get(old) or self._options.get(old) for old, new in _RUN_OPTIONS.items()}
         made[CONFIG_NAME] = _config_text(self._suites, self._targets, self._judges, run)
         if any(f"{ADAPTER}:" in text for text in made.values()):
             adapter = Path(__file__).with_name("adapter.py").read_text(encoding="utf-8")
@@ -343,6 +344,10 @@ def _obstacles(test: Test, provider: PromptfooProvider) -> list[str]:
     found = []
     if provider.transform:
         found.append(f"the provider {provider.name} has a transform, which goldgate does not run")
+    if test["options"].get("transformVars"):
+        found.append(
+            "transformVars is not run, so the prompt is not filled in and the checks use vars as written"
+        )
     used = [key for key in _UNCARRIED_OPTIONS if test["options"].get(key)]
     used += [key for key in ("provider", "assertScoringFunction") if test.get(key)]
     if used:
