@@ -22,8 +22,8 @@ from goldgate.targets.base import TargetError, note_usage, trace_context
 from goldgate.targets.credentials import check_headers, read_environment, recordable_url
 from goldgate.targets.http import HttpClient, RemoteTarget, check_url, merge_headers, parse_json
 from goldgate.targets.http_errors import reply_error
+from goldgate.targets.prompt_builder import PromptBuilder
 from goldgate.targets.providers.openai_chat import chat_messages
-from goldgate.targets.providers.protocol import PromptBuilder
 from goldgate.targets.sse import Event
 
 _METHODS = ("POST", "GET", "PUT", "PATCH")

@@ -16,13 +16,12 @@ from goldgate.records.responses import Request, Trace
 from goldgate.records.results import Attempt
 from goldgate.redaction import redact, redact_json
 from goldgate.targets.base import Target, TargetError, timed_out
-from goldgate.targets.credentials import recordable_url
 from goldgate.targets.http import HttpClient, RemoteTarget, parse_json
 from goldgate.targets.http_errors import reply_error
 from goldgate.targets.model import ModelTarget
 from goldgate.targets.providers.endpoints import Endpoint, EndpointSettings, find_endpoint
 from goldgate.targets.providers.presets import PROVIDERS, Provider, find_provider
-from goldgate.targets.providers.protocol import WireProtocol
+from goldgate.targets.providers.protocol import MALFORMED, WireProtocol
 from goldgate.targets.retries import call_with_retries
 from goldgate.targets.spec import TargetSpec
 from goldgate.targets.traced import TracedTarget
@@ -124,10 +123,9 @@ async def _provider_status(
             EndpointSettings(model, base_url, key_variable),
             provider.name,
         )
-        shown_url = redact(recordable_url(str(endpoint.base_url)))
         status = replace(
             status,
-            base_url=shown_url,
+            base_url=endpoint.shown_url,
             key_variable=endpoint.key_variable,
             credentials=endpoint.cloud and endpoint.cloud.name,
         )
@@ -185,7 +183,7 @@ async def _read_list(client: HttpClient, url: URL, protocol: WireProtocol, endpo
         try:
             page, query = protocol.read_model_page(parse_json(reply.body))
             names += (redact(str(name)) for name in page)
-        except (AttributeError, LookupError, TypeError, ValueError):
+        except MALFORMED:
             raise TargetError("schema", f"the reply is not a list of models: {quote(reply.text)}") from None
         if query is None:
             return names

@@ -18,9 +18,8 @@ from goldgate.records.cases import Tool
 from goldgate.records.hashes import content_hash
 from goldgate.records.responses import Request, Response, Usage
 from goldgate.records.runs import TargetInfo
-from goldgate.redaction import redact
 from goldgate.targets.base import TargetError, note_usage
-from goldgate.targets.credentials import check_headers, read_environment, recordable_url
+from goldgate.targets.credentials import check_headers, read_environment
 from goldgate.targets.http import (
     HttpClient,
     RemoteTarget,
@@ -31,10 +30,11 @@ from goldgate.targets.http import (
     parse_json,
 )
 from goldgate.targets.http_errors import body_error, reply_error
+from goldgate.targets.prompt_builder import PromptBuilder
 from goldgate.targets.providers.endpoints import EndpointSettings, find_endpoint
 from goldgate.targets.providers.presets import is_same_model, split_model
 from goldgate.targets.providers.prices import Pricer
-from goldgate.targets.providers.protocol import DONE, Json, PromptBuilder, camel_case, text_or_none
+from goldgate.targets.providers.protocol import DONE, MALFORMED, Json, camel_case, text_or_none
 from goldgate.targets.sse import Event
 from goldgate.targets.templates import expand_environment, variable_names
 
@@ -58,7 +58,6 @@ _PARAM_TYPES: dict[str, type] = {
     "tools": list,
     "include": list,
 }
-_MALFORMED = (AttributeError, LookupError, TypeError, ValueError)
 
 
 class ModelSettings(EndpointSettings, frozen=True):
@@ -147,8 +146,7 @@ class ModelTarget(RemoteTarget):
         self._prompts = PromptBuilder(settings.system, settings.prompt, settings.tools)
         self.case_variables = variable_names([settings.system, settings.prompt])
         self._pricer = Pricer(self.provider, self.endpoint.base_url, self._accepted_names, config)
-        base_url = redact(recordable_url(str(self.endpoint.base_url)))
-        self.info = TargetInfo("model", name, {"base_url": base_url, **settings.recorded()})
+        self.info = TargetInfo("model", name, {"base_url": self.endpoint.shown_url, **settings.recorded()})
 
     @classmethod
     def from_table(cls, table: dict[str, Any], config: Config, place: str) -> Self:
@@ -219,7 +217,7 @@ class ModelTarget(RemoteTarget):
             spent = self._accounting(self.protocol.envelope(events))
             # Text that was generated is billed, so without a count its cost is unknown, not nothing.
             was_billed = spent["usage"] or any(map(self.protocol.carries_token, events))
-        except _MALFORMED:
+        except MALFORMED:
             return None
         return spent | {"usage": spent["usage"] or Usage()} if was_billed else None
 
@@ -261,7 +259,7 @@ class ModelTarget(RemoteTarget):
     def _expecting_protocol(self, reply: ServerReply) -> Iterator[None]:
         try:
             yield
-        except _MALFORMED:
+        except MALFORMED:
             arrived = reply.text if reply.events is None else "\n".join(event.data for event in reply.events)
             message = f"the reply is not what {self.provider.name} sends: {quote(arrived, 300)}"
             raise TargetError("schema", message) from None

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from goldgate.errors import did_you_mean
+from goldgate.json_paths import MISSING, lookup
 from goldgate.phrasing import listed
 from goldgate.records.cases import Case
 from goldgate.records.responses import as_text
@@ -14,7 +15,7 @@ VARIABLE = r"\{\{\s*(?P<variable>\w[\w-]*(?:\.[\w-]+)*)\s*\}\}"
 _VARIABLE = re.compile(VARIABLE)
 _PLACEHOLDER = re.compile(r"\\(?P<escaped>\{\{)|\$\{(?P<environment>[A-Za-z_]\w*)\}|" + VARIABLE)
 
-Variables = Mapping[str, Any]
+Variables = dict[str, Any]
 
 
 def case_variables(case: Case, user_input: Any) -> dict[str, Any]:
@@ -76,14 +77,8 @@ def _placeholders(template: Any) -> Iterator[re.Match[str]]:
 def _look_up(name: str, variables: Variables) -> Any:
     if name in variables:
         return variables[name]
-    value: Any = variables
-    for step in name.split("."):
-        if isinstance(value, Mapping) and step in value:
-            value = value[step]
-        elif isinstance(value, list | tuple) and re.fullmatch(r"\d{1,18}", step) and int(step) < len(value):
-            value = value[int(step)]
-        else:
-            hint = did_you_mean(name, variables) or ' Add it to the case\'s "vars".'
-            problem = f"the template uses {{{{{name}}}}}, but this case has only {listed(sorted(variables))}."
-            raise TargetError("schema", problem + hint)
+    if (value := lookup(variables, name)) is MISSING:
+        hint = did_you_mean(name, variables) or ' Add it to the case\'s "vars".'
+        problem = f"the template uses {{{{{name}}}}}, but this case has only {listed(sorted(variables))}."
+        raise TargetError("schema", problem + hint)
     return value

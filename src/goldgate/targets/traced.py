@@ -165,6 +165,10 @@ class _Receiving(TracedTarget):
         except ValueError as error:
             return TargetError("target", f"its trace cannot be stored: {error}"), latency_ms, None
 
+    @property
+    def _wait_s(self) -> float:
+        return _APP_WAIT_S if self._settings.wait is None else self._settings.wait
+
     def _context(self, incoming: "IncomingTrace") -> dict[str, str]:
         raise NotImplementedError
 
@@ -186,8 +190,7 @@ class _TracedCommand(_Receiving):
     async def _collect(self, incoming: "IncomingTrace") -> Trace:
         # It has ended, so only a service that it called can still send any, and only to a fixed address.
         if self._settings.listen:
-            wait_s = self._settings.wait
-            await incoming.wait(_APP_WAIT_S if wait_s is None else wait_s, self._receiver.saw_late_spans)
+            await incoming.wait(self._wait_s, self._receiver.saw_late_spans)
         flush = "shut its tracer provider down before it exits"
         return incoming.read(
             "the command sent no spans. Switch on its instrumentation and an OTLP/HTTP exporter that reads "
@@ -203,7 +206,7 @@ class _TracedApp(_Receiving):
         return {"traceparent": incoming.traceparent}
 
     async def _collect(self, incoming: "IncomingTrace") -> Trace:
-        wait_s = _APP_WAIT_S if self._settings.wait is None else self._settings.wait
+        wait_s = self._wait_s
         await incoming.wait(wait_s, self._receiver.saw_late_spans)
         return incoming.read(
             f"no span of this request came within {wait_s:g} s. Switch on the app's instrumentation, have it "

@@ -12,7 +12,8 @@ from yarl import URL
 from goldgate.config import Settings
 from goldgate.errors import InputError
 from goldgate.phrasing import quote
-from goldgate.targets.credentials import MissingKeyError, is_set, read_environment, read_key
+from goldgate.redaction import redact
+from goldgate.targets.credentials import MissingKeyError, is_set, read_environment, read_key, recordable_url
 from goldgate.targets.http import HttpClient, ServerReply, check_url
 from goldgate.targets.providers.anthropic import AnthropicMessages
 from goldgate.targets.providers.cloud_auth import AwsAuth, CloudAuth, EntraAuth, GoogleAuth
@@ -50,6 +51,11 @@ class Endpoint(NamedTuple):
     is_token: bool = False
     """The key is an access token, and so goes in `Authorization` whatever the protocol."""
     cloud: CloudAuth | None = None
+
+    @property
+    def shown_url(self) -> str:
+        """The base URL, with no secret in it."""
+        return redact(recordable_url(str(self.base_url)))
 
     def url(self, path: str) -> URL:
         """`path` may be percent-encoded already, and stays so."""

@@ -1,4 +1,4 @@
-"""The prompt that a request becomes, what each wire protocol must do with it, and the parts they share."""
+"""What each wire protocol must do with a prompt and a reply, and the parts that they share."""
 
 import re
 from abc import ABC, abstractmethod
@@ -6,21 +6,20 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from msgspec import Struct
-from msgspec.structs import replace
 from yarl import URL
 
 from goldgate.records.cases import Image, Tool
-from goldgate.records.responses import Message, Request, Response, ToolCall, Usage, as_text
+from goldgate.records.responses import Message, Response, ToolCall, Usage, as_text
 from goldgate.targets.base import TargetError
 from goldgate.targets.endings import is_normal_ending
 from goldgate.targets.http import parse_json
-from goldgate.targets.templates import case_variables, render
 
 Json = dict[str, Any]
 
 DONE: Json = {}
 """Stands for the `[DONE]` line among a stream's events."""
-_SYSTEM_ROLES = ("system", "developer")
+MALFORMED = (AttributeError, LookupError, TypeError, ValueError)
+"""What reading a reply of the wrong shape raises."""
 
 
 class Prompt(Struct, frozen=True, gc=False):
@@ -59,7 +58,7 @@ class ModelPage(NamedTuple):
 
 
 class WireProtocol(ABC):
-    """Readers may raise AttributeError, LookupError or TypeError, which mean a malformed reply."""
+    """Its readers need not check a reply's shape: the caller catches MALFORMED."""
 
     model_field = "model"
     token_limit = "max_tokens"
@@ -217,66 +216,3 @@ def extras_of(**values: Any) -> Json | None:
 def kept(message: Message, name: str) -> Any:
     """What `extras_of` stored under `name` when the provider sent this message."""
     return (message.extras or {}).get(name)
-
-
-class PromptBuilder(Struct, frozen=True):
-    system_template: str | None
-    user_template: str | None
-    tools: tuple[Tool, ...]
-
-    def build(self, request: Request) -> Prompt:
-        case = request.case
-        conversation = request.messages or (Message("user", request.input),)
-        systems = [case.system]
-        if self.system_template:
-            # The first input fills it, so that it stays the same through a conversation.
-            systems.insert(0, render(self.system_template, case_variables(case, conversation[0].content)))
-        messages: list[Message] = []
-        for message in conversation:
-            if message.role != "user":
-                messages.append(message)
-            elif self.user_template is not None:
-                text = render(self.user_template, case_variables(case, message.content))
-                messages.append(replace(message, content=text))
-            elif message.content is None and case.vars:
-                raise TargetError(
-                    "schema", 'this case has "vars" but no input; give the target a prompt template'
-                )
-            elif transcript := _transcript(message.content):
-                systems += [text for role, text in transcript if role in _SYSTEM_ROLES]
-                messages += [Message(role, text) for role, text in transcript if role not in _SYSTEM_ROLES]
-            else:
-                messages.append(message)
-        tools = {tool.name: tool for tool in (*self.tools, *case.tools)}
-        system = "\n\n".join(filter(None, systems)) or None
-        return Prompt(system, messages, case.images, tuple(tools.values()), request.seed)
-
-
-def _transcript(user_input: Any) -> list[tuple[Any, str]]:
-    """The roles and texts of an input that is a list of chat messages; empty for any other input."""
-    if isinstance(user_input, dict) and user_input.keys() == {"messages"}:
-        user_input = user_input["messages"]
-    if not isinstance(user_input, list):
-        return []
-    if not all(isinstance(item, dict) and item.keys() >= {"role", "content"} for item in user_input):
-        return []
-    return [_role_and_text(item) for item in user_input]
-
-
-def _role_and_text(message: dict[str, Any]) -> tuple[str, str]:
-    role, content = message["role"], message["content"]
-    if isinstance(content, list) and all(
-        isinstance(p, dict) and isinstance(p.get("text"), str) for p in content
-    ):
-        content = "".join(part["text"] for part in content)
-    if (
-        role not in (*_SYSTEM_ROLES, "user", "assistant")
-        or not isinstance(content, str)
-        or "tool_calls" in message
-    ):
-        raise TargetError(
-            "schema",
-            "an input that is a list of messages may hold only system, user and assistant text. "
-            'Give pictures as the case\'s "images", and tool results as its "tool_results"',
-        )
-    return role, content
