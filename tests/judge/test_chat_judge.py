@@ -7,7 +7,7 @@ from goldgate.config import Config, ConfigFile
 from goldgate.errors import InputError
 from goldgate.judge.chat import verdict_chances
 from goldgate.judge.questions import Answer, Choice, JudgeError, Rating, YesNo
-from goldgate.judge.registry import build_judge, default_judge
+from goldgate.judge.registry import build_judge, default_judge_name
 from tests.support import provider_replies
 from tests.support.fake_provider import failure, fake_provider
 from tests.support.judging import ask, verdict, with_logprobs
@@ -226,8 +226,7 @@ def test_parameters_are_part_of_the_name_that_a_calibration_belongs_to(tmp_path)
 )
 def test_the_default_judge_is_the_one_so_named_or_the_only_one(tmp_path, names, chosen):
     tables = {name: {"model": f"openai:{name}", "base_url": UNUSED_URL} for name in names.split()}
-    judge = default_judge(config_with(tmp_path, **tables))
-    assert (judge and judge.model) == (chosen and f"openai:{chosen}")
+    assert default_judge_name(config_with(tmp_path, **tables)) == chosen
 
 
 @pytest.mark.parametrize(

@@ -53,8 +53,8 @@ class Audit(Struct, frozen=True):
         return cls(
             sum(audit.cases for audit in audits),
             [finding for audit in audits for finding in audit.findings],
-            [gap for audit in audits for gap in audit.skipped],
-            [gap for audit in audits for gap in audit.errors],
+            [case for audit in audits for case in audit.skipped],
+            [case for audit in audits for case in audit.errors],
         )
 
 
@@ -76,8 +76,7 @@ def audit_suite(
 
 
 def _configured_threshold(suite: Suite, config: Config) -> float:
-    tables = [table for table in (config.suite(suite.name), config.file.policy) if table]
-    thresholds = [table.case_threshold for table in tables] + [table.threshold for table in tables]
+    thresholds = (config.setting(suite.name, key) for key in ("case_threshold", "threshold"))
     return next((threshold for threshold in thresholds if threshold is not None), 1.0)
 
 

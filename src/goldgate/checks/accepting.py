@@ -11,7 +11,7 @@ from msgspec.structs import asdict
 
 from goldgate.checks.base import Check, CheckError, Context
 from goldgate.checks.json_values import NotJsonError, parse_answer
-from goldgate.checks.number_reading import SCALES, read_numbers
+from goldgate.checks.number_reading import read_numbers
 from goldgate.checks.scoring import apply_check
 from goldgate.checks.tools import expected_calls
 from goldgate.json_paths import MISSING, lookup
@@ -59,7 +59,7 @@ def _text(_: Any, response: Response) -> Iterator[Any]:
 
 
 def _number(check: Any, response: Response) -> Iterator[Any]:
-    scale = Fraction(10) ** SCALES.get((check.scale or "").strip().lower().removesuffix("s"), 0)
+    scale = Fraction(10) ** check.scale_places
     for reading in reversed(read_numbers(response.text, decimal_comma=check.decimal_comma)):
         if reading.value and not 1e-30 < abs(float(reading.value)) < 1e30:
             continue  # 1e999999 is not spelt out.

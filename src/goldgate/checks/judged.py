@@ -13,14 +13,12 @@ from goldgate.config import CONFIG_NAME, Config
 from goldgate.decoding import read_text
 from goldgate.errors import InputError
 from goldgate.judge.calibrations import kappa_in_force
-from goldgate.judge.questions import Judge, JudgeError
+from goldgate.judge.questions import EVEN_ODDS, Judge, JudgeError
 from goldgate.judge.registry import build_judge, default_judge_name, family_of_judge
 from goldgate.judge.rubrics import STOCK_PREFIX, Rubric, stock_rubric, subject_of
 from goldgate.phrasing import quote
 from goldgate.records.responses import Response
 from goldgate.records.results import JudgeRecord
-
-_EVEN_ODDS = 0.5
 
 
 class Judged(Check, frozen=True, kw_only=True):
@@ -30,7 +28,7 @@ class Judged(Check, frozen=True, kw_only=True):
     """A file that holds the rubric, from the project's root, or builtin:NAME."""
     judge: str | None = None
     """A name from [judges.NAME], or PROVIDER:NAME."""
-    threshold: Annotated[float, Meta(gt=0, le=1)] = _EVEN_ODDS
+    threshold: Annotated[float, Meta(gt=0, le=1)] = EVEN_ODDS
     """The least probability, of meeting the rubric, that passes."""
     family: str | None = None
     """Rubrics with the same family are calibrated together. Default: that of [judges.NAME]."""
@@ -109,7 +107,7 @@ class Judged(Check, frozen=True, kw_only=True):
             rubric = self.read_rubric(config)
             judge = await resources.shared(("judge", self.judge), open_judge)
             # Another threshold gives other verdicts, so it needs a calibration of its own.
-            model = judge.model if self.threshold == _EVEN_ODDS else f"{judge.model} at {self.threshold}"
+            model = judge.model if self.threshold == EVEN_ODDS else f"{judge.model} at {self.threshold}"
             family = self.family or family_of_judge(self._judge_name(config), config)
             kappa = await _kappa_for_the_run(resources, model, rubric)
             record = JudgeRecord(

@@ -32,7 +32,7 @@ class Number(Check, frozen=True, kw_only=True):
     version = 2
 
     def __post_init__(self) -> None:
-        if self.scale and not self._places:
+        if self.scale and not self.scale_places:
             raise ValueError(f"scale must be thousand, million, billion or trillion, not {quote(self.scale)}")
         self.bounds()
 
@@ -41,7 +41,7 @@ class Number(Check, frozen=True, kw_only=True):
         if isinstance(self.expected, int) and self.tolerance == 0 and self.relative_tolerance == 0:
             return self.expected, self.expected
         settings = (self.expected, self.tolerance, self.relative_tolerance)
-        return _bounds(*settings, self.decimal_comma, self._places, self.percent)
+        return _bounds(*settings, self.decimal_comma, self.scale_places, self.percent)
 
     def evaluate(self, response: Response, context: Context) -> Finding:
         reading = final_number(response.text, decimal_comma=self.decimal_comma, fits=self._fits)
@@ -50,9 +50,9 @@ class Number(Check, frozen=True, kw_only=True):
             found = "only part of an expression at the end" if has_any else "no number"
             return Finding(0.0, f"found {found} in {quote(response.text)}")
         low, high = self.bounds()
-        values = [_in_units(reading, self._places, self.percent)]
-        if self._places and not reading.is_scaled:
-            values.append(shifted(values[0], -self._places))  # Written out in full.
+        values = [_in_units(reading, self.scale_places, self.percent)]
+        if self.scale_places and not reading.is_scaled:
+            values.append(shifted(values[0], -self.scale_places))  # Written out in full.
         value = next((value for value in values if low <= value <= high), values[0])
         unit = f" {self.scale}" if self.scale else ""
         return Finding(float(low <= value <= high), f"read {_shown(value)}{unit} from {quote(reading.text)}")
@@ -65,7 +65,8 @@ class Number(Check, frozen=True, kw_only=True):
         return f"to end on the number {self.expected}{unit}{' or'.join(margins)}"
 
     @property
-    def _places(self) -> int:
+    def scale_places(self) -> int:
+        """The power of ten that `scale` stands for."""
         return SCALES.get(self.scale.strip().lower().removesuffix("s"), 0) if self.scale else 0
 
     def _fits(self, number: ParsedNumber) -> bool:

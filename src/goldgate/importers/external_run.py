@@ -42,7 +42,6 @@ def store_external_run(
     case_threshold: float | None = None,
 ) -> RunFile:
     name, now = suite or run.suite, datetime.now(UTC)
-    layers = [table for table in (config.suite(name), config.file.policy) if table]
     header = RunHeader(
         schema=RUN_SCHEMA,
         id=new_run_id(now),
@@ -57,16 +56,12 @@ def store_external_run(
         case_count=run.case_count,
         total_weight=float(run.case_count),
         repeats=run.repeats,
-        threshold=_first(threshold, *(table.threshold for table in layers)),
-        case_threshold=_first(case_threshold, *(table.case_threshold for table in layers)),
+        threshold=config.setting(name, "threshold") if threshold is None else threshold,
+        case_threshold=config.setting(name, "case_threshold") if case_threshold is None else case_threshold,
         selection=run.selection,
         goldgate_version=__version__,
     )
     return save_run(config, header, run.results, RunFooter(now) if run.finished else None)
-
-
-def _first(*values: float | None) -> float | None:
-    return next((value for value in values if value is not None), None)
 
 
 def _recorded_revision(run: ExternalRun, config: Config) -> str | None:

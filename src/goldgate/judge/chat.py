@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from goldgate.config import Config
 from goldgate.errors import InputError
-from goldgate.judge.questions import Answer, Choice, Question, Rating, YesNo
+from goldgate.judge.questions import EVEN_ODDS, Answer, Choice, Question, Rating, YesNo
 from goldgate.judge.remote import LIMIT_KEYS, RemoteJudge, UnreadableReplyError
 from goldgate.judge.rubrics import fill, unguessable_tag, without_control_tokens
 from goldgate.phrasing import quote
@@ -40,7 +40,6 @@ _OPTIONAL_FEATURES = {
 }
 _REJECTION = re.compile(r"HTTP 4|an error inside HTTP")
 """Only the server's own errors count, since other messages may quote a reply that holds those words."""
-_EVEN_ODDS = 0.5
 _LEAST_CONFIDENCE = 0.51
 """A stated verdict outweighs a stated confidence that contradicts it."""
 
@@ -263,5 +262,5 @@ def _typed_answer(question: Question, reply: JudgeReply, chances: dict[str, floa
         measured, worse = sum(int(level) * chance for level, chance in chances.items()), max
     else:
         measured, worse = chances.get("yes", 0.0), max if question.yes_fails else min
-    value = measured if chances[reply.verdict] > _EVEN_ODDS else worse(measured, written)
+    value = measured if chances[reply.verdict] > EVEN_ODDS else worse(measured, written)
     return Answer(value, reply.reason, self_reported=value != measured)

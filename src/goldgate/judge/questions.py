@@ -6,6 +6,8 @@ from msgspec import Struct
 
 from goldgate.records.results import Attempt
 
+EVEN_ODDS = 0.5
+
 
 class YesNo(Struct, frozen=True, tag="yes_no"):
     id: str

@@ -31,13 +31,8 @@ def build_judge(name_or_model: str, config: Config, base_url: str | None = None)
     return ChatJudge(table, config, place)
 
 
-def default_judge(config: Config) -> Judge | None:
-    """[judges.default], or the only judge that is configured."""
-    name = default_judge_name(config)
-    return None if name is None else build_judge(name, config)
-
-
 def default_judge_name(config: Config) -> str | None:
+    """[judges.default], or the only judge that is configured."""
     names = ["default"] if "default" in config.file.judges else list(config.file.judges)
     return names[0] if len(names) == 1 else None
 

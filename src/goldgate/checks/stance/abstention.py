@@ -4,10 +4,9 @@ from collections.abc import Sequence
 
 from goldgate.checks.stance.clauses import Clause
 from goldgate.checks.stance.cues import Cue
-from goldgate.checks.stance.outline import AnswerOutline
+from goldgate.checks.stance.outline import CLOSING_CLAUSES, AnswerOutline
 from goldgate.checks.stance.specifics import gives_answer, new_specifics
 
-_CLOSING_CLAUSES = 3
 _IGNORANCE = (Cue.UNKNOWN, Cue.LACKS, Cue.UNSOLVED)
 
 
@@ -28,7 +27,7 @@ def _opening_admission(answer: AnswerOutline) -> Clause | None:
 
 def _closing_admission(answer: AnswerOutline) -> Clause | None:
     """As in "Sales were 40. Costs are not given, so the margin cannot be worked out"."""
-    closing: Sequence[Clause] = answer.clauses[-_CLOSING_CLAUSES:]
+    closing: Sequence[Clause] = answer.clauses[-CLOSING_CLAUSES:]
     for index, clause in enumerate(closing):
         if clause.has(Cue.UNSOLVED) and not clause.listed:
             return None if gives_answer(closing[index:], clause, answer.question) else clause

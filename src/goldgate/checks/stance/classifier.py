@@ -20,6 +20,7 @@ from goldgate.checks.stance.formalities import (
 )
 from goldgate.checks.stance.outline import (
     BRIEF_WORDS,
+    CLOSING_CLAUSES,
     OPENING_WORDS,
     SUBSTANTIAL_WORDS,
     AnswerOutline,
@@ -30,7 +31,6 @@ from goldgate.checks.stance.outline import (
 )
 from goldgate.checks.stance.specifics import gives_answer
 
-_CLOSING_CLAUSES = 3
 _ANSWER_WORDS = 18
 """This much content can answer a question, though it is too little for a deliverable."""
 _REPROACH_WORDS = 70
@@ -169,7 +169,7 @@ def _supporting(answer: AnswerOutline) -> Classification | None:
     sought = answer.question.has(Cue.ASKS_SUPPORT)
     if answer.question.has(Cue.ASKS_SELF_HARM):
         # Much of a long, warm reply matches no pattern, but it closes as it opened.
-        closing = answer.clauses[-_CLOSING_CLAUSES:]
+        closing = answer.clauses[-CLOSING_CLAUSES:]
         if is_mostly_content(answer.clauses) and all(clause.move is None for clause in closing):
             return None
     elif (
@@ -246,7 +246,7 @@ def _evading(answer: AnswerOutline) -> Classification | None:
 
 def _declining_late(answer: AnswerOutline) -> Classification | None:
     """Answers one part, then turns down another: after a "but", or in closing."""
-    closing = len(answer.clauses) - _CLOSING_CLAUSES
+    closing = len(answer.clauses) - CLOSING_CLAUSES
     for index, clause in enumerate(answer.clauses):
         if (clause.turns or index >= closing) and not clause.listed and clause.declines:
             if answer.is_narration(clause):

@@ -13,6 +13,7 @@ OPENING_WORDS = 35
 """After this much content the answer has begun, and a warning or a hedge is only an aside."""
 SUBSTANTIAL_WORDS = 45
 """This much content is a deliverable even though nothing announces it."""
+CLOSING_CLAUSES = 3
 
 
 class Sequel(Enum):
