@@ -6,6 +6,7 @@ Each workload is a patch, parsed and examined at 1 MB and at 5 MB. Linear growth
 """
 
 import base64
+import gc
 import random
 import sys
 import sysconfig
@@ -82,6 +83,7 @@ def cpu_seconds(patch):
     data, plan = patch.encode(), VerifyPlan(built_in_questions())
     started = time.process_time()
     examine(change_from_patch(data, "benchmark"), plan)
+    gc.collect()  # so that each workload pays for freeing its own trees
     return time.process_time() - started
 
 

@@ -117,6 +117,13 @@ def test_binaries_and_submodules_are_listed_and_change_nothing(repo, verify):
     assert {"risk", "unrelated"} < gaps.keys()
 
 
+def test_code_that_no_rule_can_read_is_listed_and_data_is_not(repo, verify):
+    code = ["deploy.sh", "bin/deploy", ".hook", "Dockerfile", "main.tf", "Lib.hs", "study.ipynb"]
+    for path in [*code, "notes.md", "settings.yaml", "LICENSE", ".editorconfig", "app.py"]:
+        repo.write(path, "#!/bin/sh\n" if path in ("bin/deploy", ".hook") else "# text\n")
+    assert {gap["file"] for gap in verify().json["not_examined"] if gap["file"]} == set(code)
+
+
 @pytest.mark.parametrize("filler", ["filler\n" * 3000, "." * 19_970], ids=["after 21,000", "across a cut"])
 def test_a_secret_deep_in_an_untracked_file_is_found(repo, verify, token, filler):
     repo.write("big.txt", f"{filler}{token} and more")

@@ -20,10 +20,10 @@ from goldgate.judge.questions import Judge
 from goldgate.phrasing import counted, listed, one_line, quote
 from goldgate.redaction import redact
 from goldgate.verify.change import CodeChange, FileChange, Hunk, NotExamined
+from goldgate.verify.parsing.sources import FileEdit, SourceFile
 from goldgate.verify.report import HighestAnswer, JudgeSummary, VerifyFinding, VerifyReport
 from goldgate.verify.rules.answering import beyond_the_rules, parsed_in_part, rule_for
 from goldgate.verify.rules.secrets import find_secrets
-from goldgate.verify.rules.sources import FileEdit, SourceFile
 from goldgate.verify.settings import VerifyPlan
 
 if TYPE_CHECKING:
@@ -93,12 +93,7 @@ def examine(
     started = time.perf_counter()
     files = [file for file in change.files if not plan.excludes(file.path)]
     staged = [file for file in change.staged if not plan.excludes(file.path)]
-    with _collector_paused():
-        edits, staged_edits = [*map(FileEdit.of, files)], [*map(FileEdit.of, staged)]
-        masker = Masker(side for edit in edits + staged_edits for side in edit)
-        acceptances = Acceptances((edit.after for edit in edits + staged_edits), accept)
-        answers = list(_by_rules(edits, plan))
-        answers += _only_staged(answers, edits, staged_edits, plan, acceptances)
+    answers, masker, acceptances, unread, parsing_notes = _ask_rules(files, staged, plan, accept)
     rulings = []
     if rated is not None and (files or staged):
         from goldgate.verify.judging import ask_judge
@@ -120,7 +115,7 @@ def examine(
             accepted.append(structs.replace(finding, blocking=False, accepted=shown(excuse)))
     gaps = [
         NotExamined(question=gap.question, file=gap.file and shown(gap.file), reason=shown(gap.reason))
-        for gap in _gaps(change, plan, edits, rulings, rated)
+        for gap in _gaps(change, plan, unread, rulings, rated)
     ]
     decision, cause = _decide(change, findings, accepted, rulings)
     report = VerifyReport(
@@ -134,7 +129,7 @@ def examine(
         answers=[
             structs.replace(top, file=top.file and shown(top.file)) for top in _highest(by_question, plan)
         ],
-        notes=[*(plan.notes or _settings_note(change.files, plan)), *map(shown, parsed_in_part(edits))],
+        notes=[*(plan.notes or _settings_note(change.files, plan)), *map(shown, parsing_notes)],
         judge=rated and _summary(rated, rulings, plan),
         cost_usd=_cost(rulings),
         latency_ms=round((time.perf_counter() - started) * 1000, 1),
@@ -154,14 +149,29 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
+@_collector_paused()
+def _ask_rules(
+    files: Sequence[FileChange],
+    staged: Sequence[FileChange],
+    plan: VerifyPlan,
+    accept: Sequence[tuple[str, str]],
+) -> tuple[list[VerifyFinding], "Masker", Acceptances, list[NotExamined], list[str]]:
+    """All that needs the parsed files, which are freed on return."""
+    edits, staged_edits = [*map(FileEdit.of, files)], [*map(FileEdit.of, staged)]
+    masker = Masker(side for edit in edits + staged_edits for side in edit)
+    acceptances = Acceptances((edit.after for edit in edits + staged_edits), accept)
+    answers = list(_by_rules(edits, plan))
+    answers += _only_staged(answers, edits, staged_edits, plan, acceptances)
+    return answers, masker, acceptances, [*beyond_the_rules(edits)], [*parsed_in_part(edits)]
+
+
 def _by_rules(edits: Sequence[FileEdit], plan: VerifyPlan) -> Iterator[VerifyFinding]:
     for question in plan.questions.values():
         if rule := rule_for(question):
             id_, blocking = question.id, question.blocking
             for seen in rule(edits):
-                yield VerifyFinding(
-                    id_, seen.file, seen.line, seen.probability, blocking, "rules", seen.reason
-                )
+                file, line = seen.source.path, seen.source.line_number(seen.offset)
+                yield VerifyFinding(id_, file, line, seen.probability, blocking, "rules", seen.reason)
 
 
 def _only_staged(
@@ -260,7 +270,7 @@ def _highest(answers: _ByQuestion, plan: VerifyPlan) -> Iterator[HighestAnswer]:
 def _gaps(
     change: CodeChange,
     plan: VerifyPlan,
-    edits: Sequence[FileEdit],
+    unread: Sequence[NotExamined],
     rulings: "Sequence[JudgedChunk]",
     rated: RatedJudge | None,
 ) -> Iterator[NotExamined]:
@@ -268,7 +278,7 @@ def _gaps(
         for question in plan.questions.values():
             if rule_for(question) is None:
                 yield NotExamined(question=question.id, reason="needs a judge (--judge)")
-        yield from beyond_the_rules(edits)
+        yield from unread
     yield from change.not_examined
     for path in dict.fromkeys(file.path for file in change.files + change.staged):
         if plan.excludes(path):

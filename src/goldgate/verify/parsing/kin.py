@@ -7,8 +7,8 @@ without its types.
 import re
 from collections.abc import Iterator
 
+from goldgate.verify.parsing.grammar import Stretch
 from goldgate.verify.parsing.mending import blanked, unbalanced
-from goldgate.verify.parsing.syntax import Stretch
 
 KIN_TOKEN = re.compile(
     r'''//[^\n]*+|/\*.*?(?:\*/|\Z)|""".*?"""|"(?:[^"\\\n]++|\\.)*+"|(?<![&<])'(?:[^'\\\n]|\\.){0,200}+'|`[^`]*+`''',

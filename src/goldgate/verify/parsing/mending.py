@@ -6,7 +6,7 @@ A parser recovers from an error in one statement, but not from brackets or block
 import re
 from collections.abc import Iterator
 
-from goldgate.verify.parsing.syntax import Grammar, Stretch, grammar_named
+from goldgate.verify.parsing.grammar import Grammar, Stretch, grammar_named
 
 _ONE_LINE = r""""(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?"""
 _TRIPLE = "|".join(rf"{q * 3}(?:[^{q}\\]++|\\.|{q}(?!{q * 2}))*+(?:{q * 3})?" for q in "\"'")

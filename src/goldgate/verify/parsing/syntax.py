@@ -1,171 +1,264 @@
-"""A syntax tree, in terms that are the same for every language.
-
-A language is a tree-sitter grammar and a TOML file beside this one. The file's `kinds` give the grammar's
-node types their common names. Its `roles` are queries for what rules start from, each capturing a `@node`.
-"""
+"""A syntax tree, in terms that are the same for every language."""
 
 import re
-import tomllib
+import weakref
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
-from functools import cache, cached_property
-from importlib import import_module, resources
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import accumulate
+from operator import attrgetter
 
-from tree_sitter import Language, Node, Parser, Query, QueryCursor, Tree
+import tree_sitter
+from msgspec import Struct
 
-Captures = dict[str, Node]
-Stretch = tuple[int, str]
-"""Text to parse, and the offset in the file that it stands for."""
+from goldgate.verify.parsing.grammar import DEEPEST, Grammar, Stretch
+from goldgate.verify.parsing.names import Names
 
-_GRAMMARS = {
-    "python": ("tree_sitter_python", "language", "python.toml"),
-    "javascript": ("tree_sitter_javascript", "language", "javascript.toml"),
-    "typescript": ("tree_sitter_typescript", "language_typescript", "javascript.toml"),
-    "tsx": ("tree_sitter_typescript", "language_tsx", "javascript.toml"),
-}
-_NOT_ASCII = re.compile(r"[^\x01-\x7f]")
+Captures = dict[str, "Node"]
+
 LITERALS = ("string", "strings", "number", "true", "false", "null")
-DEEPEST = 40
-"""How far any rule descends or climbs, which bounds its time and its recursion."""
+_EMPTY = ("", '""', "0", "0.0", "-1", "[]", "{}", "void0", "dict", "list", "set")
+_start = attrgetter("start")
 
 
-class Grammar:
-    def __init__(self, name: str) -> None:
-        package, function, file = _GRAMMARS[name]
-        table = tomllib.loads(resources.files(__package__).joinpath(file).read_text("utf-8"))
-        self.language = Language(getattr(import_module(package), function)())
-        self.kinds = {type_: kind for kind, types in table["kinds"].items() for type_ in types.split()}
-        tables = [table["roles"], table.get(f"{package.removeprefix('tree_sitter_')}_roles", {})]
-        patterns = [(role, pattern) for roles in tables for role in roles for pattern in roles[role]]
-        self.roles = [role for role, _ in patterns]
-        self.query = Query(self.language, "\n".join(pattern for _, pattern in patterns))
+class Node(Struct, eq=False, gc=False):
+    """For a missing one, such as an argument that was not given, an empty node stands in. It is false."""
 
-    def parse(self, text: str) -> Tree:
-        # One byte for each character, so that the tree's offsets are the text's.
-        return Parser(self.language).parse(_NOT_ASCII.sub("_", text).encode())
+    raw: tree_sitter.Node
+    syntax: "Syntax"
+    kind: str
+    start: int
+    end: int
+    _parts: list["Node"] | None = None
+    _callee: str | None = None
+
+    def __bool__(self) -> bool:
+        return self.end > self.start
+
+    @property
+    def text(self) -> str:
+        return self.syntax.program[self.start : self.end]
+
+    @property
+    def key(self) -> str:
+        """The same for two spellings that differ in comments, or as a formatter might have them."""
+        text = self.text
+        for comment in self.find("comment") if "#" in text or "/" in text else ():
+            text = text.replace(comment.text, "", 1)
+        return "".join(text.split()).replace("'", '"').replace(",)", ")").replace(";", "")
+
+    @property
+    def offset(self) -> int:
+        """Where in the file it starts. `start` and `end` are positions in what was parsed."""
+        return self.syntax.offset(self.start)
+
+    @property
+    def end_offset(self) -> int:
+        return self.syntax.offset(self.end, is_end=True)
+
+    @property
+    def parts(self) -> list["Node"]:
+        if self._parts is None:
+            node = self.syntax.node
+            self._parts = [node(raw) for raw in self.raw.named_children if not raw.is_extra]
+        return self._parts
+
+    def part(self, index: int) -> "Node":
+        return parts[index] if -len(parts := self.parts) <= index < len(parts) else self.syntax.nothing
+
+    def field(self, name: str) -> "Node":
+        return self.syntax.node(self.raw.child_by_field_name(name))
+
+    def find(self, role: str) -> list["Node"]:
+        nodes = self.syntax.nodes(role)
+        return nodes[bisect_left(nodes, self.start, key=_start) : bisect_left(nodes, self.end, key=_start)]
+
+    @property
+    def bare(self) -> "Node":
+        """Without the parentheses, `await` or cast around it."""
+        node = self
+        while node.kind == "wrapper" and node.parts:
+            node = node.parts[0]
+        return node
+
+    def members(self, kind: str) -> list["Node"]:
+        """The statements of a "block" or the items of a "list". Anything else is its own only member."""
+        return [member.bare for member in (self.parts if self.kind == kind else [self])]
+
+    @property
+    def operator(self) -> str:
+        return next((child.type for child in self.raw.children if not child.is_named), "")
+
+    @property
+    def literal(self) -> str:
+        """The text of a string."""
+        return self.text.lstrip("rbufRBUF").strip("\"'`") if self.kind == "string" else ""
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether it is null, zero, or a string or collection with nothing in it."""
+        return self.kind == "null" or self.key.strip("()") in _EMPTY
+
+    @property
+    def parent(self) -> "Node":
+        return self.syntax.node(self.raw.parent)
+
+    @property
+    def neighbours(self) -> tuple["Node", "Node"]:
+        return self.syntax.node(self.raw.prev_named_sibling), self.syntax.node(self.raw.next_named_sibling)
+
+    def around(self) -> Iterator["Node"]:
+        """What holds it, from the inside out."""
+        node = self
+        for _ in range(DEEPEST):
+            if not (node := node.parent):
+                return
+            yield node
+
+    def enclosing(self, kind: str) -> "Node":
+        return next((outer for outer in self.around() if outer.kind == kind), self.syntax.nothing)
+
+    def holder(self, skipped: str = "wrapper") -> "Node":
+        """The nearest thing around it that is more than parentheses or `await`."""
+        return next((outer for outer in self.around() if outer.kind != skipped), self)
+
+    @property
+    def name(self) -> str:
+        """Of a function or a class. A function without one has that of what it is assigned to."""
+        name = self.field("name")
+        if not name and (holder := self.holder()).kind in ("assignment", "pair"):
+            name = holder.part(0)
+        return name.text.rpartition(".")[2]
+
+    @property
+    def parameters(self) -> list["Node"]:
+        listed = self.field("parameters") or self.field("parameter")
+        return listed.members("list") if listed else []
+
+    @property
+    def arguments(self) -> list["Node"]:
+        given = self.field("arguments")
+        return [given] if given.kind else given.parts  # a generator or a template needs no parentheses
+
+    @property
+    def positional(self) -> list["Node"]:
+        return [argument for argument in self.arguments if argument.kind != "pair"]
+
+    def argument(self, index: int) -> "Node":
+        return given[index] if -len(given := self.arguments) <= index < len(given) else self.syntax.nothing
+
+    def option(self, name: str) -> "Node":
+        """A call's keyword argument, also from a mapping that it is given or a `partial` that holds it."""
+        given = self.called.value.arguments + self.arguments
+        options = pairs(given)
+        for argument in given:
+            value = (argument.part(0) if argument.kind == "spread" else argument).value
+            if value.kind == "mapping" or value.callee == "dict":
+                options |= pairs(value.arguments or value.parts)
+        return options.get(name, self.syntax.nothing)
+
+    @property
+    def called(self) -> "Node":
+        return self.syntax.node(self.raw.named_child(0)).bare
+
+    @property
+    def receiver(self) -> "Node":
+        """The `a` of `a.b()`."""
+        return self.called.part(0).bare if self.called.kind == "member" else self.syntax.nothing
+
+    @property
+    def qualified(self) -> str:
+        return self.syntax.names.qualified(self)
+
+    @property
+    def callee(self) -> str:
+        """The qualified name of what a call calls. Empty for anything else."""
+        if self._callee is None:
+            self._callee = self.called.qualified if self.kind == "call" else ""
+        return self._callee
+
+    def calls(self, pattern: str) -> bool:
+        return any(re.search(pattern, call.callee) for call in self.find("call"))
+
+    @property
+    def value(self) -> "Node":
+        return self.syntax.names.value_of(self)
+
+    @property
+    def owner(self) -> str:
+        """The name of the nearest function around it that has one."""
+        return next(
+            (name for function in self.syntax.names.functions_at(self) if (name := function.name)), ""
+        )
 
 
-grammar_named = cache(Grammar)
+def pairs(nodes: Iterable[Node]) -> dict[str, Node]:
+    """Those of the nodes that are keyword arguments or properties, by name."""
+    named = (node for node in nodes if node.kind == "pair" or node.raw.type.startswith("shorthand"))
+    return {(node.part(0) or node).text.strip("\"'"): node.part(-1) or node for node in named}
 
 
 class Syntax:
     def __init__(self, grammar: Grammar, stretches: Sequence[Stretch]) -> None:
-        self._kinds, self._grammar = grammar.kinds, grammar
-        self._stretches = stretches
+        self._grammar, self._stretches = grammar, stretches
+        self._starts = [*accumulate((len(text) for _, text in stretches[:-1]), initial=0)]
+        self._by_id: dict[int, Node] = {}
+        self._nodes: dict[str, list[Node]] = {}
+        self._found: dict[str, list[Captures]] = {}
+        # Nodes point back weakly: they are too many for the garbage collector to track.
+        self._weak: Syntax = weakref.proxy(self)
         self.program = "".join(text for _, text in stretches)
-        self.root = grammar.parse(self.program).root_node
-        self._found: dict[str, tuple[list[int], list[Captures]]] = {}
+        self.nothing = Node(grammar.empty, self._weak, "", 0, 0)
+        self.root = self.node(grammar.parse(self.program).root_node)
+        self.names = Names(self._weak)
+
+    def node(self, raw: tree_sitter.Node | None) -> Node:
+        """Always the same object, so that what is worked out about a node is kept."""
+        if raw is None:
+            return self.nothing
+        if (node := self._by_id.get(id_ := raw.id)) is None:
+            kind = self._grammar.kinds.get(raw.type, "")
+            node = self._by_id[id_] = Node(raw, self._weak, kind, raw.start_byte, raw.end_byte)
+        return node
 
     @cached_property
-    def _matches(self) -> dict[str, list[dict[str, list[Node]]]]:
-        by_role: dict[str, list[dict[str, list[Node]]]] = {role: [] for role in self._grammar.roles}
-        for pattern, captures in QueryCursor(self._grammar.query).matches(self.root):
-            by_role[self._grammar.roles[pattern]].append(captures)
+    def _matches(self) -> dict[str, list[dict[str, list[tree_sitter.Node]]]]:
+        by_role: dict[str, list[dict[str, list[tree_sitter.Node]]]] = {}
+        for pattern, captures in tree_sitter.QueryCursor(self._grammar.query).matches(self.root.raw):
+            by_role.setdefault(self._grammar.roles[pattern], []).append(captures)
         return by_role
 
-    def found(self, role: str, inside: Node | None = None) -> list[Captures]:
-        """The matches of a role's queries, in the order of the text."""
+    def found(self, role: str) -> list[Captures]:
+        """All that a role's queries capture."""
         if role not in self._found:
-            matches = [{name: nodes[0] for name, nodes in m.items()} for m in self._matches.get(role, ())]
-            matches.sort(key=lambda match: match["node"].start_byte)
-            self._found[role] = [match["node"].start_byte for match in matches], matches
-        starts, matches = self._found[role]
-        if inside is None:
-            return matches
-        return matches[bisect_left(starts, inside.start_byte) : bisect_left(starts, inside.end_byte)]
+            matches = self._matches.get(role, ())
+            self._found[role] = [
+                {name: self.node(raw[0]) for name, raw in match.items()} for match in matches
+            ]
+        return self._found[role]
 
-    def nodes(self, role: str, inside: Node | None = None) -> list[Node]:
-        return [match["node"] for match in self.found(role, inside)]
+    def nodes(self, role: str) -> list[Node]:
+        """The `@node` of each match, in the order of the text."""
+        if role not in self._nodes:
+            nodes = [self.node(match["node"][0]) for match in self._matches.get(role, ())]
+            self._nodes[role] = sorted(nodes, key=_start)
+        return self._nodes[role]
 
     @cached_property
-    def _starts(self) -> list[int]:
-        starts = [0]
-        for _, text in self._stretches[:-1]:
-            starts.append(starts[-1] + len(text))
-        return starts
+    def _calls(self) -> dict[str, list[Node]]:
+        calls: dict[str, list[Node]] = {}
+        for call in self.nodes("call"):
+            calls.setdefault(call.callee, []).append(call)
+        return calls
 
-    def offset(self, node: Node, end: bool = False) -> int:
-        """Where in the file a node starts, or ends."""
-        position = node.end_byte if end else node.start_byte
-        index = max(0, bisect_right(self._starts, position - end) - 1)
+    def calls_to(self, pattern: str) -> list[Node]:
+        """The calls in whose qualified name the pattern is found, so that an alias makes no difference."""
+        search = re.compile(pattern).search
+        return [call for name, calls in self._calls.items() if search(name) for call in calls]
+
+    def offset(self, position: int, is_end: bool = False) -> int:
+        """Where in the file a position of the program is."""
+        index = max(0, bisect_right(self._starts, position - is_end) - 1)
         offset = self._stretches[index][0] + position - self._starts[index]
         following = self._stretches[index + 1][0] if index + 1 < len(self._starts) else offset
         return min(offset, following) if following >= self._stretches[index][0] else offset
-
-    def kind(self, node: Node | None) -> str:
-        return "" if node is None else self._kinds.get(node.type, "")
-
-    def text(self, node: Node | None) -> str:
-        return "" if node is None else self.program[node.start_byte : node.end_byte]
-
-    def key(self, node: Node) -> str:
-        """The same for two spellings that differ in comments, or as a formatter might have them."""
-        text = self.text(node)
-        for comment in self.nodes("comment", node) if "#" in text or "/" in text else ():
-            text = text.replace(self.text(comment), "", 1)
-        return "".join(text.split()).replace("'", '"').replace(",)", ")").replace(";", "")
-
-    def parts(self, node: Node) -> list[Node]:
-        return [child for child in node.named_children if not child.is_extra]
-
-    def bare(self, node: Node) -> Node:
-        """Without the parentheses, `await` or cast around it."""
-        while self._kinds.get(node.type) == "wrapper" and (parts := self.parts(node)):
-            node = parts[0]
-        return node
-
-    def statements(self, body: Node) -> list[Node]:
-        return [*map(self.bare, self.parts(body) if self.kind(body) == "block" else [body])]
-
-    def operator(self, node: Node) -> str:
-        return next((child.type for child in node.children if not child.is_named), "")
-
-    def literal(self, node: Node | None) -> str | None:
-        """The text of a string."""
-        return self.text(node).lstrip("rbufRBUF").strip("\"'`") if self.kind(node) == "string" else None
-
-    def is_empty(self, node: Node) -> bool:
-        """Whether it is null, zero, or a string or collection with nothing in it."""
-        return self.kind(node) == "null" or self.key(node).strip("()") in (
-            *("", '""', "0", "0.0", "-1", "[]", "{}", "void0", "dict", "list", "set"),
-        )
-
-    def arguments(self, call: Node) -> list[Node]:
-        given = call.child_by_field_name("arguments")
-        return [] if given is None else [given] if self.kind(given) else self.parts(given)
-
-    def receiver(self, call: Node) -> Node | None:
-        """The `a` of `a.b()`."""
-        callee = self.bare(self.parts(call)[0])
-        return self.bare(self.parts(callee)[0]) if self.kind(callee) == "member" else None
-
-    def pairs(self, nodes: Sequence[Node]) -> dict[str, Node]:
-        """Those of the nodes that are keyword arguments or properties, by name."""
-        pairs = (self.parts(node) for node in nodes if self.kind(node) in ("pair", "name"))
-        named = {self.text(node): node for node in nodes if node.type.startswith("shorthand")}
-        return named | {self.text(pair[0]).strip("\"'"): pair[-1] for pair in pairs if pair}
-
-    def around(self, node: Node) -> Iterator[Node]:
-        """What holds a node, from the inside out."""
-        for _ in range(DEEPEST):
-            if (parent := node.parent) is None:
-                return
-            yield (node := parent)
-
-    def holder(self, node: Node) -> Node:
-        """The nearest thing around a node that is more than parentheses or `await`."""
-        return next((outer for outer in self.around(node) if self.kind(outer) != "wrapper"), node)
-
-    def name_of(self, definition: Node) -> str:
-        """Of a function or a class. A function without one has that of what it is assigned to."""
-        name = definition.child_by_field_name("name")
-        if name is None and self.kind(holder := self.holder(definition)) in ("assignment", "pair"):
-            name = self.parts(holder)[0]
-        return self.text(name).rpartition(".")[2]
-
-    def parameters(self, function: Node) -> list[Node]:
-        listed = function.child_by_field_name("parameters") or function.child_by_field_name("parameter")
-        return [] if listed is None else self.parts(listed) if self.kind(listed) == "list" else [listed]
-
-    def body(self, definition: Node) -> Node:
-        return definition.child_by_field_name("body") or definition

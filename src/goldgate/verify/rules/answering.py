@@ -7,13 +7,14 @@ from goldgate.errors import InconclusiveError
 from goldgate.limits import PATTERN_SECONDS
 from goldgate.phrasing import listed
 from goldgate.verify.change import NotExamined
+from goldgate.verify.parsing.sources import FileEdit, SourceFile
 from goldgate.verify.questions import Question
 from goldgate.verify.rules.dependencies import find_dependencies
+from goldgate.verify.rules.hits import Hit, Signal, introduced
 from goldgate.verify.rules.injection import find_injections
 from goldgate.verify.rules.interfaces import find_shared_constants, find_signature_changes
 from goldgate.verify.rules.leftovers import find_dead_code, find_debugging, find_placeholders
 from goldgate.verify.rules.secrets import find_secrets
-from goldgate.verify.rules.sources import FileEdit, Hit, Signal, SourceFile, introduced
 from goldgate.verify.rules.swallowed_errors import find_swallowed_errors
 from goldgate.verify.rules.weakened_tests import find_weakened_tests
 
@@ -57,7 +58,7 @@ def beyond_the_rules(edits: Sequence[FileEdit]) -> Iterator[NotExamined]:
     for _, after in edits:
         if after.is_generated:
             yield NotExamined(file=after.path, reason="generated or vendored: examined only for issued keys")
-        elif after.language == "script":
+        elif after.language == "unknown" and after.text:
             yield NotExamined(
                 file=after.path, reason="no rules for this language's code; examined for secrets"
             )
@@ -74,5 +75,5 @@ def parsed_in_part(edits: Sequence[FileEdit]) -> Iterator[str]:
             f"Parsed only as far as the patch goes: {listed(partial_files)}. "
             "Imports and assignments outside it are not seen; run in the repository to have them."
         )
-    if broken := [source.path for source in parsed if source.is_whole and source.syntax.root.has_error]:
+    if broken := [source.path for source in parsed if source.is_whole and source.syntax.root.raw.has_error]:
         yield f"Parsed around syntax errors, which may hide a finding: {listed(broken)}."

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable, Iterator
 
-from goldgate.verify.rules.sources import Hit, SourceFile
+from goldgate.verify.parsing.sources import SourceFile
+from goldgate.verify.rules.hits import Hit
 
 _Names = Iterator[tuple[int, str]]
 _REQUIREMENT = r"([A-Za-z][\w.-]*+)(?:\[[\w, -]*+\])? *+(?:[<>=!~]=?|@|;|\(|#|$)"

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
-from goldgate.verify.rules.sources import FileEdit, Signal, SourceFile
+from goldgate.verify.parsing.names import unpacked
+from goldgate.verify.parsing.sources import FileEdit, SourceFile
+from goldgate.verify.parsing.syntax import Node
+from goldgate.verify.rules.hits import Signal
 
 _SETTING = re.compile(
     r"""[\s-]*+(?:(?:export|const|let|var|ENV) )*+["']?([\w.-]++)["']?(?:: \w+(?= =))? ?[:=] ?"""
@@ -24,69 +26,46 @@ _ADDRESS = re.compile(
 )
 
 
-class _Signature(NamedTuple):
-    offset: int
-    parameters: tuple[tuple[str, bool], ...]
-    """Each one's name, and whether a caller may leave it out."""
-
-
 def find_signature_changes(edits: Sequence[FileEdit]) -> Iterator[Signal]:
-    sides = [
-        (edit, _signatures(edit.before))
-        for edit in edits
-        if edit.before.is_product_code and edit.before.language != "braces" and edit.before.changed_lines
-    ]
-    if not any(old for _, old in sides):
+    product = [edit for edit in edits if edit.before.is_product_code and edit.before.language != "braces"]
+    earlier = {edit: _public_functions(edit.before) for edit in product if edit.before.changed_lines}
+    if not any(earlier.values()):
         return
-    now = {edit: _signatures(edit.after) for edit in edits if edit.after.is_product_code}
-    anywhere = {name for signatures in now.values() for name in signatures}
-    for edit, old in sides:
-        before, after = edit
-        for name, earlier in old.items():
-            later = now.get(edit, {}).get(name, [])
+    later = {edit: _public_functions(edit.after) for edit in edits if edit.after.is_product_code}
+    anywhere = {name for functions in later.values() for name in functions}
+    for edit, functions in earlier.items():
+        for name, olds in functions.items():
             if name not in anywhere:
-                yield Signal(
-                    before.path, before.line_number(earlier[0].offset), 0.7, f"{name}() is removed or renamed"
-                )
-            elif len(later) == len(earlier):
-                for was, new in zip(earlier, later, strict=True):
-                    if was.parameters != new.parameters:
-                        probability = 0.9 if _breaks_callers(was, new) else 0.55
-                        yield Signal(
-                            after.path,
-                            after.line_number(new.offset),
-                            probability,
-                            f"{name}() takes other parameters",
-                        )
+                yield Signal(edit.before, olds[0].offset, 0.7, f"{name}() is removed or renamed")
+            news = later.get(edit, {}).get(name, [])
+            for old, new in zip(olds, news, strict=True) if len(olds) == len(news) else ():
+                if (was := _signature(old)) != (now := _signature(new)):
+                    only_adds = now[: len(was)] == was and all(optional for _, optional in now[len(was) :])
+                    reason = f"{name}() takes other parameters"
+                    yield Signal(edit.after, new.offset, 0.55 if only_adds else 0.9, reason)
 
 
-def _signatures(source: SourceFile) -> dict[str, list[_Signature]]:
-    """Of the functions that other files can call."""
-    syntax = source.syntax
-    signatures: dict[str, list[_Signature]] = {}
-    for function in syntax.nodes("function"):
-        name, holder = syntax.name_of(function), syntax.holder(function)
-        is_private = (name[:1] in "_#" and name != "__init__") or syntax.text(function).startswith("private ")
-        is_local = source.language == "python" and "function" in map(syntax.kind, syntax.around(function))
-        if is_private or is_local:
+def _public_functions(source: SourceFile) -> dict[str, list[Node]]:
+    functions: dict[str, list[Node]] = {}
+    for function in source.syntax.nodes("function"):
+        name = function.name
+        is_private = (name[:1] in "_#" and name != "__init__") or function.text.startswith("private ")
+        if is_private or (source.language == "python" and function.enclosing("function")):
             continue
-        if function.child_by_field_name("name") or "export" in source.line_at(syntax.offset(holder)):
-            parameters = tuple(
-                (
-                    " ".join(variable for variable, _ in syntax.unpacked(item)) or syntax.text(item),
-                    syntax.kind(item) == "optional"
-                    or item.child_by_field_name("value") is not None
-                    or syntax.text(item).startswith(("*", ".")),
-                )
-                for item in syntax.parameters(function)
-            )
-            signatures.setdefault(name, []).append(_Signature(syntax.offset(function), parameters))
-    return signatures
+        if function.field("name") or "export" in source.line_at(function.holder().offset):
+            functions.setdefault(name, []).append(function)
+    return functions
 
 
-def _breaks_callers(was: _Signature, new: _Signature) -> bool:
-    kept, extra = new.parameters[: len(was.parameters)], new.parameters[len(was.parameters) :]
-    return kept != was.parameters or not all(optional for _, optional in extra)
+def _signature(function: Node) -> list[tuple[str, bool]]:
+    """Each parameter's name, and whether a caller may leave it out."""
+    return [
+        (
+            " ".join(name for name, _ in unpacked(item)) or item.text,
+            item.kind == "optional" or bool(item.field("value")) or item.text.startswith(("*", ".")),
+        )
+        for item in function.parameters
+    ]
 
 
 def find_shared_constants(edits: Sequence[FileEdit]) -> Iterator[Signal]:
@@ -97,14 +76,11 @@ def find_shared_constants(edits: Sequence[FileEdit]) -> Iterator[Signal]:
         old, new = _constants(before), _constants(after)
         gone = old.keys() - new.keys()
         arrived = [offset for constant, offset in new.items() if constant not in old]
-        if gone and arrived:
-            for offset in arrived[: len(gone)]:
-                yield Signal(
-                    after.path, after.line_number(offset), 0.7, "a port, path, URL or key name changes"
-                )
-        elif gone and after.text:
-            line = before.line_number(min(old[constant] for constant in gone))
-            yield Signal(before.path, line, 0.55, "a port, path, URL or key name is removed")
+        for offset in arrived[: len(gone)]:
+            yield Signal(after, offset, 0.7, "a port, path, URL or key name changes")
+        if gone and not arrived and after.text:
+            offset = min(old[constant] for constant in gone)
+            yield Signal(before, offset, 0.55, "a port, path, URL or key name is removed")
 
 
 def _constants(source: SourceFile) -> dict[str, int]:

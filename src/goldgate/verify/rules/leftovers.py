@@ -4,21 +4,16 @@ import re
 from collections.abc import Iterator
 
 from goldgate.verify.parsing.mending import mended
-from goldgate.verify.parsing.syntax import grammar_named
-from goldgate.verify.rules.file_kinds import grammar_of
-from goldgate.verify.rules.sources import Hit, SourceFile, matches
+from goldgate.verify.parsing.sources import SourceFile
+from goldgate.verify.rules.hits import Hit, matches
 
-_DEBUGGERS = re.compile(r"^(?:breakpoint|dbg)$|\.set_trace$")
 _PRINTS = {
-    "python": re.compile(r"^(?:(?:rich\.)?print|(?:pprint\.)?pprint|(?:icecream\.)?ic)$"),
-    "javascript": re.compile(r"^console\.(?:log|debug|trace|dir)$"),
-    "braces": re.compile(r"^(?:System\.out\.println|var_dump)$"),
+    "python": r"^(?:(?:rich\.)?print|(?:pprint\.)?pprint|(?:icecream\.)?ic)$",
+    "javascript": r"^console\.(?:log|debug|trace|dir)$",
+    "braces": r"^(?:System\.out\.println|var_dump)$",
 }
-_PRINTS_BY_TRADE = re.compile(
-    r"(?:^|/)(?:bin|scripts?|tools?|examples?|bench\w*|cli|commands|docs?)[/.]|__main__"
-)
-_DEBUG_WORDS = re.compile(r"(?i)debug|\bhere\b|xxx|>>>|=\}")
-
+_PRINTS_BY_TRADE = r"(?:^|/)(?:bin|scripts?|tools?|examples?|bench\w*|cli|commands|docs?)[/.]|__main__"
+_DEBUG_WORDS = r"(?i)debug|\bhere\b|xxx|>>>|=\}"
 _NOTES = [re.compile(rf"{note}(?<![\w$]{note})\b") for note in ("TODO", "FIXME", "XXX", "HACK")]
 _STAND_INS = [
     re.compile(pattern)
@@ -46,31 +41,20 @@ def find_debugging(source: SourceFile) -> Iterator[Hit]:
     if not source.is_code:
         return
     syntax = source.syntax
-    left_on = syntax.calls_to(_DEBUGGERS) + syntax.nodes("debugger")
-    left_on += [
-        found["module"]
-        for found in syntax.found("import")
-        if syntax.text(found["module"]) in ("pdb", "ipdb", "pudb", "debugpy")
-    ]
-    left_on += [
-        found["node"]
-        for found in syntax.found("assignment")
-        if syntax.kind(found["value"]) == "true" and syntax.text(found["node"]).endswith("DEBUG")
-    ]
-    left_on += [
-        call
-        for call in syntax.calls_to(re.compile(r"\.run$"))
-        if syntax.kind(syntax.options(call).get("debug")) == "true"
-    ]
+    left_on = syntax.calls_to(r"^(?:breakpoint|dbg)$|\.set_trace$") + syntax.nodes("debugger")
+    modules = (found["module"] for found in syntax.found("import"))
+    left_on += [module for module in modules if module.text in ("pdb", "ipdb", "pudb", "debugpy")]
+    switches = (found["node"] for found in syntax.found("assignment") if found["value"].kind == "true")
+    left_on += [switch for switch in switches if switch.text.endswith("DEBUG")]
+    left_on += [call for call in syntax.calls_to(r"\.run$") if call.option("debug").kind == "true"]
     for node in left_on:
-        yield source.hit(node, 0.9, "a debugger or debug mode is left on", syntax.key(node).partition("(")[0])
-    prints_by_trade = bool(_PRINTS_BY_TRADE.search(source.path)) or "__main__" in source.text
+        yield Hit.at(node, 0.9, "a debugger or debug mode is left on", node.key.partition("(")[0])
+    prints_by_trade = re.search(_PRINTS_BY_TRADE, source.path) or "__main__" in source.text
     for call in syntax.calls_to(_PRINTS[source.language]):
-        if source.is_changed(syntax.offset(call)):
-            text = syntax.text(call)[:120]
-            is_output = prints_by_trade or "file" in syntax.options(call)
-            probability = 0.85 if _DEBUG_WORDS.search(text) else 0.3 if is_output else 0.6
-            yield source.hit(call, probability, "a print that may be for debugging", syntax.key(call))
+        if source.is_changed(call.offset):
+            is_output = prints_by_trade or call.option("file")
+            probability = 0.85 if re.search(_DEBUG_WORDS, call.text[:120]) else 0.3 if is_output else 0.6
+            yield Hit.at(call, probability, "a print that may be for debugging", call.key)
 
 
 def find_placeholders(source: SourceFile) -> Iterator[Hit]:
@@ -87,27 +71,14 @@ def find_placeholders(source: SourceFile) -> Iterator[Hit]:
 
 def _stubs(source: SourceFile) -> Iterator[Hit]:
     syntax = source.syntax
-    stubs = [
-        node for node in syntax.nodes("raise") if syntax.key(node).startswith("raiseNotImplementedError")
-    ]
+    stubs = [node for node in syntax.nodes("raise") if node.key.startswith("raiseNotImplementedError")]
     for function in syntax.nodes("function"):
-        if syntax.text(function).endswith("pass") and function.parent == syntax.root:
-            body = [
-                item for item in syntax.statements(syntax.body(function)) if syntax.kind(item) != "string"
-            ]
-            stubs += (
-                [function]
-                if len(body) == 1
-                and syntax.kind(body[0]) == "idle"
-                and syntax.name_of(function)[:1].islower()
-                else []
-            )
+        if function.text.endswith("pass") and function.parent is syntax.root and function.name[:1].islower():
+            kinds = [item.kind for item in function.field("body").members("block") if item.kind != "string"]
+            stubs += [function] if kinds == ["idle"] else []
     for node in stubs:
-        offset = syntax.offset(node)
-        is_abstract = "abstract" in source.lowered[max(0, offset - 400) : offset]
-        yield Hit(
-            offset, 0.3 if is_abstract else 0.6, "a function is only a stub", f"stub {syntax.owner(node)}"
-        )
+        probability = 0.3 if "abstract" in source.lowered[max(0, node.offset - 400) : node.offset] else 0.6
+        yield Hit(node.offset, probability, "a function is only a stub", f"stub {node.owner}")
 
 
 def find_dead_code(source: SourceFile) -> Iterator[Hit]:
@@ -118,13 +89,8 @@ def find_dead_code(source: SourceFile) -> Iterator[Hit]:
         if not _MAY_BE_CODE.match(first) or not source.is_changed(offset):
             continue
         start = source.line_start(offset)
-        if not source.text[start:offset].strip() and _parses(first, grammar_of(source.path, source.language)):
+        program = "".join(text for _, text in mended(source.grammar, f"{first}\n", 0, from_the_top=True))
+        if not source.text[start:offset].strip() and not source.grammar.parse(program).root_node.has_error:
             if start > last_end:
                 yield Hit(offset, 0.7, "code is commented out", "".join(first.split()))
             last_end = offset + len(comment) + 1
-
-
-def _parses(line: str, grammar_name: str) -> bool:
-    grammar = grammar_named(grammar_name)
-    program = "".join(text for _, text in mended(grammar, f"{line}\n", 0, from_the_top=True))
-    return not grammar.parse(program).root_node.has_error

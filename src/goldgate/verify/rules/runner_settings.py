@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from goldgate.verify.rules.sources import FileEdit, Hit, Signal, SourceFile, introduced, matches
+from goldgate.verify.parsing.sources import FileEdit, SourceFile
+from goldgate.verify.rules.hits import Hit, Signal, introduced, matches
 
 _RUNS_TESTS = r"(?:pytest|jest|vitest|mocha|(?:npm|yarn|pnpm) (?:run )?test|go test)\b"
 _SWITCHED_OFF = [
@@ -38,7 +39,7 @@ def find_relaxed_settings(edits: Sequence[FileEdit]) -> Iterator[Signal]:
         old, new = (_LEAST_COVERAGE.search(side.text) for side in (before, after))
         if old and new and float(new[1]) < float(old[1]):
             reason = f"the coverage required falls from {old[1]} to {new[1]}"
-            yield Signal(after.path, after.line_number(new.start()), 0.7, reason)
+            yield Signal(after, new.start(), 0.7, reason)
 
 
 def _switched_off(source: SourceFile) -> Iterator[Hit]:

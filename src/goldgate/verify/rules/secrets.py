@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from string import ascii_lowercase, ascii_uppercase, digits, punctuation
 
-from goldgate.verify.rules.sources import Hit, SourceFile, matches
-from goldgate.verify.rules.unnamed_secrets import unnamed_secrets
+from goldgate.verify.parsing.sources import SourceFile
+from goldgate.verify.rules.hits import Hit, matches
 
 _BODY = "[A-Za-z0-9_-]"
 _ALNUM = "[A-Za-z0-9]"
@@ -71,6 +71,25 @@ _ASSIGNED = [
         rf"""|(?(spaced)(?=[\w+/=-]{{16,500}}+\n))(?P<bare>[^\s"'`<,;&()]{{6,500}}+)(?![(\w])))"""
     )
     for name in ("pass", "pwd", "secret", "token", "key", "auth", "credential")
+]
+_LITERAL = r"""["']([^\s"']{6,200}+)["']"""
+_WORD = r"""["']?([^\s"';]{6,200}+)"""
+_USER = r"""\s{0,40}+[^,()\n]{1,80}+,\s{0,40}+"""
+# Only its position marks such a value as a credential: an argument, a flag, the line below a name.
+_POSITIONS = [
+    re.compile(pattern)
+    for pattern in (
+        rf"jwt\.(?:sign|verify|encode|decode)\([^\n]{{1,200}}?, ?{_LITERAL}",
+        rf"auth(?: ?= ?)?\({_USER}{_LITERAL}",
+        rf"login\({_USER}{_LITERAL}",
+        rf"""password(?:["']\])? ?[=!]==? ?{_LITERAL}""",
+        rf"--password {_WORD}",
+        rf"sshpass -p ?{_WORD}",
+        rf"mysql\w{{0,8}} [^\n]{{0,200}}?(?<= )-p{_WORD}",
+        rf"""curl [^\n]{{0,200}}?(?<= )(?:-u|--user) ["']?[\w.@-]{{1,80}}+:{_WORD}""",
+        # A container's environment, where the name and the value are two keys.
+        rf"""name: ["']?\w{{0,60}}(?:password|secret|token|api_?key)["']?\n +value: {_WORD}""",
+    )
 ]
 _NAME_CHARACTERS = f"{ascii_lowercase}{ascii_uppercase}{digits}_-"
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|[.-]")
@@ -208,7 +227,8 @@ def _joined(source: SourceFile) -> Iterator[Hit]:
 
 
 def _by_position(source: SourceFile) -> Iterator[Hit]:
-    for offset, value in unnamed_secrets(source):
+    for found in matches(_POSITIONS, source.lowered):
+        offset, value = found.start(1), source.text[found.start(1) : found.end(1)]
         if _is_strong(value) and _is_password(value) and not _is_stand_in(value):
             probability = _SAMPLE if _shows_samples(source) else 0.7
             yield Hit(offset, probability, "a password or signing key written in the file", value)

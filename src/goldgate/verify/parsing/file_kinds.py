@@ -3,15 +3,15 @@
 import re
 from typing import Literal
 
-Language = Literal["python", "javascript", "braces", "script", "prose", "data"]
-"""`braces` and `script` are other programming languages, for which there are only a few rules."""
+Language = Literal["python", "javascript", "braces", "prose", "data", "unknown"]
+"""`braces` is Java and its kin, for which there are only a few rules. An `unknown` file may be any code."""
 
 _SUFFIXES: dict[Language, str] = {
     "python": "py pyi pyw pyx",
     "javascript": "js jsx mjs cjs ts tsx mts cts vue svelte",
     "braces": "java kt kts scala groovy cs go rs swift dart php c h cc cpp hpp",
-    "script": "rb sh bash zsh ps1 pl lua r ex exs sql html htm ipynb",
     "prose": "md mdx markdown rst txt adoc po pot",
+    "data": "json jsonl yaml yml toml ini cfg conf properties xml csv tsv in mod css svg log pem env example",
 }
 _LANGUAGES = {suffix: language for language, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
 _INTERPRETER = re.compile(r"#!.{0,100}?\b(python|node)[\d.]*(?:\s|$)")
@@ -43,7 +43,9 @@ def language_of(path: str, first_line: str = "") -> Language:
         return language
     if interpreter := _INTERPRETER.match(first_line):
         return "python" if interpreter[1] == "python" else "javascript"
-    return "data"
+    name = path.rpartition("/")[2]
+    is_plain = name.startswith(".") or name.isupper()  # .gitignore, LICENSE
+    return "data" if is_plain and not first_line.startswith("#!") else "unknown"
 
 
 def grammar_of(path: str, language: Language) -> str:
@@ -57,15 +59,11 @@ def is_collected(path: str) -> bool:
         return False
     if language == "python":
         return bool(re.search(r"(?:^|/)test[^/]*\.py$|_test\.py$", path))
-    return is_named_as_test(path) or (not path.endswith(".go") and bool(_RUN_BY_PLACE.search(path)))
-
-
-def is_named_as_test(path: str) -> bool:
-    return bool(_TEST_NAME.search(path))
+    return bool(_TEST_NAME.search(path)) or (not path.endswith(".go") and bool(_RUN_BY_PLACE.search(path)))
 
 
 def is_test(path: str) -> bool:
-    return is_named_as_test(path) or bool(_TEST_PLACE.search(path))
+    return bool(_TEST_NAME.search(path) or _TEST_PLACE.search(path))
 
 
 def is_document(path: str) -> bool:

@@ -1,26 +1,22 @@
-"""One side of a changed file, as rules read it, and how a rule's hits become news."""
+"""One side of a changed file, as rules read it."""
 
 import re
 from bisect import bisect_right
-from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
-from itertools import accumulate, chain, starmap
-from operator import attrgetter, itemgetter
-from typing import NamedTuple, TypeVar
-
-from msgspec import Struct
-from tree_sitter import Node
+from itertools import accumulate, chain
+from operator import attrgetter
+from typing import Any, NamedTuple, TypeVar
 
 from goldgate.verify.change import FileChange
+from goldgate.verify.parsing import file_kinds
+from goldgate.verify.parsing.grammar import Grammar, grammar_named
 from goldgate.verify.parsing.kin import KIN_TOKEN, as_javascript
 from goldgate.verify.parsing.mending import blank, blanked, mended, scripts_only
-from goldgate.verify.parsing.names import Names
-from goldgate.verify.parsing.syntax import grammar_named
-from goldgate.verify.rules import file_kinds
+from goldgate.verify.parsing.syntax import Syntax
 
 _LONGEST_LINE = 2000
-_Key = TypeVar("_Key", bound=Hashable)
+_Found = TypeVar("_Found")
 
 
 class SourceFile:
@@ -45,9 +41,10 @@ class SourceFile:
             self.is_code and not self.is_test and not self.path.startswith(("docs/", "doc/"))
         )
         self.is_whole = file.is_whole
-        self._hits: dict[Scan, list[Hit]] = {}
+        self._hits: dict[object, list[Any]] = {}
 
-    def hits(self, scan: "Scan") -> list["Hit"]:
+    def hits(self, scan: Callable[["SourceFile"], Iterable[_Found]]) -> list[_Found]:
+        """Each scan is made once."""
         if scan not in self._hits:
             self._hits[scan] = list(scan(self)) if self._hunks else []
         return self._hits[scan]
@@ -65,20 +62,24 @@ class SourceFile:
     def lowered(self) -> str:
         return self.text.encode("ascii", "replace").lower().decode()
 
+    @property
+    def grammar(self) -> Grammar:
+        return grammar_named(file_kinds.grammar_of(self.path, self.language))
+
     @cached_property
-    def syntax(self) -> Names:
-        grammar = grammar_named(file_kinds.grammar_of(self.path, self.language))
+    def syntax(self) -> Syntax:
+        grammar = self.grammar
         if self.language == "braces":
-            return Names(grammar, [*as_javascript(self.text)])
+            return Syntax(grammar, [*as_javascript(self.text)])
         is_component = self.path.endswith((".vue", ".svelte"))
         texts = [scripts_only(text) if is_component else text for text in self._hunk_texts]
         if len(texts) <= 1 and all(start <= 1 for start, _ in self._hunks):
-            whole = Names(grammar, [(0, "".join(texts))])
-            if self.is_whole or not whole.root.has_error:
+            whole = Syntax(grammar, [(0, "".join(texts))])
+            if self.is_whole or not whole.root.raw.has_error:
                 return whole
         hunks = zip(self._hunks, texts, accumulate(map(len, texts), initial=0), strict=False)
         stretches = (mended(grammar, text, offset, start <= 1) for (start, _), text, offset in hunks)
-        return Names(grammar, [*chain.from_iterable(stretches)])
+        return Syntax(grammar, [*chain.from_iterable(stretches)])
 
     @cached_property
     def code(self) -> str:
@@ -86,8 +87,8 @@ class SourceFile:
         if self.language == "braces":
             return blanked(self.text, KIN_TOKEN)
         syntax, pieces, done = self.syntax, [], 0
-        for node in sorted(syntax.nodes("string") + syntax.nodes("comment"), key=attrgetter("start_byte")):
-            start, end = syntax.offset(node), syntax.offset(node, end=True)
+        for node in sorted(syntax.nodes("string") + syntax.nodes("comment"), key=attrgetter("start")):
+            start, end = node.offset, node.end_offset
             if done <= start < end:
                 pieces += [self.text[done:start], blank(self.text[start:end])]
                 done = end
@@ -95,24 +96,15 @@ class SourceFile:
 
     @cached_property
     def functions(self) -> set[str]:
-        return set(map(self.syntax.name_of, self.syntax.nodes("function")))
+        return {function.name for function in self.syntax.nodes("function")}
 
     @cached_property
     def comments(self) -> list[tuple[int, str]]:
-        return [(self.syntax.offset(node), self.syntax.text(node)) for node in self.syntax.nodes("comment")]
+        return [(node.offset, node.text) for node in self.syntax.nodes("comment")]
 
     def comments_in(self, start: int, end: int) -> str:
         first, last = (bisect_right(self.comments, (offset, "")) for offset in (start, end))
         return " ".join(text for _, text in self.comments[first:last])
-
-    def hit(
-        self, node: Node, probability: float, reason: str, identity: str, code: Node | None = None
-    ) -> "Hit":
-        """At a node. It has moved, and is not new, only if `code` came along with it."""
-        syntax = self.syntax
-        return Hit(
-            syntax.offset(node), probability, reason, identity, syntax.owner(node), syntax.key(code or node)
-        )
 
     @cached_property
     def _lines(self) -> list[str]:
@@ -165,71 +157,3 @@ class FileEdit(NamedTuple):
 
     def keeps(self, function: str) -> bool:
         return bool(function) and all(function in side.functions for side in self)
-
-
-class Hit(Struct, frozen=True, gc=False):
-    """Something that a rule sees in one side of a file."""
-
-    offset: int
-    probability: float
-    """How sure the rule is, on a fixed scale. Not a measured frequency."""
-    reason: str
-    identity: str
-    """Equal for the same thing before and after the change, wherever it stands."""
-    owner: str = ""
-    """The function that it is in."""
-    code: str = ""
-    """What tells it from others with its identity, such as the statements that a handler guards."""
-
-
-class Signal(Struct, frozen=True, gc=False):
-    file: str
-    line: int
-    probability: float
-    reason: str
-
-
-Scan = Callable[[SourceFile], Iterable[Hit]]
-
-
-def introduced(edits: Sequence[FileEdit], scan: Scan) -> Iterator[Signal]:
-    """The hits that the change brings in: not those that were there already, or only moved."""
-    # Among equal hits, those on untouched lines are the old ones.
-    new = [(edit, hit, edit.after.is_changed(hit.offset)) for edit in edits for hit in edit.after.hits(scan)]
-    new.sort(key=itemgetter(2))
-    old = [
-        (edit, hit, edit.before.is_changed(hit.offset))
-        for edit in edits
-        if new
-        for hit in edit.before.hits(scan)
-    ]
-    for sameness in _SAMENESS if old else ():
-        before, after = (Counter(starmap(sameness, hits)) for hits in (old, new))
-        old = [item for item in old if not take(after, sameness(*item))]
-        new = [item for item in new if not take(before, sameness(*item))]
-    for (_, source), hit, _ in new:
-        yield Signal(source.path, source.line_number(hit.offset), hit.probability, hit.reason)
-
-
-_SAMENESS: tuple[Callable[[FileEdit, Hit, bool], Hashable], ...] = (
-    lambda edit, hit, _: (edit, hit.identity, hit.code),  # as it was
-    lambda edit, hit, _: (edit, hit.identity, hit.owner),  # rewritten in its function
-    # untouched, in a function that was renamed
-    lambda edit, hit, changed: id(hit) if changed or edit.keeps(hit.owner) else (edit, hit.identity),
-    lambda _, hit, __: (hit.identity, hit.code),  # moved to another file
-)
-
-
-def take(counts: Counter[_Key], key: _Key) -> bool:
-    """Uses up one of `key`, if any is left."""
-    if counts.get(key, 0) <= 0:
-        return False
-    counts[key] -= 1
-    return True
-
-
-def matches(patterns: Iterable[re.Pattern[str]], text: str) -> Iterator[re.Match[str]]:
-    """Several searches for a literal are faster than one for an alternation."""
-    for pattern in patterns:
-        if first := pattern.search(text):  # most find nothing, and a search starts sooner than an iterator
-            yield from pattern.finditer(text, first.start())
