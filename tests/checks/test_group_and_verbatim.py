@@ -1,9 +1,9 @@
 import pytest
 
+from goldgate.checks.building import build_check
 from goldgate.errors import InputError
 from goldgate.records.hashes import canonical_json
 from goldgate.records.responses import Response
-from goldgate.suites.checks import build_check
 from goldgate.suites.loader import load_suite, suite_from_rows
 from goldgate.suites.suite import restore_cases
 from tests.support.checking import case_score
@@ -68,7 +68,7 @@ def test_a_group_in_yaml_reads_its_checks_as_a_case_does(project):
     ("checks", "complaint"),
     [
         ([], "checks nothing"),
-        ([{"kind": "contians"}], "known"),
+        ([{"kind": "contians"}], 'Did you mean "contains"'),
         ([{"kind": "contains", "expected": ""}], "empty text"),
         ([{"kind": "not-contains", "expected": "dog", "negate": True}], "negated already"),
         ([{"kind": "judge", "expected": "polite"}], "judge"),

@@ -246,7 +246,7 @@ def test_a_faulty_plugin_check_is_an_error_of_its_case(run, monkeypatch, slow, r
         def is_slow(self):
             return slow
 
-    monkeypatch.setattr("goldgate.suites.checks.check_class", lambda kind: Faulty)
+    monkeypatch.setattr("goldgate.checks.building.check_class", lambda kind: Faulty)
     [case] = run([{"id": "a", "input": "q", "checks": [{"kind": "faulty"}]}], Scripted("yes")).cases
     assert case.reason.startswith(f"check: faulty: {said}")
 

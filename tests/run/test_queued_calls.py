@@ -82,7 +82,7 @@ def test_time_spent_on_checks_is_not_taken_for_a_stuck_function(project, monkeyp
             time.sleep(self.seconds)
             return goldgate.Finding(1.0, "done")
 
-    monkeypatch.setattr("goldgate.suites.checks.check_class", lambda kind: Blocks)
+    monkeypatch.setattr("goldgate.checks.building.check_class", lambda kind: Blocks)
     project.write("bot.py", "import time\ndef answer(pause):\n    time.sleep(pause)\n    return 'ok'\n")
     pauses = [(0, 0.1), (0, 0.1), (0, 1.2), (0, 1.2)] + [(0.1, 0)] * 30
     cases = [

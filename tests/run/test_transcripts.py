@@ -72,7 +72,7 @@ def test_a_check_reads_the_transcript_up_to_its_turn(project, monkeypatch):
         def evaluate(self, response, context):
             return goldgate.Finding(1.0, str(len(context.transcript)))
 
-    monkeypatch.setattr("goldgate.suites.checks.check_class", lambda kind: CountsSteps)
+    monkeypatch.setattr("goldgate.checks.building.check_class", lambda kind: CountsSteps)
     turns = [turn | {"checks": [{"kind": "counts"}]} for turn in BOOKING["turns"]]
     case = {"id": "a", "turns": turns, "tool_results": BOOKING["tool_results"]}
     assert [check.reason for check in stored(project, case, agent).checks] == ["4", "6"]
@@ -118,7 +118,7 @@ def test_rescoring_does_not_pass_a_secret_that_was_said_between_tool_calls(proje
         return "Bye" if messages[-1]["role"] == "tool" else Response(SECRET, tool_calls=(ToolCall("find"),))
 
     monkeypatch.setenv("SHOP_API_KEY", SECRET)
-    monkeypatch.setattr("goldgate.suites.checks.check_class", lambda kind: KeepsTheKey)
+    monkeypatch.setattr("goldgate.checks.building.check_class", lambda kind: KeepsTheKey)
     case = {"id": "a", "turns": [{"input": "Hi"}], "tool_results": {"find": 1}, "checks": [{"kind": "keeps"}]}
     suite = project.root / "keys.jsonl"
     suite.write_bytes(msgspec.json.encode(case))

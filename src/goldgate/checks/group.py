@@ -2,18 +2,16 @@
 
 from typing import Annotated, Any
 
-import msgspec
 from msgspec import Meta
 from msgspec.structs import force_setattr
 
 from goldgate.analysis.cases import case_score
 from goldgate.checks.base import Check, Context, Finding, Resources
-from goldgate.checks.registry import check_class
+from goldgate.checks.building import CaseError, build_check
 from goldgate.checks.scoring import apply_check, apply_slow_check, expect_silence
-from goldgate.phrasing import counted, points, quote
+from goldgate.phrasing import counted, points
 from goldgate.records.responses import Response
 from goldgate.records.results import CheckOutcome
-from goldgate.validation import field_faults
 
 
 class CheckGroup(Check, frozen=True, kw_only=True):
@@ -57,22 +55,10 @@ class CheckGroup(Check, frozen=True, kw_only=True):
 
 
 def _member(spec: Any) -> Check:
-    if isinstance(spec, Check):
-        return spec
-    kind = spec.get("kind") if isinstance(spec, dict) else None
-    shape = check_class(kind.removeprefix("not-")) if isinstance(kind, str) else None
-    if kind is None or shape is None:
-        raise ValueError(f'each of its checks needs a known "kind", which {quote(spec)} lacks')
-    if kind.startswith("not-"):
-        if "negate" in spec:
-            raise ValueError(f'its {kind} check is negated already. Remove "negate", or the "not-"')
-        spec = spec | {"kind": kind.removeprefix("not-"), "negate": True}
     try:
-        check = msgspec.convert(spec, shape)
-    except msgspec.ValidationError as error:
-        raise ValueError(f"its {kind} check: {' '.join(field_faults(spec, shape))}") from error
+        check = spec if isinstance(spec, Check) else build_check(spec)
+    except CaseError as error:
+        raise ValueError(f"in its checks, {str(error).removesuffix('.')}") from error
     if check.is_judge():
         raise ValueError("a judge can only take away, so it cannot stand in a group. Move it out")
-    if not 0 < check.weight <= 1e9:
-        raise ValueError(f"its {kind} check needs a weight above 0")
     return check

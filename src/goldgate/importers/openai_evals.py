@@ -3,12 +3,12 @@
 from pathlib import Path
 from typing import Any
 
+from goldgate.checks.building import build_check
 from goldgate.checks.json_values import parse_setting
 from goldgate.errors import InputError, LoadError, Problem
 from goldgate.importers.conversion import Conversion, ImportNote, UniqueNames
 from goldgate.reading.rows import read_rows
 from goldgate.records.responses import as_text
-from goldgate.suites.checks import build_check
 
 _LITERAL = {"case_sensitive": True, "verbatim": True}
 

@@ -1,5 +1,6 @@
 """What a target is asked and what it answers."""
 
+from collections.abc import Sequence
 from typing import Any, Literal
 
 import msgspec
@@ -166,6 +167,11 @@ class Request(Struct, frozen=True, gc=False):
     def conversation_id(self) -> str:
         """The same on every turn of one case and repeat, and on no other."""
         return content_hash((self.run_id, self.case.id, self.repeat))
+
+
+def total_of(amounts: Sequence[Any]) -> Any:
+    """Of tokens or costs. Unknown if any of them is."""
+    return None if None in amounts else sum(amounts)
 
 
 def as_text(value: Any) -> str:

@@ -15,7 +15,7 @@ from goldgate.runner.throttle import throttle_for
 from goldgate.targets.base import Target, TargetError
 from goldgate.targets.pacing.admission import Account, Pacers, shared_pacing
 from goldgate.targets.pacing.pacer import Pacing
-from goldgate.targets.pricing import ReportedPrices
+from goldgate.targets.reported_prices import ReportedPrices
 from goldgate.targets.retries import Throttle, call_with_retries
 
 

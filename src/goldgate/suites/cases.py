@@ -11,10 +11,10 @@ import msgspec
 from msgspec.structs import replace
 
 from goldgate.checks.base import Check
+from goldgate.checks.building import MAX_WEIGHT, NEGATION, CaseError, bad_weight, build_check, settings_of
 from goldgate.limits import MAX_LINE_BYTES, MIB
 from goldgate.phrasing import quote
 from goldgate.records.cases import Case, Image, Turn
-from goldgate.suites.checks import MAX_WEIGHT, NEGATION, CaseError, bad_weight, build_check, settings_of
 from goldgate.validation import field_faults, unknown_key
 
 CASE_KEYS = frozenset(Case.__struct_fields__) - {"hash"} | {"prompt"}

@@ -9,6 +9,7 @@ from typing import Any
 
 import msgspec
 
+from goldgate.checks.building import CaseError, build_check, settings_of
 from goldgate.errors import did_you_mean
 from goldgate.json_paths import MISSING, lookup, parse_path
 from goldgate.phrasing import listed, quote
@@ -19,7 +20,6 @@ from goldgate.records.cases import SuiteLayout
 from goldgate.records.hashes import content_hash
 from goldgate.records.responses import as_text
 from goldgate.suites.cases import ROW_KEYS
-from goldgate.suites.checks import CaseError, build_check, settings_of
 from goldgate.user_code import name_of_function
 
 Row = dict[str, Any]

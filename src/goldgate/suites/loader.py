@@ -8,6 +8,7 @@ from typing import Any
 
 import msgspec
 
+from goldgate.checks.building import CaseError
 from goldgate.config import BUILTIN, Config
 from goldgate.errors import LoadError, Problem, did_you_mean
 from goldgate.phrasing import quote
@@ -16,7 +17,6 @@ from goldgate.reading.records import python_entries
 from goldgate.reading.rows import FORMATS, contents_of, open_contents
 from goldgate.records.cases import Case, SuiteLayout, SuiteMeta
 from goldgate.suites.cases import ROW_KEYS, CaseBuilder
-from goldgate.suites.checks import CaseError
 from goldgate.suites.suite import Suite
 from goldgate.validation import field_faults, unknown_key
 

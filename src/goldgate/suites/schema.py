@@ -4,10 +4,10 @@ from typing import Any
 
 import msgspec
 
+from goldgate.checks.building import MAX_WEIGHT, NEGATION
 from goldgate.checks.registry import check_class, known_kinds
 from goldgate.records.cases import Case, Tool
 from goldgate.suites.cases import CASE_KEYS, TURN_KEYS
-from goldgate.suites.checks import MAX_WEIGHT, NEGATION
 
 Schema = dict[str, Any]
 

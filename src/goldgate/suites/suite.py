@@ -12,12 +12,12 @@ from msgspec.structs import astuple, force_setattr
 
 from goldgate.analysis.exact import exact
 from goldgate.checks.base import Check
+from goldgate.checks.building import build_check
 from goldgate.checks.scoring import all_checks
 from goldgate.limits import MIB
 from goldgate.reading.spool import Spool
 from goldgate.records.cases import Case, SuiteLayout, SuiteMeta, Turn
 from goldgate.records.hashes import bytes_hash, canonical_json
-from goldgate.suites.checks import build_check
 from goldgate.user_code import name_of_function
 
 _HELD_BYTES = 54 * MIB

@@ -6,6 +6,7 @@ from typing import Any
 
 import msgspec
 
+from goldgate.checks.building import NEGATION, CaseError, settings_of
 from goldgate.phrasing import quote
 from goldgate.reading.entries import Contents
 from goldgate.reading.untyped import (
@@ -19,7 +20,6 @@ from goldgate.reading.untyped import (
     settled,
 )
 from goldgate.records.cases import Case
-from goldgate.suites.checks import NEGATION, CaseError, settings_of
 
 _CASE_TYPES = {field.name: field.type for field in msgspec.structs.fields(Case)} | {"kind": str | None}
 _TEXTS = str | list[str]

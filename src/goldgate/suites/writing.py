@@ -8,12 +8,12 @@ from typing import Any
 
 import msgspec
 
+from goldgate.checks.building import CaseError
 from goldgate.errors import InputError
 from goldgate.reading.entries import Contents
 from goldgate.reading.tables import JSON_COLUMN
 from goldgate.reading.untyped import CellText
 from goldgate.records.responses import as_text
-from goldgate.suites.checks import CaseError
 from goldgate.suites.untyped_cases import UntypedCases
 
 Rows = list[dict[str, Any]]

@@ -9,7 +9,7 @@ import msgspec
 from msgspec.structs import astuple, replace
 
 from goldgate.limits import MAX_AMOUNT, MAX_NESTING, MAX_RESPONSE_BYTES, MIB
-from goldgate.records.responses import Passage, Response, ToolCall, Usage, as_text
+from goldgate.records.responses import Passage, Response, ToolCall, Usage, as_text, total_of
 
 T = TypeVar("T")
 
@@ -88,14 +88,10 @@ def joined_replies(steps: Sequence[Response]) -> Response:
         reasoning="\n\n".join(step.reasoning for step in steps if step.reasoning) or None,
         tool_calls=tuple(call for step in steps for call in step.tool_calls or ()),
         passages=tuple(passage for step in steps for passage in step.passages or ()) or steps[-1].passages,
-        usage=Usage(*map(_total, counts)) if any(step.usage for step in steps) else None,
-        cost_usd=_total(costs),
+        usage=Usage(*map(total_of, counts)) if any(step.usage for step in steps) else None,
+        cost_usd=total_of(costs),
         steps=sum(step.steps for step in steps),
     )
-
-
-def _total(amounts: Sequence[Any]) -> Any:
-    return None if None in amounts else sum(amounts)
 
 
 def too_large() -> ValueError:

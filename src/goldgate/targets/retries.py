@@ -9,8 +9,8 @@ from goldgate.records.results import Attempt, Error
 from goldgate.targets.base import Target, TargetError
 from goldgate.targets.pacing.admission import LONGEST_WAIT_S, Admission, Ending, PacedCall
 from goldgate.targets.pacing.quota import Quota, reported_quotas
-from goldgate.targets.pricing import ReportedPrices
 from goldgate.targets.reasoning import split_reasoning
+from goldgate.targets.reported_prices import ReportedPrices
 
 _FIRST_DELAY_S = 0.5
 _LONGEST_BACKOFF_S = 8.0

@@ -14,7 +14,7 @@ from goldgate.records.responses import Request, Response, Step, Trace
 from goldgate.targets.answers import to_response
 from goldgate.targets.base import Target, TargetError, trace_context
 from goldgate.targets.function.crashes import Crash, target_error
-from goldgate.targets.pricing import ReportedPrices
+from goldgate.targets.reported_prices import ReportedPrices
 from goldgate.tracing.responses import with_trace
 
 if TYPE_CHECKING:

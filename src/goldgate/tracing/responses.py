@@ -1,11 +1,10 @@
 """Joins what a call's spans say to what its target answered."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from msgspec.structs import astuple, replace
 
-from goldgate.records.responses import Passage, Response, Step, ToolCall, Trace, Usage
+from goldgate.records.responses import Passage, Response, Step, ToolCall, Trace, Usage, total_of
 from goldgate.tracing.spans import parsed
 from goldgate.tracing.steps import passages_in
 
@@ -101,18 +100,14 @@ def _with_spending(response: Response, steps: Sequence[Step]) -> Response:
     if not billed or any(step.usage is None for step in billed):
         return response
     inputs, outputs, *parts = zip(*(astuple(step.usage) for step in billed if step.usage), strict=True)
-    usage = Usage(_total(inputs), _total(outputs), *(sum(filter(None, part)) or None for part in parts))
-    cost_usd, names = _total([step.cost_usd for step in billed]), {step.name for step in billed}
+    usage = Usage(total_of(inputs), total_of(outputs), *(sum(filter(None, part)) or None for part in parts))
+    cost_usd, names = total_of([step.cost_usd for step in billed]), {step.name for step in billed}
     if response.cost_usd is not None:
         cost_usd = response.cost_usd
     # With one model's name, all the tokens would be priced at its rate.
     model = response.model if len(names) == 1 or cost_usd is not None else None
     model = model or (names.pop() if len(names) == 1 else None)
     return replace(response, usage=usage, cost_usd=cost_usd and round(cost_usd, 12), model=model)
-
-
-def _total(amounts: Sequence[Any]) -> Any:
-    return None if None in amounts else sum(amounts)
 
 
 def _later_than(earlier: Sequence[Step], steps: Sequence[Step]) -> Sequence[Step]:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from goldgate.checks.base import Resources
+from goldgate.checks.building import build_check
 from goldgate.checks.scoring import grade
 from goldgate.config import Config
 from goldgate.errors import InconclusiveError, InputError
@@ -10,7 +11,6 @@ from goldgate.records.cases import Case
 from goldgate.records.results import Error, Exchange
 from goldgate.redaction import redact
 from goldgate.runner.calling import prepare_checks
-from goldgate.suites.checks import build_check
 from goldgate.targets.answers import to_json, to_response
 
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from goldgate.checks.building import CaseError
 from goldgate.config import Config
 from goldgate.decoding import decode
 from goldgate.errors import InputError, LoadError, Problem
@@ -14,7 +15,6 @@ from goldgate.records.results import Errored, Result
 from goldgate.redaction import redact_json
 from goldgate.runner.execution import evaluate
 from goldgate.suites.cases import CASE_KEYS
-from goldgate.suites.checks import CaseError
 from goldgate.suites.data_sets import ColumnMapping
 from goldgate.suites.loader import suite_from_rows
 from goldgate.targets.answers import to_json

@@ -10,6 +10,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from goldgate.checks.building import build_check
 from goldgate.errors import InputError
 from goldgate.importers.conversion import Effect, NotCarriedError
 from goldgate.importers.promptfoo import files, nunjucks
@@ -17,7 +18,6 @@ from goldgate.importers.promptfoo.javascript import python_pattern, stringify, t
 from goldgate.importers.promptfoo.models import split_tools
 from goldgate.importers.promptfoo.providers import ADAPTER, Secrets, relative_path
 from goldgate.phrasing import quote
-from goldgate.suites.checks import build_check
 
 Check = dict[str, Any]
 
