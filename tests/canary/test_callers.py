@@ -73,3 +73,13 @@ def test_a_silent_websocket_outlives_the_timeout(site):
         peer.sendall(b"GET /ws HTTP/1.1\r\nHost: shop\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n\r\n")
         said = replies.read()
     assert said.startswith(b"HTTP/1.1 101") and said.endswith(b"\r\n\r\n!")
+
+
+def test_open_websockets_are_not_taken_for_slow_requests(site):
+    site.start(steps=100, max_p95_ms=1000)
+    site.sides(10)
+    with socket.create_connection(("127.0.0.1", site.port), 30) as peer, peer.makefile("rb") as replies:
+        peer.sendall(b"GET /ws HTTP/1.1\r\nHost: shop\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n\r\n")
+        replies.read()
+    until(lambda: site.seen().green.requests > 10 or "rolled_back" in site.kinds())
+    assert site.kinds() == ["started"]
