@@ -62,6 +62,15 @@ def test_a_side_whose_traffic_is_one_client_says_so(site, project):
     assert "Nearly all of green's traffic is one client" in project.run("canary", "status").out
 
 
+def test_a_promotion_by_hand_records_that_its_evidence_is_one_client(site, project):
+    site.start(steps=100)
+    cookie = site.cookie_on("green")
+    for _ in range(30):
+        site.visit(cookie)
+    project.run("canary", "promote")
+    assert "Nearly all of green's traffic is one client" in site.transitions()[-1].cause
+
+
 def test_a_header_s_name_cannot_carry_configuration(tmp_path):
     with pytest.raises(InputError, match="cohort_header"):
         read_settings(Config(tmp_path), {"blue": 1, "green": 2, "cohort_header": "x; return 200"})
