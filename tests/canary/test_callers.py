@@ -19,6 +19,20 @@ def test_a_green_that_redirects_every_visitor_is_rolled_back(site):
     assert "were redirected, against 0 of" in status["transitions"][-1]["cause"]
 
 
+def test_a_redirect_loop_is_a_breach_at_100_percent_once_blue_s_figures_are_lost(site):
+    watcher = site.start(steps="50,100", step_seconds=0.5, hold=True)
+    with site.traffic():
+        until(lambda: "advanced" in site.kinds())
+    watcher.terminate()
+    outcome(watcher)
+    (site.folder.nginx / "access.log").write_bytes(b"")
+    site.green.behaviour, site.green.headers = 302, {"Location": "/"}
+    site.launch("--resume")
+    with site.traffic():
+        until(lambda: "rolled_back" in site.kinds(), seconds=20)
+    assert "were redirected." in site.transitions()[-1].cause
+
+
 def test_redirects_on_both_sides_are_no_breach(site):
     for app in (site.blue, site.green):
         app.behaviour, app.headers = 302, {"Location": "https://example.com/"}

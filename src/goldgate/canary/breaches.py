@@ -17,14 +17,14 @@ _MOST_LOST = 0.5
 _NEARLY_ALL = 0.9
 
 
-def breach_of(blue: SideStats, green: SideStats, settings: CanarySettings) -> str | None:
+def breach_of(blue: SideStats, green: SideStats, settings: CanarySettings, step: int = 0) -> str | None:
     """A sentence with the figures, or None. Nothing is judged on less than the minimum sample."""
     reference, usual = blue.window(), blue.latency_with_overdue()
     for sample, scope in ((green.window(), "recent requests"), (green.step(), "requests in this step")):
         if sample.requests >= settings.min_requests and (
             breach := _errors(sample, scope, settings)
             or _latency(sample, usual, scope, settings)
-            or _status_mix(sample, reference, scope, settings)
+            or _status_mix(sample, reference, scope, step, settings)
         ):
             return breach
     scope = "recent requests, those still unanswered included"
@@ -87,7 +87,7 @@ def _latency(
     return None
 
 
-def _status_mix(green: Sample, blue: Sample, scope: str, settings: CanarySettings) -> str | None:
+def _status_mix(green: Sample, blue: Sample, scope: str, step: int, settings: CanarySettings) -> str | None:
     """Every site has redirects, 4xx and impatient visitors. Only far more than blue's is green's fault."""
     classes: dict[str, Callable[[Sample], int]] = {
         "got a 4xx or were abandoned unanswered": _unserved_count,
@@ -98,8 +98,8 @@ def _status_mix(green: Sample, blue: Sample, scope: str, settings: CanarySetting
         on_green, on_blue = count(green), count(blue)
         found = f"On green, {on_green:,} of {green.requests:,} {scope} {ending}"
         green_range, blue_range = wilson(on_green, green.requests), wilson(on_blue, blue.requests)
-        if settings.share(0) == 1:
-            # Blue never gets a visitor, so there is nothing to compare with.
+        if settings.share(step) == 1 and blue.requests < settings.min_requests:
+            # Blue gets no more visitors, so there will be nothing to compare with.
             if _above(on_green, green.requests, _MOST_LOST):
                 return f"{found}."
         elif (

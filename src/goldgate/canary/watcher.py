@@ -105,7 +105,7 @@ class Watcher:
         if self._routes.closed:
             return "Green's routes were removed."
         return (
-            breach_of(self._blue, self._green, self._settings)
+            breach_of(self._blue, self._green, self._settings, self._step)
             or self._health.breach
             or (self._probe.breach if self._probe else None)
             or self._crash
