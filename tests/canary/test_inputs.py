@@ -46,6 +46,8 @@ def test_text_that_is_no_address_is_refused(tmp_path, text):
         ({"min_request": 5}, 'Did you mean "min_requests"'),
         ({"probe_path": "/chat"}, "no probe suite"),
         ({"health_path": "/a\r\nb"}, "health_path"),
+        ({"health_path": "health"}, "health_path: .* is no path. Begin with /"),
+        ({"cohort_header": "X-User-Id:"}, "cohort_header: .* is no header's name"),
     ],
 )
 def test_unsound_settings_are_refused(tmp_path, table, message):
