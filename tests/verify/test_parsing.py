@@ -4,6 +4,9 @@ import sys
 import pytest
 
 import goldgate
+from goldgate.verify.parsing.grammar import grammar_named
+from goldgate.verify.parsing.names import Names
+from goldgate.verify.parsing.syntax import Syntax
 
 TEST = "def test_total():\n    assert total([1]) == 1\n"
 
@@ -129,3 +132,16 @@ def test_a_command_without_a_suffix_is_read_by_its_first_line(repo, verify, inte
     commit(repo, "bin/deploy", top)
     repo.write("bin/deploy", top + "o.system('ls ' + sys.argv[1])\n")
     assert places(verify().json) == found
+
+
+def test_a_variable_that_is_reassigned_in_many_branches_is_resolved_in_few_steps(monkeypatch):
+    steps, qualified = [], Names.qualified
+    monkeypatch.setattr(Names, "qualified", lambda *given: steps.append(1) or qualified(*given))
+    syntax = Syntax(grammar_named("python"), [(0, "q = db.rows\n" + "if a:\n    q = q.filter(a)\n" * 30)])
+    assert len(syntax.calls_to(r"\.filter$")) == 30
+    assert len(steps) < 1000
+
+
+def test_a_key_loses_its_comments_and_keeps_strings_that_read_the_same():
+    syntax = Syntax(grammar_named("python"), [(0, "f('#a',  #a\n  b,  # b\n)\n")])
+    assert syntax.nodes("call")[0].key == 'f("#a",b)'

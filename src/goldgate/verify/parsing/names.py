@@ -44,6 +44,7 @@ class Names:
     def __init__(self, syntax: Syntax) -> None:
         self._syntax, self._program = syntax, syntax.program
         self._tables: dict[Node, dict[str, list[Binding]]] = {}
+        self._assigned: dict[tuple[Node, int], str] = {}
 
     def qualified(self, node: Node, depth: int = DEEPEST) -> str:
         """The dotted name of an expression with its aliases undone: `os.system` for `o.system`.
@@ -94,7 +95,9 @@ class Names:
             if binding.how == "definition" or binding.node.kind == "function":
                 return f"local:{node.text}"
             if binding.how == "value":
-                alias = self.qualified(binding.node, depth // 2)
+                # Kept, since each `q = q.filter()` in a branch leads back to all those before it.
+                if (alias := self._assigned.get(key := (binding.node, depth // 2))) is None:
+                    alias = self._assigned[key] = self.qualified(*key)
                 if "?" not in alias and not alias.endswith(("()", "[]")):
                     return alias + binding.path
         return node.text

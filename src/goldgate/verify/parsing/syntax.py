@@ -43,8 +43,10 @@ class Node(Struct, eq=False, gc=False):
     def key(self) -> str:
         """The same for two spellings that differ in comments, or as a formatter might have them."""
         text = self.text
-        for comment in self.find("comment") if "#" in text or "/" in text else ():
-            text = text.replace(comment.text, "", 1)
+        if ("#" in text or "/" in text) and (comments := self.find("comment")):
+            starts = [self.start, *(comment.end for comment in comments)]
+            ends = [*(comment.start for comment in comments), self.end]
+            text = "".join(self.syntax.program[start:end] for start, end in zip(starts, ends, strict=True))
         return "".join(text.split()).replace("'", '"').replace(",)", ")").replace(";", "")
 
     @property
