@@ -145,3 +145,12 @@ def test_a_variable_that_is_reassigned_in_many_branches_is_resolved_in_few_steps
 def test_a_key_loses_its_comments_and_keeps_strings_that_read_the_same():
     syntax = Syntax(grammar_named("python"), [(0, "f('#a',  #a\n  b,  # b\n)\n")])
     assert syntax.nodes("call")[0].key == 'f("#a",b)'
+
+
+@pytest.mark.parametrize(
+    ("reset", "blocks"),
+    [("if (x) c = 'ls';", True), ("switch (x) { case 1: c = 'ls'; }", True), ("c = 'ls';", False)],
+)
+def test_an_assignment_in_a_branch_without_braces_may_not_happen(project, reset, blocks):
+    hunk = f"+function f(a) {{ let c = 'ls ' + a; {reset} execSync(c); }}"
+    assert places(examined(project, "a.js", hunk)) == [("injection", 40)] * blocks

@@ -168,7 +168,8 @@ class Names:
 
 def _replaces(binding: Binding, use: Node) -> bool:
     """Whether every way to `use` passes this binding, so that earlier ones no longer count."""
-    return binding.how != "appended" and use.start < (binding.node.enclosing("block") or use).end
+    holders = (outer for outer in binding.node.around() if outer.kind in ("block", "branch"))
+    return binding.how != "appended" and use.start < next(holders, use).end
 
 
 def _bound_by(match: Captures) -> Iterator[tuple[str, Binding]]:
