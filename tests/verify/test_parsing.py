@@ -154,3 +154,47 @@ def test_a_key_loses_its_comments_and_keeps_strings_that_read_the_same():
 def test_an_assignment_in_a_branch_without_braces_may_not_happen(project, reset, blocks):
     hunk = f"+function f(a) {{ let c = 'ls ' + a; {reset} execSync(c); }}"
     assert places(examined(project, "a.js", hunk)) == [("injection", 40)] * blocks
+
+
+def unread(report):
+    return [gap["file"] for gap in report["not_examined"] if gap.get("file")]
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ('<template><p v-html="a" /></template>\n', []),
+        (
+            '<script setup generic="T extends A<B>">\nconst f = (a) => eval(a)\n</script>\n',
+            [("injection", 2)],
+        ),
+    ],
+)
+def test_the_markup_of_a_component_is_listed_and_is_no_syntax_error(repo, verify, text, found):
+    repo.write("a.vue", text)
+    report = verify().json
+    assert (places(report), unread(report), report["notes"]) == (found, ["a.vue"], [])
+
+
+def test_a_deleted_test_file_in_a_language_without_rules_is_listed(repo, verify):
+    commit(repo, "cart_spec.rb", "it 'adds' do\n  expect(total).to eq 1\nend\n")
+    repo.git("rm", "cart_spec.rb")
+    assert unread(verify().json) == ["cart_spec.rb"]
+
+
+def test_what_is_not_read_in_a_staged_version_is_reported_once(repo, verify):
+    for path, text in {"a.sh": "ls\n", "b.sh": "ls\n", "c.py": "a = = 1\n"}.items():
+        repo.write(path, text)
+    repo.git("add", "--all")
+    (repo.root / "a.sh").unlink()
+    repo.write("b.sh", "pwd\n")
+    repo.write("c.py", "a = 1\n")
+    report = verify().json
+    assert (sorted(unread(report)), "c.py" in report["notes"][0]) == (["a.sh", "b.sh"], True)
+
+
+def test_a_suffix_follows_a_dot_and_may_be_in_capitals(repo, verify):
+    repo.write("log", "#!/bin/sh\ntail $1\n")
+    repo.write("A.TS", "function f(a: string) { eval(a) }\n")
+    report = verify().json
+    assert (places(report), unread(report), report["notes"]) == ([("injection", 1)], ["log"], [])

@@ -162,7 +162,8 @@ def _ask_rules(
     acceptances = Acceptances((edit.after for edit in edits + staged_edits), accept)
     answers = list(_by_rules(edits, plan))
     answers += _only_staged(answers, edits, staged_edits, plan, acceptances)
-    return answers, masker, acceptances, [*beyond_the_rules(edits)], [*parsed_in_part(edits)]
+    both = edits + staged_edits
+    return answers, masker, acceptances, [*dict.fromkeys(beyond_the_rules(both))], [*parsed_in_part(both)]
 
 
 def _by_rules(edits: Sequence[FileEdit], plan: VerifyPlan) -> Iterator[VerifyFinding]:

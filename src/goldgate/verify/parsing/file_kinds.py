@@ -39,7 +39,7 @@ _GENERATED = re.compile(
 
 def language_of(path: str, first_line: str = "") -> Language:
     """A command such as bin/deploy names its language only in its first line."""
-    if language := _LANGUAGES.get(path.rpartition(".")[2].lower()):
+    if language := _LANGUAGES.get(_suffix(path)):
         return language
     if interpreter := _INTERPRETER.match(first_line):
         return "python" if interpreter[1] == "python" else "javascript"
@@ -49,7 +49,16 @@ def language_of(path: str, first_line: str = "") -> Language:
 
 
 def grammar_of(path: str, language: Language) -> str:
-    return "python" if language == "python" else _GRAMMARS.get(path.rpartition(".")[2], "javascript")
+    return "python" if language == "python" else _GRAMMARS.get(_suffix(path), "javascript")
+
+
+def is_component(path: str) -> bool:
+    """Markup with a script in it."""
+    return _suffix(path) in ("vue", "svelte")
+
+
+def _suffix(path: str) -> str:
+    return path.rpartition(".")[2].lower() if "." in path else ""
 
 
 def is_collected(path: str) -> bool:

@@ -71,8 +71,10 @@ class SourceFile:
         grammar = self.grammar
         if self.language == "braces":
             return Syntax(grammar, [*as_javascript(self.text)])
-        is_component = self.path.endswith((".vue", ".svelte"))
-        texts = [scripts_only(text) if is_component else text for text in self._hunk_texts]
+        texts = self._hunk_texts
+        if file_kinds.is_component(self.path):
+            # A hunk with no tag in sight may lie inside the script.
+            texts = [scripts_only(text) if self.is_whole or "<script" in text else text for text in texts]
         if len(texts) <= 1 and all(start <= 1 for start, _ in self._hunks):
             whole = Syntax(grammar, [(0, "".join(texts))])
             if self.is_whole or not whole.root.raw.has_error:

@@ -7,6 +7,7 @@ from goldgate.errors import InconclusiveError
 from goldgate.limits import PATTERN_SECONDS
 from goldgate.phrasing import listed
 from goldgate.verify.change import NotExamined
+from goldgate.verify.parsing.file_kinds import is_component
 from goldgate.verify.parsing.sources import FileEdit, SourceFile
 from goldgate.verify.questions import Question
 from goldgate.verify.rules.dependencies import find_dependencies
@@ -55,10 +56,10 @@ def _find_pattern(question: Question, source: SourceFile) -> Iterator[Hit]:
 
 
 def beyond_the_rules(edits: Sequence[FileEdit]) -> Iterator[NotExamined]:
-    for _, after in edits:
+    for before, after in edits:
         if after.is_generated:
             yield NotExamined(file=after.path, reason="generated or vendored: examined only for issued keys")
-        elif after.language == "unknown" and after.text:
+        elif after.language == "unknown" and (after.text or (before.is_test and before.text)):
             yield NotExamined(
                 file=after.path, reason="no rules for this language's code; examined for secrets"
             )
@@ -66,6 +67,8 @@ def beyond_the_rules(edits: Sequence[FileEdit]) -> Iterator[NotExamined]:
             yield NotExamined(
                 file=after.path, reason="only some rules know this language; examined for secrets"
             )
+        elif is_component(after.path) and after.text:
+            yield NotExamined(file=after.path, reason="no rules for its markup; examined for secrets")
 
 
 def parsed_in_part(edits: Sequence[FileEdit]) -> Iterator[str]:
@@ -76,4 +79,4 @@ def parsed_in_part(edits: Sequence[FileEdit]) -> Iterator[str]:
             "Imports and assignments outside it are not seen; run in the repository to have them."
         )
     if broken := [source.path for source in parsed if source.is_whole and source.syntax.root.raw.has_error]:
-        yield f"Parsed around syntax errors, which may hide a finding: {listed(broken)}."
+        yield f"Parsed around syntax errors, which may hide a finding: {listed(dict.fromkeys(broken))}."
