@@ -16,7 +16,7 @@ _END_OF_TEMPLATE = re.compile(r"[^`]*+`(?=[);]{1,3}\n|\n\n)")
 _CODE_FOLLOWS = re.compile(r"\s*+(?:(?:return|raise|if|for|with|assert|import|from) |try:|[\w.]++(?:\(| = ))")
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _CONTINUED = {"except": "try", "catch": "try", "finally": "try", "else": "if (_)", "elif": "if (_)"}
-_MARKUP = re.compile(r'(?:\A|</script>).*?(?:<script\b(?:"[^"]*+"|[^>])*+>|\Z)', re.DOTALL)
+_MARKUP = re.compile(r'(?:\A|</script>).*?(?:<script\b(?:"[^"]*+"|[^>])*+>?|\Z)', re.DOTALL)
 
 
 def scripts_only(component: str) -> str:
