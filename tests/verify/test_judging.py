@@ -121,3 +121,9 @@ def test_a_calibration_is_looked_up_under_the_model_that_answered():
     rated = RatedJudge(Moved(), lambda model, rubric_hash: 0.9 if model == "scripted" else None)
     report = examine(CodeChange("a test", (added_file("a.md", "text"),)), PLAN, rated).report
     assert (report.decision, report.judge.model) == ("pass", "scripted served as newer")
+
+
+def test_a_file_that_no_rule_reads_is_listed_with_a_judge_too(repo, verify):
+    repo.write("deploy.sh", "echo done\n")
+    with fake_provider(suspicious) as server:
+        assert [gap["file"] for gap in ask(verify, server).json["not_examined"]] == ["deploy.sh"]

@@ -279,7 +279,7 @@ def _gaps(
         for question in plan.questions.values():
             if rule_for(question) is None:
                 yield NotExamined(question=question.id, reason="needs a judge (--judge)")
-        yield from unread
+    yield from unread
     yield from change.not_examined
     for path in dict.fromkeys(file.path for file in change.files + change.staged):
         if plan.excludes(path):
