@@ -198,3 +198,30 @@ def test_a_suffix_follows_a_dot_and_may_be_in_capitals(repo, verify):
     repo.write("A.TS", "function f(a: string) { eval(a) }\n")
     report = verify().json
     assert (places(report), unread(report), report["notes"]) == ([("injection", 1)], ["log"], [])
+
+
+@pytest.mark.parametrize(
+    ("path", "code"),
+    [
+        ("a.py", "def f(a): parts = ['ls']; parts.append(VALUE); os.system(' '.join(parts))"),
+        ("a.py", "def f(a): parts = []; parts.extend(['ls ', VALUE]); os.system(''.join(parts))"),
+        (
+            "a.py",
+            "def f(a): w = []; w.append(f'b = {VALUE}'); c.execute('SELECT b FROM t WHERE ' + ' '.join(w))",
+        ),
+        (
+            "a.js",
+            "function f(a) { const parts = ['ls']; parts.push('-l', VALUE); execSync(parts.join(' ')); }",
+        ),
+    ],
+)
+@pytest.mark.parametrize(("value", "blocks"), [("a", True), ("1", False)])
+def test_an_item_added_to_a_list_is_part_of_what_is_joined(project, path, code, value, blocks):
+    report = examined(project, path, "+" + code.replace("VALUE", value))
+    assert places(report) == [("injection", 40)] * blocks
+
+
+def test_a_name_that_with_binds_is_not_the_constant_of_that_name(project):
+    hunk = "+p = 'x'\n+def f(a):\n+    with opened(a) as NAME:\n+        os.system('ls ' + p)"
+    assert places(examined(project, "a.py", hunk.replace("NAME", "p"))) == [("injection", 43)]
+    assert places(examined(project, "a.py", hunk.replace("NAME", "q"))) == []

@@ -24,7 +24,9 @@ _NAMED_BY_PATH = re.compile(r"[/@-][^.]*$|\.[cm]?js$")
 _DOTTED = re.compile(r"([\w$]++)[\w$.]*+")
 _GLOBALS = ("window", "globalThis", "builtins")
 _MOST_BINDINGS = 20
-_How = Literal["import", "parameter", "definition", "value", "appended", "items"]
+_How = Literal["import", "parameter", "definition", "value", "appended", "added", "items"]
+"""Text is appended with `+=`, an item is added to a list, and a loop takes items."""
+_CAPTURED: tuple[_How, ...] = ("appended", "added", "items")
 _start = attrgetter("start")
 
 
@@ -105,12 +107,13 @@ class Names:
     def value_of(self, node: Node) -> Node:
         """For a variable, what was last assigned to it. Anything else is itself."""
         node = node.bare
-        last = self.bindings_of(node)[-1:] if node.kind == "name" else []
+        last = [binding for binding in self.bindings_of(node) if binding.how != "added"][-1:]
         return last[0].node.bare if last and last[0].how == "value" and not last[0].path else node
 
     def bindings_of(self, name: Node) -> list[Binding]:
         """Those that may have given a variable its value here, oldest first."""
-        for depth, scope in enumerate([*self.functions_at(name), self._syntax.root]):
+        scopes = [*self.functions_at(name), self._syntax.root] if name.kind == "name" else []
+        for depth, scope in enumerate(scopes):
             bindings = self._bindings_in(scope).get(name.text, [])
             # A function runs after what surrounds it, wherever it is written.
             if end := len(bindings) if depth else bisect_right(bindings, name.start, key=_start):
@@ -148,7 +151,7 @@ class Names:
         """The imports, assignments and definitions of each scope."""
         syntax = self._syntax
         by_scope: dict[Node, list[Captures]] = {}
-        for match in syntax.found("import") + syntax.found("assignment"):
+        for match in syntax.found("import") + syntax.found("assignment") + syntax.found("addition"):
             by_scope.setdefault(next(self.functions_at(match["node"]), syntax.root), []).append(match)
         for function, outer in zip(self._functions, self._outers, strict=True):
             scope = self._functions[outer] if outer >= 0 else syntax.root
@@ -169,7 +172,7 @@ class Names:
 def _replaces(binding: Binding, use: Node) -> bool:
     """Whether every way to `use` passes this binding, so that earlier ones no longer count."""
     holders = (outer for outer in binding.node.around() if outer.kind in ("block", "branch"))
-    return binding.how != "appended" and use.start < next(holders, use).end
+    return binding.how not in ("appended", "added") and use.start < next(holders, use).end
 
 
 def _bound_by(match: Captures) -> Iterator[tuple[str, Binding]]:
@@ -179,7 +182,7 @@ def _bound_by(match: Captures) -> Iterator[tuple[str, Binding]]:
         path = _module(match["module"].text) + member.removesuffix(".default")
         yield node.text, Binding(0, "import", node, path)
     elif value := match.get("value"):
-        how: _How = "appended" if "appended" in match else "items" if "items" in match else "value"
+        how: _How = next((how for how in _CAPTURED if how in match), "value")
         loop = node.holder().holder() if how == "items" else node
         start = loop.start if loop.kind == "comprehension" else value.end
         yield from ((name, Binding(start, how, value, path)) for name, path in unpacked(node))

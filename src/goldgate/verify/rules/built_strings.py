@@ -134,8 +134,11 @@ class StringReader:
         return _by_name(call, max(passed_on, _worst(self.read(receiver))))
 
     def _joined(self, listed: Node, separator: str) -> Pieces:
-        items = listed.value.parts if listed.value.kind == "list" else []
-        return [piece for item in items or [listed] for piece in (separator, *self.read(item))][1:]
+        items = [listed]
+        if listed.value.kind == "list":
+            bindings = listed.syntax.names.bindings_of(listed.bare)
+            items = listed.value.parts + [binding.node for binding in bindings if binding.how == "added"]
+        return [piece for item in items for piece in (separator, *self.read(item))][1:]
 
     def _filled(self, template: Node, given: list[Node]) -> Pieces:
         """A `%` or `{}` template, with each argument in its hole."""
@@ -156,9 +159,9 @@ class StringReader:
 
     def _variable(self, node: Node) -> Pieces:
         bindings = node.syntax.names.bindings_of(node)
-        pieces: Pieces = [] if bindings and bindings[0].how != "appended" else [Inserted(node)]
+        pieces: Pieces = [] if bindings and bindings[0].how not in ("appended", "added") else [Inserted(node)]
         for binding in bindings:
-            if binding.how in ("value", "appended", "items"):
+            if binding.how in ("value", "appended", "added", "items"):
                 value = self.read(binding.node)
                 pieces += _as_one(node, _worst(value)) if binding.path or binding.how == "items" else value
             else:
