@@ -396,7 +396,7 @@ def _config_text(suites: list[Table], targets: dict[str, Table], judges: dict[st
     tables = []
     for suite in suites:
         tables.append(("[[suites]]", suite | {"checks": None}))
-        tables += [("[[checks.building]]", check) for check in suite["checks"]]
+        tables += [("[[suites.checks]]", check) for check in suite["checks"]]
     tables += [
         *((f"[targets.{_key(name)}]", table) for name, table in targets.items()),
         *((f"[judges.{_key(name)}]", table) for name, table in judges.items()),
