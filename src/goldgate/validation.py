@@ -115,12 +115,21 @@ def _mismatch(value: Any, shape: inspect.Type, path: str) -> str:
     else:
         found = quote(str(value), 60).strip('"')
     if isinstance(value, str):
+        if fault := _own_fault(shape):
+            return f"{path}: {found} {fault}"
         is_number = "number" in wanted and re.fullmatch(r"-?\d+(\.\d+)?", value)
         if is_number or (value in ("true", "false") and "true or false" in wanted):
             hint = " Remove the quotes."
     elif path.endswith("threshold") and isinstance(value, int | float) and value > 1:
         hint = " Thresholds run from 0 to 1: write 0.85 for 85 points."
     return f"{quote(path) if path else 'it'} must be {wanted}, not {found}.{hint}"
+
+
+def _own_fault(shape: inspect.Type) -> str | None:
+    """What `Meta(extra={"fault": ...})` says of text that misses a pattern too hard to read."""
+    if isinstance(shape, inspect.UnionType):
+        return next(filter(None, map(_own_fault, shape.types)), None)
+    return shape.extra.get("fault") if isinstance(shape, inspect.Metadata) and shape.extra else None
 
 
 def _described(shape: inspect.Type) -> str:

@@ -22,9 +22,11 @@ from goldgate.records.policy import Share
 _ADDRESS = re.compile(
     r"(?:http://)?(?:(?P<host>localhost|[0-9.]+|\[[0-9a-f:.]+\])?:)?(?P<port>[0-9]{1,5})/?", re.IGNORECASE
 )
-_PATH = r"^/[!-~]*$(?!\n)"  # JSON Schema has no \Z.
-_HEADER_NAME = r"^[A-Za-z0-9_-]{1,64}$(?!\n)"
-_UrlPath = Annotated[str, Meta(pattern=_PATH)]
+_NO_PATH = "is no path. Begin with /, as in /health, and percent-encode spaces and non-ASCII characters."
+_NO_HEADER = "is no header's name. Give up to 64 letters, digits, - and _, as in X-User-Id."
+# JSON Schema has no \Z.
+_UrlPath = Annotated[str, Meta(pattern=r"^/[!-~]*$(?!\n)", extra={"fault": _NO_PATH})]
+_HeaderName = Annotated[str, Meta(pattern=r"^[A-Za-z0-9_-]{1,64}$(?!\n)", extra={"fault": _NO_HEADER})]
 _PROBE_DETAILS = ("probe_target", "probe_path", "probe_body", "probe_answer", "probe_threshold")
 
 
@@ -96,7 +98,7 @@ class CanarySettings(Settings, frozen=True, kw_only=True):
     max_p95_ms: Positive | None = None
     timeout: Annotated[float, Meta(ge=0.001, le=86_400)] = 60.0
     lease_seconds: Annotated[int, Meta(ge=2, le=60)] = 5
-    cohort_header: Annotated[str, Meta(pattern=_HEADER_NAME)] | None = None
+    cohort_header: _HeaderName | None = None
     """Names a visitor, such as a user or a conversation, for callers that are servers."""
     health_path: _UrlPath | None = None
     probe: str | None = None
@@ -124,7 +126,6 @@ def read_settings(config: Config, flags: dict[str, Any]) -> CanarySettings:
             f"Say where {' and '.join(missing)} can be reached, as in --blue 8001 --green 8002, "
             f"or under [canary] in {CONFIG_NAME}."
         )
-    _check_spelling(table)
     settings = read_table(table, CanarySettings, f"the flags or [canary] in {CONFIG_NAME}")
     _check_steps(settings.steps)
     blue, green, listen = (settings.address(name) for name in ("blue", "green", "listen"))
@@ -138,19 +139,6 @@ def read_settings(config: Config, flags: dict[str, Any]) -> CanarySettings:
         probe = os.path.abspath(probe if "probe" in flags else config.source(probe))
     hub = None if settings.hub is None else hub_url(settings.hub, config)
     return replace(settings, hub=hub, blue=str(blue), green=str(green), listen=str(listen), probe=probe)
-
-
-def _check_spelling(table: dict[str, Any]) -> None:
-    """Says in words what `read_table` would say with a pattern."""
-    no_path = "is no path. Begin with /, as in /health, and percent-encode spaces and non-ASCII characters."
-    no_header = "is no header's name. Give up to 64 letters, digits, - and _, as in X-User-Id."
-    for name, pattern, fault in (
-        ("health_path", _PATH, no_path),
-        ("probe_path", _PATH, no_path),
-        ("cohort_header", _HEADER_NAME, no_header),
-    ):
-        if isinstance(text := table.get(name), str) and not re.match(pattern, text):
-            raise InputError(f"{name}: {quote(text)} {fault}")
 
 
 def _check_steps(steps: tuple[float, ...]) -> None:
