@@ -260,7 +260,6 @@ def _promote_on(seen: Observation, folder: CanaryFolder, rollout: Rollout) -> No
     if seen.lacking:
         raise InconclusiveError(f"Not promoted: {seen.lacking}.")
     cause = f"Promoted by hand. Green kept within its limits over {counted(seen.green.requests, 'request')}."
-    cause += f" {seen.warning}" if seen.warning else ""
     folder.record(rollout, "promoted", 1, cause, seen)
     folder.routes(rollout).open_to_everyone()
 

@@ -192,6 +192,8 @@ class CanaryFolder:
         seen: Observation | None,
         at: datetime | None = None,
     ) -> Transition:
+        if kind in ("advanced", "promoted") and seen and seen.warning:
+            cause += f" {seen.warning}"
         transition = Transition(
             id=os.urandom(8).hex(),
             rollout=rollout.id,

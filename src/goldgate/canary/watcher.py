@@ -175,7 +175,6 @@ class Watcher:
             return
         requests = counted(seen.green.requests, "request")
         cause = f"Green kept within its limits over {requests} in {self._watched_seconds:,.0f} s."
-        cause += f" {seen.warning}" if seen.warning else ""
         if self._step + 1 < len(self._settings.steps):
             self._step, self._step_began, self._watched_seconds = self._step + 1, time.time(), 0.0
             began = datetime.fromtimestamp(self._step_began, UTC)
