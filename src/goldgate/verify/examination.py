@@ -158,11 +158,11 @@ def _ask_rules(
 ) -> tuple[list[VerifyFinding], "Masker", Acceptances, list[NotExamined], list[str]]:
     """All that needs the parsed files, which are freed on return."""
     edits, staged_edits = [*map(FileEdit.of, files)], [*map(FileEdit.of, staged)]
-    masker = Masker(side for edit in edits + staged_edits for side in edit)
-    acceptances = Acceptances((edit.after for edit in edits + staged_edits), accept)
+    both = edits + staged_edits
+    masker = Masker(side for edit in both for side in edit)
+    acceptances = Acceptances((edit.after for edit in both), accept)
     answers = list(_by_rules(edits, plan))
     answers += _only_staged(answers, edits, staged_edits, plan, acceptances)
-    both = edits + staged_edits
     return answers, masker, acceptances, [*dict.fromkeys(beyond_the_rules(both))], [*parsed_in_part(both)]
 
 

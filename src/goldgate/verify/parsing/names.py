@@ -41,6 +41,11 @@ class Binding(Struct, frozen=True, gc=False):
     path: str = ""
     """What is imported, or the `.member` that is unpacked from the value."""
 
+    @property
+    def extends(self) -> bool:
+        """Whether it builds on the value that the name had."""
+        return self.how in ("appended", "added")
+
 
 class Names:
     def __init__(self, syntax: Syntax) -> None:
@@ -171,8 +176,7 @@ class Names:
 
 def _replaces(binding: Binding, use: Node) -> bool:
     """Whether every way to `use` passes this binding, so that earlier ones no longer count."""
-    holders = (outer for outer in binding.node.around() if outer.kind in ("block", "branch"))
-    return binding.how not in ("appended", "added") and use.start < next(holders, use).end
+    return not binding.extends and use.start < (binding.node.enclosing("block", "branch") or use).end
 
 
 def _bound_by(match: Captures) -> Iterator[tuple[str, Binding]]:

@@ -117,8 +117,8 @@ class Node(Struct, eq=False, gc=False):
                 return
             yield node
 
-    def enclosing(self, kind: str) -> "Node":
-        return next((outer for outer in self.around() if outer.kind == kind), self.syntax.nothing)
+    def enclosing(self, *kinds: str) -> "Node":
+        return next((outer for outer in self.around() if outer.kind in kinds), self.syntax.nothing)
 
     def holder(self, skipped: str = "wrapper") -> "Node":
         """The nearest thing around it that is more than parentheses or `await`."""

@@ -159,9 +159,9 @@ class StringReader:
 
     def _variable(self, node: Node) -> Pieces:
         bindings = node.syntax.names.bindings_of(node)
-        pieces: Pieces = [] if bindings and bindings[0].how not in ("appended", "added") else [Inserted(node)]
+        pieces: Pieces = [] if bindings and not bindings[0].extends else [Inserted(node)]
         for binding in bindings:
-            if binding.how in ("value", "appended", "added", "items"):
+            if binding.extends or binding.how in ("value", "items"):
                 value = self.read(binding.node)
                 pieces += _as_one(node, _worst(value)) if binding.path or binding.how == "items" else value
             else:
